@@ -1,0 +1,1 @@
+"""What every stage uses: calls, evidence, overrides, profiles and progress."""

@@ -1,0 +1,77 @@
+"""A capture once it is read."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from stateview.basis.calls import Call
+from stateview.values.exact import ABSENT, Json, dumps
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    media_type: str = ""
+    size: int = 0
+    """In decoded bytes; 0 when there was no body."""
+    json_like: bool = False
+    value: Json = ABSENT
+    """The parsed JSON, shared by all who read it and never changed."""
+    text: str | None = None
+    """A JSON-like body that has no `value`, kept for replay."""
+    problem: str | None = None
+    """Why a JSON-like body has no `value`."""
+
+    @property
+    def usable(self) -> bool:
+        return self.value is not ABSENT
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    ordinal: int
+    origin: str
+    call: Call
+    status: int
+    """0 when no answer came."""
+    response: Body = Body()
+    response_headers: Mapping[str, str] = field(default_factory=dict)
+    """Names are in lower case. Credentials are never among them."""
+    request: Body = Body()
+    """Its value is `call.body`."""
+    started: float | None = None
+    """In seconds since the epoch."""
+    finished: float | None = None
+    recording: int = 0
+    """0 for the capture itself, then one number for each further recording."""
+
+    @property
+    def succeeded(self) -> bool:
+        return 200 <= self.status < 300
+
+    def fingerprint(self) -> str:
+        """A hash of the content, which names the record wherever it stands in a file."""
+        bodies = [None if body is ABSENT else body for body in (self.call.body, self.response.value)]
+        content = [self.call.method, self.call.path, sorted(self.call.query), self.status, *bodies]
+        return hashlib.sha256(dumps(content, sort_keys=True)).hexdigest()[:16]
+
+
+@dataclass(frozen=True, slots=True)
+class RedactedWrite:
+    """A write whose URL was blanked, so that it may have touched anything."""
+
+    before_ordinal: int
+    """The ordinal of the first record after it."""
+    started: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Capture:
+    name: str
+    records: Mapping[int, Record]
+    """By ordinal, in file order. An entry that could not be read leaves a gap."""
+    limitations: tuple[str, ...] = ()
+    redacted_writes: tuple[RedactedWrite, ...] = ()
+    charged: int = 0
+    """The bytes of budget that the records hold."""

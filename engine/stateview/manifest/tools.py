@@ -1,0 +1,97 @@
+"""Tools, and which of them a call belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from stateview.basis.calls import Call
+from stateview.basis.evidence import Evidence
+from stateview.basis.overrides import Override
+from stateview.manifest.templates import Parameter, Template
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    name: str
+    method: str
+    template: Template
+    ordinals: tuple[int, ...]
+    evidence: tuple[Evidence, ...] = ()
+    """Why each parameter is one."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.method} {self.template}"
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A call together with its tool."""
+
+    tool: Tool
+    call: Call
+    path_values: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Exclusion:
+    reason: str
+    method: str
+    origin: str
+    path: str
+    ordinals: tuple[int, ...]
+
+
+@dataclass(slots=True)
+class _Branch:
+    literals: dict[str, _Branch] = field(default_factory=dict)
+    varying: _Branch | None = None
+    tools: list[Tool] = field(default_factory=list)
+
+    def child(self, segment: str | Parameter) -> _Branch:
+        if isinstance(segment, str):
+            return self.literals.setdefault(segment, _Branch())
+        self.varying = self.varying or _Branch()
+        return self.varying
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    origin: str
+    tools: Mapping[str, Tool]
+    """By name, in order of their first record."""
+    matches: Mapping[int, Match]
+    """By ordinal, for every record that belongs to a tool."""
+    excluded: tuple[Exclusion, ...] = ()
+    limitations: tuple[str, ...] = ()
+    _methods: dict[str, _Branch] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        for tool in self.tools.values():
+            branch = self._methods.setdefault(tool.method, _Branch())
+            for segment in tool.template.segments:
+                branch = branch.child(segment)
+            branch.tools.append(tool)
+
+    def route(self, call: Call) -> Match | None:
+        """The fitting tool with the most literal segments."""
+        segments = call.segments
+        branches = [self._methods[call.method]] if call.method in self._methods else []
+        for segment in segments:
+            branches = [child for old in branches for child in (old.literals.get(segment), old.varying) if child]
+        fitting = [
+            Match(tool, call, values)
+            for branch in branches
+            for tool in branch.tools
+            if (values := tool.template.match(segments)) is not None
+        ]
+        return max(fitting, key=_literalness, default=None)
+
+    def tool_for(self, override: Override) -> Tool | None:
+        match = self.route(Call(override.method, override.path))
+        return match.tool if match else None
+
+
+def _literalness(match: Match) -> tuple[int, int]:
+    return -len(match.path_values), -sum(map(len, match.path_values.values()))

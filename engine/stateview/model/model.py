@@ -1,0 +1,31 @@
+"""Everything learned from a capture."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from stateview.basis.profile import Profile
+from stateview.capture.records import Capture
+from stateview.manifest.tools import Manifest
+from stateview.model.plans import Plan
+from stateview.model.state import State
+from stateview.model.timeline import Timeline
+from stateview.model.types import EntityType
+from stateview.model.writes import WritePlan
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    profile: Profile
+    capture: Capture
+    manifest: Manifest
+    timeline: Timeline
+    types: Mapping[str, EntityType]
+    initial: State
+    plans: Mapping[str, Plan] = field(default_factory=dict)
+    """By tool, one for each read tool."""
+    writes: Mapping[str, WritePlan] = field(default_factory=dict)
+    """By tool, one for each of the others."""
+    limitations: tuple[str, ...] = ()
+    unknowns: tuple[str, ...] = ()

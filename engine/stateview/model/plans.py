@@ -1,0 +1,105 @@
+"""How each read tool is answered."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from stateview.basis.evidence import Evidence
+from stateview.capture.records import Record
+from stateview.manifest.tools import Match
+from stateview.model.queries import QueryPlan
+from stateview.model.responses import ResponsePlan
+from stateview.model.types import Route
+from stateview.values.clocks import Spelling
+from stateview.values.diff import Difference
+from stateview.values.exact import ABSENT, Json
+from stateview.values.pointers import Pointer
+
+Shape: TypeAlias = Literal["item", "list", "document", "recorded"]
+Membership: TypeAlias = Literal["all", "recorded", "query"]
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A request line's latest initial recording. Its body is the envelope."""
+
+    record: Record
+    match: Match
+    collection: str | None = None
+    member_ids: tuple[str, ...] = ()
+    membership: Membership = "recorded"
+    counters: tuple[Pointer, ...] = ()
+    """The envelope members that equal the number listed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """What serving answered for one recorded line."""
+
+    ordinal: int
+    differences: tuple[Difference, ...] = ()
+    waived: tuple[Difference, ...] = ()
+    """Differences that a volatile field or member excuses."""
+    rendered: Json = ABSENT
+    """Kept only when it differs from the recording."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.differences
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a tool stays a recording, or a write is withheld."""
+
+    code: str
+    sentence: str
+    ordinals: tuple[int, ...] = ()
+    remedy: str = ""
+    """What to record to mend it."""
+
+
+@dataclass(frozen=True, slots=True)
+class SelfTest:
+    """How well lines were predicted while they were hidden from learning."""
+
+    predicted: tuple[int, ...]
+    missed: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    tool: str
+    shape: Shape
+    reason: Reason | None = None
+    attempted: Shape | None = None
+    """The shape that failed its checks. A failed plan keeps its route, lines and query."""
+    route: Route | None = None
+    lines: tuple[Line, ...] = ()
+    checks: tuple[Check, ...] = ()
+    fields: tuple[str, ...] = ()
+    required_fields: tuple[str, ...] = ()
+    membership: Membership | None = None
+    counters: tuple[str, ...] = ()
+    projected_ordinals: tuple[int, ...] = ()
+    projected_query_keys: tuple[str, ...] = ()
+    per_response_members: tuple[str, ...] = ()
+    clock_formats: Mapping[str, Spelling] = field(default_factory=dict)
+    sorted_arrays: tuple[str, ...] = ()
+    missing_ordinal: int | None = None
+    """The recorded answer for an entity that does not exist."""
+    query: QueryPlan | None = None
+    response: ResponsePlan | None = None
+    self_test: SelfTest | None = None
+    evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def result(self) -> Literal["passes", "waived", "untested", "fails", "recorded"]:
+        """`waived` passes with waivers; `untested` had nothing but empty lists to reproduce."""
+        if self.shape == "recorded":
+            return "fails" if any(not check.passed for check in self.checks) else "recorded"
+        if self.shape == "list" and not any(line.member_ids for line in self.lines):
+            return "untested"
+        return "waived" if any(check.waived for check in self.checks) else "passes"

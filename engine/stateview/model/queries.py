@@ -1,0 +1,66 @@
+"""What the parameters of a list do."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from stateview.basis.calls import Call
+from stateview.basis.evidence import Evidence
+from stateview.values.exact import Json
+from stateview.values.pointers import Pointer
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """Another hypothesis that fits the recordings as well."""
+
+    sentence: str
+    settling_call: Call | None = None
+    """A call that the two answer differently: what to record next."""
+    override_value: str | None = None
+    """The value of the role override that would choose it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    parameter: str
+    role: str
+    """filter, search, sort, direction, limit, offset, page, inert, cursor, expression or shape; none if dropped."""
+    evidence: Evidence
+    fields: tuple[Pointer, ...] = ()
+    values: tuple[str, ...] = ()
+    """The values that were recorded."""
+    details: Mapping[str, Json] = field(default_factory=dict)
+    """Published beside the role in the extraction document."""
+    rivals: tuple[Rival, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Refutation:
+    """A candidate explanation of a line, and the entity that rules it out."""
+
+    candidate: str
+    sentence: str
+    entity_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class UnexplainedLine:
+    ordinal: int
+    sentence: str
+    closest: tuple[Refutation, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class QueryPlan:
+    roles: Mapping[str, Role]
+    ordinals: tuple[int, ...]
+    """The lines that it reproduces."""
+    totals: tuple[str, ...] = ()
+    dropped: Mapping[str, Role] = field(default_factory=dict)
+    unexplained: tuple[UnexplainedLine, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    """What holds for the list as a whole: defaults, collation, conventions."""
+    rivals: tuple[Rival, ...] = ()
+    """Rivals to those conclusions."""

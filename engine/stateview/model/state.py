@@ -1,0 +1,99 @@
+"""The data behind the application. A state is never changed: a write gives a new one that shares the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import Any, Final
+
+from stateview.values.exact import Json, JsonObject
+
+_NOTHING: Final[Mapping[str, Any]] = MappingProxyType({})
+
+
+@dataclass(slots=True)
+class Entity:
+    """Treated as frozen. It is not declared so because a capture builds these by the ten thousand."""
+
+    type_id: str
+    collection: str
+    id: str
+    fields: JsonObject
+    ordinals: tuple[int, ...] = ()
+    """The records that showed it."""
+    source: int | None = None
+    """The record that its fields came from; None for an entity that a served write made."""
+    view_fields: Mapping[str, JsonObject] = field(default_factory=lambda: _NOTHING)
+    """By tool, the members that this tool shows with another value."""
+    field_sources: Mapping[str, int | None] = field(default_factory=lambda: _NOTHING)
+    """The members that did not come from `source`."""
+
+    def source_of(self, name: str) -> int | None:
+        return self.field_sources.get(name, self.source)
+
+    def shown_by(self, tool: str) -> JsonObject:
+        own = self.view_fields.get(tool)
+        return {**self.fields, **own} if own else self.fields
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    type_id: str
+    path: str
+    entities: Mapping[str, Entity]
+    """By id, in state order."""
+    complete: bool = False
+    """The recordings prove that the application held no others."""
+    cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """Indexes over `entities`. A changed collection starts with none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    tool: str
+    path: str
+    value: Json
+    ordinals: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    collections: Mapping[str, Collection] = field(default_factory=dict)
+    """By concrete path."""
+    documents: Mapping[str, Document] = field(default_factory=dict)
+    """By the tool that reads it."""
+    writes: int = 0
+    """How many writes were applied. It moves the clock and seeds generated values."""
+    sequences: Mapping[str, int] = field(default_factory=dict)
+    """The last number that each sequence gave out."""
+    doubts: Mapping[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
+    """By type id, the code and message of each doubt that a write left on later reads."""
+
+    def entities(self, type_id: str | None = None) -> Iterator[Entity]:
+        for collection in self.collections.values():
+            if type_id in (None, collection.type_id):
+                yield from collection.entities.values()
+
+    def get(self, collection: str, entity_id: str) -> Entity | None:
+        held = self.collections.get(collection)
+        return held.entities.get(entity_id) if held else None
+
+    def with_entity(self, entity: Entity, *, first: bool = False) -> State:
+        """A held entity keeps its place; a new one goes last, or `first`."""
+        held = self.collections.get(entity.collection) or Collection(entity.type_id, entity.collection, {})
+        if first and entity.id not in held.entities:
+            return self.with_collection(replace(held, entities={entity.id: entity, **held.entities}))
+        return self.with_collection(replace(held, entities={**held.entities, entity.id: entity}))
+
+    def without_entity(self, entity: Entity) -> State:
+        held = self.collections[entity.collection]
+        kept = dict(held.entities)
+        del kept[entity.id]
+        return self.with_collection(replace(held, entities=kept))
+
+    def with_collection(self, collection: Collection) -> State:
+        return replace(self, collections={**self.collections, collection.path: collection})
+
+    def with_document(self, document: Document) -> State:
+        return replace(self, documents={**self.documents, document.tool: document})

@@ -1,0 +1,78 @@
+"""Entity types, and the routes that show them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from stateview.basis.evidence import Evidence
+from stateview.manifest.templates import Template
+from stateview.values.exact import ABSENT, Json, as_text
+from stateview.values.pointers import Pointer, dotted, resolve
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A field that names an entity of another type, or holds a copy of one."""
+
+    field: Pointer
+    target_type: str
+    target_field: Pointer
+    """What the field's value equals in the target; for a copy, the member that both share."""
+    embedded: bool
+    many: bool
+    evidence: Evidence
+
+
+@dataclass(frozen=True, slots=True)
+class EntityType:
+    id: str
+    collection_template: str
+    key: tuple[Pointer, ...]
+    id_basis: Literal["path-parameter", "field-name", "override"]
+    identity: Evidence
+    bound: Evidence | None = None
+    """The write that ended its initial reads: the first of the ordinals."""
+    volatile_fields: tuple[Pointer, ...] = ()
+    references: tuple[Reference, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    """The other conclusions: order, completeness, joined routes, volatile fields."""
+
+    @property
+    def id_field(self) -> str:
+        return "+".join(map(dotted, self.key))
+
+    def identify(self, shown: Json) -> str | None:
+        """The id of the entity that an object shows. The parts of a longer key are joined by slashes."""
+        parts = [resolve(shown, pointer) for pointer in self.key]
+        if any(part is ABSENT or part is None or type(part) in (dict, list, bool) for part in parts):
+            return None
+        return "/".join(map(as_text, parts))
+
+
+@dataclass(frozen=True, slots=True)
+class KeyPart:
+    """A value of the call that equals a field of the entity."""
+
+    place: Literal["path", "query", "body"]
+    name: str
+    """A parameter's name, or a pointer into the body."""
+    field: Pointer
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """How one read tool shows a type."""
+
+    tool: str
+    type_id: str
+    kind: Literal["item", "list"]
+    pointer: Pointer
+    """Where the entity or the list sits in the body."""
+    collection: Template | None
+    """Filled with the call's path values it names the collection. None spans all of the type's collections."""
+    key: tuple[KeyPart, ...] = ()
+    """Picks an item route's entity, by its identity or another unique field. Narrows a parent's sub-list."""
+    keyed_by: Pointer | None = None
+    """The list is an object whose member names are this field's values."""
+    evidence: tuple[Evidence, ...] = ()

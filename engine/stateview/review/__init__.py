@@ -1,0 +1,1 @@
+"""Marks and overrides on disk, comparison, the report and the published document."""

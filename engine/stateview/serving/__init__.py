@@ -1,0 +1,1 @@
+"""A model, a state and a call give an answer."""

@@ -1,0 +1,1 @@
+"""HTTP and MCP. Both act only through a workspace."""

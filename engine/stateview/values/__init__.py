@@ -1,0 +1,1 @@
+"""Exact JSON: parsing, equality, pointers, differences and clocks."""

@@ -1,0 +1,71 @@
+"""JSON pointers (RFC 6901). The empty pointer is the whole value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TypeAlias
+
+from stateview.values.exact import ABSENT, Json
+
+Pointer: TypeAlias = str
+
+
+def join(pointer: Pointer, *names: str | int) -> Pointer:
+    return pointer + "".join("/" + str(name).replace("~", "~0").replace("/", "~1") for name in names)
+
+
+@lru_cache(maxsize=8192)
+def split(pointer: Pointer) -> tuple[str, ...]:
+    return tuple(name.replace("~1", "/").replace("~0", "~") for name in pointer.split("/")[1:])
+
+
+def dotted(pointer: Pointer) -> str:
+    """A field as people write it: `author.name`."""
+    return ".".join(split(pointer))
+
+
+def _position(items: list[Json], name: str) -> int | None:
+    return int(name) if name.isdecimal() and len(name) < 10 and int(name) < len(items) else None
+
+
+def resolve(value: Json, pointer: Pointer) -> Json:
+    """The value at the pointer, or ABSENT."""
+    for name in split(pointer):
+        if type(value) is dict:
+            value = value.get(name, ABSENT)
+        elif type(value) is list and (position := _position(value, name)) is not None:
+            value = value[position]
+        else:
+            return ABSENT
+    return value
+
+
+def replaced(value: Json, pointer: Pointer, new: Json) -> Json:
+    """A copy with `new` at the pointer, sharing everything else. Missing objects are made; ABSENT removes."""
+    return _replaced(value, split(pointer), new)
+
+
+def _replaced(value: Json, names: tuple[str, ...], new: Json) -> Json:
+    if not names:
+        return new
+    name = names[0]
+    if type(value) is list and (position := _position(value, name)) is not None:
+        item = _replaced(value[position], names[1:], new)
+        return [*value[:position], *(() if item is ABSENT else (item,)), *value[position + 1 :]]
+    if new is ABSENT and (type(value) is not dict or name not in value):
+        return value
+    members = dict(value) if type(value) is dict else {}
+    members[name] = _replaced(members.get(name), names[1:], new)
+    if members[name] is ABSENT:
+        del members[name]
+    return members
+
+
+def leaves(value: Json, pointer: Pointer = "") -> Iterator[tuple[Pointer, Json]]:
+    """Every member reached through objects alone. Arrays and empty objects count as leaves."""
+    if type(value) is dict and value:
+        for name, member in value.items():
+            yield from leaves(member, join(pointer, name))
+    else:
+        yield pointer, value

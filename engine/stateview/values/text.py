@@ -1,0 +1,18 @@
+"""Text for people."""
+
+from __future__ import annotations
+
+import re
+
+# C0 and C1 controls, line separators, bidi controls and lone surrogates.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_SHORT = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+
+
+def inert(text: str) -> str:
+    """One line that cannot act on a terminal. The escapes are JSON's, so compact JSON keeps its value."""
+    return _ACTIVE.sub(lambda found: _SHORT.get(found[0]) or f"\\u{ord(found[0]):04x}", text)
+
+
+def counted(count: int, singular: str, plural: str | None = None) -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"

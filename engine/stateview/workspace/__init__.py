@@ -1,0 +1,1 @@
+"""One open capture: its model, review, live state and undo."""
