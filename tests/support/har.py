@@ -11,7 +11,7 @@ START = datetime(2026, 3, 2, 9, 0, tzinfo=UTC)
 
 
 class Har:
-    """Each call starts a second after the one before and takes 50 ms, unless `at` and `took` (seconds) say otherwise."""
+    """Each call starts a second after the one before and takes 50 ms, unless `at` and `took` say otherwise."""
 
     def __init__(self, origin="https://app.test"):
         self.origin = origin

@@ -34,4 +34,4 @@ def freeze(value: Json) -> Hashable:
         return frozenset([(name, freeze(member)) for name, member in value.items()])
     if kind is list:
         return (list, *map(freeze, value))
-    return (bool, value) if kind is bool else value  # type: ignore[no-any-return]
+    return (bool, value) if kind is bool else value
