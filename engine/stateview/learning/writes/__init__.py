@@ -1,4 +1,6 @@
-"""What each write does, and the gate that checks it."""
+"""Learns what each write does, and checks it against the reads that followed."""
+
+from __future__ import annotations
 
 from stateview.basis.context import Context
 from stateview.learning.structure import Structure
