@@ -1,0 +1,93 @@
+"""Plays each probe, in order, on its own fresh state."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from stateview.basis.calls import Call
+from stateview.basis.errors import InputError
+from stateview.basis.progress import Progress
+from stateview.capture.records import Capture, Record
+from stateview.model.model import Model
+from stateview.model.state import State
+from stateview.review.compare.forgiving import Forgiveness, Span
+from stateview.review.compare.judging import judge
+from stateview.review.compare.outcomes import Comparison, Outcome
+from stateview.review.compare.pairing import Pairs
+from stateview.serving.answers import Answer
+from stateview.serving.evaluator import evaluate
+
+Evaluator: TypeAlias = Callable[[State, Call], tuple[Answer, State]]
+
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+_CLOCK_SLACK_SECONDS = 5
+
+
+def compare(
+    model: Model,
+    probes: Sequence[Capture],
+    *,
+    ignored: Collection[str] = (),
+    progress: Progress | None = None,
+    evaluator: Evaluator | None = None,
+) -> Comparison:
+    """`ignored` holds member names and pointers whose values are not judged."""
+    unjudged = {*ignored, *(name for plan in model.plans.values() for name in plan.per_response_members)}
+    outcomes: list[Outcome] = []
+    for probe in probes:
+        outcomes += _play(model, probe, unjudged, progress or Progress(), evaluator or partial(evaluate, model))
+    return Comparison(tuple(outcomes), skipped=sum(len(probe.records) for probe in probes) - len(outcomes))
+
+
+def _play(
+    model: Model, probe: Capture, ignored: Collection[str], progress: Progress, evaluator: Evaluator
+) -> Iterator[Outcome]:
+    origin = _origin_of(probe, model)
+    records = [record for record in probe.records.values() if record.origin == origin and _is_judged(record, model)]
+    if all(record.started is not None for record in records):
+        records.sort(key=lambda record: record.started or 0)
+    pairs, state, end = Pairs(model), model.initial, model.timeline.end
+    served_stamps = None if end is None else (end - _CLOCK_SLACK_SECONDS, end + len(records) + _CLOCK_SLACK_SECONDS)
+    origins = origin, model.manifest.origin
+    forgiveness = Forgiveness(pairs, origins, ignored, _writing_span(records, model), served_stamps)
+    for record in progress.each(f"Comparing {probe.name}", records):
+        answer, state = evaluator(state, pairs.translate(record.call))
+        if _is_write(record, model):
+            pairs.learn(record.call, record.response.value, answer)
+        yield judge(probe.name, record, answer, forgiveness)
+
+
+def _origin_of(probe: Capture, model: Model) -> str:
+    """The application may have run on another host or port, so its routes identify it."""
+    routed = Counter(record.origin for record in probe.records.values() if model.manifest.route(record.call))
+    if not routed:
+        raise InputError(f"{probe.name} calls none of the capture's tools. A probe must record the same application.")
+    return model.manifest.origin if model.manifest.origin in routed else routed.most_common(1)[0][0]
+
+
+def _is_judged(record: Record, model: Model) -> bool:
+    """Pages, assets, unanswered calls and sign-ins say nothing about the state."""
+    match = model.manifest.route(record.call)
+    if not record.status or (match and match.tool.name in model.timeline.harmless_tools):
+        return False
+    if record.response.json_like:
+        return True
+    if record.call.method in _SAFE_METHODS:
+        return match is not None and record.status >= 400
+    return match is not None or record.status < 300
+
+
+def _is_write(record: Record, model: Model) -> bool:
+    match = model.manifest.route(record.call)
+    return match.tool.name not in model.timeline.read_tools if match else record.call.method not in _SAFE_METHODS
+
+
+def _writing_span(records: Sequence[Record], model: Model) -> Span | None:
+    starts = [record.started for record in records if record.started is not None and _is_write(record, model)]
+    if not starts:
+        return None
+    # A clock that is kept in whole seconds can fall before the write began.
+    return min(starts) - 1, max(record.started or 0 for record in records) + _CLOCK_SLACK_SECONDS

@@ -1,0 +1,6 @@
+"""The state over HTTP, on the application's own paths."""
+
+from stateview.transports.http.access import Access
+from stateview.transports.http.server import BackgroundServer, Server
+
+__all__ = ["Access", "BackgroundServer", "Server"]

@@ -1,0 +1,1 @@
+"""The state as MCP tools. Importing `server` needs the `mcp` extra."""

@@ -1,0 +1,38 @@
+"""The command line. Each command imports what it needs when it runs, so that all of them start quickly."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from stateview.basis.errors import InputError
+from stateview_tui.cli.commands import stateview
+from stateview_tui.cli.output import warn
+
+REFUSED = 2
+INTERRUPTED = 130
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Runs one command and returns its exit status."""
+    try:
+        return int(stateview.main(list(arguments), "stateview", standalone_mode=False) or 0)
+    except InputError as error:
+        warn(str(error))
+        return REFUSED
+    except click.ClickException as error:
+        warn(f"{error.format_message()} See stateview --help.")
+        return REFUSED
+    except click.Abort:
+        return INTERRUPTED
+
+
+def main() -> None:
+    try:
+        sys.exit(run(sys.argv[1:]))
+    except BrokenPipeError:
+        # The reader has gone, as in `| head`. Python would complain again as it flushed at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,99 @@
+"""Results as lines for people."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.review.corrections import describe_override
+from stateview.review.summary import result_text, tally
+from stateview.serving.answers import Answer
+from stateview.values.exact import dumps
+from stateview.values.pointers import dotted
+from stateview.values.text import counted
+from stateview.workspace import Workspace
+from stateview.workspace.console.explaining import funnel, provenance
+from stateview_tui.cli.output import columns
+
+if TYPE_CHECKING:
+    from stateview.review.compare import Comparison
+
+_GLYPHS = {"fails": "✗", "passes": "✓", "waived": "✓", "untested": "·", "recorded": "○"}
+
+
+def extraction_summary(workspace: Workspace) -> Iterator[str]:
+    model = workspace.model
+    figures = tally(model)
+    yield f"{model.capture.name} · {model.manifest.origin} · {counted(figures.records, 'record')}"
+    yield f"reads {figures.reads_from_state}/{figures.reads} from state · writes {figures.writes_served}/{figures.writes} served"
+    plans = sorted(model.plans.values(), key=lambda plan: list(_GLYPHS).index(plan.result))
+    yield from _section("Types", columns(_type_rows(model)))
+    yield from _section("Reads", columns(_plan_row(model, plan) for plan in plans))
+    yield from _section("Queries", list(_query_lines(model)))
+    yield from _section("Writes", columns(_write_rows(model)))
+    yield from _section("Overrides", [f"  {describe_override(override, model)}" for override in workspace.overrides])
+    if workspace.options.also:
+        yield from _section("Settled by --also", [f"  {line}" for line in workspace.settled_doubts() or ["Nothing."]])
+    yield from _section("Limitations", [f"  {sentence}" for sentence in model.limitations])
+
+
+def _section(title: str, lines: Sequence[str]) -> list[str]:
+    return ["", title, *lines] if lines else []
+
+
+def _type_rows(model: Model) -> Iterator[Sequence[str]]:
+    counts: Counter[str] = Counter()
+    for collection in model.initial.collections.values():
+        counts[collection.type_id] += len(collection.entities)
+    for kind in model.types.values():
+        held = counted(counts[kind.id], "entity", "entities")
+        yield kind.collection_template, held, f"by {kind.id_field} ({kind.id_basis})"
+
+
+def _plan_row(model: Model, plan: Plan) -> Sequence[str]:
+    checks = f"{sum(check.passed for check in plan.checks)}/{len(plan.checks)}" if plan.checks else ""
+    result = result_text(plan) + (f": {plan.reason.code}" if plan.reason else "")
+    shape = plan.attempted or ("" if plan.reason else plan.shape)
+    return _GLYPHS[plan.result], model.manifest.tools[plan.tool].label, shape, checks, result
+
+
+def _query_lines(model: Model) -> Iterator[str]:
+    for plan in model.plans.values():
+        if plan.query and plan.query.roles:
+            yield f"  {model.manifest.tools[plan.tool].label}"
+            rows = [(name, role.role, ", ".join(map(dotted, role.fields))) for name, role in plan.query.roles.items()]
+            yield from (f"  {line}" for line in columns(rows))
+
+
+def _write_rows(model: Model) -> Iterator[Sequence[str]]:
+    for write in model.writes.values():
+        verdict = f"withheld: {write.reason.code}" if write.reason else "served"
+        glyph = "✓" if write.served else "✗" if write.contradiction else "○"
+        yield glyph, model.manifest.tools[write.tool].label, write.effect, verdict
+
+
+def answer_summary(answer: Answer) -> Iterator[str]:
+    yield " · ".join(filter(None, [str(answer.status), provenance(answer), funnel(answer)]))
+    yield from (f"? {doubt.code}: {doubt.message}" for doubt in answer.doubts)
+    yield from (f"{change.kind} {change.collection} {change.id}".rstrip() for change in answer.changes)
+    if answer.encoding != "empty":
+        text = dumps(answer.body, indent=True).decode() if answer.encoding == "json" else str(answer.body)
+        yield from text.split("\n")
+
+
+def comparison_summary(comparison: Comparison) -> Iterator[str]:
+    sure = comparison.sure
+    yield f"{comparison.agreed} of {counted(comparison.total, 'call')} agree ({comparison.percent:.1f}%)"
+    yield f"{sure.agreed} of the {sure.total:,} answered without a doubt agree"
+    tools = [(f"{share.agreed}/{share.total}", tool) for tool, share in comparison.by_tool().items()]
+    yield from _section("By tool", columns(tools))
+    yield from _section("By kind of difference", columns((str(n), kind) for kind, n in comparison.by_kind().items()))
+    lines = []
+    for outcome in comparison.disagreements:
+        call, doubts = outcome.record.call, ", ".join(doubt.code for doubt in outcome.answer.doubts)
+        lines.append(f"  {outcome.probe} #{outcome.record.ordinal}  {call.method} {call.target}")
+        lines.append(f"    {outcome.sentence} ({provenance(outcome.answer)}{'; doubts: ' + doubts if doubts else ''})")
+    yield from _section("Disagreements", lines)
