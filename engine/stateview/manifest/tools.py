@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Final
 
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import Override
 from stateview.manifest.templates import Parameter, Template
+from stateview.manifest.words import format_of
+
+WRITE_METHODS: Final = frozenset({"POST", "PUT", "PATCH", "DELETE"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,12 +90,15 @@ class Manifest:
             for tool in branch.tools
             if (values := tool.template.match(segments)) is not None
         ]
-        return max(fitting, key=_literalness, default=None)
+        return fitting[0] if len(fitting) == 1 else max(fitting, key=_literalness, default=None)
 
     def tool_for(self, override: Override) -> Tool | None:
         match = self.route(Call(override.method, override.path))
         return match.tool if match else None
 
 
-def _literalness(match: Match) -> tuple[int, int]:
-    return -len(match.path_values), -sum(map(len, match.path_values.values()))
+def _literalness(match: Match) -> tuple[int, int, int]:
+    """Between `/pages/{id}` and `/pages/{date}`, the value's format decides."""
+    values = match.path_values
+    in_format = sum(name.partition("_")[0] == (format_of(value) or "uid") for name, value in values.items())
+    return -len(values), -sum(map(len, values.values())), in_format

@@ -1,0 +1,85 @@
+"""Which origin is the application's, and which of its routes are the API."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from stateview.basis.calls import split_path
+from stateview.basis.context import Context
+from stateview.basis.errors import InputError
+from stateview.basis.overrides import OverrideKind
+from stateview.capture.records import Record
+from stateview.manifest.tools import WRITE_METHODS, Exclusion
+from stateview.manifest.words import API_WORDS
+from stateview.values.text import counted
+
+_ASSET_TYPE = re.compile(r"(image|font|audio|video)/|.*(html|css|javascript|ecmascript|wasm|font)")
+_ASSET_PATH = re.compile(r"\.(html?|css|m?js|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$")
+_NAMED_ORIGINS: Final = 5
+
+
+def choose_origin(records: Sequence[Record], context: Context) -> tuple[str, list[str]]:
+    """The origin asked for, or the one with the most JSON-like records; and a limitation that names the others."""
+    counts = Counter(record.origin for record in records if record.response.json_like)
+    if not counts:
+        raise InputError(
+            f"The capture has no JSON traffic: none of its {counted(len(records), 'record')} answers JSON. "
+            "Record the application while it loads its data, and save the capture with response bodies."
+        )
+    asked = context.origin or next((own.value for own in reversed(context.overrides_of(OverrideKind.ORIGIN))), None)
+    origin = _find_origin(asked, records) if asked else counts.most_common(1)[0][0]
+    if origin is None and context.origin:
+        raise InputError(f"No record comes from {asked}. The origins that answer JSON are {_listed(counts)}.")
+    origin = origin or counts.most_common(1)[0][0]
+    others = Counter({record.origin: counts[record.origin] for record in records if record.origin != origin})
+    notice = f"The primary origin is {origin}. Left out, with their JSON records: {_listed(others)}. --origin picks another."
+    return origin, [notice] if others else []
+
+
+def _find_origin(asked: str, records: Iterable[Record]) -> str | None:
+    """A whole URL or a bare host will do."""
+    scheme, _, rest = asked.lower().partition("://") if "://" in asked else ("", "", asked.lower())
+    host = rest.partition("/")[0].removesuffix({"https": ":443", "http": ":80"}.get(scheme, ""))
+    wanted = f"{scheme}://{host}"
+    return next((record.origin for record in records if record.origin.lower().endswith(wanted)), None)
+
+
+def _listed(counts: Counter[str]) -> str:
+    named = ", ".join(f"{origin} ({count:,})" for origin, count in counts.most_common(_NAMED_ORIGINS))
+    return named + (f" and {len(counts) - _NAMED_ORIGINS:,} more" if len(counts) > _NAMED_ORIGINS else "")
+
+
+def dismissals(records: Sequence[Record], context: Context) -> dict[int, str]:
+    """By ordinal, why the analyst left a record out."""
+    fingerprints = {override.target for override in context.overrides_of(OverrideKind.LEAVE_OUT)}
+    prefixes = [split_path(override.path) for override in context.overrides_of(OverrideKind.OUT_OF_SCOPE)]
+    reasons = {}
+    for record in records if fingerprints or prefixes else ():
+        if any(record.call.segments[: len(prefix)] == prefix for prefix in prefixes):
+            reasons[record.ordinal] = "out-of-scope"
+        elif fingerprints and record.fingerprint() in fingerprints:
+            reasons[record.ordinal] = "left-out"
+    return reasons
+
+
+def makes_a_tool(record: Record) -> bool:
+    if record.response.json_like or (record.call.method in WRITE_METHODS and not record.response.size):
+        return True
+    first, slash, _ = record.call.path[1:].partition("/")
+    return bool(slash) and first in API_WORDS
+
+
+def exclusion_reason(record: Record) -> str:
+    page = _ASSET_TYPE.match(record.response.media_type) or _ASSET_PATH.search(record.call.path)
+    return "ui-page-or-asset" if page else "non-json"
+
+
+def exclusions(records: Iterable[tuple[Record, str]]) -> tuple[Exclusion, ...]:
+    """Records with their reasons, gathered by route."""
+    routes: dict[tuple[str, str, str, str], list[int]] = {}
+    for record, reason in records:
+        routes.setdefault((reason, record.call.method, record.origin, record.call.path), []).append(record.ordinal)
+    return tuple(Exclusion(*route, tuple(ordinals)) for route, ordinals in routes.items())

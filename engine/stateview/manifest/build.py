@@ -1,0 +1,77 @@
+"""From a capture's records to its manifest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from stateview.basis.context import Context
+from stateview.capture.records import Capture, Record
+from stateview.manifest import admission
+from stateview.manifest.names import tool_name
+from stateview.manifest.rules import apply_rules, formatted_tree
+from stateview.manifest.templates import Template
+from stateview.manifest.tools import Manifest, Match, Tool
+from stateview.manifest.tree import Node, Trail, numbered
+
+_BYTES_PER_RECORD: Final = 128
+
+
+def build_manifest(capture: Capture, context: Context) -> Manifest:
+    context.progress.report("Grouping records into tools")
+    records = list(capture.records.values())
+    size = sum(_BYTES_PER_RECORD + len(record.call.path) for record in records)
+    context.budget.charge(size, "grouping the records into tools")
+    origin, limitations = admission.choose_origin(records, context)
+    reasons = {record.ordinal: "other-origin" for record in records if record.origin != origin}
+    reasons.update(admission.dismissals(records, context))
+    own = [record for record in records if record.ordinal not in reasons]
+
+    root = formatted_tree(filter(admission.makes_a_tool, own))
+    apply_rules(root, context)
+    _add_bodiless(root, [record for record in own if not admission.makes_a_tool(record)])
+    tools, matches = _tools(root)
+    left = (record for record in records if record.ordinal not in matches)
+    excluded = admission.exclusions((own, reasons.get(own.ordinal) or admission.exclusion_reason(own)) for own in left)
+    return Manifest(origin, tools, matches, excluded, tuple(limitations))
+
+
+def _add_bodiless(root: Node, records: list[Record]) -> None:
+    """A bare 404, or a write's plain answer, belongs to the tool whose other recordings are JSON. A page does not."""
+    candidates = [own for own in records if not own.response.size or not own.succeeded or own.call.method != "GET"]
+    if not candidates:
+        return
+    tools, _ = _tools(root)
+    router = Manifest("", tools, {})
+    homes = {(method, numbered(trail)): node for method, trail, node in _routes(root)}
+    for record in candidates:
+        if match := router.route(record.call):
+            homes[match.tool.method, match.tool.template.segments].records.append(record)
+
+
+def _routes(root: Node) -> Iterator[tuple[str, Trail, Node]]:
+    for trail, node in root.walk():
+        for method in dict.fromkeys(record.call.method for record in node.records):
+            yield method, trail, node
+
+
+def _tools(root: Node) -> tuple[dict[str, Tool], dict[int, Match]]:
+    groups = [
+        (sorted((own for own in node.records if own.call.method == method), key=_ordinal), method, trail)
+        for method, trail, node in _routes(root)
+    ]
+    tools, matches, names = {}, {}, set[str]()
+    for records, method, trail in sorted(groups, key=lambda group: group[0][0].ordinal):
+        template = Template(numbered(trail))
+        reasons = (root.reach(trail[: depth + 1]).evidence for depth in range(len(trail)))
+        evidence = tuple({own.sentence: own for own in reasons if own}.values())
+        tool = Tool(tool_name(method, template, names), method, template, tuple(map(_ordinal, records)), evidence)
+        tools[tool.name] = tool
+        for record in records:
+            values = template.match(record.call.segments) if template.parameters else None
+            matches[record.ordinal] = Match(tool, record.call, values or {})
+    return tools, dict(sorted(matches.items()))
+
+
+def _ordinal(record: Record) -> int:
+    return record.ordinal
