@@ -29,6 +29,7 @@ def learn(capture: Capture, context: Context) -> Model:
         structure.state,
         limitations=(*capture.limitations, *structure.manifest.limitations, *structure.limitations),
         unknowns=UNKNOWNS,
+        overrides=context.overrides,
     )
     for stage in (draft_plans, learn_shaping, learn_queries, learn_envelopes, check_plans, learn_writes):
         model = stage(model, structure, context)

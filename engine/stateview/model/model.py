@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from stateview.basis.overrides import Override
 from stateview.basis.profile import Profile
 from stateview.capture.records import Capture
 from stateview.manifest.tools import Manifest
@@ -29,3 +30,5 @@ class Model:
     """By tool, one for each of the others."""
     limitations: tuple[str, ...] = ()
     unknowns: tuple[str, ...] = ()
+    overrides: tuple[Override, ...] = ()
+    """The corrections that it was learned under."""

@@ -28,7 +28,8 @@ def extraction_summary(workspace: Workspace) -> Iterator[str]:
     model = workspace.model
     figures = tally(model)
     yield f"{model.capture.name} · {model.manifest.origin} · {counted(figures.records, 'record')}"
-    yield f"reads {figures.reads_from_state}/{figures.reads} from state · writes {figures.writes_served}/{figures.writes} served"
+    reads, writes = f"{figures.reads_from_state}/{figures.reads}", f"{figures.writes_served}/{figures.writes}"
+    yield f"reads {reads} from state · writes {writes} served"
     plans = sorted(model.plans.values(), key=lambda plan: list(_GLYPHS).index(plan.result))
     yield from _section("Types", columns(_type_rows(model)))
     yield from _section("Reads", columns(_plan_row(model, plan) for plan in plans))
