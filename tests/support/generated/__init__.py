@@ -1,0 +1,1 @@
+"""Random APIs, composed from independent choices."""

@@ -1,0 +1,61 @@
+"""What a user of a generated API records, and the new calls that are then tried."""
+
+from tests.support.generated.api import KINDS, WORDS
+
+
+def record(api):
+    """Every page, some items, each parameter with two values, then writes with reads after them."""
+    api.list()
+    for number in range(-(-len(api.rows) // 10)):
+        api.list(window=(number, 10))
+    api.list(window=(1, 4))
+    for row in [*api.rng.sample(api.rows, 4), api.absent_row()]:
+        api.read(row)
+    for kind in KINDS[:2]:
+        api.list((api.kind, "eq", kind))
+        api.list((api.kind, "ne", kind))
+    for row in api.rng.sample(api.rows, 2):
+        api.list((api.amount, "gte", row[api.amount]))
+        api.list((api.amount, "lt", row[api.amount]))
+    for flag in (True, False):
+        api.list((api.flag, "eq", flag))
+    api.list((api.kind, "eq", KINDS[0]), (api.amount, "gte", 20))
+    for term in (WORDS[0], WORDS[1][1:], "nowhere"):
+        api.list(search=term)
+    for field, descending in ((api.title, False), (api.amount, True), (api.amount, False)):
+        api.list(sort=(field, descending))
+    _write_and_read_back(api)
+    return api.har
+
+
+def try_new_calls(api):
+    rng = api.rng
+    for _ in range(12):
+        conditions = [
+            (api.kind, rng.choice(["eq", "ne"]), rng.choice(KINDS)),
+            (api.amount, rng.choice(["gte", "lt"]), rng.randint(5, 55)),
+            (api.flag, "eq", rng.random() < 0.5),
+        ]
+        api.list(
+            *rng.sample(conditions, rng.randint(0, 2)),
+            search=rng.choice([None, None, rng.choice(WORDS)]),
+            sort=rng.choice([None, (rng.choice([api.title, api.amount]), rng.random() < 0.5)]),
+            window=rng.choice([None, (rng.randint(0, 1), rng.randint(2, 7))]),
+        )
+    for row in [*rng.sample(api.rows, 3), api.absent_row()]:
+        api.read(row)
+    _write_and_read_back(api)
+    return api.har
+
+
+def _write_and_read_back(api):
+    everything = (0, 50)
+    for _ in range(2):
+        api.read(api.create())
+        api.list(window=everything)
+    for names in ((api.title, api.kind), (api.amount, api.flag)):
+        api.update(row := api.rng.choice(api.rows), *names)
+        api.read(row)
+    api.delete(row := api.rows[2])
+    api.read(row)
+    api.list(window=everything)
