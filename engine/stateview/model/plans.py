@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
@@ -32,6 +32,8 @@ class Line:
     membership: Membership = "recorded"
     counters: tuple[Pointer, ...] = ()
     """The envelope members that equal the number listed."""
+    shaped: bool = False
+    """It projects or expands its entities. If it cannot be reproduced it is replayed, and the plan stands."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +69,26 @@ class SelfTest:
 
     predicted: tuple[int, ...]
     missed: tuple[int, ...]
+    misled: tuple[int, ...] = ()
+    """Those of the missed that were answered from the state without a doubt."""
+
+    @property
+    def failed(self) -> bool:
+        """Undoubted answers were wrong too often to be trusted.
+
+        A doubted miss does not count: a hidden line is often the only one that taught its parameter.
+        """
+        return len(self.misled) >= 2 and len(self.misled) * 4 > len(self.predicted)
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """A number in a response that tells how many entities a list tool matches, given the same arguments."""
+
+    tool: str
+    place: str
+    """A pointer into the body, or a header's name."""
+    in_header: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,12 +116,33 @@ class Plan:
     response: ResponsePlan | None = None
     self_test: SelfTest | None = None
     evidence: tuple[Evidence, ...] = ()
+    hidden_fields: frozenset[str] | None = None
+    """The view shows every field but these. When None, it shows `fields` alone."""
+    divergent_fields: tuple[str, ...] = ()
+    """The type's views show these with different values."""
+    usual_values: Mapping[str, Json] = field(default_factory=dict)
+    """The best guess at a required field that an entity lacks."""
+    volatile_fields: tuple[Pointer, ...] = ()
+    """The fields whose differences its checks waive."""
+    volatile_members: tuple[Pointer, ...] = ()
+    """The envelope or document members that the analyst said may change by themselves."""
+    replayed: Mapping[int, Reason] = field(default_factory=dict)
+    """By ordinal, the lines that the state does not reproduce, and that answer with their recording."""
+    counts: tuple[Count, ...] = ()
+    head_of: str | None = None
+    """The GET tool whose status and headers this HEAD tool gives."""
+    follows_writes: bool = False
+    """The document may change when an entity is written."""
+    cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """Indexes that serving builds. A changed plan starts with none."""
 
     @property
     def result(self) -> Literal["passes", "waived", "untested", "fails", "recorded"]:
         """`waived` passes with waivers; `untested` had nothing but empty lists to reproduce."""
+        if any(not check.passed for check in self.checks):
+            return "fails"
         if self.shape == "recorded":
-            return "fails" if any(not check.passed for check in self.checks) else "recorded"
+            return "recorded"
         if self.shape == "list" and not any(line.member_ids for line in self.lines):
             return "untested"
         return "waived" if any(check.waived for check in self.checks) else "passes"

@@ -1,13 +1,6 @@
 """A render plan for each read tool, checked against its recordings."""
 
-from stateview.basis.context import Context
-from stateview.learning.structure import Structure
-from stateview.model.model import Model
+from stateview.learning.plans.drafting import draft_plans
+from stateview.learning.plans.verdicts import check_plans
 
-
-def draft_plans(model: Model, structure: Structure, context: Context) -> Model:
-    return model
-
-
-def check_plans(model: Model, structure: Structure, context: Context) -> Model:
-    return model
+__all__ = ["check_plans", "draft_plans"]

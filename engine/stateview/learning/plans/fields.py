@@ -1,0 +1,156 @@
+"""Which fields each view shows, always or sometimes, and how."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Final
+
+from stateview.basis.context import Context
+from stateview.basis.evidence import Evidence
+from stateview.basis.profile import Tier
+from stateview.learning.plans.spellings import only_spelling, respelled_fields, same_instant, shows_as_stored
+from stateview.learning.state.variants import members_of
+from stateview.learning.structure import Reading, Structure
+from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.model.state import Entity
+from stateview.serving.rules import Rule
+from stateview.values.equality import freeze
+from stateview.values.exact import JsonObject
+from stateview.values.pointers import join
+
+_SAMPLE: Final = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _View:
+    readings: Sequence[Reading]
+    objects: Sequence[JsonObject]
+    some: frozenset[str]
+    every: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Type:
+    model: Model
+    views: dict[str, _View]
+    differing: Sequence[Entity]
+    """The entities that some tool shows in its own way."""
+
+
+def with_fields(model: Model, structure: Structure, context: Context) -> dict[str, Plan]:
+    views: dict[str, dict[str, _View]] = {}
+    for plan in context.progress.each("Drafting plans", model.plans.values()):
+        if plan.route and plan.lines:
+            views.setdefault(plan.route.type_id, {})[plan.tool] = _view(
+                structure.reads[plan.tool].representations.plain
+            )
+    differing: dict[str, list[Entity]] = {}
+    for entity in model.initial.entities():
+        if entity.view_fields:
+            differing.setdefault(entity.type_id, []).append(entity)
+    plans: dict[str, Plan] = {}
+    for type_id, own in views.items():
+        kind = _Type(model, own, differing.get(type_id, ()))
+        for tool, view in own.items():
+            plans[tool] = model.plans[tool]
+            for rule in model.profile.pick(_FIELD_RULES):
+                plans[tool] = rule.apply(plans[tool], view, kind)
+    return plans
+
+
+def _view(readings: Sequence[Reading]) -> _View:
+    objects = [shown for reading in readings for shown in reading.objects]
+    return _View(readings, objects, *members_of(objects))
+
+
+def _carried(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """A field that every recording carried is required."""
+    return replace(plan, fields=tuple(sorted(view.some)), required_fields=tuple(sorted(view.every)))
+
+
+def _spelled_otherwise(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """A list that always gives `…Z` where the item gives `…+00:00`; not one that also shows the field as stored."""
+    names = respelled_fields(kind.differing, plan.tool)
+    return _spelling(plan, view, [one for one in names if not shows_as_stored(one, view.readings, kind.model.initial)])
+
+
+def _spelled_one_way(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """Where views differ each keeps its spelling, since the state stores that of whichever showed the entity."""
+    return _spelling(plan, view, respelled_fields(kind.differing))
+
+
+def _spelling(plan: Plan, view: _View, names: Sequence[str]) -> Plan:
+    formats = {name: spelling for name in names if (spelling := only_spelling(name, view.objects))}
+    evidence = [
+        Evidence("clock-spelling", f"It always spells {name} as {spelling.describe()}.", _first(view), join("", name))
+        for name, spelling in formats.items()
+    ]
+    return replace(plan, clock_formats=formats, evidence=(*plan.evidence, *evidence))
+
+
+def _optional_elsewhere(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """Three item reads all had `notes`, but the list shows entities without it: it is not required."""
+    optional = frozenset().union(*(other.some - other.every for other in kind.views.values()))
+    return replace(plan, required_fields=tuple(name for name in plan.required_fields if name not in optional))
+
+
+def _open_to_other_fields(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """A view hides only what it was seen to hide, so a field that a write brings in is shown."""
+    unseen = frozenset().union(*(other.some for other in kind.views.values())) - view.some
+    hidden = unseen & frozenset().union(*(other.every for other in kind.views.values()))
+    if unseen - hidden:
+        shown = dict.fromkeys((reading.collection, one) for reading in view.readings for one in reading.ids)
+        held = (kind.model.initial.get(collection or "", one or "") for collection, one in shown)
+        hidden |= unseen & frozenset().union(*(entity.fields for entity in held if entity))
+    if not hidden or not view.objects:
+        return replace(plan, hidden_fields=frozenset())
+    evidence = Evidence("hidden-fields", f"It leaves out {', '.join(sorted(hidden))}.", _first(view))
+    return replace(plan, hidden_fields=hidden, evidence=(*plan.evidence, evidence))
+
+
+def _usual(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """For a field that another view lacks, the value that most of this view's recordings gave."""
+    sample = view.objects[:_SAMPLE]
+    usual = {}
+    for name in plan.required_fields:
+        if any(name not in other.every for other in kind.views.values()):
+            keys = [freeze(shown[name]) for shown in sample]
+            key, count = Counter(keys).most_common(1)[0]
+            if count * 2 > len(sample):
+                usual[name] = sample[keys.index(key)][name]
+    return replace(plan, usual_values=usual)
+
+
+def _divergent(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """The fields in which this view and another were seen to differ. A known clock spelling is no difference."""
+    names: set[str] = set()
+    own = {reading.record.ordinal for reading in view.readings}
+    for entity in kind.differing:
+        if plan.tool in entity.view_fields:
+            names.update(entity.view_fields[plan.tool].keys() - plan.clock_formats.keys())
+        elif not own.isdisjoint(entity.ordinals):
+            names.update(
+                name
+                for fields in entity.view_fields.values()
+                for name, value in fields.items()
+                if name in view.some and not same_instant(value, entity.fields.get(name))
+            )
+    return replace(plan, divergent_fields=tuple(sorted(names)))
+
+
+def _first(view: _View) -> tuple[int, ...]:
+    return tuple(reading.record.ordinal for reading in view.readings if reading.objects)[:3]
+
+
+_FIELD_RULES: Final = (
+    Rule(Tier.CORE, _carried),
+    Rule(Tier.STRICT, _spelled_otherwise),
+    Rule(Tier.EXTENDED, _spelled_one_way),
+    Rule(Tier.EXTENDED, _optional_elsewhere),
+    Rule(Tier.EXTENDED, _open_to_other_fields),
+    Rule(Tier.EXTENDED, _usual),
+    Rule(Tier.EXTENDED, _divergent),
+)

@@ -1,0 +1,64 @@
+"""Answers a call for a document: a value that holds no entities."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from stateview.basis.calls import Call
+from stateview.manifest.tools import Match
+from stateview.model.model import Model
+from stateview.model.plans import Line, Plan
+from stateview.model.state import Document, State
+from stateview.serving.answers import Answer
+from stateview.serving.lists import all_matches
+from stateview.serving.recordings import Recordings
+from stateview.serving.replay import same_request
+from stateview.serving.responses import served_headers
+from stateview.values.exact import ABSENT, dumps
+from stateview.values.pointers import replaced, resolve
+
+
+def document_of(plan: Plan, line: Line) -> Document:
+    """The initial document of one of the plan's lines."""
+    record = line.record
+    name = _line_name(record.call) if len(plan.lines) > 1 else ""
+    return Document(plan.tool, record.call.path, record.response.value, (record.ordinal,), name)
+
+
+def answer_document(model: Model, plan: Plan, match: Match, state: State) -> Answer | None:
+    """A document answers its own request line. One that counts answers any."""
+    lines = Recordings.of(model, plan).lines
+    line = lines.best(match) if plan.counts else lines.exact(match)
+    document = state.documents.get(document_of(plan, line).key) if line else None
+    if line is None or document is None:
+        return None
+    record = line.record
+    answer = Answer(
+        record.status,
+        document.value,
+        served_headers(record),
+        view="document",
+        record_ordinal=record.ordinal,
+        exact_match=same_request(record, match),
+    )
+    return with_counts(model, plan, match, state, answer)
+
+
+def with_counts(model: Model, plan: Plan, match: Match, state: State, answer: Answer) -> Answer | None:
+    """None when a list cannot tell how many the call matches."""
+    for count in plan.counts:
+        selection = all_matches(model, model.plans[count.tool], match, state)
+        if selection is None:
+            return None
+        number = len(selection.matches)
+        if count.in_header:
+            answer = replace(answer, headers={**answer.headers, count.place: str(number)})
+        else:
+            typed = str(number) if type(resolve(answer.body, count.place)) is str else number
+            answer = replace(answer, body=replaced(answer.body, count.place, typed))
+        answer = replace(answer, doubts=(*answer.doubts, *selection.doubts))
+    return answer
+
+
+def _line_name(call: Call) -> str:
+    return call.target if call.body is ABSENT else f"{call.target} {dumps(call.body, sort_keys=True).decode()}"

@@ -1,0 +1,174 @@
+"""The doubts that come from the plan and the state, whichever part computed the answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Final
+
+from stateview.basis.calls import Call
+from stateview.basis.evidence import Doubt
+from stateview.basis.profile import Tier
+from stateview.manifest.tools import Match
+from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.model.state import Entity, State
+from stateview.serving.answers import Answer
+from stateview.serving.locating import find, reach
+from stateview.serving.ranking import named_values
+from stateview.serving.recordings import Recordings
+from stateview.serving.representations import LEFT_OUT, matching_keys
+from stateview.serving.responses import unshaped
+from stateview.serving.rules import Rule
+from stateview.values.pointers import dotted
+from stateview.values.text import counted
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    model: Model
+    plan: Plan
+    match: Match
+    state: State
+    answer: Answer
+
+    @property
+    def entities(self) -> Sequence[Entity]:
+        if self.answer.selection:
+            return self.answer.selection.entities
+        return [self.answer.entity] if self.answer.entity else []
+
+    @property
+    def plain(self) -> Call:
+        """The call without the parameters that reshape its answer."""
+        return (unshaped(self.plan, self.match) or self.match).call
+
+    def entities_changed(self) -> bool:
+        """Whether a served write has touched the type that the tool reads, or any type if it reads none."""
+        now, before = self.state.collections, self.model.initial.collections
+        if now is before:
+            return False
+        wanted = self.plan.route.type_id if self.plan.route else None
+        changed = (one for path, one in {**before, **now}.items() if now.get(path) is not before.get(path))
+        return any(wanted in (None, collection.type_id) for collection in changed)
+
+
+def with_doubts(model: Model, plan: Plan, match: Match, state: State, answer: Answer) -> Answer:
+    case = _Case(model, plan, match, state, answer)
+    rules = model.profile.pick(_BY_SOURCE.get(answer.source, ()))
+    doubts = tuple(dict.fromkeys((*answer.doubts, *(doubt for rule in rules for doubt in rule.apply(case)))))
+    return answer if doubts == answer.doubts else replace(answer, doubts=doubts)
+
+
+def _another_request(case: _Case) -> list[Doubt]:
+    if case.answer.exact_match:
+        return []
+    return [Doubt("other-request", f"This is the answer to another call, #{case.answer.record_ordinal}.")]
+
+
+def _outdated_replay(case: _Case) -> list[Doubt]:
+    if not case.entities_changed():
+        return []
+    return [Doubt("outdated", "This recording does not show the writes that were served since.")]
+
+
+def _left_by_writes(case: _Case) -> list[Doubt]:
+    plans = [case.plan, *(case.model.plans[count.tool] for count in case.plan.counts)]
+    subjects = [plan.route.type_id if plan.route else plan.tool for plan in plans]
+    return [Doubt(*left) for subject in subjects for left in case.state.doubts.get(subject, ())]
+
+
+def _outdated_members(case: _Case) -> list[Doubt]:
+    if case.answer.membership != "recorded" or not case.entities_changed():
+        return []
+    message = "No query explains this call, so it lists its recorded members and none that a write brought in."
+    return [Doubt("outdated", message)]
+
+
+def _outdated_document(case: _Case) -> list[Doubt]:
+    if case.plan.shape != "document" or not case.plan.follows_writes:
+        return []
+    if not case.entities_changed():
+        return []
+    return [Doubt("outdated", "This document may depend on entities that served writes have changed.")]
+
+
+def _absent_from_a_part(case: _Case) -> list[Doubt]:
+    """A 404 is firm when the collection is complete, when it was recorded, or when a served write caused it."""
+    route = case.plan.route
+    if route is None or case.answer.view != "missing" or case.answer.exact_match:
+        return []
+    collection = reach(route, case.match, case.state)
+    if (collection and collection.complete) or find(route, case.match, case.model.initial):
+        return []
+    message = "The capture did not list this whole collection, so the application may hold such an entity."
+    return [Doubt("incomplete-state", message)]
+
+
+def _unknown_parameter(case: _Case) -> list[Doubt]:
+    """A list's query speaks for its own parameters."""
+    if case.answer.view != "item" or case.answer.exact_match or not case.plan.route:
+        return []
+    known = Recordings.of(case.model, case.plan).parameter_names
+    unknown = [name for name, _ in named_values(case.plain) if name not in known]
+    if not unknown:
+        return []
+    return [Doubt("unknown-parameter", f"No recording shows what {', '.join(unknown)} does here, so it is ignored.")]
+
+
+def _unshaped_variant(case: _Case) -> list[Doubt]:
+    if not case.plan.projected_query_keys or case.answer.exact_match or not case.entities:
+        return []
+    keys = matching_keys(case.plan.projected_query_keys, case.plain)
+    shaping = case.plan.response.shaping if case.plan.response else {}
+    unexplained = [key for key in keys if key.removeprefix(LEFT_OUT) not in shaping]
+    if not unexplained:
+        return []
+    return [Doubt("variant", f"Recordings with {unexplained[0]} show the entities in a form that no rule explains.")]
+
+
+def _other_view(case: _Case) -> list[Doubt]:
+    """The list gives `author` in brief and the item in full, and only the other tool has shown this entity."""
+    if not case.plan.divergent_fields:
+        return []
+    own = Recordings.of(case.model, case.plan).ordinals
+    unseen = next((entity for entity in case.entities if own.isdisjoint(entity.ordinals)), None)
+    if unseen is None:
+        return []
+    fields = ", ".join(case.plan.divergent_fields)
+    return [Doubt("other-view", f"Tools differ in how they show {fields}, and this one never showed {unseen.id}.")]
+
+
+def _volatile_values(case: _Case) -> list[Doubt]:
+    if not (case.plan.volatile_fields and case.entities):
+        return []
+    fields = ", ".join(map(dotted, case.plan.volatile_fields))
+    return [Doubt("volatile", f"The application changes {fields} by itself. This is the last value recorded.")]
+
+
+def _failed_checks(case: _Case) -> list[Doubt]:
+    if not case.plan.replayed or case.answer.exact_match or case.answer.view == "missing":
+        return []
+    odd = [ordinal for ordinal, reason in case.plan.replayed.items() if reason.code not in ("projection", "variant")]
+    if not odd:
+        return []
+    return [Doubt("failed-check", f"The plan does not reproduce {counted(len(odd), 'line')}, such as #{odd[0]}.")]
+
+
+_BY_SOURCE: Final = {
+    "recording": (Rule(Tier.EXTENDED, _another_request), Rule(Tier.EXTENDED, _outdated_replay)),
+    "state": tuple(
+        Rule(Tier.EXTENDED, rule)
+        for rule in (
+            _left_by_writes,
+            _outdated_members,
+            _outdated_document,
+            _absent_from_a_part,
+            _unknown_parameter,
+            _unshaped_variant,
+            _other_view,
+            _volatile_values,
+            _failed_checks,
+        )
+    ),
+}

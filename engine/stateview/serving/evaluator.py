@@ -1,0 +1,54 @@
+"""The one evaluator. Plan checks, the write gate, the console and every transport answer calls through it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import PurePath
+from traceback import extract_tb
+from typing import Final
+
+from stateview.basis.calls import Call
+from stateview.basis.profile import Tier
+from stateview.model.model import Model
+from stateview.model.state import State
+from stateview.serving.answers import Answer, refusal
+from stateview.serving.reads import answer_head, answer_read
+from stateview.serving.rules import Rule, first_result
+from stateview.serving.writes import apply_write
+
+
+def evaluate(model: Model, state: State, call: Call) -> tuple[Answer, State]:
+    """The answer, and the state after the call. A fault of ours is a refusal too, so this never raises."""
+    try:
+        return _dispatch(model, state, call)
+    except Exception as error:
+        # The error's own text may quote a captured value, so only its kind and place are told.
+        frame = extract_tb(error.__traceback__)[-1]
+        place = f"{PurePath(frame.filename).name}:{frame.lineno}"
+        message = f"stateview failed on this call ({type(error).__name__} at {place}). The state is unchanged."
+        return refusal("internal-error", message), state
+
+
+def _dispatch(model: Model, state: State, call: Call) -> tuple[Answer, State]:
+    match = model.manifest.route(call)
+    if match is None:
+        return first_result(model.profile, _UNROUTED, model, state, call) or _no_such_tool(model, call), state
+    plan = model.plans.get(match.tool.name)
+    if plan is None:
+        return apply_write(model, state, match)
+    return answer_read(model, plan, match, state), state
+
+
+def _head_as_get(model: Model, state: State, call: Call) -> Answer | None:
+    """An unrecorded HEAD has the status and headers of the GET on its path."""
+    return answer_head(model, call, state) if call.method == "HEAD" else None
+
+
+def _no_such_tool(model: Model, call: Call) -> Answer:
+    methods = sorted({tool.method for tool in model.manifest.tools.values()})
+    others = [method for method in methods if model.manifest.route(replace(call, method=method))]
+    hint = f"That path was recorded with {', '.join(others)}." if others else "Record a call to it first."
+    return refusal("no-such-tool", f"No recorded tool fits {call.method} {call.path}. {hint}")
+
+
+_UNROUTED: Final = (Rule(Tier.EXTENDED, _head_as_get),)

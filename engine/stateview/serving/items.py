@@ -1,0 +1,61 @@
+"""Answers a call for one entity."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Final
+
+from stateview.manifest.tools import Match
+from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.model.state import State
+from stateview.serving.answers import Answer
+from stateview.serving.locating import find
+from stateview.serving.recordings import Recordings
+from stateview.serving.rendering import render_all
+from stateview.serving.replay import replay, replay_record, same_request
+from stateview.serving.representations import replay_for_form
+from stateview.serving.responses import respond_item, respond_missing, unshaped
+
+ABSENCES: Final = (404, 410, 400)
+"""The statuses that say an entity is not there, the plainest first."""
+
+
+def answer_item(model: Model, plan: Plan, match: Match, state: State) -> Answer | None:
+    assert plan.route
+    plain = unshaped(plan, match)
+    entity = find(plan.route, plain or match, state)
+    if entity is None:
+        return _answer_missing(model, plan, match)
+    if replayed := replay_for_form(model, plan, match):
+        return replayed
+    if plain is None:
+        return replay(model, plan, match, "projection")
+    recordings = Recordings.of(model, plan)
+    line = recordings.own_line(match) or recordings.lines.best(plain)
+    if line is None:
+        return None
+    rendered = render_all(model, plan, [entity])
+    if isinstance(rendered, Answer):
+        return rendered
+    (shown,), doubts = rendered
+    answer = respond_item(model, plan, line, match, entity, shown, state)
+    return replace(
+        answer,
+        view="item",
+        doubts=(*doubts, *answer.doubts),
+        record_ordinal=line.record.ordinal,
+        exact_match=same_request(line.record, match),
+        entity=entity,
+    )
+
+
+def _answer_missing(model: Model, plan: Plan, match: Match) -> Answer:
+    own = Recordings.of(model, plan).rejections.exact(match)
+    usual = None if plan.missing_ordinal is None else model.capture.records[plan.missing_ordinal]
+    if own and usual and own.status in (*ABSENCES, usual.status):
+        return replace(replay_record(own, match, ""), source="state", view="missing", reason=None)
+    answer = respond_missing(model, plan, match)
+    if answer.source == "none":
+        return answer
+    return replace(answer, view="missing", exact_match=usual is not None and same_request(usual, match))
