@@ -1,0 +1,108 @@
+"""Why a plan fails, a write is contradicted or a line is unexplained."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Final
+
+from stateview.model.model import Model
+from stateview.model.plans import Check
+from stateview.review.findings import Cause, Finding, Inquiry, Writes
+from stateview.values.diff import diff
+from stateview.values.pointers import Pointer
+from stateview.values.text import counted
+
+__all__ = ["Diagnosis", "DifferenceGroup", "Finding", "diagnose", "diagnose_check", "diagnose_unexplained"]
+
+_CAUSES: Final[dict[Cause, str]] = {
+    "drift": "other reads show another value, with no write in between",
+    "write": "a write came between the reads that disagree",
+    "absent-field": "the state lacks a field that was recorded",
+    "envelope": "no rule gives the recorded value",
+    "not-held": "the state lacks an entity that was recorded",
+    "dropped": "a role drops an entity that was recorded",
+    "unlisted": "the state does not list an entity that was recorded",
+    "extra": "the state lists an entity that was not recorded",
+    "order": "the entities come in another order",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class DifferenceGroup:
+    pattern: Pointer
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnosis:
+    sentence: str
+    groups: tuple[DifferenceGroup, ...]
+    """The largest first."""
+
+
+def failed_checks(model: Model, tool: str) -> list[Check]:
+    """A plan's failing lines, or the read that contradicted a write."""
+    if write := model.writes.get(tool):
+        return [write.contradiction] if write.contradiction else []
+    return [check for check in model.plans[tool].checks if not check.passed]
+
+
+def diagnose(model: Model, tool: str) -> Diagnosis | None:
+    """None when no check of the tool failed."""
+    failed = failed_checks(model, tool)
+    if not failed:
+        return None
+    if tool in model.writes:
+        return diagnose_check(model, failed[0])
+    lines = counted(len(model.plans[tool].checks), "line")
+    verb = "differs" if len(failed) == 1 else "differ"
+    return _diagnosis(model, failed, f"{len(failed)} of {lines} {verb}")
+
+
+def diagnose_check(model: Model, check: Check) -> Diagnosis:
+    """For a line that passes, it explains what was waived."""
+    if not check.passed:
+        return _diagnosis(model, [check], f"#{check.ordinal} differs")
+    groups = _groups(model, [replace(check, differences=check.waived)])
+    waived = f", apart from what is waived {_places(groups)}" if groups else ""
+    return Diagnosis(f"The state reproduces #{check.ordinal}{waived}.", groups)
+
+
+def diagnose_unexplained(model: Model, ordinal: int) -> Diagnosis | None:
+    """How a line's members differ from those that the learned query picks. None if the query cannot answer it."""
+    plan = model.plans[model.manifest.matches[ordinal].tool.name]
+    line = next((line for line in plan.lines if line.record.ordinal == ordinal), None)
+    selection = Inquiry(model, ordinal, Writes(model)).selection
+    if line is None or selection is None or plan.route is None:
+        return None
+    at = plan.route.pointer
+    differences = tuple(
+        replace(one, pointer=at + one.pointer, pattern=at + one.pattern)
+        for one in diff(list(line.member_ids), [entity.id for entity in selection.entities], str)
+    )
+    return _diagnosis(model, [Check(ordinal, differences)], f"#{ordinal} differs") if differences else None
+
+
+def _diagnosis(model: Model, checks: Sequence[Check], opening: str) -> Diagnosis:
+    groups = _groups(model, checks)
+    [(cause, _)] = Counter(finding.cause for finding in groups[0].findings).most_common(1)
+    scope = {1: "", 2: ", both"}.get(len(checks), ", all") if len(groups) == 1 else ""
+    return Diagnosis(f"{opening}{scope} {_places(groups)}: {_CAUSES[cause]}.", groups)
+
+
+def _groups(model: Model, checks: Sequence[Check]) -> tuple[DifferenceGroup, ...]:
+    writes = Writes(model)
+    by_pattern: dict[Pointer, list[Finding]] = {}
+    for check in checks:
+        inquiry = Inquiry(model, check.ordinal, writes)
+        for difference in check.differences:
+            by_pattern.setdefault(difference.pattern, []).append(inquiry.explain(difference))
+    groups = (DifferenceGroup(pattern, tuple(findings)) for pattern, findings in by_pattern.items())
+    return tuple(sorted(groups, key=lambda group: (-len(group.findings), group.pattern)))
+
+
+def _places(groups: Sequence[DifferenceGroup]) -> str:
+    first = f"at {groups[0].pattern}" if groups[0].pattern else "in the whole body"
+    return first if len(groups) == 1 else f"{first} and {counted(len(groups) - 1, 'other place')}"

@@ -1,0 +1,189 @@
+"""The extraction document. It is built from plain values for speed; `formats.extraction` describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Final
+
+from stateview.basis.evidence import Evidence
+from stateview.manifest.tools import Tool
+from stateview.model.model import Model
+from stateview.model.plans import Plan, Reason
+from stateview.model.queries import QueryPlan, Role
+from stateview.model.types import EntityType
+from stateview.model.writes import WritePlan
+from stateview.review.summary import waivers
+from stateview.values.exact import JsonObject, dumps
+from stateview.values.pointers import dotted
+
+FORMAT: Final = 1
+
+
+def extraction_json(model: Model) -> bytes:
+    """One line. Members are sorted, so that their order in the capture leaves no trace."""
+    return dumps(extraction_document(model), sort_keys=True)
+
+
+def extraction_document(model: Model) -> JsonObject:
+    """It shares the model's values, which must not be changed."""
+    return {
+        **manifest_document(model),
+        "kind": "environment-state",
+        "timeline": model.timeline.basis,
+        "limitations": list(model.limitations),
+        "unknowns": list(model.unknowns),
+        "overrides": [{**asdict(override), "kind": override.kind.value} for override in model.overrides],
+        "types": [_type(entity_type) for entity_type in model.types.values()],
+        "entities": _entities(model),
+        "documents": [
+            {"tool": document.tool, "path": document.path, "value": document.value}
+            for document in model.initial.documents.values()
+        ],
+        "views": [_view(plan, model) for plan in model.plans.values()],
+        "writes": [_write(write, model) for write in model.writes.values()],
+    }
+
+
+def manifest_document(model: Model) -> JsonObject:
+    return {
+        "kind": "environment-manifest",
+        "format": FORMAT,
+        "confidence": "inferred",
+        "origin": model.manifest.origin,
+        "records": len(model.capture.records),
+        "tools": [_tool(tool) for tool in model.manifest.tools.values()],
+        "excluded": [
+            {
+                "reason": route.reason,
+                "method": route.method,
+                "origin": route.origin,
+                "path": route.path,
+                "record_ordinals": list(route.ordinals),
+            }
+            for route in model.manifest.excluded
+        ],
+    }
+
+
+def _tool(tool: Tool) -> JsonObject:
+    return {
+        "name": tool.name,
+        "method": tool.method,
+        "path_template": str(tool.template),
+        "record_ordinals": list(tool.ordinals),
+        "evidence": _evidence(tool.evidence),
+    }
+
+
+def _type(entity_type: EntityType) -> JsonObject:
+    references = [reference.evidence for reference in entity_type.references]
+    return {
+        "collection_template": entity_type.collection_template,
+        "id_field": entity_type.id_field,
+        "id_basis": entity_type.id_basis,
+        "volatile_fields": [dotted(pointer) for pointer in entity_type.volatile_fields],
+        "evidence": _evidence([entity_type.identity, entity_type.bound, *entity_type.evidence, *references]),
+    }
+
+
+def _entities(model: Model) -> list[JsonObject]:
+    templates = {type_id: entity_type.collection_template for type_id, entity_type in model.types.items()}
+    no_views: JsonObject = {}
+    return [
+        {
+            "type": templates[entity.type_id],
+            "collection": entity.collection,
+            "id": entity.id,
+            "fields": entity.fields,
+            "view_fields": dict(entity.view_fields) if entity.view_fields else no_views,
+            "record_ordinals": list(entity.ordinals),
+        }
+        for entity in model.initial.entities()
+    ]
+
+
+def _view(plan: Plan, model: Model) -> JsonObject:
+    route, response = plan.route, plan.response
+    served = plan.shape != "recorded"
+    return {
+        "tool": plan.tool,
+        "shape": plan.shape,
+        "result": plan.result,
+        **_reason(plan.reason),
+        "type": _template(model, route.type_id if route else None),
+        "pointer": route.pointer if route else None,
+        "fields": list(plan.fields),
+        "required_fields": list(plan.required_fields),
+        "membership": plan.membership,
+        "counters": list(plan.counters),
+        "checked_record_ordinals": [check.ordinal for check in plan.checks],
+        "failed_record_ordinals": [check.ordinal for check in plan.checks if not check.passed],
+        "waivers": list(waivers(plan)),
+        "projected_record_ordinals": list(plan.projected_ordinals),
+        "projected_query_keys": list(plan.projected_query_keys),
+        "per_response_members": list(plan.per_response_members),
+        "clock_formats": {name: spelling.describe() for name, spelling in plan.clock_formats.items()},
+        "sorted_arrays": list(plan.sorted_arrays),
+        "query": _query(plan.query) if plan.query and plan.query.ordinals and served else None,
+        "shaping": {name: _role(role) for name, role in response.shaping.items()} if response else {},
+        "evidence": _evidence(
+            [*(route.evidence if route else ()), *plan.evidence, *(response.evidence if response else ())]
+        ),
+    }
+
+
+def _query(query: QueryPlan) -> JsonObject:
+    return {
+        "parameters": {name: _role(role) for name, role in query.roles.items()},
+        "record_ordinals": list(query.ordinals),
+        "totals": list(query.totals),
+        "dropped": {name: _role(role) for name, role in query.dropped.items()},
+        "unexplained_record_ordinals": [line.ordinal for line in query.unexplained],
+        "rivals": [rival.sentence for rival in query.rivals],
+        "evidence": _evidence(query.evidence),
+    }
+
+
+def _role(role: Role) -> JsonObject:
+    return {
+        "fields": [dotted(pointer) for pointer in role.fields],
+        "values": list(role.values),
+        **role.details,
+        "role": role.role,
+        "rivals": [rival.sentence for rival in role.rivals],
+        "evidence": _evidence([role.evidence]),
+    }
+
+
+def _write(write: WritePlan, model: Model) -> JsonObject:
+    return {
+        "tool": write.tool,
+        "effect": write.effect,
+        "type": _template(model, write.type_id),
+        "served": write.served,
+        **_reason(write.reason),
+        "contradicted_by": write.contradiction.ordinal if write.contradiction else None,
+        "checked_record_ordinals": list(write.checked_ordinals),
+        "accepted_members": list(write.accepted_members),
+        "evidence": _evidence(write.evidence),
+    }
+
+
+def _template(model: Model, type_id: str | None) -> str | None:
+    return model.types[type_id].collection_template if type_id in model.types else None
+
+
+def _reason(reason: Reason | None) -> JsonObject:
+    if reason is None:
+        return {"reason": None, "explanation": None}
+    explanation = {"sentence": reason.sentence, "record_ordinals": list(reason.ordinals), "remedy": reason.remedy}
+    return {"reason": reason.code, "explanation": explanation}
+
+
+def _evidence(entries: Iterable[Evidence | None]) -> list[JsonObject]:
+    return [
+        {"rule": one.rule, "sentence": one.sentence, "record_ordinals": list(one.ordinals), "pointer": one.pointer}
+        for one in entries
+        if one is not None
+    ]

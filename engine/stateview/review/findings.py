@@ -1,0 +1,170 @@
+"""Where the state got a value that differs, and what kept an entity out of a list."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from stateview.model.model import Model
+from stateview.model.state import Entity
+from stateview.model.timeline import Part
+from stateview.review.places import field_at
+from stateview.serving.answers import Selection, Step
+from stateview.serving.locating import find, reach
+from stateview.serving.queries import select
+from stateview.serving.responses import unshaped
+from stateview.values.diff import Difference
+from stateview.values.pointers import split
+
+Cause: TypeAlias = Literal[
+    "drift", "write", "absent-field", "envelope", "not-held", "dropped", "unlisted", "extra", "order"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One difference, explained."""
+
+    ordinal: int
+    difference: Difference
+    cause: Cause
+    sentence: str
+    source: int | None = None
+    """The record from which the state took the value."""
+    writes_between: tuple[int, ...] = ()
+    entity: Entity | None = None
+    parameter: str | None = None
+    """The one whose role dropped or ordered the entity."""
+
+
+class Writes:
+    """The capture's writes, in order of time."""
+
+    def __init__(self, model: Model) -> None:
+        moments = model.timeline.moments.values()
+        self._position = {moment.ordinal: position for position, moment in enumerate(moments)}
+        self._ordinals = [moment.ordinal for moment in moments if moment.part is Part.WRITE]
+
+    def between(self, one: int, other: int) -> tuple[int, ...]:
+        if one not in self._position or other not in self._position:
+            return ()
+        first, last = sorted((self._position[one], self._position[other]))
+        start = bisect_right(self._ordinals, first, key=self._position.__getitem__)
+        return tuple(self._ordinals[start : bisect_left(self._ordinals, last, key=self._position.__getitem__)])
+
+
+class Inquiry:
+    """Explains the differences of one recorded read."""
+
+    def __init__(self, model: Model, ordinal: int, writes: Writes) -> None:
+        self._model = model
+        self._ordinal = ordinal
+        self._writes = writes
+        self._match = model.manifest.matches[ordinal]
+        self._plan = model.plans.get(self._match.tool.name)
+        self._route = self._plan.route if self._plan else None
+        # The gate compares a later read with a state that writes have changed, and which is not kept.
+        self._after_writes = model.timeline.moments[ordinal].part in (Part.LATER, Part.CHECKED)
+
+    def explain(self, difference: Difference) -> Finding:
+        field = field_at(self._route, difference.pointer) if difference.pointer.startswith("/") else None
+        if field is None or self._route is None:
+            return self._about_envelope(difference)
+        entity = self._entity(difference.item_id)
+        if field or self._route.kind == "item":
+            return self._about_field(difference, entity, next(iter(split(field)), ""))
+        return self._about_member(difference, entity)
+
+    @cached_property
+    def selection(self) -> Selection | None:
+        """What the learned query picks for this call."""
+        plan = self._plan
+        if plan is None or plan.query is None or self._after_writes:
+            return None
+        return select(self._model, plan, unshaped(plan, self._match) or self._match, self._model.initial)
+
+    def _entity(self, item_id: str | None) -> Entity | None:
+        assert self._route
+        if self._route.kind == "item":
+            return find(self._route, self._match, self._model.initial)
+        collection = reach(self._route, self._match, self._model.initial)
+        return collection.entities.get(item_id or "") if collection else None
+
+    def _about_envelope(self, difference: Difference) -> Finding:
+        document = self._model.initial.documents.get(self._match.tool.name)
+        if document and document.ordinals and document.ordinals[-1] != self._ordinal:
+            return self._taken_from(difference, document.ordinals[-1], None)
+        sentence = "It lies outside the entities, and no rule gives the value that this recording has."
+        return Finding(self._ordinal, difference, "envelope", sentence)
+
+    def _about_field(self, difference: Difference, entity: Entity | None, name: str) -> Finding:
+        if entity is None:
+            if self._after_writes:
+                return Finding(
+                    self._ordinal, difference, "write", "A write made this entity, and the gate gave it the value."
+                )
+            return Finding(self._ordinal, difference, "not-held", "The state does not hold this entity.")
+        if name and name not in entity.fields:
+            sentence = f"No initial read showed {name} for this entity."
+            return Finding(self._ordinal, difference, "absent-field", sentence, entity=entity)
+        return self._taken_from(difference, self._source(entity, name), entity)
+
+    def _source(self, entity: Entity, name: str) -> int | None:
+        """A view that shows a field otherwise keeps its own value, from its latest read of the entity."""
+        tool, matches = self._match.tool.name, self._model.manifest.matches
+        if name in entity.view_fields.get(tool, ()):
+            own = (at for at in reversed(entity.ordinals) if at in matches and matches[at].tool.name == tool)
+            return next(own, None)
+        return entity.source_of(name)
+
+    def _taken_from(self, difference: Difference, source: int | None, entity: Entity | None) -> Finding:
+        if source is None or source == self._ordinal:
+            sentence = "The state holds what this recording shows, and the plan renders it otherwise."
+            return Finding(self._ordinal, difference, "envelope", sentence, source, entity=entity)
+        writes = self._writes.between(source, self._ordinal)
+        origin = f"The state took it from #{source} ({self._call(source)})"
+        if not writes:
+            return Finding(
+                self._ordinal, difference, "drift", f"{origin}, with no write in between.", source, (), entity
+            )
+        named = ", ".join(f"#{ordinal} ({self._call(ordinal)})" for ordinal in writes[-3:])
+        earlier = f"{len(writes) - 3} earlier writes, then " if len(writes) > 3 else ""
+        sentence = f"{origin}. In between came {earlier}{named}."
+        return Finding(self._ordinal, difference, "write", sentence, source, writes, entity)
+
+    def _about_member(self, difference: Difference, entity: Entity | None) -> Finding:
+        name = difference.item_id or "An entity"
+        cause: Cause
+        step: Step | None = None
+        if difference.kind == "moved":
+            step = next((one for one in self._steps if one.kind == "order"), None)
+            cause, rule = "order", f"the order {step.label}" if step else "the state's order"
+            sentence = f"{name} was recorded in place {difference.recorded + 1}; {rule} puts it in place {difference.rendered + 1}."
+        elif difference.kind == "extra":
+            met = ", ".join(one.label for one in self._steps if one.kind == "condition")
+            cause, why = "extra", f"it meets {met}" if met else "no condition leaves it out"
+            sentence = f"{name} is not in the recording, but the state lists it: {why}."
+        elif entity is None:
+            cause, sentence = "not-held", f"{name} is in the recording, but not in the initial state."
+        elif step := next((one for one, kept in self._kept if id(entity) not in kept), None):
+            by = f"the parameter {step.parameter}" if step.parameter else "a default"
+            cause, sentence = "dropped", f"{name} is in the recording, but {by} drops it: {step.label}."
+        else:
+            cause, sentence = "unlisted", f"{name} is in the recording and in the state, which does not list it here."
+        source = entity.source if entity else None
+        writes = () if source is None else self._writes.between(source, self._ordinal)
+        return Finding(self._ordinal, difference, cause, sentence, source, writes, entity, step and step.parameter)
+
+    @property
+    def _steps(self) -> tuple[Step, ...]:
+        return self.selection.steps if self.selection else ()
+
+    @cached_property
+    def _kept(self) -> list[tuple[Step, set[int]]]:
+        return [(step, set(map(id, step.entities))) for step in self._steps if step.kind != "source"]
+
+    def _call(self, ordinal: int) -> str:
+        call = self._model.capture.records[ordinal].call
+        return f"{call.method} {call.target}"

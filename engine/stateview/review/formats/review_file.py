@@ -1,0 +1,112 @@
+"""The review file."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Final, Literal, Self
+
+from pydantic import Field, model_validator
+
+from stateview.basis.overrides import Override, OverrideKind
+from stateview.review.entries import Anchor, Mark, Review, SubjectKind, Verdict
+from stateview.review.formats.reading import Closed, read_document
+from stateview.values.exact import Json, JsonObject, dumps
+
+KIND: Final = "stateview-review"
+FORMAT: Final = 1
+_TOOL: Final = ("method", "path")
+_NEEDS: Final = {
+    OverrideKind.IDENTITY: (*_TOOL, "target"),
+    OverrideKind.VOLATILE: (*_TOOL, "target"),
+    OverrideKind.VOLATILE_MEMBER: (*_TOOL, "target"),
+    OverrideKind.ROLE: (*_TOOL, "target", "value"),
+    OverrideKind.SEGMENT: ("path", "target", "value"),
+    OverrideKind.READ_ONLY: _TOOL,
+    OverrideKind.HARMLESS: _TOOL,
+    OverrideKind.LEAVE_OUT: ("target",),
+    OverrideKind.OUT_OF_SCOPE: ("path",),
+    OverrideKind.ORIGIN: ("value",),
+}
+_POINTING: Final = (OverrideKind.IDENTITY, OverrideKind.VOLATILE, OverrideKind.VOLATILE_MEMBER)
+
+
+class OverrideEntry(Closed):
+    """A correction that extraction honours."""
+
+    kind: OverrideKind = Field(strict=False)
+    method: str = ""
+    path: str = ""
+    """An example path of the tool; for `out-of-scope`, the prefix."""
+    target: str = ""
+    """A JSON pointer, a parameter, a segment's zero-based position or a record's content hash."""
+    value: str = ""
+    """A role, `parameter` or `literal`, or an origin."""
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if missing := [name for name in _NEEDS[self.kind] if not getattr(self, name)]:
+            raise ValueError(f"this kind of override needs {' and '.join(missing)}")
+        if self.kind in _POINTING and not self.target.startswith("/"):
+            raise ValueError("the target must be a JSON pointer, such as /name")
+        if self.kind is OverrideKind.SEGMENT:
+            if not (self.target.isascii() and self.target.isdecimal() and len(self.target) < 5):
+                raise ValueError("the target must be the segment's position")
+            if self.value not in ("parameter", "literal"):
+                raise ValueError("the value must be parameter or literal")
+        return self
+
+
+class MarkEntry(Closed):
+    """A verdict or a comment on one inference."""
+
+    subject: SubjectKind
+    method: str
+    path: str
+    """An example path of the tool; for a type, of a tool that reads it."""
+    parameter: str = ""
+    verdict: Verdict | None = None
+    conclusion: str = ""
+    """What was judged. An accepted mark is stale once the conclusion reads otherwise."""
+    comment: str = ""
+
+    def to_mark(self) -> Mark:
+        anchor = Anchor(self.path, self.method, self.subject, self.parameter)
+        return Mark(anchor, self.verdict, self.conclusion, self.comment)
+
+
+class ReviewDocument(Closed):
+    """An analyst's overrides and marks for a capture."""
+
+    kind: Literal["stateview-review"]
+    format: Literal[1]
+    overrides: list[OverrideEntry] = []
+    marks: list[MarkEntry] = []
+
+
+def decode_review(data: bytes, name: str) -> Review:
+    document = read_document(data, ReviewDocument, kind=KIND, newest=FORMAT, name=name)
+    overrides = (
+        Override(entry.kind, entry.method, entry.path, entry.target, entry.value) for entry in document.overrides
+    )
+    return Review.of((entry.to_mark() for entry in document.marks), overrides)
+
+
+def encode_review(review: Review) -> bytes:
+    overrides = [_filled({**asdict(override), "kind": override.kind.value}) for override in review.overrides]
+    document = {"kind": KIND, "format": FORMAT, "overrides": overrides, "marks": list(map(_mark, review.marks))}
+    return dumps(document, indent=True) + b"\n"
+
+
+def _mark(mark: Mark) -> JsonObject:
+    anchor = mark.anchor
+    rest = {
+        "parameter": anchor.parameter,
+        "verdict": mark.verdict,
+        "conclusion": mark.conclusion,
+        "comment": mark.comment,
+    }
+    return {"subject": anchor.subject, "method": anchor.method, "path": anchor.path, **_filled(rest)}
+
+
+def _filled(members: dict[str, Json]) -> JsonObject:
+    return {name: value for name, value in members.items() if value}

@@ -1,0 +1,221 @@
+"""The live state as a document that can be saved, edited and loaded again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Final, Literal
+
+from pydantic import Field
+
+from stateview.basis.calls import split_path
+from stateview.basis.errors import InputError
+from stateview.model.model import Model
+from stateview.model.state import Collection, Document, Entity, State
+from stateview.model.types import EntityType
+from stateview.review.formats.reading import Closed, read_document
+from stateview.values.exact import Json, JsonObject, dumps
+
+KIND: Final = "stateview-state"
+FORMAT: Final = 1
+_NAME: Final = "The state document"
+# The clock moves a second for each write, and must stay within the calendar.
+_MOST_WRITES: Final = 1_000_000_000
+
+
+class EntityEntry(Closed):
+    """Only `fields` is needed to add an entity by hand."""
+
+    id: str | None = None
+    """As text. Left out, it is read from the type's identity field."""
+    fields: dict[str, Any]
+    view_fields: dict[str, dict[str, Any]] = {}
+    """By tool, the members that the tool shows with another value."""
+    record_ordinals: list[int] = []
+    """The records that showed it."""
+    source: int | None = None
+    """The record that its fields came from."""
+    field_sources: dict[str, int | None] = {}
+    """The members that came from another record, or (null) from a write."""
+
+
+class CollectionEntry(Closed):
+    type: str
+    """The type's collection template."""
+    path: str
+    complete: bool = False
+    """The application held no other entities here."""
+    entities: list[EntityEntry]
+    """In state order."""
+    unlisted: list[EntityEntry] = []
+    """Soft-deleted entities, which item reads still find."""
+
+
+class DocumentEntry(Closed):
+    tool: str
+    path: str
+    line: str = ""
+    """Tells apart the several documents of one tool."""
+    value: Any
+    record_ordinals: list[int] = []
+
+
+class LingeringDoubt(Closed):
+    """A doubt that a write left on later reads of a type."""
+
+    type: str
+    code: Annotated[str, Field(pattern=r"^[a-z0-9-]+$")]
+    message: str
+
+
+class StateDocument(Closed):
+    """The whole live state. What it leaves out, the state does not hold."""
+
+    kind: Literal["stateview-state"]
+    format: Literal[1]
+    writes: Annotated[int, Field(ge=0, le=_MOST_WRITES)] = 0
+    """How many writes were applied. It moves the clock and seeds generated values."""
+    sequences: dict[str, int] = {}
+    """The last number that each sequence of ids gave out."""
+    doubts: list[LingeringDoubt] = []
+    collections: list[CollectionEntry]
+    documents: list[DocumentEntry] = []
+
+
+def encode_state(state: State, model: Model) -> bytes:
+    templates = {type_id: entity_type.collection_template for type_id, entity_type in model.types.items()}
+    collections = [
+        {
+            "type": templates[held.type_id],
+            "path": held.path,
+            "complete": held.complete,
+            "entities": list(map(_encode_entity, held.entities.values())),
+            "unlisted": list(map(_encode_entity, held.unlisted.values())),
+        }
+        for held in state.collections.values()
+    ]
+    documents = [
+        {"tool": one.tool, "path": one.path, "line": one.line, "value": one.value, "record_ordinals": one.ordinals}
+        for one in state.documents.values()
+    ]
+    doubts = [
+        {"type": templates.get(type_id, type_id), "code": code, "message": message}
+        for type_id, left in state.doubts.items()
+        for code, message in left
+    ]
+    counts = {"writes": state.writes, "sequences": dict(state.sequences), "doubts": doubts}
+    return dumps({"kind": KIND, "format": FORMAT, **counts, "collections": collections, "documents": documents})
+
+
+def _encode_entity(entity: Entity) -> JsonObject:
+    return {
+        "id": entity.id,
+        "fields": entity.fields,
+        "view_fields": dict(entity.view_fields),
+        "record_ordinals": entity.ordinals,
+        "source": entity.source,
+        "field_sources": dict(entity.field_sources),
+    }
+
+
+def decode_state(data: bytes, model: Model) -> State:
+    """Raises InputError unless all of it fits the model."""
+    document = read_document(data, StateDocument, kind=KIND, newest=FORMAT, name=_NAME)
+    return _Decoder(model).state(document)
+
+
+class _Decoder:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._types = {entity_type.collection_template: entity_type for entity_type in model.types.values()}
+
+    def state(self, document: StateDocument) -> State:
+        collections: dict[str, Collection] = {}
+        for position, entry in enumerate(document.collections):
+            at = f"/collections/{position}"
+            _require(entry.path not in collections, at, f"the collection {entry.path} is given twice")
+            collections[entry.path] = self._collection(entry, at)
+        documents: dict[str, Document] = {}
+        for position, member in enumerate(document.documents):
+            held = self._document(member, at := f"/documents/{position}")
+            _require(held.key not in documents, at, f"the document of {held.tool} is given twice")
+            documents[held.key] = held
+        return State(collections, documents, document.writes, document.sequences, self._doubts(document.doubts))
+
+    def _doubts(self, entries: list[LingeringDoubt]) -> Mapping[str, tuple[tuple[str, str], ...]]:
+        doubts: dict[str, list[tuple[str, str]]] = {}
+        for entry in entries:
+            type_id = self._types[entry.type].id if entry.type in self._types else entry.type
+            doubts.setdefault(type_id, []).append((entry.code, entry.message))
+        return {type_id: tuple(left) for type_id, left in doubts.items()}
+
+    def _collection(self, entry: CollectionEntry, at: str) -> Collection:
+        known = self._model.initial.collections.get(entry.path)
+        _require(entry.type in self._types, at, f"the capture has no type {entry.type}")
+        entity_type = self._types[entry.type]
+        if known and self._model.types[known.type_id].collection_template == entry.type:
+            entity_type = self._model.types[known.type_id]
+        else:
+            _require(not known and _fits(entry.path, entry.type), at, f"{entry.path} is no collection of {entry.type}")
+        listed = self._entities(entry.entities, entity_type, entry.path, f"{at}/entities")
+        unlisted = self._entities(entry.unlisted, entity_type, entry.path, f"{at}/unlisted")
+        return Collection(entity_type.id, entry.path, listed, entry.complete, unlisted=unlisted)
+
+    def _entities(self, entries: list[EntityEntry], entity_type: EntityType, path: str, at: str) -> dict[str, Entity]:
+        entities: dict[str, Entity] = {}
+        for position, entry in enumerate(entries):
+            here = f"{at}/{position}"
+            entity_id = _identity(entry, entity_type, here)
+            _require(entity_id not in entities, here, f"the id {entity_id} is given twice")
+            self._require_depth([entry.fields, *entry.view_fields.values()], here)
+            sources = {name: self._known(ordinal) for name, ordinal in entry.field_sources.items()}
+            ordinals, source = self._all_known(entry.record_ordinals), self._known(entry.source)
+            entities[entity_id] = Entity(
+                entity_type.id, path, entity_id, entry.fields, ordinals, source, entry.view_fields, sources
+            )
+        return entities
+
+    def _document(self, entry: DocumentEntry, at: str) -> Document:
+        _require(entry.tool in self._model.plans, at, f"the capture has no read tool {entry.tool}")
+        self._require_depth([entry.value], at)
+        return Document(entry.tool, entry.path, entry.value, self._all_known(entry.record_ordinals), line=entry.line)
+
+    def _known(self, ordinal: int | None) -> int | None:
+        """A state may come from another recording of the application, whose ordinals this one lacks."""
+        return ordinal if ordinal in self._model.capture.records else None
+
+    def _all_known(self, ordinals: list[int]) -> tuple[int, ...]:
+        return tuple(ordinal for ordinal in ordinals if ordinal in self._model.capture.records)
+
+    def _require_depth(self, level: list[Json], at: str) -> None:
+        limit = self._model.profile.limits.max_depth
+        for _ in range(limit):
+            held = (value.values() if type(value) is dict else value for value in level if type(value) in (dict, list))
+            if not (level := [member for members in held for member in members if type(member) in (dict, list)]):
+                return
+        _require(False, at, f"a value nests deeper than {limit} levels")
+
+
+def _identity(entry: EntityEntry, entity_type: EntityType, at: str) -> str:
+    shown, field = entity_type.identify(entry.fields), entity_type.id_field
+    entity_id = shown if entry.id is None else entry.id
+    if entity_id is None:
+        raise _refusal(at, f"the entity has no {field}")
+    _require(shown in (None, entity_id), at, f"the id is {entity_id}, but the field {field} says {shown}")
+    return entity_id
+
+
+def _fits(path: str, template: str) -> bool:
+    given, wanted = split_path(path), split_path(template)
+    return len(given) == len(wanted) and all(
+        one == other or re.search(r"\{.+\}", other) for one, other in zip(given, wanted, strict=True)
+    )
+
+
+def _require(holds: bool, at: str, problem: str) -> None:
+    if not holds:
+        raise _refusal(at, problem)
+
+
+def _refusal(at: str, problem: str) -> InputError:
+    return InputError(f"{_NAME} does not fit this capture at {at}: {problem}. Nothing was loaded.")

@@ -1,0 +1,120 @@
+"""The review as Markdown, fit for a pull request."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from stateview.capture.secrets import mask_text
+from stateview.model.model import Model
+from stateview.review.corrections import describe_override, takes_effect
+from stateview.review.diagnosis import diagnose
+from stateview.review.markdown import code, prose, table
+from stateview.review.subjects import Subject
+from stateview.review.summary import result_text, tally
+from stateview.review.verdicts import Verdicts
+from stateview.values.text import counted
+
+_SECTIONS: Final = {"flagged": "Flagged", "stale": "Stale", "unreviewed": "Unreviewed", "accepted": "Accepted"}
+
+
+def render_report(model: Model, verdicts: Verdicts) -> str:
+    """It holds no date or path of this machine, so the same review gives the same text."""
+    return _Report(model, verdicts).render()
+
+
+class _Report:
+    def __init__(self, model: Model, verdicts: Verdicts) -> None:
+        self._model = model
+        self._verdicts = verdicts
+        self._by_status: dict[str, list[Subject]] = {status: [] for status in _SECTIONS}
+        for subject in verdicts.subjects:
+            standing = verdicts.standing(subject)
+            if not subject.noise or standing.status != "unreviewed" or standing.comment:
+                self._by_status[standing.status].append(subject)
+
+    def render(self) -> str:
+        model = self._model
+        applied = (one for one in model.overrides if takes_effect(one, model))
+        blocks = [
+            [f"# Review of {self._code(model.capture.name)}"],
+            [self._verdict()],
+            self._figures(),
+            *self._marks("flagged"),
+            *self._marks("stale"),
+            *self._list("Overrides", (describe_override(override, model) for override in applied)),
+            *self._unserved("Failing plans", self._failures()),
+            *self._unserved("Withheld writes", self._withheld()),
+            *self._marks("unreviewed"),
+            *self._marks("accepted"),
+            *self._list("Entries that match nothing in this capture", self._verdicts.unmatched),
+            *self._list("Limitations", model.limitations),
+        ]
+        return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+    def _verdict(self) -> str:
+        verdicts = self._verdicts
+        waiting = Counter(verdicts.standing(subject).status for subject in verdicts.outstanding)
+        if not waiting:
+            return f"**Complete:** {counted(verdicts.total, 'inference')} accepted."
+        parts = ", ".join(f"{waiting[status]} {status}" for status in _SECTIONS if status in waiting)
+        return f"**Not complete:** {parts}. Reviewed: {verdicts.reviewed} of {verdicts.total}."
+
+    def _figures(self) -> list[str]:
+        model, figures = self._model, tally(self._model)
+        results = Counter(plan.result for plan in model.plans.values())
+        noise = len(self._verdicts.subjects) - self._verdicts.total
+        entities = sum(len(collection.entities) for collection in model.initial.collections.values())
+        return [
+            f"- Capture: {counted(figures.records, 'record')}, origin {self._code(model.manifest.origin)}, "
+            f"{model.profile.name} rules",
+            f"- State: {counted(entities, 'entity', 'entities')} of {counted(len(model.types), 'type')}",
+            f"- Reads: {figures.reads_from_state} of {figures.reads} from the state ({results['passes']} pass, "
+            f"{results['waived']} with waivers, {results['untested']} with nothing to test, {figures.failing} failing)",
+            f"- Writes: {figures.writes_served} of {figures.writes} served",
+            *([f"- Folded as noise, and needing no review: {noise}"] if noise else []),
+        ]
+
+    def _marks(self, status: str) -> list[list[str]]:
+        rows = list(map(self._row, self._by_status[status]))
+        header = ["Kind", "Subject", "Conclusion", "Comment"]
+        if not any(row[-1] for row in rows):
+            header, rows = header[:-1], [row[:-1] for row in rows]
+        return _section(_SECTIONS[status], len(rows), table(header, rows))
+
+    def _row(self, subject: Subject) -> list[str]:
+        standing = self._verdicts.standing(subject)
+        conclusion = self._prose(subject.conclusion)
+        if subject.kind == "plan" and (plan := self._model.plans[subject.key]).result == "waived":
+            conclusion += f" ({result_text(plan)})"
+        if standing.was:
+            conclusion += f" (**was:** {self._prose(standing.was)})"
+        comment = " ".join(standing.comment.split())
+        return [subject.kind, self._code(subject.label), conclusion, self._prose(comment)]
+
+    def _failures(self) -> list[tuple[str, str]]:
+        diagnoses = ((tool, diagnose(self._model, tool)) for tool in self._model.plans)
+        return [(tool, diagnosis.sentence) for tool, diagnosis in diagnoses if diagnosis]
+
+    def _withheld(self) -> list[tuple[str, str]]:
+        return [(tool, write.reason.sentence) for tool, write in self._model.writes.items() if write.reason]
+
+    def _unserved(self, title: str, entries: Sequence[tuple[str, str]]) -> list[list[str]]:
+        tools = self._model.manifest.tools
+        rows = [[self._code(tools[tool].label), self._prose(why)] for tool, why in entries]
+        return _section(title, len(rows), table(["Tool", "Why"], rows))
+
+    def _list(self, title: str, sentences: Iterable[str]) -> list[list[str]]:
+        items = [f"- {self._prose(sentence)}" for sentence in sentences]
+        return _section(title, len(items), items)
+
+    def _code(self, text: str) -> str:
+        return code(mask_text(text, self._model.capture))
+
+    def _prose(self, text: str) -> str:
+        return prose(mask_text(text, self._model.capture))
+
+
+def _section(title: str, count: int, lines: list[str]) -> list[list[str]]:
+    return [[f"## {title} ({count})"], lines] if count else []

@@ -1,0 +1,1 @@
+"""What a console shows and remembers, worked out without a terminal."""

@@ -1,0 +1,58 @@
+"""One extraction of a capture, with the costly extras that are worked out on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from stateview.basis.context import Context
+from stateview.basis.limits import Budget
+from stateview.basis.overrides import Override
+from stateview.basis.progress import Progress
+from stateview.capture.records import Capture
+from stateview.learning.driver import learn
+from stateview.learning.selftest import self_test
+from stateview.learning.settled import settled_doubts
+from stateview.model.plans import SelfTest
+from stateview.review.trials import Suggestion, suggest
+
+Extra = TypeVar("Extra")
+
+
+class Learned:
+    def __init__(self, capture: Capture, context: Context) -> None:
+        self.model = learn(capture, context)
+        self._context = context
+        self._extras: dict[Hashable, Any] = {}
+
+    def again(self, overrides: tuple[Override, ...], progress: Progress | None) -> Learned:
+        """The capture is not parsed again."""
+        return Learned(self.model.capture, replace(self._fresh_context(progress), overrides=overrides))
+
+    def self_test(self, tool: str, progress: Progress | None = None) -> SelfTest | None:
+        return self._cached(("self-test", tool), lambda: self_test(self.model, tool, self._fresh_context(progress)))
+
+    def known_self_test(self, tool: str) -> SelfTest | None:
+        return self._extras.get(("self-test", tool))
+
+    def suggestions(self, tool: str, progress: Progress | None) -> tuple[Suggestion, ...]:
+        return self._cached(
+            ("suggestions", tool), lambda: suggest(self.model, tool, lambda tried: self.again(tried, progress).model)
+        )
+
+    def settled_doubts(self, progress: Progress | None) -> tuple[str, ...]:
+        settled = self._cached("settled", lambda: settled_doubts(self.model, self._fresh_context(progress)))
+        return tuple(one.sentence for one in settled)
+
+    def _fresh_context(self, progress: Progress | None) -> Context:
+        budget = Budget(self._context.budget.limit)
+        budget.charge(self.model.capture.charged, "holding the capture")
+        return replace(self._context, progress=progress or Progress(), budget=budget)
+
+    def _cached(self, key: Hashable, work: Callable[[], Extra]) -> Extra:
+        """Two threads may both do the work, which is pure; neither waits for the other."""
+        if key not in self._extras:
+            self._extras[key] = work()
+        extra: Extra = self._extras[key]
+        return extra

@@ -1,0 +1,182 @@
+"""One open capture. The UI, the command line and the servers all act through it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from threading import RLock
+
+from stateview.basis.context import Context
+from stateview.basis.errors import InputError
+from stateview.basis.limits import Budget
+from stateview.basis.overrides import Override
+from stateview.basis.progress import Progress
+from stateview.capture import read_capture
+from stateview.capture.secrets import mask_text
+from stateview.model.plans import SelfTest
+from stateview.review.corrections import with_overrides
+from stateview.review.entries import Review, Verdict, merge
+from stateview.review.outcomes import compare_models
+from stateview.review.storage import ReviewFile, review_path_for
+from stateview.review.subjects import Subject
+from stateview.review.trials import Suggestion
+from stateview.review.verdicts import Verdicts
+from stateview.values.text import counted
+from stateview.workspace.exporting import export
+from stateview.workspace.learned import Learned
+from stateview.workspace.options import Options
+from stateview.workspace.standin import StandIn
+
+
+@dataclass(frozen=True, slots=True)
+class Reextraction:
+    sentence: str
+    """What changed, such as `2 plans now pass, 1 now fails`."""
+    notices: tuple[str, ...] = ()
+    """What happened when the review was saved, if it is worth telling."""
+
+
+class Workspace(StandIn):
+    """A stand-in, plus the review that corrects it. Safe to use from several threads."""
+
+    def __init__(self, learned: Learned, file: ReviewFile, source: Path | bytes, options: Options) -> None:
+        super().__init__(learned, Verdicts(learned.model, file.review))
+        self.options = options
+        self.warnings: tuple[str, ...] = ()
+        self._source = source
+        self._file = file
+        self._editing = RLock()
+        self._extracting = RLock()
+        self._override_history: list[tuple[Review, Review]] = []
+        self._previous: Learned | None = None
+
+    @classmethod
+    def open(
+        cls,
+        source: Path | bytes,
+        options: Options,
+        progress: Progress | None = None,
+        *,
+        review_path: Path | None = None,
+    ) -> Workspace:
+        """`review_path` stands in for `CAPTURE.review.json`. Raises InputError or Cancelled."""
+        file = ReviewFile(
+            options.review or review_path or (review_path_for(source) if isinstance(source, Path) else None)
+        )
+        warnings = list(file.load())
+        if options.review and not options.review.exists():
+            warnings.append(f"The review file {options.review} does not exist yet.")
+        context = _context(options, file.review.overrides, progress)
+        capture = read_capture(source, context, show_secrets=options.show_secrets, also=options.also)
+        workspace = cls(Learned(capture, context), file, source, options)
+        workspace.warnings = (*warnings, *_unmatched_warnings(workspace.verdicts))
+        return workspace
+
+    @property
+    def review_path(self) -> Path | None:
+        return self._file.path
+
+    @property
+    def overrides(self) -> tuple[Override, ...]:
+        """Those in effect."""
+        return self.model.overrides
+
+    def mark(self, subject: Subject, verdict: Verdict | None) -> tuple[str, ...]:
+        """None clears the verdict. Returns notices about the save."""
+        with self._editing:
+            return self._save(self.verdicts.marked(subject, verdict))
+
+    def comment(self, subject: Subject, text: str) -> tuple[str, ...]:
+        """An empty text removes the comment. Returns notices about the save."""
+        with self._editing:
+            return self._save(self.verdicts.commented(subject, mask_text(text.strip(), self.model.capture)))
+
+    def apply_override(self, override: Override, progress: Progress | None = None) -> Reextraction:
+        return self.apply_overrides([override], progress)
+
+    def apply_overrides(self, added: Iterable[Override], progress: Progress | None = None) -> Reextraction:
+        """Extracts again and resets the live state. After Cancelled or InputError everything is as it was."""
+        return self._edit_overrides(lambda held: with_overrides(self.model, held, added), progress)
+
+    def remove_override(self, override: Override, progress: Progress | None = None) -> Reextraction:
+        return self._edit_overrides(lambda held: tuple(other for other in held if other != override), progress)
+
+    @property
+    def can_undo_override(self) -> bool:
+        return bool(self._override_history)
+
+    def undo_override(self, progress: Progress | None = None) -> Reextraction:
+        """Takes back the last change to the overrides, and keeps any that another window made since."""
+        with self._extracting:
+            if not self._override_history:
+                raise InputError("There is no override to undo.")
+            before, after = self._override_history[-1]
+            result = self._reextract(merge(after, before, self._held_overrides()).overrides, progress)
+            self._override_history.pop()
+            return result
+
+    def suggestions(self, tool: str, progress: Progress | None = None) -> tuple[Suggestion, ...]:
+        """Overrides that were tried on a failing plan or write, and mended it."""
+        return self._learned.suggestions(tool, progress)
+
+    def self_test(self, tool: str, progress: Progress | None = None) -> SelfTest | None:
+        return self._learned.self_test(tool, progress)
+
+    def known_self_test(self, tool: str) -> SelfTest | None:
+        return self._learned.known_self_test(tool)
+
+    def settled_doubts(self, progress: Progress | None = None) -> tuple[str, ...]:
+        """What the further recordings settled that the first left open."""
+        return self._learned.settled_doubts(progress)
+
+    def export(self, path: Path) -> tuple[Path, Path]:
+        """Writes a small HAR without secrets and its review file, and returns their paths. Raises InputError."""
+        return export(path, self.model, self.verdicts.review, self._source, self.options)
+
+    def _held_overrides(self) -> Review:
+        return Review(overrides=self._file.review.overrides)
+
+    def _edit_overrides(
+        self, edit: Callable[[tuple[Override, ...]], tuple[Override, ...]], progress: Progress | None
+    ) -> Reextraction:
+        with self._extracting:
+            before = self._held_overrides()
+            after = Review(overrides=edit(before.overrides))
+            result = self._reextract(after.overrides, progress)
+            if after != before:
+                self._override_history.append((before, after))
+            return result
+
+    def _reextract(self, overrides: tuple[Override, ...], progress: Progress | None) -> Reextraction:
+        held, current, previous = self._held_overrides(), self._learned, self._previous
+        learned = previous if previous and previous.model.overrides == overrides else current.again(overrides, progress)
+        sentence = compare_models(current.model, learned.model).sentence
+        if progress:
+            progress.check()
+        with self._editing:
+            # Marks, and another window's overrides, may have arrived while the learner ran.
+            notices = self._file.save(merge(held, Review(overrides=overrides), self._file.review))
+            self._adopt(learned, Verdicts(learned.model, self._file.review))
+        self._previous = current
+        return Reextraction(sentence, notices)
+
+    def _save(self, review: Review) -> tuple[str, ...]:
+        notices = self._file.save(review)
+        self._adopt(self._learned, Verdicts(self.model, self._file.review))
+        return notices
+
+
+def _context(options: Options, overrides: tuple[Override, ...], progress: Progress | None) -> Context:
+    profile = options.profile
+    rules = None if options.template_rules is None else frozenset(options.template_rules)
+    return Context(profile, overrides, options.origin, rules, progress or Progress(), Budget(profile.limits.budget))
+
+
+def _unmatched_warnings(verdicts: Verdicts) -> list[str]:
+    unmatched = verdicts.unmatched
+    if not unmatched:
+        return []
+    count = counted(len(unmatched), "entry of the review matches", "entries of the review match")
+    more = f"; and {len(unmatched) - 3} more, which the report lists" if len(unmatched) > 3 else ""
+    return [f"{count} nothing in this capture, and will be kept: {'; '.join(unmatched[:3])}{more}."]
