@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from stateview.basis.calls import Call
+from stateview.capture.needles import Needles
 from stateview.values.exact import ABSENT, Json, dumps
 
 
@@ -45,13 +46,17 @@ class Record:
     finished: float | None = None
     recording: int = 0
     """0 for the capture itself, then one number for each further recording."""
+    masked: Record | None = field(default=None, repr=False, compare=False)
+    """Where secrets are shown and this record has one, the record as it would be otherwise."""
 
     @property
     def succeeded(self) -> bool:
         return 200 <= self.status < 300
 
     def fingerprint(self) -> str:
-        """A hash of the content, which names the record wherever it stands in a file."""
+        """A hash of the content, which names the record wherever it stands in a file, masked or not."""
+        if self.masked:
+            return self.masked.fingerprint()
         bodies = [None if body is ABSENT else body for body in (self.call.body, self.response.value)]
         content = [self.call.method, self.call.path, sorted(self.call.query), self.status, *bodies]
         return hashlib.sha256(dumps(content, sort_keys=True)).hexdigest()[:16]
@@ -66,6 +71,21 @@ class RedactedWrite:
     started: float | None = None
 
 
+@dataclass(frozen=True, slots=True, repr=False)
+class Vault:
+    """The capture's secrets, held only to mask them in what is typed or sent later."""
+
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """By secret, in each of its spellings."""
+    recurring: Needles = field(default_factory=Needles)
+    """The spellings that are masked wherever they stand."""
+    paging_names: frozenset[str] = frozenset()
+    """Names such as `token` that proved to carry a cursor."""
+    parameters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The query parameters that carried a credential, with their values as the records have them."""
+    shown: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Capture:
     name: str
@@ -75,3 +95,6 @@ class Capture:
     redacted_writes: tuple[RedactedWrite, ...] = ()
     charged: int = 0
     """The bytes of budget that the records hold."""
+    cache_busters: frozenset[str] = frozenset()
+    """The query parameters that were dropped because they only defeat caches."""
+    vault: Vault = field(default_factory=Vault, repr=False, compare=False)

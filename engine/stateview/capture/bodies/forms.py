@@ -1,0 +1,80 @@
+"""Form bodies as JSON objects of strings: `book[title]=A&tag=x&tag=y` is {"book": {"title": "A"}, "tag": ["x", "y"]}."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import parse_qsl, urlencode
+
+from stateview.capture.charsets import decode_leniently
+from stateview.values.exact import Json, JsonObject, as_text
+
+URLENCODED = "application/x-www-form-urlencoded"
+MULTIPART = "multipart/form-data"
+_NESTED = re.compile(r"([^\[\]]+)((?:\[[^\[\]]+\]){0,16})(\[\])?")
+_FIELD = re.compile(rb'(?i)content-disposition:[^\r\n]*?\bname="?([^";\r\n]*)"?(?:[^\r\n]*?\bfilename="([^"\r\n]*)")?')
+_BLANK_LINE = re.compile(rb"\r?\n\r?\n")
+
+
+def read_form(data: bytes, media_type: str) -> JsonObject:
+    return nest(_parts(data) if media_type == MULTIPART else _fields(data))
+
+
+def _fields(data: bytes) -> Iterator[tuple[str, str]]:
+    for name, value in parse_qsl(data.decode("latin-1").strip("\r\n"), keep_blank_values=True, encoding="latin-1"):
+        yield decode_leniently(name.encode("latin-1")), decode_leniently(value.encode("latin-1"))
+
+
+def _parts(data: bytes) -> Iterator[tuple[str, str]]:
+    """An uploaded file is known by its name alone."""
+    boundary = data.lstrip().partition(b"\n")[0].strip()
+    for part in data.split(boundary) if boundary.startswith(b"--") else ():
+        head, *content = _BLANK_LINE.split(part, maxsplit=1)
+        if found := _FIELD.search(head[:1024]):
+            value = found[2] or b"".join(content).removesuffix(b"\n").removesuffix(b"\r")
+            yield decode_leniently(found[1]), decode_leniently(value)
+
+
+def nest(pairs: Iterable[tuple[str, str]]) -> JsonObject:
+    grouped: dict[str, list[str]] = {}
+    for name, value in pairs:
+        grouped.setdefault(name, []).append(value)
+    form: JsonObject = {}
+    for name, values in grouped.items():
+        member = values if len(values) > 1 or name.endswith("[]") else values[0]
+        if not _place(form, name, member):
+            return {name: values if len(values) > 1 else values[0] for name, values in grouped.items()}
+    return {name: _with_lists(member) for name, member in form.items()}
+
+
+def _place(form: JsonObject, name: str, member: Json) -> bool:
+    """False if two names clash, as `a` and `a[b]` do."""
+    found = _NESTED.fullmatch(name)
+    *parents, last = [found[1], *re.findall(r"[^\[\]]+", found[2])] if found else [name]
+    for parent in parents:
+        form = form.setdefault(parent, {})
+        if type(form) is not dict:
+            return False
+    return form.setdefault(last, member) is member
+
+
+def _with_lists(member: Json) -> Json:
+    if type(member) is not dict:
+        return member
+    inner = {name: _with_lists(value) for name, value in member.items()}
+    return list(inner.values()) if list(inner) == [str(at) for at in range(len(inner))] else inner
+
+
+def write_form(form: JsonObject) -> str:
+    pairs = [pair for name, member in form.items() for pair in _flatten(name, member)]
+    return urlencode(pairs, errors="surrogatepass")
+
+
+def _flatten(name: str, member: Json) -> Iterator[tuple[str, str]]:
+    if type(member) is list and all(type(item) is str for item in member):
+        yield from ((f"{name}[]", item) for item in member)
+    elif type(member) in (dict, list):
+        for key, inner in member.items() if type(member) is dict else enumerate(member):
+            yield from _flatten(f"{name}[{key}]", inner)
+    else:
+        yield name, as_text(member)

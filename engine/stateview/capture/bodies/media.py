@@ -1,0 +1,75 @@
+"""What a media type says of a body."""
+
+from __future__ import annotations
+
+import enum
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from stateview.basis.profile import Tier
+from stateview.capture.bodies.forms import MULTIPART, URLENCODED
+
+JSON = "application/json"
+_JSON = re.compile(r"application/(.+\+)?json")
+_TEXT = ("text/plain", "text/markdown")
+_UNLABELLED = ("", "x-unknown", "application/octet-stream", "application/x-unknown-content-type", "null", "*/*")
+_ASSET = re.compile(r"(image|font|audio|video)/.*|text/css|application/(wasm|pdf|zip|.*font.*)")
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.ASCII)
+
+
+class Kind(enum.Enum):
+    JSON = enum.auto()
+    TEXT = enum.auto()
+    """JSON-like, but free to be prose."""
+    FORM = enum.auto()
+    UNLABELLED = enum.auto()
+    OTHER = enum.auto()
+    ASSET = enum.auto()
+    """Never looked into."""
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    type: str
+    kind: Kind
+    charset: str
+
+    @property
+    def json_like(self) -> bool:
+        return self.kind in (Kind.JSON, Kind.TEXT)
+
+
+@dataclass(frozen=True, slots=True)
+class Sniffing:
+    """Bodies of this kind count as JSON when they hold an object or an array."""
+
+    kind: Kind
+    tier: Tier
+
+
+SNIFFINGS = (
+    Sniffing(Kind.UNLABELLED, Tier.CORE),
+    # Many servers leave the type of their JSON at text/html or text/javascript.
+    Sniffing(Kind.OTHER, Tier.EXTENDED),
+)
+
+
+@lru_cache(maxsize=256)
+def read_media(content_type: str) -> Media:
+    label = content_type.lower()
+    media_type = re.split("[;,]", label, maxsplit=1)[0].strip()
+    charset = _CHARSET.search(label)
+    return Media(media_type, _kind(media_type), charset[1] if charset else "")
+
+
+def _kind(media_type: str) -> Kind:
+    if _JSON.fullmatch(media_type):
+        return Kind.JSON
+    if media_type in _TEXT:
+        return Kind.TEXT
+    if media_type in (URLENCODED, MULTIPART):
+        return Kind.FORM
+    if media_type in _UNLABELLED:
+        return Kind.UNLABELLED
+    return Kind.ASSET if _ASSET.fullmatch(media_type) else Kind.OTHER

@@ -1,0 +1,1 @@
+"""From bytes on disk to HAR entries, a few at a time."""

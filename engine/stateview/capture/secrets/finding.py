@@ -1,0 +1,159 @@
+"""Gathers a capture's secrets, and decides which are distinctive enough to be masked wherever they recur."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import quote, quote_plus
+
+from stateview.capture.charsets import to_utf8
+from stateview.capture.needles import Needles
+from stateview.capture.records import Record, Vault
+from stateview.capture.secrets.credentials import credentials_in
+from stateview.capture.secrets.names import STAND_IN_PREFIX, Naming, is_label, is_words, looks_generated, names_a_user
+from stateview.capture.secrets.parts import SENT, parts_of
+from stateview.capture.secrets.places import Place, Rewriter, may_hold_secret
+from stateview.values.exact import Json, dumps
+from stateview.values.pointers import leaves, split
+
+_SHORTEST_RECURRING = 6
+_SHORTEST_RECURRING_WORD = 8
+_SHORTEST_RECURRING_NUMBER = 14
+_SHORTEST_UNGUESSABLE = 20
+_COMMON = re.compile(
+    "password|passwort|administrator|changeme|postgres(ql)?|database|internet|computer|football|baseball|sunshine"
+    "|princess|security|required|optional|disabled|anonymous|undefined|development|production|localhost|deleted",
+    re.IGNORECASE,
+)
+
+
+@dataclass(slots=True, repr=False)
+class _Secret:
+    first_seen: int
+    is_password: bool = False
+    sent: bool = False
+    sure: bool = False
+    """Not only under a name that a cursor may have."""
+    issued_on: str | None = None
+    """The path whose answer first showed it, beside a list."""
+    names: set[str] = field(default_factory=set)
+
+
+class Finder:
+    def __init__(self) -> None:
+        self.suspects: dict[int, set[int]] = {}
+        """By ordinal, the positions of the parts in which a name announces a credential."""
+        self._secrets: dict[str, _Secret] = {}
+        self._paged_paths: set[str] = set()
+        self._public: set[str] = set()
+        """User names and the words of paths, which a lazy password may repeat."""
+
+    def see_headers(self, credentials: Mapping[tuple[str, str], int]) -> None:
+        for (header, value), ordinal in credentials.items():
+            for credential in credentials_in(header, value):
+                secret = self._secrets.setdefault(credential.value, _Secret(ordinal))
+                secret.sure = secret.sent = True
+                secret.is_password |= credential.naming is Naming.PASSWORD
+                self._public.add(credential.user.lower())
+
+    def see_record(self, record: Record) -> None:
+        for position, part in enumerate(parts_of(record)):
+            if part and may_hold_secret(dumps(part)):
+                places: list[Place] = []
+                Rewriter(places.append).json(part)
+                for place in places:
+                    self.suspects.setdefault(record.ordinal, set()).add(position)
+                    self._see_place(place, record, sent=SENT[position])
+                if places:
+                    self._public.update(_user_names(part))
+
+    def _see_place(self, place: Place, record: Record, *, sent: bool) -> None:
+        if not sent and is_label(place.name, place.value):
+            return
+        path = record.call.path
+        secret = self._secrets.get(place.value)
+        if secret is None:
+            secret = self._secrets[place.value] = _Secret(record.ordinal)
+            if not sent and not place.listed and _holds_list(record.response.value):
+                secret.issued_on = path
+        secret.names.add(place.name)
+        secret.sent |= sent
+        secret.is_password |= place.naming is Naming.PASSWORD
+        secret.sure |= place.naming is not Naming.TOKEN
+        if secret.issued_on == path and (sent or f"{path}?" in place.text or place.text.startswith("?")):
+            self._paged_paths.add(path)
+
+    def vault(self, records: Iterable[Record]) -> Vault:
+        """A token is a cursor if a list's answer issued it, and that list links to or is sent such tokens."""
+        cursors = {
+            value: secret
+            for value, secret in self._secrets.items()
+            if not secret.sure and secret.issued_on in self._paged_paths
+        }
+        secrets = {value: secret for value, secret in self._secrets.items() if value not in cursors}
+        if any(secret.is_password for secret in secrets.values()):
+            places = {f"{record.origin}/{record.call.path}".lower() for record in records}
+            self._public.update(word for place in places for word in re.split("[/.:]", place))
+        stand_ins = _stand_ins(secrets)
+        spellings = {
+            spelling: stand_ins[value]
+            for value, secret in secrets.items()
+            if self._is_distinctive(value, secret)
+            for spelling in _spellings(value)
+        }
+        paging_names = frozenset(name for secret in cursors.values() for name in secret.names)
+        return Vault({**spellings, **stand_ins}, Needles(spellings), paging_names)
+
+    def _is_distinctive(self, value: str, secret: _Secret) -> bool:
+        """`hunter2` is, but `admin`, `1234` or a user's own name would wreck ordinary data."""
+        if secret.is_password and value.lower() in self._public:
+            return False
+        if value.isdecimal():
+            return len(value) >= _SHORTEST_RECURRING_NUMBER
+        if is_words(value) and not looks_generated(value):
+            long_enough = len(value) >= _SHORTEST_RECURRING_WORD * (1 if secret.sent else 2)
+            return long_enough and (secret.sent or " " not in value) and not _COMMON.fullmatch(value)
+        return len(value) >= _SHORTEST_RECURRING and (secret.sent or value.count(" ") < 2 or value.startswith("-----"))
+
+
+def hashed_stand_in(value: str, *, is_password: bool) -> str | None:
+    """The same in every capture. None for a value that could be guessed from its hash."""
+    if is_password or len(value) < _SHORTEST_UNGUESSABLE:
+        return None
+    return STAND_IN_PREFIX + hashlib.sha256(to_utf8(value)).hexdigest()[:12]
+
+
+def _stand_ins(secrets: Mapping[str, _Secret]) -> dict[str, str]:
+    """Guessable values are numbered, in the order in which they appear. Those seen only in headers come last."""
+    stand_ins = {}
+    count = 0
+    for value, secret in sorted(secrets.items(), key=lambda item: (not item[1].names, item[1].first_seen, item[0])):
+        hashed = hashed_stand_in(value, is_password=secret.is_password)
+        count += hashed is None
+        stand_ins[value] = hashed or f"{STAND_IN_PREFIX}{count}"
+    return stand_ins
+
+
+def _spellings(value: str) -> Iterator[str]:
+    """As it is, in a URL or a form, and in JSON inside a string."""
+    yield value
+    if not (value.isalnum() and value.isascii()):
+        data = to_utf8(value)
+        yield from (quote(data), quote(data, safe=""), quote(data, safe="!*'()"), quote_plus(data))
+        escaped = dumps(value)[1:-1].decode()
+        yield from (escaped, escaped.replace("/", "\\/"))
+
+
+def _user_names(part: Json) -> Iterator[str]:
+    for item in part if type(part) is list else [part]:
+        if type(item) is list:
+            yield from _user_names(item)
+        for pointer, value in leaves(item):
+            if pointer and type(value) is str and names_a_user(split(pointer)[-1]):
+                yield from (value.lower(), value.lower().partition("@")[0])
+
+
+def _holds_list(body: Json) -> bool:
+    return any(type(value) is list for _, value in leaves(body))

@@ -1,0 +1,145 @@
+"""The places where a name announces a credential, in JSON and in text. Finding and masking both go through here."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+from urllib.parse import unquote, unquote_plus
+
+from stateview.basis.calls import Pairs
+from stateview.capture.secrets.names import ENDINGS, Naming, classify, is_secret, looks_generated
+from stateview.values.exact import Json, JsonObject, as_text, loads
+
+
+def _unescaped(value: str) -> str:
+    try:
+        return str(loads(f'"{value}"'))
+    except ValueError:
+        return value
+
+
+_NAME = r"(?<![\w.%\[\]-])(?P<name>[\w.%\[\]-]{2,80})"
+_QUOTED = r"""(?P<quote>["'])(?P<value>(?:\\.|(?!(?P=quote))[^\\])*+)"""
+# Each has the text that it needs, its pattern, and how its value is spelled.
+_IN_TEXT: tuple[tuple[str, re.Pattern[str], Callable[[str], str]], ...] = (
+    ("@", re.compile(r"://[^\s/:@\"'<>]*:(?P<value>[^\s/\"'<>?#]+)@"), unquote),
+    ("=", re.compile(_NAME + r"=(?=(?P<value>[^\s&;#\"'<>\\]{1,8192}))"), unquote_plus),
+    ("=", re.compile(_NAME + " ?= ?" + _QUOTED), str),
+    (":", re.compile(_NAME + r"""["']?\s?:\s?""" + _QUOTED), _unescaped),
+)
+_HOLDERS = frozenset({"value", "key", "access", "refresh", "plain", "raw", "first", "second", "new", "old", "current"})
+_PAIR_NAMES = ("name", "key")
+_SHORTEST_NUMBER = 1000
+
+_TAIL = 5
+_TAILS = sorted({ending[-_TAIL:].rjust(_TAIL, ".") for ending in ENDINGS} | {r"word\d", r"ord_\d", r"...\w\]", "..%5d"})
+_LAST = "".join(sorted({ending[-1] for ending in ENDINGS}))
+_BEFORE_LAST = "".join(sorted({ending[-2] for ending in ENDINGS}))
+
+
+def _name_before(mark: str) -> re.Pattern[bytes]:
+    """Starts at the mark and looks back, because only a literal start is searched for quickly."""
+    quick = rf"(?<=(?i:[{_BEFORE_LAST}\d_][{_LAST}\d]|.\]){mark})"
+    return re.compile(f"{mark}{quick}(?<=(?i:{'|'.join(_TAILS)}){mark})".encode())
+
+
+_MEMBER, _ASSIGNED, _ESCAPED_MEMBER = _name_before('":'), _name_before("="), _name_before(r'\\":')
+_URL_PASSWORD = re.compile(rb'://[^\s/:@"]*:[^\s/"]+@')
+_NO_SECRET = (b"null", b"true", b"false", b'""')
+_PAIR_NAME = re.compile(rb'"(?:name|key)":"([^"]{2,80})"')
+
+
+def may_hold_secret(json_text: bytes) -> bool:
+    """A quick look at a text written by `dumps`, which spares walking nearly every body."""
+    seen = set()
+    for found in _MEMBER.finditer(json_text):
+        end = found.start()
+        name = json_text[json_text.rfind(b'"', 0, end) + 1 : end]
+        if name not in seen and not json_text.startswith(_NO_SECRET, found.end()):
+            if classify(name.decode()) not in (None, Naming.KEY):
+                return True
+            seen.add(name)
+    if b"value" in seen and any(classify(name.decode()) for name in set(_PAIR_NAME.findall(json_text))):
+        return True
+    searches = ((b"=", _ASSIGNED), (b"\\", _ESCAPED_MEMBER), (b"@", _URL_PASSWORD))
+    return any(needed in json_text and pattern.search(json_text) for needed, pattern in searches)
+
+
+class Place(NamedTuple):
+    name: str
+    value: str
+    naming: Naming
+    text: str = ""
+    """The string that holds the name and the value, if they are not a member or a parameter."""
+    listed: bool = False
+    """Inside an item of an array."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rewriter:
+    visit: Callable[[Place], str | None]
+    """Gives what to put in the value's place, or None to leave it."""
+
+    def json(self, value: Json, *, listed: bool = False) -> Json:
+        if type(value) is str:
+            return self.text(value)
+        if type(value) is list:
+            return [self.json(item, listed=True) for item in value]
+        return self._object(value, listed) if type(value) is dict else value
+
+    def pairs(self, pairs: Pairs) -> Pairs:
+        return tuple((name, self._member(name, value, False)) for name, value in pairs)
+
+    def text(self, text: str) -> str:
+        for needed, pattern, decode in _IN_TEXT:
+            if needed in text:
+                text = self._replace(text, pattern, decode)
+        return text
+
+    def _object(self, members: JsonObject, listed: bool) -> JsonObject:
+        rewritten = {name: self._member(name, member, listed) for name, member in members.items()}
+        if "value" in members:  # {"name": "api_key", "value": …}
+            for label in map(members.get, _PAIR_NAMES):
+                if type(label) is str and " " not in label and classify(label):
+                    rewritten["value"] = self._member(label, rewritten["value"], listed)
+        return rewritten
+
+    def _member(self, name: str, value: Json, listed: bool) -> Json:
+        naming = classify(name)
+        if naming is None:
+            return self.json(value, listed=listed)
+        if type(value) is str:
+            return self._offer(Place(name, value, naming, listed=listed)) or self.text(value)
+        if type(value) is int and naming in (Naming.PASSWORD, Naming.CREDENTIAL) and value >= _SHORTEST_NUMBER:
+            return self._offer(Place(name, as_text(value), naming, listed=listed)) or value
+        return self._inside(name, naming, self.json(value, listed=listed))
+
+    def _inside(self, name: str, naming: Naming, container: Json) -> Json:
+        """`"api_keys": ["k3y…"]` and `"token": {"value": "k3y…"}`, but not a schema's `"password": {"type": …}`."""
+        offer = partial(self._offer_generated, name, naming)
+        if type(container) is list:
+            return list(map(offer, container))
+        if type(container) is dict:
+            return {key: offer(one) if key.lower() in _HOLDERS else one for key, one in container.items()}
+        return container
+
+    def _offer_generated(self, name: str, naming: Naming, value: Json) -> Json:
+        generated = type(value) is str and looks_generated(value)
+        return (generated and self._offer(Place(name, value, naming, listed=True))) or value
+
+    def _offer(self, place: Place) -> str | None:
+        return self.visit(place) if is_secret(place.value, place.naming) else None
+
+    def _replace(self, text: str, pattern: re.Pattern[str], decode: Callable[[str], str]) -> str:
+        pieces, done = [], 0
+        for found in pattern.finditer(text):
+            name = unquote(found.groupdict().get("name", "password"))
+            start, end = found.span("value")
+            naming = classify(name)
+            if naming and start >= done and (new := self._offer(Place(name, decode(found["value"]), naming, text))):
+                pieces += [text[done:start], new]
+                done = end
+        return "".join([*pieces, text[done:]])
