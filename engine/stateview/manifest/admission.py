@@ -35,7 +35,9 @@ def choose_origin(records: Sequence[Record], context: Context) -> tuple[str, lis
         raise InputError(f"No record comes from {asked}. The origins that answer JSON are {_listed(counts)}.")
     origin = origin or counts.most_common(1)[0][0]
     others = Counter({record.origin: counts[record.origin] for record in records if record.origin != origin})
-    notice = f"The primary origin is {origin}. Left out, with their JSON records: {_listed(others)}. --origin picks another."
+    notice = (
+        f"The primary origin is {origin}. Left out, with their JSON records: {_listed(others)}. --origin picks another."
+    )
     return origin, [notice] if others else []
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from stateview.manifest.words import words_in
+from stateview.manifest.words import noun_of, words_in
 from stateview.values.diff import IDENTITY_NAMES
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import Pointer, join, split
@@ -58,15 +58,19 @@ def is_object_list(value: Json) -> bool:
     return type(value) is list and (not value or (type(value[0]) is dict and type(value[-1]) is dict))
 
 
-def object_lists(body: Json, depth: int = 3, pointer: Pointer = "") -> Iterator[tuple[Pointer, list[JsonObject]]]:
-    """The arrays that may be a body's list. An entity's own arrays are none, unless they are named like a list."""
+def object_lists(
+    body: Json, noun: str = "", depth: int = 4, pointer: Pointer = ""
+) -> Iterator[tuple[Pointer, list[JsonObject]]]:
+    """The arrays that may be a body's list: not an entity's own, and not its `errors` unless that is the `noun`."""
     if is_object_list(body):
         yield pointer, body
     elif type(body) is dict and depth and len(body) <= _WIDEST_ENVELOPE:
         entity = has_id(body) and "jsonrpc" not in body
         for name in sorted(body):
-            if name.lstrip("_") not in _ASIDE_NAMES and (not entity or _lists_beside_id(body, name)):
-                yield from object_lists(body[name], depth - 1, join(pointer, name))
+            if type(body[name]) not in (dict, list) or (name.lstrip("_") in _ASIDE_NAMES and noun_of(name) != noun):
+                continue
+            if not entity or _lists_beside_id(body, name):
+                yield from object_lists(body[name], noun, depth - 1, join(pointer, name))
 
 
 def _lists_beside_id(body: JsonObject, name: str) -> bool:
@@ -114,9 +118,9 @@ class Kind:
     ever: frozenset[str]
 
     @classmethod
-    def of(cls, bodies: Iterable[Json]) -> Kind | None:
-        """None when the bodies hold no record. A body that selects a few members does not lessen `always`."""
-        outlines = [found for body in bodies if (found := [_outline(item) for item in records_in(body)[:_SAMPLE]])]
+    def of(cls, answers: Iterable[Sequence[JsonObject]]) -> Kind | None:
+        """None when the answers hold no record. One that selects a few members does not lessen `always`."""
+        outlines = [[_outline(item) for item in objects[:_SAMPLE]] for objects in answers if objects]
         if not outlines:
             return None
         always = max((frozenset.intersection(*found) for found in outlines), key=len)

@@ -88,4 +88,6 @@ def _set_apart(node: Node, parameter: Parameter, parts: dict[str, Node], apart: 
         cited = tuple(record.ordinal for record in islice(part.all_records(), 3))
         literal = node.reach((value,))
         literal.absorb(part)
-        literal.evidence = Evidence("distinct-kinds", f"`{value}` stays a literal: its records are of their own kind.", cited)
+        literal.evidence = Evidence(
+            "distinct-kinds", f"`{value}` stays a literal: its records are of their own kind.", cited
+        )

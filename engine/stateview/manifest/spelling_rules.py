@@ -31,7 +31,9 @@ def affixed_values(node: Node, trail: Trail) -> None:
     """`Books(7)`, `Books('x')`, `7.json` and `7:cancel` hold a value; `books.json` does not."""
     found = {segment: _affixed(*split_affixes(segment)) for segment in node.literals()}
     for parameter, segments in _grouped(found).items():
-        node.promote(segments, parameter, "affixed-value", f"The segment {parameter} holds a value between fixed parts.")
+        node.promote(
+            segments, parameter, "affixed-value", f"The segment {parameter} holds a value between fixed parts."
+        )
 
 
 def _affixed(prefix: str, value: str, suffix: str) -> Parameter | None:

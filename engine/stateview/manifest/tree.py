@@ -9,7 +9,7 @@ from typing import Final, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
-from stateview.manifest.contents import Kind
+from stateview.manifest.contents import Kind, records_in
 from stateview.manifest.templates import Parameter, Segment
 from stateview.manifest.words import is_fixed
 
@@ -104,7 +104,7 @@ def answered(records: Iterable[Record]) -> Iterator[Record]:
 def kind_of(records: Iterable[Record]) -> Kind | None:
     """Lines without a query come first, since a query may select members."""
     plainest = sorted(answered(records), key=lambda record: bool(record.call.query))
-    return Kind.of(record.response.value for record in plainest[:_BODIES_PER_KIND])
+    return Kind.of(records_in(record.response.value) for record in plainest[:_BODIES_PER_KIND])
 
 
 def likeness(nodes: Iterable[Node]) -> bool | None:

@@ -45,6 +45,10 @@ class Collection:
     """By id, in state order."""
     complete: bool = False
     """The recordings prove that the application held no others."""
+    unlisted: Mapping[str, Entity] = field(default_factory=dict)
+    """Softly deleted: item reads still find them, and no list shows them."""
+    complete_parts: frozenset[tuple[Hashable, ...]] = frozenset()
+    """The sub-lists that were recorded whole, each as its key's fields and values."""
     cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """Indexes over `entities`. A changed collection starts with none."""
 
@@ -55,6 +59,12 @@ class Document:
     path: str
     value: Json
     ordinals: tuple[int, ...] = ()
+    line: str = ""
+    """Its path, query and body, when the tool has several documents."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.tool} {self.line}" if self.line else self.tool
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +72,7 @@ class State:
     collections: Mapping[str, Collection] = field(default_factory=dict)
     """By concrete path."""
     documents: Mapping[str, Document] = field(default_factory=dict)
-    """By the tool that reads it."""
+    """By key."""
     writes: int = 0
     """How many writes were applied. It moves the clock and seeds generated values."""
     sequences: Mapping[str, int] = field(default_factory=dict)
@@ -96,4 +106,4 @@ class State:
         return replace(self, collections={**self.collections, collection.path: collection})
 
     def with_document(self, document: Document) -> State:
-        return replace(self, documents={**self.documents, document.tool: document})
+        return replace(self, documents={**self.documents, document.key: document})

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from typing import Literal
+from urllib.parse import unquote
 
 from stateview.basis.evidence import Evidence
 from stateview.manifest.templates import Template
@@ -37,6 +38,8 @@ class EntityType:
     references: tuple[Reference, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     """The other conclusions: order, completeness, joined routes, volatile fields."""
+    linked: bool = False
+    """Its key is a link to itself, whose last segment is the id."""
 
     @property
     def id_field(self) -> str:
@@ -47,7 +50,21 @@ class EntityType:
         parts = [resolve(shown, pointer) for pointer in self.key]
         if any(part is ABSENT or part is None or type(part) in (dict, list, bool) for part in parts):
             return None
-        return "/".join(map(as_text, parts))
+        return link_tail(as_text(parts[0])) if self.linked else "/".join(map(as_text, parts))
+
+
+def link_tail(link: str) -> str:
+    """`https://host/books/7{?projection}` ends in `7`."""
+    return unquote(link.partition("{")[0].partition("?")[0].rstrip("/").rpartition("/")[2])
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """A call names a parent one way, such as by its slug, and the children hold another of its fields."""
+
+    type_id: str
+    named_by: Pointer
+    gives: Pointer
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +75,11 @@ class KeyPart:
     name: str
     """A parameter's name, or a pointer into the body."""
     field: Pointer
+    other_fields: tuple[Pointer, ...] = ()
+    """Tried when no entity holds the value in `field`: an item may be named by its id or by its slug."""
+    linked: bool = False
+    """The field is a link that ends in the value."""
+    through: Lookup | None = None
 
 
 @dataclass(frozen=True, slots=True)

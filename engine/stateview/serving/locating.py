@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from stateview.manifest.tools import Match
 from stateview.model.state import Collection, Entity, State
-from stateview.model.types import KeyPart, Route
+from stateview.model.types import KeyPart, Route, link_tail
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, resolve, split
 
@@ -20,8 +20,22 @@ def key_value(part: KeyPart, match: Match) -> str | None:
     return None if value is ABSENT else as_text(value)
 
 
+def held_value(part: KeyPart, match: Match, state: State) -> str | None:
+    """What the entities hold for the call's value: the value itself, or the id of the parent that it names."""
+    value = key_value(part, match)
+    if value is not None and (through := part.through):
+        for parent in holders(state, through.type_id, through.named_by, value):
+            return as_text(resolve(parent.fields, through.gives)) if texts_at(parent.fields, through.gives) else None
+    return value
+
+
 def collection_path(route: Route, match: Match) -> str | None:
     return route.collection.fill(match.path_values) if route.collection else None
+
+
+def part_name(route: Route, match: Match, state: State) -> tuple[Hashable, ...]:
+    """Names the sub-list that a narrowed route gives a call."""
+    return tuple((part.field, held_value(part, match, state)) for part in route.key)
 
 
 def reach(route: Route, match: Match, state: State) -> Collection | None:
@@ -33,12 +47,13 @@ def reach(route: Route, match: Match, state: State) -> Collection | None:
     collection = _spanning(route.type_id, state) if path is None else state.collections.get(path)
     if collection is None or route.kind == "item" or not route.key:
         return collection
-    members = _holding(collection, route.key, match)
+    name = part_name(route, match, state)
+    complete = collection.complete or name in collection.complete_parts
+    members = _holding(collection, route.key, match, state)
     if not members:
-        return Collection(collection.type_id, collection.path, {}, collection.complete)
-    slot = ("sub-list", route.key, *(key_value(part, match) for part in route.key))
-    if slot not in collection.cache:
-        collection.cache[slot] = Collection(route.type_id, collection.path, _by_id(members), collection.complete)
+        return Collection(collection.type_id, collection.path, {}, complete)
+    if (slot := ("sub-list", name)) not in collection.cache:
+        collection.cache[slot] = Collection(route.type_id, collection.path, _by_id(members), complete)
     narrowed: Collection = collection.cache[slot]
     return narrowed
 
@@ -46,7 +61,24 @@ def reach(route: Route, match: Match, state: State) -> Collection | None:
 def find(route: Route, match: Match, state: State) -> Entity | None:
     """The entity that an item call names."""
     collection = reach(route, match, state)
-    return next(iter(_holding(collection, route.key, match)), None) if collection else None
+    if collection is None:
+        return None
+    found = _holding(collection, route.key, match, state)
+    if not found and collection.unlisted:
+        found = _holding(Collection(route.type_id, collection.path, collection.unlisted), route.key, match, state)
+    return next(iter(found), None)
+
+
+def holders(state: State, type_id: str, field: Pointer, text: str) -> Sequence[Entity]:
+    """The entities of a type that hold the text in a field, in state order."""
+    collection = _spanning(type_id, state)
+    return _index(collection, field).get(text, ()) if collection else ()
+
+
+def texts_at(holder: Json, field: Pointer, linked: bool = False) -> list[str]:
+    """The scalars at a field, looking into every array on the way."""
+    texts = _texts(holder, split(field))
+    return list(map(link_tail, texts) if linked else texts)
 
 
 def _spanning(type_id: str, state: State) -> Collection | None:
@@ -56,7 +88,9 @@ def _spanning(type_id: str, state: State) -> Collection | None:
     known, whole = parts[0].cache.get("spanning", ((), None))
     if len(known) != len(parts) or any(one is not other for one, other in zip(known, parts, strict=True)):
         members = _by_id([entity for part in parts for entity in part.entities.values()])
-        whole = Collection(type_id, parts[0].path, members, all(part.complete for part in parts))
+        unlisted = _by_id([entity for part in parts for entity in part.unlisted.values()])
+        # Parents that were never opened may hold more, so the parts never prove the whole.
+        whole = Collection(type_id, parts[0].path, members, False, unlisted)
         parts[0].cache["spanning"] = parts, whole
     return whole  # type: ignore[no-any-return]
 
@@ -69,32 +103,37 @@ def _by_id(entities: Sequence[Entity]) -> dict[str, Entity]:
     return members
 
 
-def _holding(collection: Collection, key: Sequence[KeyPart], match: Match) -> Sequence[Entity]:
+def _holding(collection: Collection, key: Sequence[KeyPart], match: Match, state: State) -> Sequence[Entity]:
     found: Sequence[Entity] | None = None
     for part in key:
-        value = key_value(part, match)
-        holders = () if value is None else _index(collection, part.field).get(value, ())
+        value = held_value(part, match, state)
+        indexes = (_index(collection, field, part.linked) for field in (part.field, *part.other_fields))
+        holding = next((index[value] for index in indexes if value in index), []) if value is not None else []
         if found is None:
-            found = holders
+            found = holding
         else:
-            also = set(map(id, holders))
+            also = set(map(id, holding))
             found = [entity for entity in found if id(entity) in also]
     return found or ()
 
 
-def _index(collection: Collection, field: Pointer) -> dict[str, list[Entity]]:
-    index: dict[str, list[Entity]] | None = collection.cache.get(("key", field))
+def _index(collection: Collection, field: Pointer, linked: bool = False) -> dict[str, list[Entity]]:
+    index: dict[str, list[Entity]] | None = collection.cache.get(("key", field, linked))
     if index is None:
         index, names = {}, split(field)
+        name = names[0] if len(names) == 1 and not linked else None
         for entity in collection.entities.values():
-            for text in dict.fromkeys(_texts(entity.fields, names)):
+            value = entity.fields.get(name)  # type: ignore[arg-type]
+            if type(value) is str or type(value) is int:
+                index.setdefault(str(value), []).append(entity)
+                continue
+            for text in dict.fromkeys(texts_at(entity.fields, field, linked)):
                 index.setdefault(text, []).append(entity)
-        collection.cache["key", field] = index
+        collection.cache["key", field, linked] = index
     return index
 
 
 def _texts(value: Json, names: Sequence[str]) -> Iterator[str]:
-    """The scalars at a field, looking into every array on the way."""
     if type(value) is list:
         for item in value:
             yield from _texts(item, names)

@@ -1,9 +1,5 @@
 """Types, their identities and bounds, and the merged entities."""
 
-from stateview.basis.context import Context
-from stateview.capture.records import Capture
-from stateview.learning.structure import Structure
+from stateview.learning.state.stage import learn_structure
 
-
-def learn_structure(capture: Capture, context: Context) -> Structure:
-    raise NotImplementedError
+__all__ = ["learn_structure"]

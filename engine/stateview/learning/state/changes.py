@@ -1,0 +1,128 @@
+"""What changed between a type's initial reads: by itself, or across a write."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from stateview.learning.state.bounds import Cut
+from stateview.learning.state.chronology import Writes
+from stateview.learning.structure import Reading
+from stateview.serving.queries.vocabulary import is_random
+from stateview.values.clocks import read_clock
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.pointers import Pointer, dotted, join
+
+
+@dataclass(frozen=True, slots=True)
+class Crossing:
+    """A change with a write between its two reads."""
+
+    cut: Cut
+    field: Pointer | None
+    """None for a change of membership."""
+    views: frozenset[str] = frozenset()
+    """The two tools, when the reads are of different ones."""
+
+
+@dataclass(slots=True)
+class Changes:
+    volatile: dict[Pointer, tuple[int, int]] = field(default_factory=dict)
+    """By field, two reads that show it changing with no write between."""
+    crossings: list[Crossing] = field(default_factory=list)
+
+
+def find_changes(
+    lines: Mapping[Hashable, Sequence[Reading]], readings: Sequence[Reading], writes: Writes, excused: Sequence[Pointer]
+) -> Changes:
+    """`lines` holds the repeats of each request line, and `readings` all of them in order of time."""
+    changes = Changes()
+    for repeats in lines.values():
+        for earlier, later in zip(repeats, repeats[1:], strict=False):
+            if not same(earlier.objects, later.objects):
+                _compare_repeat(earlier, later, writes, changes)
+    differing_views: set[tuple[frozenset[str], Pointer | None]] = set()
+    if readings and (writes.between(readings[0].record, readings[-1].record) or readings[-1].record.recording):
+        _compare_lines(readings, writes, changes, differing_views)
+    moving = (*changes.volatile, *excused)
+    changes.crossings = [
+        crossing
+        for crossing in changes.crossings
+        if (crossing.views, crossing.field) not in differing_views
+        and not (crossing.field and any(is_within(crossing.field, own) for own in moving))
+    ]
+    return changes
+
+
+def is_within(pointer: Pointer, outer: Pointer) -> bool:
+    return pointer == outer or pointer.startswith(outer + "/")
+
+
+def changed_fields(old: JsonObject, new: JsonObject, pointer: Pointer = "") -> Iterator[tuple[Pointer, Json, Json]]:
+    """Each member that differs, with both values; ABSENT where one side lacks it."""
+    for name in sorted(old.keys() | new.keys()):
+        one, other = old.get(name, ABSENT), new.get(name, ABSENT)
+        if type(one) is dict and type(other) is dict and one != other:
+            yield from changed_fields(one, other, join(pointer, name))
+        elif not same(one, other):
+            yield join(pointer, name), one, other
+
+
+def _crossing(earlier: Reading, later: Reading, writes: Writes, changed: Pointer | None) -> Crossing | None:
+    write = writes.between(earlier.record, later.record)
+    if write is None:
+        return None
+    first, second = earlier.record.ordinal, later.record.ordinal
+    what = f"`{dotted(changed)}`" if changed else "what is listed"
+    cut = Cut(
+        write, "changed-across-write", f"lies between #{first} and #{second}, where {what} changed", (first, second)
+    )
+    tools = frozenset((earlier.match.tool.name, later.match.tool.name))
+    return Crossing(cut, changed, tools if len(tools) > 1 else frozenset())
+
+
+def _compare_repeat(earlier: Reading, later: Reading, writes: Writes, changes: Changes) -> None:
+    old = dict(zip(earlier.ids, earlier.objects, strict=True))
+    shuffled = any(is_random(name) for name, _ in later.match.call.query)
+    if old.keys() != set(later.ids) and not shuffled and (crossing := _crossing(earlier, later, writes, None)):
+        changes.crossings.append(crossing)
+    for entity_id, new in zip(later.ids, later.objects, strict=True):
+        for changed, one, other in changed_fields(old[entity_id], new) if entity_id and entity_id in old else ():
+            if crossing := _crossing(earlier, later, writes, changed):
+                changes.crossings.append(crossing)
+            elif one is not ABSENT and other is not ABSENT:
+                changes.volatile.setdefault(changed, (earlier.record.ordinal, later.record.ordinal))
+
+
+def _compare_lines(
+    readings: Sequence[Reading],
+    writes: Writes,
+    changes: Changes,
+    differing_views: set[tuple[frozenset[str], Pointer | None]],
+) -> None:
+    """Each entity against its last showing by each tool. Another line may omit members, so only values count."""
+    seen: dict[tuple[str | None, str], dict[str | None, tuple[JsonObject, Reading]]] = {}
+    tools = list(dict.fromkeys(reading.match.tool.name for reading in readings))
+    for reading in readings:
+        for tool in tools:
+            shown = seen.get((reading.collection, tool), {})
+            for entity_id, new in zip(reading.ids, reading.objects, strict=True) if shown else ():
+                old, earlier = shown.get(entity_id, (new, reading))
+                for changed in _changed_values(old, new) if entity_id and old != new else ():
+                    if crossing := _crossing(earlier, reading, writes, changed):
+                        changes.crossings.append(crossing)
+                    elif tool != reading.match.tool.name:
+                        differing_views.add((frozenset((tool, reading.match.tool.name)), changed))
+        own = seen.setdefault((reading.collection, reading.match.tool.name), {})
+        own.update(zip(reading.ids, ((item, reading) for item in reading.objects), strict=True))
+
+
+def _changed_values(old: JsonObject, new: JsonObject) -> Iterator[Pointer]:
+    """One instant in two spellings is no change."""
+    differing = [name for name in old.keys() & new.keys() if old[name] != new[name]]
+    narrowed = ({name: side[name] for name in differing} for side in (old, new))
+    for changed, one, other in changed_fields(*narrowed) if differing else ():
+        before, after = read_clock(one), read_clock(other)
+        if one is not ABSENT and other is not ABSENT and not (before and after and before.seconds == after.seconds):
+            yield changed

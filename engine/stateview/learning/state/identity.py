@@ -1,0 +1,205 @@
+"""Which field identifies the entities that some tools show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+from typing import Final, Literal
+
+from stateview.basis.context import Context
+from stateview.basis.evidence import Evidence
+from stateview.basis.overrides import Override
+from stateview.basis.profile import Tier
+from stateview.learning.state.resources import last_noun
+from stateview.learning.state.sources import Source
+from stateview.manifest.contents import is_scalar, last_name, scalars, sounds_like_identity
+from stateview.manifest.words import noun_of, words_in
+from stateview.serving.representations import names_projection
+from stateview.serving.rules import Rule, first_result
+from stateview.values.diff import IDENTITY_NAMES
+from stateview.values.exact import JsonObject, as_text
+from stateview.values.pointers import Pointer, dotted, join, resolve
+
+_SELF_LINKS: Final = ("/_links/self/href", "/links/self", "/@id", "/url", "/href", "/self")
+_GENERATED_WORDS: Final = ("id", "uid", "uuid", "guid", "pk", "sid", "gid")
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    key: tuple[Pointer, ...]
+    basis: Literal["path-parameter", "field-name", "override"]
+    evidence: Evidence
+    linked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """Some tools that show one type, and the values by which writes name its entities."""
+
+    sources: Sequence[Source]
+    written: frozenset[str] = frozenset()
+
+    @property
+    def lists(self) -> list[Source]:
+        return [source for source in self.sources if source.kind == "list"]
+
+    @property
+    def example(self) -> JsonObject:
+        """The fullest of the objects that come first in their lists."""
+        return max((objects[0] for own in self.sources for _, objects in own.shown if objects), key=len, default={})
+
+
+def identity_rank(field: Pointer) -> tuple[int, int, int, str]:
+    """Lower is likelier: the identity names in their order, then names like them, the shallowest first."""
+    name = last_name(field)
+    if name in IDENTITY_NAMES:
+        return 0, field.count("/"), IDENTITY_NAMES.index(name), field
+    words = words_in(name)
+    likeness = 1 if words[-1:] and words[-1] in _GENERATED_WORDS else 2 if sounds_like_identity(field) else 3
+    return likeness + (len(words) > 1) * 2 if likeness < 3 else 9, field.count("/"), "self" not in field, field
+
+
+def identify(claim: Claim, context: Context, override: Override | None = None) -> Identity | None:
+    if override:
+        sentence = f"`{dotted(override.target)}` is the identity by an override."
+        return Identity((override.target,), "override", override.evidence(sentence))
+    return first_result(context.profile, IDENTITY_RULES, claim)
+
+
+def identifies(key: Sequence[Pointer], source: Source, lenient: bool = False) -> bool:
+    """Every listed object has the key, distinctly. A projection, or if `lenient` any line with arguments, may lack it."""
+    proved = False
+    for match, objects in source.shown:
+        values = [tuple(resolve(item, field) for field in key) for item in objects]
+        if all(all(map(is_scalar, parts)) for parts in values):
+            if len({tuple(map(as_text, parts)) for parts in values}) < len(values):
+                return False
+            proved = proved or bool(values)
+        elif not (names_projection(match.call) or (lenient and (match.call.query or match.call.method != "GET"))):
+            return False
+    return proved or not any(objects for _, objects in source.shown)
+
+
+def _identifies_all(key: Sequence[Pointer], claim: Claim) -> bool:
+    return all(identifies(key, source, lenient=True) for source in claim.sources)
+
+
+def _items(claim: Claim) -> Iterator[Identity]:
+    items = (source for source in claim.sources if source.kind == "item")
+    for source in sorted(items, key=lambda own: (len(own.scope), identity_rank(own.key[-1].field))):
+        assert source.evidence
+        yield Identity(
+            tuple(part.field for part in source.key), "path-parameter", source.evidence, source.key[-1].linked
+        )
+
+
+def _proved(claim: Claim) -> Identity | None:
+    """The field that repeats the requested path value."""
+    return next(_items(claim), None)
+
+
+def _proved_everywhere(claim: Claim) -> Identity | None:
+    """The same, unless a list lacks that field or repeats its values."""
+    return next((identity for identity in _items(claim) if _identifies_all(identity.key, claim)), None)
+
+
+def _by_name(claim: Claim, field: Pointer, because: str, rule: str = "identity-name") -> Identity:
+    cited = tuple(ordinal for source in claim.lists for ordinal in source.reads.cited)[:8]
+    sentence = f"Every listed item carries `{dotted(field)}` distinctly, and {because}."
+    return Identity((field,), "field-name", Evidence(rule, sentence, cited, field))
+
+
+def _identity_name(claim: Claim) -> Identity | None:
+    """The first identity name that every listed item carries distinctly. It needs at least one item."""
+    for field in (join("", name) for name in IDENTITY_NAMES if name in claim.example):
+        if all(identifies((field,), source) for source in claim.lists):
+            return _by_name(claim, field, "it is an identity name")
+    return None
+
+
+def _suffix_name(claim: Claim) -> Identity | None:
+    """`projectId` on a list of two or more. On a list of one, any foreign key would pass."""
+    if any(len(objects) > 1 for source in claim.lists for _, objects in source.shown):
+        for field in (join("", name) for name in sorted(claim.example) if name.endswith(("Id", "_id"))):
+            if all(identifies((field,), source) for source in claim.lists):
+                return _by_name(claim, field, "its name ends like an id")
+    return None
+
+
+def _named_by_writes(claim: Claim) -> Identity | None:
+    """No item was read, but `DELETE /shelves/attic` names one by its `code`."""
+    objects = (
+        [item for source in claim.lists for _, objects in source.shown for item in objects] if claim.written else []
+    )
+    fields = [field for field, _ in scalars(claim.example, 2) if sounds_like_identity(field)]
+    hits = {
+        field: len(
+            claim.written & {as_text(resolve(item, field)) for item in objects if is_scalar(resolve(item, field))}
+        )
+        for field in fields
+    }
+    for field in sorted(fields, key=lambda own: (-hits[own], identity_rank(own))):
+        foreign = len(words_in(last_name(field))) > 1 or field.count("/") > 1
+        if hits[field] and not (foreign and all(map(str.isdigit, claim.written))) and _identifies_all((field,), claim):
+            return _by_name(claim, field, "writes name entities by it", "named-by-writes")
+    return None
+
+
+def _likely_name(claim: Claim) -> Identity | None:
+    """`id`, then the type's own `book_id` or `objectId`, `metadata.uid` or `node.id`, its link, `name`, `code`."""
+    example, noun = claim.example, last_noun(claim.sources[0].resource)
+    fields = [field for field, _ in scalars(example, 3) if sounds_like_identity(field) or field in _SELF_LINKS]
+    for field in sorted(fields, key=lambda own: (_likelihood(own, noun), identity_rank(own)))[:12]:
+        several = any(len(objects) > 1 for source in claim.lists for _, objects in source.shown)
+        if (several or _likelihood(field, noun) < 5) and _identifies_all((field,), claim):
+            return replace(
+                _by_name(claim, field, "its name suggests an identity"),
+                linked=field in _SELF_LINKS and _ends_differ(claim, field),
+            )
+    return None
+
+
+def _ends_differ(claim: Claim, field: Pointer) -> bool:
+    links = [resolve(item, field) for source in claim.lists for _, objects in source.shown[:1] for item in objects]
+    return len({str(link).rstrip("/").rpartition("/")[2] for link in links}) == len(links)
+
+
+def _likelihood(field: Pointer, noun: str) -> int:
+    *owner, last = words_in(last_name(field)) or ("",)
+    holder = noun_of(last_name(field.rpartition("/")[0]))
+    own = (not owner or noun_of("_".join(owner)) in (noun, noun.rpartition("_")[2], "object", "document", "row")) and (
+        holder in ("", noun, "metadata", "meta", "info", "sys", "node", "doc", "attribute", "data", "item")
+    )
+    if field in _SELF_LINKS:
+        return 2 if "self" in field or field == "/@id" else 4
+    if own:
+        return (1 if owner or holder else 0) if last in _GENERATED_WORDS else 3
+    return 5 if not holder and last in _GENERATED_WORDS else 6
+
+
+def _distinct_fields(claim: Claim) -> Identity | None:
+    """Under several queries, a text field or two fields that tell the items apart, such as `table` and `column`."""
+    lines = {match.call.line for source in claim.lists for match, _ in source.shown}
+    longest = max((len(objects) for source in claim.lists for _, objects in source.shown), default=0)
+    if len(lines) < 2 or longest < 3:
+        return None
+    values = dict(scalars(claim.example, 1))
+    fields = sorted((own for own in values if type(values[own]) is str or sounds_like_identity(own)), key=identity_rank)
+    for key in islice((*combinations(fields[:12], 1), *combinations(fields[:6], 2)), 30):
+        if _identifies_all(key, claim):
+            found = _by_name(claim, key[0], "no better field does", "distinct-fields")
+            sentence = f"{' with '.join(f'`{dotted(own)}`' for own in key)} tells the listed items apart."
+            return replace(found, key=key, evidence=replace(found.evidence, sentence=sentence))
+    return None
+
+
+IDENTITY_RULES: Final = (
+    Rule(Tier.STRICT, _proved),
+    Rule(Tier.STRICT, _identity_name),
+    Rule(Tier.STRICT, _suffix_name),
+    Rule(Tier.EXTENDED, _proved_everywhere),
+    Rule(Tier.EXTENDED, _named_by_writes),
+    Rule(Tier.EXTENDED, _likely_name),
+    Rule(Tier.EXTENDED, _distinct_fields),
+)

@@ -1,0 +1,126 @@
+"""Which field of the entities ties a parent's sub-list to the parent."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Final
+
+from stateview.learning.state.identity import identity_rank
+from stateview.learning.state.resources import Shape, last_noun, resource_of
+from stateview.learning.state.sources import Source
+from stateview.manifest.contents import is_scalar, scalars, sounds_like_identity
+from stateview.manifest.templates import Parameter
+from stateview.manifest.words import noun_of
+from stateview.model.types import KeyPart, Lookup
+from stateview.serving.locating import texts_at
+from stateview.values.exact import Json, JsonObject, as_text
+from stateview.values.pointers import Pointer, join, resolve
+
+_OBJECTS_JUDGED: Final = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Surroundings:
+    known: Sequence[JsonObject]
+    """Entities of the type that other routes show."""
+    identity: Sequence[Pointer]
+    by_resource: Mapping[Shape, Sequence[Source]]
+
+
+def narrowing(source: Source, around: Surroundings) -> tuple[KeyPart, ...] | None:
+    """A key part for each parameter that the entities hold. None unless they hold the last one."""
+    parts = [_part(source, name, around) for name in source.scope]
+    return tuple(filter(None, parts)) if not parts or parts[-1] else None
+
+
+def _part(source: Source, name: str, around: Surroundings) -> KeyPart | None:
+    segments = source.tool.template.segments
+    position = next(at for at, own in enumerate(segments) if isinstance(own, Parameter) and own.name == name)
+    parent = resource_of(segments[: position + 1])[:-1]
+    noun = last_noun(parent)
+    given = {match.path_values[name] for match, _ in source.shown}
+    options: list[tuple[KeyPart, Mapping[str, str]]] = [
+        (KeyPart("path", name, "", linked=linked), {value: value for value in given}) for linked in (False, True)
+    ]
+    options += [
+        (KeyPart("path", name, "", through=lookup), held)
+        for lookup, held in _lookups(given, around.by_resource.get(parent, ()))
+    ]
+    for part, held in options:
+        fields = [
+            field
+            for field in _candidates(source, part, held, around)
+            if field not in around.identity or len(around.identity) > 1
+        ]
+        for field in sorted(fields, key=lambda own: (noun not in noun_of(own), identity_rank(own)))[:8]:
+            found = replace(part, field=field)
+            if (noun in noun_of(field) and not _leaves_out(source, found, held, around, 2)) or _is_no_accident(
+                source, found, held, around
+            ):
+                return found
+    return None
+
+
+def _lookups(given: set[str], parents: Sequence[Source]) -> Iterator[tuple[Lookup, dict[str, str]]]:
+    """Ways from the values that name parents to the parents' ids. The type goes by a tool's name for now."""
+    objects = [item for parent in parents for _, shown in parent.shown for item in shown]
+    fields = (
+        sorted((own for own, _ in scalars(objects[0], 2) if sounds_like_identity(own)), key=identity_rank)
+        if objects
+        else []
+    )
+    for named_by in fields[:8]:
+        named = {as_text(value): item for item in objects if is_scalar(value := resolve(item, named_by))}
+        for gives in fields[:2] if given <= named.keys() else ():
+            if gives != named_by and all(is_scalar(resolve(named[value], gives)) for value in given):
+                held = {value: as_text(resolve(named[value], gives)) for value in given}
+                yield Lookup(parents[0].tool.name, named_by, gives), held
+
+
+def _candidates(source: Source, part: KeyPart, held: Mapping[str, str], around: Surroundings) -> list[Pointer]:
+    """The fields in which every listed object holds the parent. Empty lists rule out none."""
+    shown = [
+        (held[match.path_values[part.name]], item)
+        for match, objects in source.shown
+        for item in objects[:_OBJECTS_JUDGED]
+    ]
+    examples = [item for _, item in shown[:1]] or around.known[:1]
+    fields = dict.fromkeys(field for item in examples for field in _fields(item, 4))
+    return [field for field in fields if all(value in texts_at(item, field, part.linked) for value, item in shown)]
+
+
+def _fields(value: Json, depth: int, pointer: Pointer = "") -> Iterator[Pointer]:
+    if type(value) is list:
+        for item in value[:1]:
+            yield from _fields(item, depth, pointer)
+    elif type(value) is dict:
+        for name in sorted(value) if depth else ():
+            yield from _fields(value[name], depth - 1, join(pointer, name))
+    elif is_scalar(value):
+        yield pointer
+
+
+def _leaves_out(source: Source, part: KeyPart, held: Mapping[str, str], around: Surroundings, tolerance: int) -> bool:
+    """An empty sub-list, whose parent is nevertheless held by known entities."""
+    filled = {match.path_values[part.name] for match, objects in source.shown if objects or match.call.query}
+    empty = {held[value] for value in held.keys() - filled}
+    return sum(not empty.isdisjoint(texts_at(item, part.field, part.linked)) for item in around.known) >= tolerance
+
+
+def _is_no_accident(source: Source, part: KeyPart, held: Mapping[str, str], around: Surroundings) -> bool:
+    """A field not named like the parent needs several entities, and must not hold the parent in unlisted ones."""
+    listed: dict[str, set[tuple[Json, ...]]] = {}
+    for match, objects in source.shown:
+        names = (tuple(str(resolve(item, own)) for own in around.identity) for item in objects)
+        listed.setdefault(held[match.path_values[part.name]], set()).update(names)
+    count = sum(map(len, listed.values()))
+    if count < (3 if all(map(str.isdigit, listed)) else 1):
+        return False
+    unlisted = sum(
+        tuple(str(resolve(item, own)) for own in around.identity) not in listed[value]
+        for item in around.known
+        for value in texts_at(item, part.field, part.linked)
+        if value in listed
+    )
+    return source.kind == "item" or not unlisted or count >= 10

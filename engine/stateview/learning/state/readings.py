@@ -1,0 +1,50 @@
+"""The entities that each read shows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from stateview.learning.state.discovery import Discovered
+from stateview.learning.state.sources import Reads, Source
+from stateview.learning.structure import Reading
+from stateview.model.types import EntityType
+from stateview.serving.locating import collection_path
+from stateview.values.exact import JsonObject
+from stateview.values.pointers import split
+
+
+def plain_readings(reads: Reads) -> list[Reading]:
+    """For a tool that shows no entities."""
+    return [Reading(record, match) for record, match in reads.answers]
+
+
+def entity_readings(found: Discovered) -> dict[str, list[Reading]]:
+    """By tool. An item route that names no parent finds its entity where a list showed it."""
+    placed = [source for source in found.family.sources if found.routes[source.tool.name].collection]
+    readings = {source.tool.name: _readings(source, found, {}) for source in placed}
+    if spanning := [source for source in found.family.sources if source not in placed]:
+        homes = {own: reading.collection for tool in readings.values() for reading in tool for own in reading.ids}
+        readings.update((source.tool.name, _readings(source, found, homes)) for source in spanning)
+    return readings
+
+
+def _readings(source: Source, found: Discovered, homes: dict[str | None, str | None]) -> list[Reading]:
+    route = found.routes[source.tool.name]
+    fixed = route.collection.fill({}) if route.collection and not route.collection.parameters else None
+    readings = []
+    for record, match in source.reads.answers:
+        objects = source.objects(record.response.value)
+        ids = identities(found.type, objects)
+        collection = fixed or collection_path(route, match) or homes.get(ids[0] if ids else None) or str(source.home)
+        readings.append(Reading(record, match, collection, objects, ids))
+    return readings
+
+
+def identities(entity_type: EntityType, objects: Sequence[JsonObject]) -> tuple[str | None, ...]:
+    names = split(entity_type.key[0])
+    if len(entity_type.key) == len(names) == 1 and not entity_type.linked:
+        name = names[0]
+        values = [item.get(name) for item in objects]
+        if set(map(type, values)) <= {str, int}:
+            return tuple(map(str, values))
+    return tuple(map(entity_type.identify, objects))

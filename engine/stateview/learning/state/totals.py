@@ -1,0 +1,130 @@
+"""What a list's envelope and headers say of its total, and of further pages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Final
+
+from stateview.basis.profile import Profile, Tier
+from stateview.capture.records import Record
+from stateview.manifest.words import words_in
+from stateview.serving.rules import Rule, chosen
+from stateview.values.exact import Json
+from stateview.values.pointers import Pointer, join
+
+_TOTAL_WORDS: Final = frozenset({"total", "count", "totals"})
+_NOT_ITEMS: Final = frozenset({"page", "pages", "limit", "time", "ms", "max", "per"})
+_ALSO_TOTALS: Final = frozenset({"nbhits", "numfound", "found", "hits", "numresults", "recordsfiltered", "nbresults"})
+_MORE = re.compile(r"(has|is)?(more|next|truncated)(page|items|results|data)?|(odata|hydra)?next.*|continu(e|ation.*)")
+_LAST = re.compile(r"(is)?last(page)?|done")
+_DECIMAL = re.compile(r"0|[1-9][0-9]{0,17}")
+_RANGE_TOTAL = re.compile(r".*/([0-9]{1,18})")
+_NEXT_LINK = re.compile(r"rel=\"?next")
+_WIDEST: Final = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Extent:
+    """What one answer says of the whole selection."""
+
+    members: Mapping[Pointer, int]
+    """The envelope members that count items."""
+    headers: Mapping[str, int]
+    more: bool | None
+    """Whether another page follows; None when nothing tells."""
+
+    @property
+    def total(self) -> int | None:
+        return max((*self.members.values(), *self.headers.values()), default=None)
+
+    def is_all(self, listed: int) -> bool:
+        """No total differs from the number listed, and no further page is announced."""
+        return not self.more and all(total == listed for total in (*self.members.values(), *self.headers.values()))
+
+
+def extent(record: Record, pointer: Pointer, profile: Profile) -> Extent:
+    """`pointer` is where the list sits in the record's body."""
+    return chosen(profile, _READERS)(record, pointer)
+
+
+def item_totals(body: Json, pointer: Pointer) -> dict[Pointer, int]:
+    """Members at the top level, or in a top-level object such as `pageInfo`."""
+    named = ((at, _count(value)) for at, name, value in _members(body, pointer, 2) if _counts_items(name))
+    return {at: count for at, count in named if count is not None}
+
+
+def says_more(body: Json, pointer: Pointer) -> bool | None:
+    flags = [_is_set(value) for _, name, value in _members(body, pointer, 2) if _MORE.fullmatch(_letters(name))]
+    return any(flags) if flags else None
+
+
+def _from_envelope(record: Record, pointer: Pointer) -> Extent:
+    return Extent(item_totals(record.response.value, pointer), {}, says_more(record.response.value, pointer))
+
+
+def _from_whole_answer(record: Record, pointer: Pointer) -> Extent:
+    """Also deeper members, `total.value`, `isLast`, count headers, `Content-Range` and `Link`."""
+    totals: dict[Pointer, int] = {}
+    flags: list[bool] = []
+    for at, name, value in _members(record.response.value, pointer, 3):
+        letters = _letters(name)
+        if (_counts_items(name) or letters in _ALSO_TOTALS or at.endswith("/total/value")) and not _in_breakdown(at):
+            totals.update({} if (count := _count(value)) is None else {at: count})
+        elif _MORE.fullmatch(letters):
+            flags.append(_is_set(value))
+        elif type(value) is bool and _LAST.fullmatch(letters):
+            flags.append(not value)
+    headers: dict[str, int] = {}
+    for name, text in record.response_headers.items():
+        if name == "content-range" and (found := _RANGE_TOTAL.fullmatch(text)):
+            headers[name] = int(found[1])
+        elif _counts_items(name) and _DECIMAL.fullmatch(text):
+            headers[name] = int(text)
+        elif name == "link" and _NEXT_LINK.search(text):
+            flags.append(True)
+        elif _MORE.fullmatch(_letters(name.removeprefix("x-"))):
+            flags.append(text not in ("", "false"))
+    return Extent(totals, headers, any(flags) if flags else None)
+
+
+def _members(holder: Json, skipped: Pointer, depth: int, pointer: Pointer = "") -> Iterator[tuple[Pointer, str, Json]]:
+    if type(holder) is dict and pointer != skipped and len(holder) <= _WIDEST:
+        for name in sorted(holder):
+            at = join(pointer, name)
+            yield at, name, holder[name]
+            if depth > 1:
+                yield from _members(holder[name], skipped, depth - 1, at)
+
+
+def _in_breakdown(pointer: Pointer) -> bool:
+    return not {"shards", "facets", "facet", "aggregations"}.isdisjoint(words_in(pointer))
+
+
+@lru_cache(maxsize=4096)
+def _counts_items(name: str) -> bool:
+    """`total`, `totalRows` and `X-Total-Count` do; `totalPages` and `pageCount` do not."""
+    words = words_in(name)
+    joined = "".join(words)
+    named = not _TOTAL_WORDS.isdisjoint(words) or joined in ("totalcount", "totalitems", "totalresults")
+    return named and _NOT_ITEMS.isdisjoint(words)
+
+
+@lru_cache(maxsize=4096)
+def _letters(name: str) -> str:
+    return "".join(words_in(name))
+
+
+def _count(value: Json) -> int | None:
+    if type(value) is str and _DECIMAL.fullmatch(value):
+        return int(value)
+    return value if type(value) is int and value >= 0 else None
+
+
+def _is_set(value: Json) -> bool:
+    return bool(value) and value != -1
+
+
+_READERS: Final = (Rule(Tier.STRICT, _from_envelope), Rule(Tier.EXTENDED, _from_whole_answer))
