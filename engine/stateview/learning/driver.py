@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from stateview.basis.context import Context
+from stateview.capture.collector import collector_paused
 from stateview.capture.records import Capture
 from stateview.learning.plans import check_plans, draft_plans
 from stateview.learning.queries import learn_queries
@@ -18,6 +19,7 @@ UNKNOWNS = (
 )
 
 
+@collector_paused()
 def learn(capture: Capture, context: Context) -> Model:
     structure = learn_structure(capture, context)
     model = Model(

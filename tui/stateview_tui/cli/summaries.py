@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from stateview.workspace.console.explaining import funnel, provenance
-
 from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.review.corrections import describe_override
@@ -17,6 +15,7 @@ from stateview.values.exact import dumps
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
 from stateview.workspace import Workspace
+from stateview.workspace.console.explaining import funnel, provenance
 from stateview_tui.cli.output import columns
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from stateview.basis.calls import Call
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.model.queries import Role
 from stateview.model.writes import WritePlan
-from stateview.values.exact import ABSENT, Json, JsonObject, dumps, kind_of
+from stateview.values.exact import ABSENT, Json, JsonObject, dumps
 from stateview.values.pointers import dotted
+from stateview.workspace.arguments import Signature, signature_of
 
 INSPECT = "inspect_analysis_view"
 RESET = "reset_state"
@@ -21,7 +21,6 @@ MANIFEST_VIEW = "environment-manifest"
 
 _EXAMPLES = 4
 _LONGEST_EXAMPLE = 200
-_SAMPLED_CALLS = 500
 _SCALARS = ["string", "number", "boolean"]
 _ROLE_PHRASES = {
     "filter": "Filters",
@@ -74,37 +73,28 @@ def _object(properties: JsonObject, required: Sequence[str]) -> JsonObject:
 
 
 def _input_schema(model: Model, tool: Tool) -> JsonObject:
-    matches = [model.manifest.matches[ordinal] for ordinal in tool.ordinals[:_SAMPLED_CALLS]]
-    calls = [match.call for match in matches]
-    roles = _roles(model.plans.get(tool.name))
-    properties: JsonObject = {}
-    for name in tool.template.parameters:
-        examples = _examples([match.path_values[name] for match in matches])
-        properties[name] = {"type": ["string", "number"], "description": f"Part of the path.{examples}"}
-    for name, values in _query_values(calls).items():
-        description = _describe_role(roles.get(name)) + _examples(values)
+    signature, roles = signature_of(model, tool.name), _roles(model.plans.get(tool.name))
+    properties: JsonObject = {
+        name: {"type": ["string", "number"], "description": f"Part of the path.{_examples([value])}"}
+        for name, value in model.manifest.matches[tool.ordinals[0]].path_values.items()
+    }
+    for name, example in signature.query.items():
+        role = roles.get(name)
+        description = _describe_role(role) + _examples(role.values if role and role.values else [example])
         schema = {"type": [*_SCALARS, "array"], "items": {"type": _SCALARS}, "description": description}
-        properties.setdefault(name, schema)
-    if bodies := [call.body for call in calls if call.body is not ABSENT]:
-        body = _body_schema(bodies, model.writes.get(tool.name), roles)
-        # A parameter that is itself called `body` keeps the name, and the body's members stand beside it.
-        properties = (
-            {**body.get("properties", {}), **properties} if "body" in properties else properties | {"body": body}
-        )
+        properties[f"query.{name}" if name in properties else name] = schema
+    if signature.takes_body:
+        body = _body_schema(signature, model.writes.get(tool.name), roles)
+        if "body" in properties:
+            properties |= {f"body.{name}": member for name, member in body.get("properties", {}).items()}
+        else:
+            properties["body"] = body
     return _object(properties, tool.template.parameters)
 
 
 def _roles(plan: Plan | None) -> dict[str, Role]:
     learned = plan.query.roles if plan and plan.query else {}
     return {**learned, **(plan.response.shaping if plan and plan.response else {})}
-
-
-def _query_values(calls: Sequence[Call]) -> dict[str, list[str]]:
-    values: dict[str, list[str]] = {}
-    for call in calls:
-        for name, value in call.query:
-            values.setdefault(name, []).append(value)
-    return values
 
 
 def _describe_role(role: Role | None) -> str:
@@ -114,21 +104,18 @@ def _describe_role(role: Role | None) -> str:
     return f"{_ROLE_PHRASES.get(role.role, role.role)}{fields}."
 
 
-def _body_schema(bodies: Sequence[Json], write: WritePlan | None, roles: dict[str, Role]) -> JsonObject:
-    schema: JsonObject = {"description": "The JSON body." + _examples(bodies)}
-    if any(type(body) is not dict for body in bodies):
-        return schema
-    kinds: dict[str, set[str]] = {}
-    for body in bodies:
-        for name, value in body.items():
-            kinds.setdefault(name, set()).add(kind_of(value))
-    members = {
-        name: {"description": _describe_role(roles[name]) if name in roles else f"Sent as {' or '.join(sorted(seen))}."}
-        for name, seen in kinds.items()
-    }
+def _body_schema(signature: Signature, write: WritePlan | None, roles: dict[str, Role]) -> JsonObject:
+    description = "The JSON body."
     if write and write.accepted_members:
-        schema["description"] += f" Accepted members: {', '.join(write.accepted_members)}."
-    return schema | {"type": "object", "properties": members}
+        description += f" Accepted members: {', '.join(write.accepted_members)}."
+    if not signature.body:
+        example = signature.example.body
+        return {"description": description + _examples([] if example is ABSENT else [example])}
+    members = {
+        name: {"description": (_describe_role(roles[name]) if name in roles else "A member.") + _examples([example])}
+        for name, example in signature.body.items()
+    }
+    return {"description": description, "type": "object", "properties": members}
 
 
 def _examples(values: Sequence[Json]) -> str:
