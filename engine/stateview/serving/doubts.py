@@ -66,6 +66,13 @@ def _another_request(case: _Case) -> list[Doubt]:
     return [Doubt("other-request", f"This is the answer to another call, #{case.answer.record_ordinal}.")]
 
 
+def _body_not_kept(case: _Case) -> list[Doubt]:
+    body = case.model.capture.records[case.answer.record_ordinal or 0].response
+    if body.usable or not (body.problem or (body.size and body.text is None)):
+        return []
+    return [Doubt("body-not-kept", "The recorded body was not usable JSON, so it may be missing here or cut short.")]
+
+
 def _outdated_replay(case: _Case) -> list[Doubt]:
     if not case.entities_changed():
         return []
@@ -156,7 +163,7 @@ def _failed_checks(case: _Case) -> list[Doubt]:
 
 
 _BY_SOURCE: Final = {
-    "recording": (Rule(Tier.EXTENDED, _another_request), Rule(Tier.EXTENDED, _outdated_replay)),
+    "recording": tuple(Rule(Tier.EXTENDED, rule) for rule in (_another_request, _body_not_kept, _outdated_replay)),
     "state": tuple(
         Rule(Tier.EXTENDED, rule)
         for rule in (

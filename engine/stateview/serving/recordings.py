@@ -116,7 +116,8 @@ def _earliest_of_the_closest(recordings: Recordings) -> Sequence[Ranking[Record]
 
 def _best_of_the_closest(recordings: Recordings) -> Sequence[Ranking[Record]]:
     """A 401 before the login is passed over, and a failure answers only the very call that got it."""
-    telling = [record for record in recordings.records if record.status not in _MISHAPS] or recordings.records
+    telling = [one for one in recordings.records if one.status not in _MISHAPS and not one.response.problem]
+    telling = telling or recordings.records
     fine = [record for record in telling if record.succeeded] or telling
     return [Ranking(recordings.matched(telling)), Ranking(recordings.matched(fine), (path_values, sent_values))]
 

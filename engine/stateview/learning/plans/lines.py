@@ -7,14 +7,13 @@ from typing import Final
 
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Tier
-from stateview.learning.state.totals import item_totals, says_more
+from stateview.learning.state.totals import extent
 from stateview.learning.structure import Reading, ToolReads
 from stateview.model.model import Model
 from stateview.model.plans import Line
 from stateview.model.types import Route
 from stateview.serving.locating import collection_path, reach
 from stateview.serving.rules import Rule
-from stateview.values.exact import as_text
 from stateview.values.text import counted
 
 
@@ -54,10 +53,9 @@ def _line(model: Model, route: Route, reading: Reading, *, shaped: bool = False)
     path = collection_path(route, reading.match)
     if route.kind == "item":
         return Line(reading.record, reading.match, path, ids, shaped=shaped)
-    body = reading.record.response.value
-    totals = item_totals(body, route.pointer)
-    counters = tuple(sorted(pointer for pointer, total in totals.items() if as_text(total) == str(len(ids))))
-    whole = len(counters) == len(totals) and _lists_all(model, route, reading) and not says_more(body, route.pointer)
+    told = extent(reading.record, route.pointer, model.profile)
+    counters = tuple(sorted(pointer for pointer, total in told.members.items() if total == len(ids)))
+    whole = told.is_all(len(ids)) and _lists_all(model, route, reading)
     return Line(reading.record, reading.match, path, ids, "all" if whole else "recorded", counters, shaped)
 
 
