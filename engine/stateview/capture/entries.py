@@ -12,7 +12,7 @@ from stateview.basis.context import Context
 from stateview.capture.bodies.contents import ContentReader
 from stateview.capture.bodies.media import JSON
 from stateview.capture.dates import read_date
-from stateview.capture.files.fields import OWN, as_number, as_object, as_pairs, as_string, opened
+from stateview.capture.files.fields import OWN, as_number, as_object, as_string, opened, opened_pairs
 from stateview.capture.files.sources import SideFiles
 from stateview.capture.headers import Headers, sort_headers
 from stateview.capture.notes import Notes
@@ -78,7 +78,7 @@ class EntryReader:
         key = bytes(member) if type(member) is Raw else b""
         headers = self._known_headers.get(key)
         if headers is None:
-            headers = sort_headers(as_pairs(opened(member, self._notes)))
+            headers = sort_headers(opened_pairs(member, self._notes))
             self._budget.charge(sum(map(len, headers.kept.values())), "admitting the records")
             for credential in headers.credentials:
                 self.credentials.setdefault(credential, ordinal)
@@ -87,13 +87,13 @@ class EntryReader:
             if key:
                 self._known_headers[key] = headers
         if (cookies := message.get("cookies")) and cookie_header not in dict(headers.credentials):
-            for name, value in as_pairs(opened(cookies, self._notes)):
+            for name, value in opened_pairs(cookies, self._notes):
                 self.credentials.setdefault(("cookie", f"{name}={value}"), ordinal)
         return headers
 
     def _query(self, url: Url, request: JsonObject) -> Pairs:
         """The URL is trusted. Only where it has no query does `queryString` count."""
-        return split_query(url.query) or tuple(as_pairs(opened(request.get("queryString"), self._notes)))
+        return split_query(url.query) or tuple(opened_pairs(request.get("queryString"), self._notes))
 
     def _sent_body(self, request: JsonObject, method: str, headers: Headers) -> Body:
         content = _content(request.get("postData"))

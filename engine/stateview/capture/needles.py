@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from stateview.capture.charsets import to_utf8
 from stateview.values.exact import dumps
@@ -42,10 +42,15 @@ class Needles:
 
     def within(self, json_text: bytes) -> list[str]:
         """The needles in a text written by `dumps`, longest first."""
-        candidates = list(self._direct)
+        found = {needle for spelling, needle in self._candidates(json_text) if spelling in json_text}
+        return sorted(found, key=lambda needle: (-len(needle), to_utf8(needle)))
+
+    def any_within(self, json_text: bytes) -> bool:
+        return any(spelling in json_text for spelling, _ in self._candidates(json_text))
+
+    def _candidates(self, json_text: bytes) -> Iterator[tuple[bytes, str]]:
+        yield from self._direct
         for offset in range(min(self._alignments, len(json_text))):
             whole = (len(json_text) - offset) // _WORD * _WORD
             for word in self._by_word.keys() & memoryview(json_text)[offset : offset + whole].cast("Q"):
-                candidates += self._by_word[word]
-        found = {needle for spelling, needle in candidates if spelling in json_text}
-        return sorted(found, key=lambda needle: (-len(needle), to_utf8(needle)))
+                yield from self._by_word[word]

@@ -83,7 +83,7 @@ class ContentReader:
 
     def _stored(self, text: Json) -> bytes:
         """Files written by hand often hold the JSON itself instead of its text."""
-        if type(text) is Raw and memoryview(text)[:1] != b'"':
+        if type(text) is Raw and memoryview(text)[0] != ord('"'):
             return b"" if bytes(text) == b"null" else bytes(text)
         text = opened(text, self._notes)
         return to_utf8(text) if type(text) is str else b"" if text is None else dumps(text)

@@ -1,4 +1,4 @@
-"""Form bodies as JSON objects of strings: `book[title]=A&tag=x&tag=y` is {"book": {"title": "A"}, "tag": ["x", "y"]}."""
+"""Forms as objects of strings: `book[title]=A&tag=x&tag=y` is {"book": {"title": "A"}, "tag": ["x", "y"]}."""
 
 from __future__ import annotations
 

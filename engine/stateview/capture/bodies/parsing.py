@@ -30,7 +30,8 @@ def parse_within(data: bytes, limits: Limits) -> Json:
         if isinstance(error.__context__, RecursionError):
             raise _too_deep(limits) from None
         raise
-    if len(data) > 2 * limits.max_depth and not _nests_within(value, limits.max_depth):
+    may_be_deep = data.count(b"{") + data.count(b"[") > limits.max_depth
+    if may_be_deep and not _nests_within(value, limits.max_depth):
         raise _too_deep(limits)
     if limits.doubles_only or limits.forbidden_members:
         for level in _levels(value):

@@ -57,7 +57,7 @@ def from_base64(data: bytes, _labels: Labels) -> bytes | None:
 
 
 def from_chunks(data: bytes, labels: Labels) -> bytes | None:
-    """Polly.js stores a compressed body as a JSON array of hex or base64 chunks; a real list of hashes is left alone."""
+    """Polly.js stores a compressed body as a JSON array of hex or base64 chunks, which would parse, wrongly."""
     if not (labels.compressed or labels.base64 or data.startswith(b'["1f8b08')) or not _CHUNKS.fullmatch(data):
         return None
     chunks = _QUOTED.findall(data)

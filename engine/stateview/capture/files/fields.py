@@ -32,7 +32,7 @@ class _Request(TypedDict, total=False):
     method: Any
     url: Any
     headers: Raw
-    cookies: Raw
+    cookies: Any
     queryString: Raw
     bodySize: Any
     postData: _Content | None
@@ -41,7 +41,7 @@ class _Request(TypedDict, total=False):
 class _Response(TypedDict, total=False):
     status: Any
     headers: Raw
-    cookies: Raw
+    cookies: Any
     content: _Content | None
 
 
@@ -54,6 +54,12 @@ class _Entry(TypedDict, total=False):
     _stateview: Any
 
 
+class _Pair(msgspec.Struct, gc=False):
+    name: str
+    value: str
+
+
+_PAIRS = msgspec.json.Decoder(list[_Pair])
 _ENTRIES = msgspec.json.Decoder(list[_Entry])
 _ANYTHING = msgspec.json.Decoder()
 _REFUSED = (msgspec.MsgspecError, ValueError, RecursionError)
@@ -88,6 +94,15 @@ def opened(member: Json, notes: Notes) -> Json:
         return _ANYTHING.decode(member)
     except _REFUSED:
         return parse_any(bytes(member), notes)
+
+
+def opened_pairs(member: Json, notes: Notes) -> list[tuple[str, str]]:
+    if type(member) is Raw:
+        try:
+            return [(pair.name, pair.value) for pair in _PAIRS.decode(member)]
+        except _REFUSED:
+            pass
+    return as_pairs(opened(member, notes))
 
 
 def as_object(member: Json) -> JsonObject:

@@ -77,9 +77,9 @@ def open_source(source: Path | bytes, name: str, limit: int) -> Iterator[Source]
             if _peek(stream).startswith(_ZIP_MAGIC):
                 opened = _open_archive(stack.enter_context(zipfile.ZipFile(stream)), name, limit)
         except FileNotFoundError:
-            raise InputError(f"{source} does not exist. Check the path of the capture.") from None
+            raise InputError(f"{source!s} does not exist. Check the path of the capture.") from None
         except IsADirectoryError:
-            raise InputError(f"{source} is a folder. Name the HAR file inside it.") from None
+            raise InputError(f"{source!s} is a folder. Name the HAR file inside it.") from None
         except _DAMAGE as error:
             raise _unreadable(name, error) from None
         yield opened
@@ -87,7 +87,7 @@ def open_source(source: Path | bytes, name: str, limit: int) -> Iterator[Source]
 
 def _open_plain(source: Path | bytes, name: str, limit: int) -> Source:
     if isinstance(source, Path) and source.is_file():
-        return Source(name, partial(source.open, "rb"), partial(_beside, source.parent), False, limit)
+        return Source(name, lambda: source.open("rb"), partial(_beside, source.parent), False, limit)
     data = _drain(source, name, limit) if isinstance(source, Path) else source
     return Source(name, partial(io.BytesIO, data), lambda _name, _most: None, False, limit)
 
@@ -167,7 +167,8 @@ def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
 
 def _past_budget(name: str, limit: int) -> InputError:
     return InputError(
-        f"{name} expands past the budget of {describe_size(limit)}. Raise it with --budget, or record a shorter capture."
+        f"{name} expands past the budget of {describe_size(limit)}. "
+        "Raise it with --budget, or record a shorter capture."
     )
 
 

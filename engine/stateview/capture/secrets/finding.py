@@ -14,7 +14,7 @@ from stateview.capture.records import Record, Vault
 from stateview.capture.secrets.credentials import credentials_in
 from stateview.capture.secrets.names import STAND_IN_PREFIX, Naming, is_label, is_words, looks_generated, names_a_user
 from stateview.capture.secrets.parts import SENT, parts_of
-from stateview.capture.secrets.places import Place, Rewriter, may_hold_secret
+from stateview.capture.secrets.places import Place, Rewriter
 from stateview.values.exact import Json, dumps
 from stateview.values.pointers import leaves, split
 
@@ -43,8 +43,6 @@ class _Secret:
 
 class Finder:
     def __init__(self) -> None:
-        self.suspects: dict[int, set[int]] = {}
-        """By ordinal, the positions of the parts in which a name announces a credential."""
         self._secrets: dict[str, _Secret] = {}
         self._paged_paths: set[str] = set()
         self._public: set[str] = set()
@@ -58,16 +56,15 @@ class Finder:
                 secret.is_password |= credential.naming is Naming.PASSWORD
                 self._public.add(credential.user.lower())
 
-    def see_record(self, record: Record) -> None:
-        for position, part in enumerate(parts_of(record)):
-            if part and may_hold_secret(dumps(part)):
-                places: list[Place] = []
-                Rewriter(places.append).json(part)
-                for place in places:
-                    self.suspects.setdefault(record.ordinal, set()).add(position)
-                    self._see_place(place, record, sent=SENT[position])
-                if places:
-                    self._public.update(_user_names(part))
+    def see_record(self, record: Record, positions: Iterable[int]) -> None:
+        parts = parts_of(record)
+        for position in positions:
+            places: list[Place] = []
+            Rewriter(places.append).json(parts[position])
+            for place in places:
+                self._see_place(place, record, sent=SENT[position])
+            if any(place.naming is Naming.PASSWORD for place in places):
+                self._public.update(_user_names(parts[position]))
 
     def _see_place(self, place: Place, record: Record, *, sent: bool) -> None:
         if not sent and is_label(place.name, place.value):

@@ -20,9 +20,9 @@ _TYPED = re.compile(
 )
 
 
-def mask_call(call: Call, capture: Capture) -> Call:
-    """The call with its secrets as the capture's records have them: masked, unless they are shown."""
-    if capture.vault.shown:
+def mask_call(call: Call, capture: Capture, *, always: bool = False) -> Call:
+    """The call with its secrets as the records have them: masked unless they are shown, or else `always`."""
+    if capture.vault.shown and not always:
         return call
     masker = Masker(capture.vault)
     rewriter = Rewriter(masker.known_or_new)

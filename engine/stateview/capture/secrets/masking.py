@@ -14,6 +14,7 @@ from stateview.capture.secrets.finding import Finder, hashed_stand_in
 from stateview.capture.secrets.names import STAND_IN_PREFIX, Naming, classify, is_words
 from stateview.capture.secrets.parts import Parts, map_strings, parts_of, with_parts
 from stateview.capture.secrets.places import Place, Rewriter
+from stateview.capture.secrets.sifting import may_name_a_secret, sift
 from stateview.values.exact import Json, dumps
 from stateview.values.text import counted
 
@@ -29,16 +30,19 @@ def mask_records(
     shown: bool,
 ) -> Vault:
     """Masks the records in place. If secrets are shown, a record only gains its `masked` form."""
+    ordered = list(records.values())
+    named = sift(ordered, may_name_a_secret, progress, "Finding secrets")
     finder = Finder()
     finder.see_headers(credentials)
-    for record in progress.each("Finding secrets", records.values()):
-        finder.see_record(record)
-    vault = finder.vault(records.values())
+    for ordinal in progress.each("Finding secrets", sorted(named)):
+        finder.see_record(records[ordinal], named[ordinal])
+    vault = finder.vault(ordered)
+    recurring = sift(ordered, vault.recurring.any_within, progress, "Masking secrets") if vault.recurring else {}
     masker = Masker(vault)
     changed = 0
-    for record in progress.each("Masking secrets", list(records.values()) if vault.stand_ins else []):
-        if masked := masker.record(record, finder.suspects.get(record.ordinal, ())):
-            records[record.ordinal] = replace(record, masked=masked) if shown else masked
+    for ordinal in progress.each("Masking secrets", sorted(named | recurring)):
+        if masked := masker.record(records[ordinal], named.get(ordinal, ()), recurring.get(ordinal, ())):
+            records[ordinal] = replace(records[ordinal], masked=masked) if shown else masked
             changed += 1
     if changed:
         fate = "shown, as --show-secrets asks" if shown else "masked with stand-ins; --show-secrets shows them"
@@ -64,13 +68,11 @@ class Masker:
         self.used: set[str] = set()
         self._vault = vault
 
-    def record(self, record: Record, suspects: Collection[int]) -> Record | None:
-        """None if it holds no secret."""
-        if not suspects and not self._vault.recurring:
-            return None
+    def record(self, record: Record, named: Collection[int], recurring: Collection[int]) -> Record | None:
+        """Rewrites the parts at these positions. None if they hold no secret after all."""
         parts = parts_of(record)
-        named = [Rewriter(self._known).json(part) if at in suspects else part for at, part in enumerate(parts)]
-        masked = Parts(*map(self.recurrences, named))
+        renamed = [Rewriter(self._known).json(part) if at in named else part for at, part in enumerate(parts)]
+        masked = Parts(*(self.recurrences(part) if at in recurring else part for at, part in enumerate(renamed)))
         return with_parts(record, masked) if masked != parts else None
 
     def _known(self, place: Place) -> str | None:

@@ -68,7 +68,7 @@ _BLANK = re.compile(
     r"|[\[<(_*]*(?:redacted|masked|hidden|filtered|removed|scrubbed)[\]>)_*]*|\$?\{\{?[\w. ]+\}?\}",
     re.IGNORECASE | re.DOTALL,
 )
-_VENDOR_KEY = re.compile(r"(?:AIza|[sr]k[-_](?:live|test|proj)|gh[pousr]_|glpat-|glsa_|xox[abp]-|AKIA)[\w-]{12,}")
+VENDOR_KEY = re.compile(r"(?:AIza|[sr]k[-_](?:live|test|proj)|gh[pousr]_|glpat-|glsa_|xox[abp]-|AKIA)[\w-]{12,}")
 _DIGIT, _LETTER = re.compile(r"\d"), re.compile(r"[^\W\d_]")
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ _.,'-]+[^\W\d_]+)*[.!?:]?")
 _SHORTEST_GENERATED = 8
@@ -86,7 +86,7 @@ def classify(name: str) -> Naming | None:
 def is_secret(value: str, naming: Naming) -> bool:
     """Empty and already masked values are not."""
     if naming is Naming.KEY:
-        return bool(_VENDOR_KEY.fullmatch(value))
+        return bool(VENDOR_KEY.fullmatch(value))
     if _BLANK.fullmatch(value):
         return False
     if naming is Naming.MAYBE:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
 from stateview.basis.calls import Pairs
-from stateview.capture.secrets.names import ENDINGS, Naming, classify, is_secret, looks_generated
+from stateview.capture.secrets.names import Naming, classify, is_secret, looks_generated
 from stateview.values.exact import Json, JsonObject, as_text, loads
 
 
@@ -33,39 +33,6 @@ _IN_TEXT: tuple[tuple[str, re.Pattern[str], Callable[[str], str]], ...] = (
 _HOLDERS = frozenset({"value", "key", "access", "refresh", "plain", "raw", "first", "second", "new", "old", "current"})
 _PAIR_NAMES = ("name", "key")
 _SHORTEST_NUMBER = 1000
-
-_TAIL = 5
-_TAILS = sorted({ending[-_TAIL:].rjust(_TAIL, ".") for ending in ENDINGS} | {r"word\d", r"ord_\d", r"...\w\]", "..%5d"})
-_LAST = "".join(sorted({ending[-1] for ending in ENDINGS}))
-_BEFORE_LAST = "".join(sorted({ending[-2] for ending in ENDINGS}))
-
-
-def _name_before(mark: str) -> re.Pattern[bytes]:
-    """Starts at the mark and looks back, because only a literal start is searched for quickly."""
-    quick = rf"(?<=(?i:[{_BEFORE_LAST}\d_][{_LAST}\d]|.\]){mark})"
-    return re.compile(f"{mark}{quick}(?<=(?i:{'|'.join(_TAILS)}){mark})".encode())
-
-
-_MEMBER, _ASSIGNED, _ESCAPED_MEMBER = _name_before('":'), _name_before("="), _name_before(r'\\":')
-_URL_PASSWORD = re.compile(rb'://[^\s/:@"]*:[^\s/"]+@')
-_NO_SECRET = (b"null", b"true", b"false", b'""')
-_PAIR_NAME = re.compile(rb'"(?:name|key)":"([^"]{2,80})"')
-
-
-def may_hold_secret(json_text: bytes) -> bool:
-    """A quick look at a text written by `dumps`, which spares walking nearly every body."""
-    seen = set()
-    for found in _MEMBER.finditer(json_text):
-        end = found.start()
-        name = json_text[json_text.rfind(b'"', 0, end) + 1 : end]
-        if name not in seen and not json_text.startswith(_NO_SECRET, found.end()):
-            if classify(name.decode()) not in (None, Naming.KEY):
-                return True
-            seen.add(name)
-    if b"value" in seen and any(classify(name.decode()) for name in set(_PAIR_NAME.findall(json_text))):
-        return True
-    searches = ((b"=", _ASSIGNED), (b"\\", _ESCAPED_MEMBER), (b"@", _URL_PASSWORD))
-    return any(needed in json_text and pattern.search(json_text) for needed, pattern in searches)
 
 
 class Place(NamedTuple):
