@@ -1,0 +1,97 @@
+"""Drives the UI by keys, as a user would, and reads its screen."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from stateview_tui.app import StateviewApp
+from stateview_tui.request import Request
+
+WIDE = (120, 36)
+NARROW = (80, 24)
+
+
+class Ui:
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+
+    @property
+    def workspace(self):
+        return self.app.screen.session.workspace
+
+    @property
+    def text(self):
+        """The screen, as a terminal would show it."""
+        return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips()) + "\n"
+
+    def read(self, selector):
+        """The words of one widget, on one line, so that wrapping does not matter."""
+        widget = self.app.screen.query_one(selector)
+        inside = widget.content_region
+        strips = self.app.screen._compositor.render_strips()[inside.y : inside.bottom]
+        lines = " ".join(strip.crop(inside.x, inside.right).text for strip in strips)
+        return " ".join(lines.replace("▌", " ").replace("▐", " ").split())
+
+    @property
+    def selected(self):
+        """The row under the cursor."""
+        return " ".join(self.app.focused.row.text.split())
+
+    @property
+    def notices(self):
+        return [notice.message for notice in self.app._notifications]
+
+    async def press(self, *keys, wait=True):
+        for key in keys:
+            self.app.simulate_key(key)
+            await (self.settle() if wait else self.drain())
+
+    async def type(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
+
+    async def call(self, text):
+        """Replace what the console holds."""
+        if self.app.focused.id != "prompt":
+            await self.press("colon")
+        await self.press("ctrl+u")
+        await self.type(text)
+
+    async def find(self, text):
+        await self.press("slash")
+        await self.type(text)
+        await self.press("enter")
+
+    async def click(self, words, **options):
+        y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if words in line)
+        await self.pilot.click(offset=(line.index(words), y), **options)
+        await self.settle()
+
+    async def drain(self):
+        """Until every message is handled and every change is laid out, whatever the workers are doing."""
+        quiet = 0
+        while quiet < 3:
+            await self.pilot.pause(0)
+            screen = self.app.screen
+            nodes = [self.app, *screen.walk_children(with_self=True)]
+            pending = screen._layout_required or screen._callbacks or any(node.message_queue_size for node in nodes)
+            quiet = 0 if pending and self.app.is_running and not self.app._exit else quiet + 1
+
+    async def settle(self):
+        await self.drain()
+        while busy := [worker for worker in self.app.workers if not worker.is_finished]:
+            await asyncio.gather(*(worker.wait() for worker in busy), return_exceptions=True)
+            await self.drain()
+
+
+@asynccontextmanager
+async def opened(capture=None, *, size=WIDE, wait=True, toasts=False, **request):
+    """The UI on a capture, or on the demo."""
+    app = StateviewApp(Request(capture, **{"demo": capture is None, **request}))
+    app.animation_level = "none"
+    async with app.run_test(size=size, notifications=toasts) as pilot:
+        ui = Ui(pilot)
+        await (ui.settle() if wait else ui.drain())
+        yield ui

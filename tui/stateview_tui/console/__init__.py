@@ -1,0 +1,1 @@
+"""The console, which answers calls as they are typed."""

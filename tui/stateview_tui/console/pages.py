@@ -1,0 +1,64 @@
+"""What the console shows when it has no answer to show: its help, and the calls from outside."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Final
+
+from stateview.model.model import Model
+from stateview.workspace.console.examples import example_calls
+from stateview.workspace.console.explaining import provenance
+from stateview.workspace.parsing import format_call
+from stateview.workspace.standin import Activity
+from stateview_tui.display import Part, accent, joined, keycap, muted, warn
+from stateview_tui.panes import citing
+from stateview_tui.widgets.json_rows import json_rows
+from stateview_tui.widgets.rows import Cell, Row, Topic, each, prose, section
+
+COMMANDS: Final = {
+    "help": "Show example calls made from this capture",
+    "undo": "Take back the last write",
+    "reset": "Go back to the initial state",
+    "log": "Show the calls from outside clients",
+}
+
+
+def help_rows(model: Model) -> list[Row]:
+    examples = [
+        prose(citing.cite_call(example.text), muted(f"  {example.purpose}"), topic=Topic(value=example.text))
+        for example in example_calls(model)
+    ]
+    commands = [prose(words, lead=[keycap(name.ljust(7))]) for name, words in COMMANDS.items()]
+    forms = [
+        prose("[METHOD] /path?query [JSON body]", muted("  GET is the default, and a full URL will do")),
+        prose("tool_name name=value …"),
+    ]
+    return [
+        *section("Try one", examples, muted("↓ then ⏎, or click")),
+        *section("A call is", forms, muted("a read is answered as you type, a write on ⏎")),
+        *section("Commands", commands),
+    ]
+
+
+def activity_parts(activity: Activity) -> list[Part]:
+    answer = activity.answer
+    sandbox = accent(f"sandbox {activity.sandbox}" if activity.sandbox else "")
+    doubts = warn(", ".join(doubt.code for doubt in answer.doubts))
+    call: list[Part] = [citing.status_of(answer.status), f" {activity.call.method} {activity.call.target}"]
+    return joined([call, muted(provenance(answer)), doubts, sandbox])
+
+
+def log_rows(activities: Sequence[Activity], url: str | None) -> Sequence[Row]:
+    """The latest first."""
+    if not activities:
+        waiting = (
+            f"Serving at {url}. Calls appear here as they arrive." if url else "Start with --port to serve this state."
+        )
+        return [prose(muted(waiting))]
+
+    def row(activity: Activity) -> Row:
+        body = activity.answer.body
+        topic = Topic(call=activity.call, body=body, value=format_call(activity.call))
+        return Row([Cell(activity_parts(activity))], children=json_rows(body), starts_open=False, topic=topic)
+
+    return each(activities[::-1], row)

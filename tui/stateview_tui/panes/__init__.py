@@ -1,0 +1,1 @@
+"""The panes: each is a list beside the detail of its selected row."""

@@ -1,0 +1,104 @@
+"""Why a check failed, and what would mend it. Plans and Writes both show this."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Final
+
+from stateview.model.model import Model
+from stateview.model.plans import Check
+from stateview.review.diagnosis import Diagnosis, DifferenceGroup, Finding, diagnose_check
+from stateview.values.diff import Difference
+from stateview.values.exact import ABSENT
+from stateview.values.text import counted
+from stateview_tui.display import Link, Part, Parts, Span, bad, joined, keycap, linked, muted, warn
+from stateview_tui.panes import citing
+from stateview_tui.session import Session
+from stateview_tui.widgets.diff_rows import Diff
+from stateview_tui.widgets.json_rows import preview
+from stateview_tui.widgets.rows import Cell, Deferred, Row, Topic, bullet, each, fact, section
+
+_MOST_OPEN_GROUPS: Final = 12
+
+
+def suggestion_row(session: Session, tool: str) -> Row:
+    """One row whatever the outcome, so that nothing moves under the cursor when it arrives."""
+    tried = session.extras.ask(("suggestions", tool), partial(session.workspace.suggestions, tool))
+    if tried is None:
+        return fact("Try", muted("Trying overrides that might mend it…"))
+    if not tried.value:
+        return fact(
+            "Try", muted("None of the overrides that were tried mends it. "), keycap("o"), muted(" lists others.")
+        )
+    first, *others = [
+        [linked(one.label, Link("suggestion", one.overrides)), muted(f" ({one.outcome})")] for one in tried.value
+    ]
+    row = fact("Try", *first, muted(" · press "), keycap("o"))
+    row.children = [fact("  or", *parts) for parts in others]
+    return row
+
+
+def group_rows(model: Model, diagnosis: Diagnosis) -> list[Row]:
+    def group_row(group: DifferenceGroup) -> Row:
+        lines = counted(len({finding.ordinal for finding in group.findings}), "line")
+        size = muted(f"  {counted(len(group.findings), 'difference')} in {lines}")
+        findings = each(group.findings, partial(_finding_row, model))
+        cell = Cell([Span(group.pattern or "the whole body", "name"), size])
+        return Row([cell], lines=2, children=findings, starts_open=False, topic=Topic(pointer=group.pattern))
+
+    groups = diagnosis.groups
+    few = len(groups) <= _MOST_OPEN_GROUPS
+    return section("Differences", each(groups, group_row), muted("by pointer"), starts_open=few)
+
+
+def check_row(session: Session, check: Check) -> Row:
+    """A checked line, which unfolds to its diff."""
+    model = session.model
+    differences = check.differences or check.waived
+    if not differences:
+        return citing.record_row(model, check.ordinal, Span("✓", "good"))
+    row = citing.record_row(model, check.ordinal, warn("≈") if check.passed else bad("✗"))
+    row.children = Deferred(partial(_diff_rows, session, check))
+    row.starts_open, row.holds_stops = not check.passed, True
+    return row
+
+
+def _diff_rows(session: Session, check: Check) -> Sequence[Row]:
+    model = session.model
+    groups = diagnose_check(model, check).groups if check.differences else ()
+    findings = {_place(finding.difference): finding for group in groups for finding in group.findings}
+
+    def explain(difference: Difference) -> Parts:
+        finding = findings.get(_place(difference))
+        return _explanation(model, finding) if finding else [muted("waived: it may change by itself")] * check.passed
+
+    titles = f"recorded #{check.ordinal}", "rendered from the state"
+    recorded = model.capture.records[check.ordinal].response.value
+    return Diff(recorded, check.differences or check.waived, titles, session.side_by_side, explain).rows()
+
+
+def _place(difference: Difference) -> tuple[str, str]:
+    return difference.kind, difference.pointer
+
+
+def _explanation(model: Model, finding: Finding) -> list[Part]:
+    cited = [*(() if finding.source is None else (finding.source,)), *finding.writes_between]
+    entity = [muted("entity "), citing.cite_entity(finding.entity)] if finding.entity else []
+    match = model.manifest.matches.get(finding.ordinal)
+    role: list[Part] = []
+    if finding.parameter and match:
+        role = [muted("role "), linked(finding.parameter, Link("role", (match.tool.name, finding.parameter)))]
+    return joined([citing.sentence(model, finding.sentence, cited), [*entity], role], " ")
+
+
+def _finding_row(model: Model, finding: Finding) -> Row:
+    difference = finding.difference
+    values = [*preview(difference.recorded), muted(" → "), *preview(difference.rendered)]
+    change: list[Part] = values if difference.kind == "changed" else [warn(difference.kind)]
+    value = difference.rendered if difference.recorded is ABSENT else difference.recorded
+    topic = citing.record_topic(model, finding.ordinal) | Topic(pointer=difference.pointer, value=value)
+    parts = joined([citing.cite_record(finding.ordinal), change, _explanation(model, finding)], "  ")
+    row = bullet(*parts, mark=" ", topic=topic)
+    row.lines = 4
+    return row

@@ -1,0 +1,114 @@
+"""The Reasons pane: what is not answered from the state, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from stateview.manifest.tools import Exclusion
+from stateview.model.plans import Reason
+from stateview.review.corrections import describe_override
+from stateview.workspace.console.examples import call_for_plan
+from stateview_tui.display import Link, Parts, joined, muted, strong, warn
+from stateview_tui.panes import citing
+from stateview_tui.panes.failures import suggestion_row
+from stateview_tui.panes.pane import Detail, Group, Listing, Pane
+from stateview_tui.panes.standing import glyph_of, override_rows, review_rows, tool_cell
+from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, fact, prose, section
+
+_NOTES = {
+    "Overrides": "The corrections in effect. Press o to remove one.",
+    "Review file": "What went wrong with the review file, and its entries that match nothing here. They are kept.",
+    "Settled doubts": "What the further recordings settled.",
+    "Limitations": "What was skipped or repaired while the capture was read.",
+    "Unknowns": "What no capture can establish.",
+}
+_EXCLUDED = "Requests that are not part of the API: pages, assets and other origins."
+
+
+class Recorded(NamedTuple):
+    tool: str
+    reason: Reason
+
+
+class Note(NamedTuple):
+    heading: str
+    text: str
+
+
+Entry: TypeAlias = Recorded | Note | Exclusion
+
+
+class ReasonsPane(Pane[Entry]):
+    title = "Reasons"
+    about = "Each read that stays a recording, with why and what to record. Limitations and excluded routes too."
+    empty = "Every read is answered from the state, and nothing was left out."
+    kinds = ("reason",)
+    columns = Columns([Column("stays a recording", keeps_end=True), Column("reason", 17)])
+
+    def listing(self) -> Listing[Entry]:
+        workspace, model = self.session.workspace, self.model
+        main, noise = (self._recorded(keys) for keys in self.ranked("plan"))
+        texts = {
+            "Overrides": [describe_override(override, model) for override in workspace.overrides],
+            "Review file": [*workspace.warnings, *workspace.verdicts.unmatched],
+            "Settled doubts": self.session.settled,
+            "Limitations": model.limitations,
+            "Unknowns": model.unknowns,
+        }
+        notes = [
+            Group[Entry](heading, about, [Note(heading, text) for text in texts[heading]], heading != "Unknowns")
+            for heading, about in _NOTES.items()
+        ]
+        minor = Group("Minor tools", "Tools that were recorded once, and translation files.", noise)
+        return Listing(main, [minor, *notes, Group("Excluded routes", _EXCLUDED, model.manifest.excluded)])
+
+    def badge(self) -> Parts:
+        return [warn(str(self.session.tally.recorded))] if self.session.tally.recorded else []
+
+    def link(self, item: Entry) -> Link:
+        return Link("reason", item.tool if isinstance(item, Recorded) else item)
+
+    def row(self, item: Entry) -> Row:
+        if isinstance(item, Note):
+            return Row([Cell([item.text], ["  "])], topic=Topic(value=item.text))
+        if isinstance(item, Exclusion):
+            cells = [Cell([item.path], ["  ", muted(f"{item.method} ")]), Cell([muted(item.reason)])]
+            return Row(cells, self.columns, topic=Topic(exclusion=item))
+        topic = Topic(tool=item.tool, subject=self.subject("plan", item.tool))
+        if call := call_for_plan(self.model, item.tool):
+            topic["call"] = call
+        name = tool_cell(self.session, item.tool, glyph_of(self.model.plans[item.tool]))
+        return Row([name, Cell([warn(item.reason.code)])], self.columns, topic=topic)
+
+    def detail(self, item: Entry) -> Detail:
+        if isinstance(item, Note):
+            rows = [prose(*citing.sentence(self.model, item.text)), prose(muted(_NOTES[item.heading]), gap=True)]
+            return Detail([strong(item.heading)], rows)
+        return self._exclusion(item) if isinstance(item, Exclusion) else self._reason(*item)
+
+    def _recorded(self, tools: Iterable[str]) -> list[Entry]:
+        return [Recorded(tool, reason) for tool in tools if (reason := self.model.plans[tool].reason)]
+
+    def _reason(self, name: str, reason: Reason) -> Detail:
+        model, tool = self.model, self.model.manifest.tools[name]
+        rows = [
+            *citing.reason_rows(model, replace(reason, ordinals=())),
+            *([suggestion_row(self.session, name)] if model.plans[name].result == "fails" else []),
+            fact("Meanwhile", "A call gets the nearest recording, and is told so."),
+            fact("Plan", citing.cite_tool(model, name)),
+            *review_rows(self.session, self.subject("plan", name)),
+            *override_rows(self.session, name),
+            *section("Records at fault", citing.record_rows(model, reason.ordinals)),
+        ]
+        return Detail(joined([strong(tool.label), warn(reason.code)]), rows)
+
+    def _exclusion(self, exclusion: Exclusion) -> Detail:
+        rows = [
+            prose(_EXCLUDED),
+            fact("Reason", exclusion.reason),
+            fact("Origin", exclusion.origin),
+            *section("Records", citing.record_rows(self.model, exclusion.ordinals)),
+        ]
+        return Detail(joined([strong(f"{exclusion.method} {exclusion.path}"), "excluded"]), rows)

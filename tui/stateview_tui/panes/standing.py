@@ -1,0 +1,56 @@
+"""How an inference stands: its result, the analyst's verdict, and the overrides that bear on it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from stateview.model.plans import Plan
+from stateview.review.corrections import describe_override, overrides_on
+from stateview.review.subjects import Subject
+from stateview_tui.display import Part, Span, accent, bad, good, joined, muted, warn
+from stateview_tui.panes.citing import override_mark
+from stateview_tui.session import Session
+from stateview_tui.widgets.rows import Cell, Column, Row, fact
+
+REVIEW_COLUMN: Final = Column("review", 6)
+RESULT_GLYPHS: Final = {
+    "passes": good("✓"),
+    "waived": warn("≈"),
+    "untested": warn("?"),
+    "fails": bad("✗"),
+    "recorded": muted("○"),
+}
+_MARKS: Final = {"unreviewed": muted("·"), "accepted": good("ok"), "flagged": bad("flag"), "stale": warn("stale")}
+
+
+def glyph_of(plan: Plan) -> Span:
+    return RESULT_GLYPHS[plan.result]
+
+
+def tool_cell(session: Session, name: str, glyph: Part) -> Cell:
+    """The method stays when a long template loses its start."""
+    tool = session.model.manifest.tools[name]
+    mark = override_mark(bool(overrides_on(session.model, session.workspace.overrides, name)))
+    return Cell([str(tool.template)], [glyph, " ", mark, muted(f"{tool.method} ")])
+
+
+def review_cell(session: Session, subject: Subject | None) -> Cell:
+    if subject is None:
+        return Cell(())
+    standing = session.workspace.verdicts.standing(subject)
+    return Cell([_MARKS[standing.status], accent("*" if standing.comment else "")])
+
+
+def review_rows(session: Session, subject: Subject | None) -> list[Row]:
+    if subject is None:
+        return []
+    standing = session.workspace.verdicts.standing(subject)
+    verdict = Span(standing.status if standing.status != "unreviewed" else "", _MARKS[standing.status].tone)
+    changed = f"It was judged as “{standing.was}”, and is now “{subject.conclusion}”." if standing.was else ""
+    words = joined([verdict, changed, accent(f"“{standing.comment}”" if standing.comment else "")])
+    return [fact("Review", *words)] if words else []
+
+
+def override_rows(session: Session, tool: str) -> list[Row]:
+    overrides = overrides_on(session.model, session.workspace.overrides, tool)
+    return [fact("Override", override_mark(True), describe_override(one, session.model)) for one in overrides]

@@ -1,0 +1,111 @@
+"""The Timeline pane: every record in order, with the bounds of the initial state drawn in."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from stateview.model.timeline import Part
+from stateview.model.types import EntityType
+from stateview_tui.display import Link, Span, accent, good, joined, muted, strong, warn
+from stateview_tui.panes import citing
+from stateview_tui.panes.exchange import request_rows, response_rows
+from stateview_tui.panes.pane import Detail, Listing, Pane
+from stateview_tui.widgets.rows import Cell, Column, Columns, Row, bullet, fact, prose
+
+_PARTS = {
+    Part.INITIAL: Span("initial", "name"),
+    Part.WRITE: warn("write"),
+    Part.LATER: Span("later"),
+    Part.CHECKED: good("checked"),
+    Part.LEFT_OUT: muted("left out"),
+}
+
+
+class Bound(NamedTuple):
+    """The types whose initial reads end at one write."""
+
+    ordinal: int
+    types: list[EntityType]
+
+
+Entry: TypeAlias = int | Bound
+
+
+class TimelinePane(Pane[Entry]):
+    title = "Timeline"
+    about = (
+        "Every record in order. Initial reads build the state; a line marks the write that ends them for a type; "
+        "the reads after it check the writes."
+    )
+    empty = "The capture holds no records."
+    kinds = ("record", "bound")
+    broad = True
+    columns = Columns([Column("#", 5, True), Column("request"), Column("", 3), Column("part", 8)])
+
+    def listing(self) -> Listing[Entry]:
+        moments = self.model.timeline.moments
+        ended: dict[int, list[EntityType]] = {}
+        for held in self.model.types.values():
+            if held.bound and held.bound.ordinals and held.bound.ordinals[0] in moments:
+                ended.setdefault(held.bound.ordinals[0], []).append(held)
+        if not ended:
+            return Listing(list(moments))
+        entries: list[Entry] = []
+        for ordinal in moments:
+            if ordinal in ended:
+                entries.append(Bound(ordinal, ended[ordinal]))
+            entries.append(ordinal)
+        return Listing(entries)
+
+    def link(self, item: Entry) -> Link:
+        return Link("bound", item.ordinal) if isinstance(item, Bound) else Link("record", item)
+
+    def row(self, item: Entry) -> Row:
+        if isinstance(item, Bound):
+            names = ", ".join(held.collection_template for held in item.types)
+            return Row([Cell([accent(f"────── end of the initial reads of {names}")])])
+        record, part = self.model.capture.records[item], self.model.timeline.moments[item].part
+        tone = "muted" if part is Part.LEFT_OUT else "plain"
+        request = [
+            Span(f"{record.call.method} ", "warn" if part is Part.WRITE else "muted"),
+            Span(record.call.target, tone),
+        ]
+        cells = [Cell([muted(str(item))]), Cell(request), Cell([citing.status_of(record.status)]), Cell([_PARTS[part]])]
+        return Row(cells, self.columns, topic=citing.record_topic(self.model, item))
+
+    def searched_text(self, item: Entry) -> str:
+        if isinstance(item, Bound):
+            return self.row(item).text
+        record, moment = self.model.capture.records[item], self.model.timeline.moments[item]
+        return f"#{item} {record.call.method} {record.call.target} {record.status} {moment.part} {moment.note}"
+
+    def detail(self, item: Entry) -> Detail:
+        if isinstance(item, Bound):
+            return self._bound(item)
+        model = self.model
+        record, moment, match = (
+            model.capture.records[item],
+            model.timeline.moments[item],
+            model.manifest.matches.get(item),
+        )
+        part = Span(moment.part.value, _PARTS[moment.part].tone)
+        rows = [
+            fact("Part", *joined([part, citing.sentence(model, moment.note)])),
+            *([fact("Tool", citing.cite_tool(model, match.tool.name))] if match else []),
+            *([fact("From", f"further recording {record.recording}")] if record.recording else []),
+            *request_rows(record),
+            *response_rows(record),
+        ]
+        return Detail(joined([strong(f"#{item}"), f"{record.call.method} {record.call.path}"]), rows)
+
+    def _bound(self, bound: Bound) -> Detail:
+        model = self.model
+        rows = [
+            prose("Reads before this line build the initial state of these types. Reads after it check the writes.")
+        ]
+        rows += [
+            bullet(citing.cite_type(model, held.id), ": ", *citing.evidence_parts(model, held.bound))
+            for held in bound.types
+            if held.bound
+        ]
+        return Detail([strong(f"Bound at #{bound.ordinal}")], rows)

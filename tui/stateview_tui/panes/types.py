@@ -1,0 +1,147 @@
+"""The Types pane: entity types, then documents."""
+
+from __future__ import annotations
+
+from stateview.basis.evidence import OVERRIDE_RULE
+from stateview.model.types import EntityType, Reference
+from stateview.review.statistics import FieldStatistics, field_statistics
+from stateview.values.pointers import dotted, join
+from stateview.values.text import counted
+from stateview_tui.display import Link, Part, Span, joined, linked, muted, strong, warn
+from stateview_tui.panes import citing
+from stateview_tui.panes.pane import Detail, Group, Listing, Pane
+from stateview_tui.panes.standing import REVIEW_COLUMN, glyph_of, review_cell, review_rows
+from stateview_tui.widgets.bar import width_of
+from stateview_tui.widgets.json_rows import json_rows
+from stateview_tui.widgets.rows import (
+    Cell,
+    Column,
+    Columns,
+    Row,
+    Topic,
+    bullet,
+    chained,
+    each,
+    fact,
+    section,
+    table_row,
+    titles,
+)
+
+_MOST_OPEN_DOCUMENTS = 8
+_WIDEST_NAME = 28
+
+
+class TypesPane(Pane[Link]):
+    title = "Types"
+    about = "The kinds of entity behind the application, and the documents: responses that are not entities."
+    empty = "No entity type or document was found. The Reasons pane says why."
+    kinds = ("type", "document")
+    columns = Columns([Column("type", keeps_end=True), Column("identity", 8), Column("count", 6, True), REVIEW_COLUMN])
+
+    def listing(self) -> Listing[Link]:
+        main, noise = self.ranked("type")
+        unranked = [key for key in self.model.types if not self.subject("type", key)]
+        documents = [Link("document", tool) for tool in self.session.workspace.state.documents]
+        few = len(documents) <= _MOST_OPEN_DOCUMENTS
+        return Listing(
+            [Link("type", key) for key in (*main, *unranked)],
+            [
+                Group("Documents", "Responses that are held whole, since they show no entities.", documents, few),
+                Group("Minor types", "Translation files, which need no review.", [Link("type", key) for key in noise]),
+            ],
+        )
+
+    def link(self, item: Link) -> Link:
+        return item
+
+    def row(self, item: Link) -> Row:
+        if item.kind == "document":
+            document = self.session.workspace.state.documents[item.target]
+            subject = self.subject("plan", document.tool)
+            topic = Topic(tool=document.tool, subject=subject, value=document.value, body=document.value)
+            cells = [Cell([document.path], ["  "]), Cell(()), Cell(()), review_cell(self.session, subject)]
+            return Row(cells, self.columns, topic=topic)
+        held, subject = self.model.types[item.target], self.subject("type", item.target)
+        overridden = any(entry.rule == OVERRIDE_RULE for entry in (held.identity, *held.evidence))
+        name = Cell([held.collection_template], [citing.override_mark(overridden)])
+        cells = [name, Cell([Span(held.id_field, "name")]), Cell([f"{self._count(held):,}"])]
+        return Row(
+            [*cells, review_cell(self.session, subject)], self.columns, topic=Topic(type_id=held.id, subject=subject)
+        )
+
+    def searched_text(self, item: Link) -> str:
+        return " ".join([self.row(item).text, *(one.name for one in self._fields(item))])
+
+    def detail(self, item: Link) -> Detail:
+        if item.kind == "document":
+            return self._document(item.target)
+        model, held = self.model, self.model.types[item.target]
+        entities = linked(counted(self._count(held), "entity", "entities"), Link("entities", held.id))
+        rows = [
+            *review_rows(self.session, self.subject("type", held.id)),
+            fact("Identity", strong(held.id_field), ". ", *citing.evidence_parts(model, held.identity)),
+            fact("Holds", entities),
+            *self._volatile(held),
+            citing.evidence_fact(model, "Read until", held.bound)
+            if held.bound
+            else fact("Read until", "The end of the capture: no write came in between."),
+            *self._field_table(self._fields(item)),
+            *section("Tools", self._tools(held)),
+            *section("References", [self._reference(reference) for reference in held.references]),
+            *section("Evidence", citing.evidence_rows(model, held.evidence)),
+        ]
+        return Detail(joined([strong(held.collection_template), "type"]), rows)
+
+    def _count(self, held: EntityType) -> int:
+        return self.session.entity_counts().get(held.id, 0)
+
+    def _fields(self, item: Link) -> list[FieldStatistics]:
+        held = self.model.types.get(item.target) if item.kind == "type" else None
+        return field_statistics(self.session.workspace.state, held) if held else []
+
+    def _volatile(self, held: EntityType) -> list[Row]:
+        names = ", ".join(map(dotted, held.volatile_fields))
+        return [fact("Volatile", warn(names), muted(" may change with no write"))] if names else []
+
+    def _field_table(self, fields: list[FieldStatistics]) -> list[Row]:
+        widest = max((width_of([one.name]) for one in fields), default=0)
+        name = Column("name", min(max(widest, len("name")), _WIDEST_NAME))
+        columns = Columns([name, Column("JSON type"), Column("present", 13, True)])
+
+        def row(one: FieldStatistics) -> Row:
+            kinds: list[Part] = [" | ".join(one.kinds), warn("  volatile" if one.volatile else "")]
+            present = (muted if one.present == one.total else warn)(f"{one.present:,}/{one.total:,}")
+            topic = Topic(pointer=join("", one.name), value=one.name)
+            return table_row(columns, Span(one.name, "name"), kinds, present, topic=topic)
+
+        return section("Fields", chained([titles(columns)], each(fields, row))) if fields else []
+
+    def _tools(self, held: EntityType) -> list[Row]:
+        model = self.model
+        plans = [plan for plan in model.plans.values() if plan.route and plan.route.type_id == held.id]
+        writes = [write for write in model.writes.values() if write.type_id == held.id]
+        marks: list[tuple[str, Span, str]] = [
+            (plan.tool, glyph_of(plan), plan.attempted or plan.shape) for plan in plans
+        ]
+        marks += [(write.tool, muted("→"), write.effect) for write in writes]
+        return [bullet(citing.cite_tool(model, tool), muted(f"  {what}"), mark=mark) for tool, mark, what in marks]
+
+    def _reference(self, reference: Reference) -> Row:
+        verb = " holds a copy from " if reference.embedded else " names "
+        target = citing.cite_type(self.model, reference.target_type)
+        return bullet(
+            *(Span(dotted(reference.field), "name"), verb, target, ". "),
+            *citing.evidence_parts(self.model, reference.evidence),
+            topic=Topic(pointer=reference.field),
+        )
+
+    def _document(self, tool: str) -> Detail:
+        document = self.session.workspace.state.documents[tool]
+        rows = [
+            *review_rows(self.session, self.subject("plan", document.tool)),
+            fact("Read by", citing.cite_tool(self.model, document.tool)),
+            fact("Seen in", *citing.cite_records(document.ordinals)),
+            *section("Value", json_rows(document.value)),
+        ]
+        return Detail(joined([strong(document.path), "document"]), rows)

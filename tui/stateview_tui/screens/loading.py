@@ -1,0 +1,91 @@
+"""The screen shown while a capture is opened, which also tells why one was refused."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Final
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.message import Message
+
+from stateview.basis.progress import Progress
+from stateview_tui.display import Part, Span, bad, good, muted, strong
+from stateview_tui.jobs import Stages, start_job
+from stateview_tui.keys import Scope, bindings
+from stateview_tui.request import Request
+from stateview_tui.screens.framed import Card
+from stateview_tui.screens.picker import PickerScreen
+from stateview_tui.widgets.bar import entitle
+from stateview_tui.widgets.rows import bullet, prose
+from stateview_tui.widgets.sheet import Caption
+
+if TYPE_CHECKING:
+    from stateview_tui.session import Session
+
+_METER_WIDTH: Final = 24
+_SHOWN_STAGES: Final = 12
+
+
+class LoadingScreen(Card):
+    BINDINGS: ClassVar[list[BindingType]] = bindings(Scope.OPENING)
+
+    @dataclass
+    class Refused(Message):
+        reason: str
+
+    def __init__(self, request: Request) -> None:
+        super().__init__()
+        self._request = request
+        self._what = request.capture.name if request.capture and not request.demo else "the demo"
+        self._stages = Stages()
+        self._card = Caption([], id="card", classes="box")
+
+    def compose(self) -> ComposeResult:
+        yield self._card
+        yield self.footer()
+
+    def on_mount(self) -> None:
+        entitle(self._card, [strong("stateview"), muted(" · opening "), self._what])
+        self._show_stages()
+        self._ticker = self.set_interval(Stages.TICK_SECONDS, self._show_stages)
+        self.call_after_refresh(self._start)
+
+    def action_pick(self) -> None:
+        self.app.switch_screen(PickerScreen(Path.cwd()))
+
+    def _start(self) -> None:
+        start_job(self, "open", self._open, self._opened, refused=self._refused, progress=Progress(self._stages.hear))
+
+    def _open(self, progress: Progress) -> Session:
+        # Both are imported here, off the UI's thread, because they bring in the engine.
+        import stateview_tui.screens.workbench  # noqa: F401
+        from stateview_tui.session import Session
+
+        return Session(self._request, progress)
+
+    def _opened(self, session: Session) -> None:
+        from stateview_tui.screens.workbench import Workbench
+
+        while self.app.screen is not self:
+            self.app.pop_screen()
+        self.app.switch_screen(Workbench(session))
+
+    def _refused(self, reason: str) -> None:
+        self._ticker.stop()
+        entitle(self._card, [strong("stateview"), muted(" · "), bad(f"cannot open {self._what}")])
+        self._card.say([prose(reason, lead=[bad("✗ ")])])
+        self.post_message(self.Refused(reason))
+
+    def _show_stages(self) -> None:
+        *finished, current = self._stages.names[-_SHOWN_STAGES:]
+        rows = [bullet(muted(name), mark=good("✓")) for name in finished]
+        self._card.say([*rows, bullet(strong(current), "  ", *_meter(self._stages.share), mark=Span("›", "keycap"))])
+
+
+def _meter(share: float | None) -> list[Part]:
+    if share is None:
+        return [muted("…")]
+    filled = round(share * _METER_WIDTH)
+    return [Span("━" * filled, "name"), Span("─" * (_METER_WIDTH - filled), "faint"), muted(f" {share:.0%}")]

@@ -1,0 +1,162 @@
+"""Verdicts and overrides, as the analyst gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from textual.screen import Screen
+
+from stateview.basis.overrides import Override
+from stateview.basis.progress import Progress
+from stateview.review.corrections import describe_override, overrides_on
+from stateview.review.entries import Verdict
+from stateview.review.offers import offers_for
+from stateview.review.subjects import Subject
+from stateview.workspace.workspace import Reextraction
+from stateview_tui.display import accent, good, muted
+from stateview_tui.jobs import Stages, start_job
+from stateview_tui.screens.dialogs import Choice, Menu, Question
+from stateview_tui.session import Extras, Ready, Session
+from stateview_tui.widgets.rows import Topic
+
+Edit: TypeAlias = Callable[[Progress], Reextraction]
+"""Changes the overrides, and extracts again."""
+
+_NOTICE_SECONDS = 15
+
+
+class Reviewer:
+    """It runs one learning job at a time: an extraction, or else the extra that the detail in view is waiting for."""
+
+    def __init__(
+        self, screen: Screen[None], session: Session, redraw: Callable[[], None], reload: Callable[[], None]
+    ) -> None:
+        self._screen, self._session = screen, session
+        self._redraw, self._reload = redraw, reload
+        self.extracting: Stages | None = None
+        self._fetching: object = None
+
+    def mark(self, subject: Subject | None, verdict: Verdict) -> None:
+        workspace = self._session.workspace
+        if subject := self._markable(subject):
+            again = workspace.verdicts.standing(subject).status == verdict
+            self._saved(workspace.mark(subject, None if again else verdict))
+
+    def comment(self, subject: Subject | None) -> None:
+        workspace = self._session.workspace
+
+        def typed(about: Subject, text: str | None) -> None:
+            if text is not None:
+                self._saved(workspace.comment(about, text))
+
+        if subject := self._markable(subject):
+            question = Question(f"Comment on {subject.label}", workspace.verdicts.standing(subject).comment)
+            self._screen.app.push_screen(question, partial(typed, subject))
+
+    def offer_overrides(self, topic: Topic) -> None:
+        choices = [*self._suggested(topic), *self._fitting(topic), *self._removals(topic)]
+        if choices:
+            self._screen.app.push_screen(Menu("Override", choices), self.edit)
+        else:
+            self._screen.notify("No override fits this row. Select a type, a field, a tool, a parameter or a record.")
+
+    def apply(self, overrides: Sequence[Override]) -> None:
+        self.edit(partial(self._session.workspace.apply_overrides, overrides))
+
+    def edit(self, edit: Edit | None) -> None:
+        """Asks first, if that would lose writes."""
+        if edit and self._session.workspace.has_writes:
+            question = "Extracting again resets the state, and loses the writes that were made on it."
+            choices: list[Choice[Edit | None]] = [
+                Choice(["Keep the state, and change nothing"], None, "n"),
+                Choice(["Reset it and extract"], edit, "y"),
+            ]
+            self._screen.app.push_screen(Menu[Edit | None]("Reset the state?", choices, question), self._extract)
+        else:
+            self._extract(edit)
+
+    def fetch_extras(self) -> None:
+        extras = self._session.extras
+        key = next((key for key in extras.wanted if key not in extras.ready), None)
+        if key is None or self.extracting or key == self._fetching:
+            return
+
+        def arrived(value: object) -> None:
+            extras.ready[key], self._fetching = Ready(value), None
+            if key in extras.wanted:
+                self._redraw()
+
+        self._fetching = key
+        start_job(self._screen, "learning", extras.wanted[key], arrived, refused=lambda _: arrived(None))
+
+    def tell(self, notices: Iterable[str]) -> None:
+        for notice in notices:
+            self._screen.notify(notice, severity="warning", timeout=_NOTICE_SECONDS)
+
+    def _extract(self, edit: Edit | None) -> None:
+        if edit is None:
+            return
+        self.extracting, self._fetching = Stages(), None
+
+        def work(progress: Progress) -> Reextraction:
+            result = edit(progress)
+            self._session.prepare(progress)
+            return result
+
+        progress = Progress(self.extracting.hear)
+        start_job(self._screen, "learning", work, self._extracted, refused=self._refused, progress=progress)
+
+    def _extracted(self, result: Reextraction) -> None:
+        self.extracting, self._session.extras = None, Extras()
+        self._reload()
+        undo = " z undoes the last override." if self._session.workspace.can_undo_override else ""
+        self._screen.notify(f"{result.sentence.removesuffix('.')}.{undo}", title="Extracted again")
+        self.tell(result.notices)
+
+    def _refused(self, reason: str) -> None:
+        self.extracting = None
+        self._redraw()
+        self._screen.notify(reason, title="Nothing was changed", severity="error")
+
+    def _markable(self, subject: Subject | None) -> Subject | None:
+        if subject is None:
+            self._screen.notify("A verdict is given on a type, a plan, a role or a write. Select one, or press u.")
+        return subject
+
+    def _saved(self, notices: Iterable[str]) -> None:
+        self._redraw()
+        self.tell(notices)
+
+    def _suggested(self, topic: Topic) -> list[Choice[Edit]]:
+        tried = self._session.extras.ready.get(("suggestions", topic.get("tool")))
+        apply = self._session.workspace.apply_overrides
+        return [
+            Choice([good("Suggested: "), one.label, muted(f" ({one.outcome})")], partial(apply, one.overrides))
+            for one in (tried.value or () if tried else ())
+        ]
+
+    def _fitting(self, topic: Topic) -> list[Choice[Edit]]:
+        workspace = self._session.workspace
+        offers = offers_for(
+            workspace.model,
+            type_id=topic.get("type_id"),
+            tool=topic.get("tool"),
+            parameter=topic.get("parameter"),
+            pointer=topic.get("pointer"),
+            ordinal=topic.get("ordinal"),
+            exclusion=topic.get("exclusion"),
+        )
+        return [Choice([offer.label], partial(workspace.apply_override, offer.override)) for offer in offers]
+
+    def _removals(self, topic: Topic) -> list[Choice[Edit]]:
+        """A tool's own overrides; on any other row, all of them."""
+        workspace, tool = self._session.workspace, topic.get("tool")
+        held = overrides_on(workspace.model, workspace.overrides, tool) if tool else workspace.overrides
+        return [
+            Choice(
+                [accent("Remove: "), describe_override(one, workspace.model)], partial(workspace.remove_override, one)
+            )
+            for one in held
+        ]

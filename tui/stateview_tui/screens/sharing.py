@@ -1,0 +1,60 @@
+"""Copying and paging what is selected."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from textual.app import SuspendNotSupported
+from textual.screen import Screen
+
+from stateview.values.exact import ABSENT
+from stateview.workspace.console.curl import curl_command
+from stateview_tui import desktop
+from stateview_tui.display import muted
+from stateview_tui.jobs import start_job
+from stateview_tui.screens.dialogs import Choice, Menu
+from stateview_tui.session import Session
+from stateview_tui.widgets.rows import Topic
+
+_PREVIEW = 100
+
+
+def offer_copies(screen: Screen[None], session: Session, topic: Topic, row_text: str) -> None:
+    value, call = topic.get("value", ABSENT), topic.get("call")
+    texts = {
+        ("v", "Value"): "" if value is ABSENT else desktop.readable(value),
+        ("p", "Pointer"): desktop.readable(topic.get("pointer", "")),
+        ("c", "curl"): curl_command(call, session.model.manifest.origin) if call else "",
+        ("s", "curl here"): curl_command(call, session.server.url) if call and session.server else "",
+        ("l", "This line"): desktop.readable(row_text.strip()),
+    }
+    choices = [
+        Choice([name.ljust(11), muted(" ".join(text[:_PREVIEW].split()))], text, key)
+        for (key, name), text in texts.items()
+        if text
+    ]
+    if choices:
+        screen.app.push_screen(Menu("Copy", choices), partial(_copy, screen))
+
+
+def _copy(screen: Screen[None], text: str | None) -> None:
+    def copied(advice: str) -> None:
+        screen.notify(f"Copied. {advice}".strip())
+
+    if text:
+        screen.app.copy_to_clipboard(text)
+        start_job(screen, "copy", lambda _: desktop.copy_without_terminal(text), copied)
+
+
+def page_body(screen: Screen[None], topic: Topic) -> None:
+    body = topic.get("body", topic.get("value", ABSENT))
+    if body is ABSENT:
+        screen.notify("This row has no body to open.")
+        return
+    try:
+        with screen.app.suspend():
+            problem = desktop.page(desktop.readable(body))
+    except SuspendNotSupported:
+        problem = "This terminal cannot be handed to a pager."
+    if problem:
+        screen.notify(problem, severity="error")

@@ -1,0 +1,268 @@
+"""The main screen: the panes above the console. It binds each key to the part that does the work."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Final
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from stateview.review.entries import Verdict
+from stateview.workspace.parsing import format_call
+from stateview_tui.console.console import Console
+from stateview_tui.display import Link, keycap
+from stateview_tui.jobs import Stages
+from stateview_tui.keys import PANE_KEYS, Scope, bindings
+from stateview_tui.panes.browser import Browser
+from stateview_tui.panes.entities import EntitiesPane
+from stateview_tui.panes.pane import Pane
+from stateview_tui.panes.plans import PlansPane
+from stateview_tui.panes.probes import ProbesPane
+from stateview_tui.panes.queries import QueriesPane
+from stateview_tui.panes.reasons import ReasonsPane
+from stateview_tui.panes.timeline import TimelinePane
+from stateview_tui.panes.types import TypesPane
+from stateview_tui.panes.writes import WritesPane
+from stateview_tui.screens import chrome, sharing
+from stateview_tui.screens.framed import Command, Framed
+from stateview_tui.screens.reviewing import Reviewer
+from stateview_tui.screens.searching import SearchBox
+from stateview_tui.session import Session
+from stateview_tui.widgets.bar import Bar, field
+from stateview_tui.widgets.rows import Row, Topic, prose, section
+from stateview_tui.widgets.sheet import Sheet
+
+_PANES: Final = (TypesPane, EntitiesPane, PlansPane, ReasonsPane, QueriesPane, WritesPane, TimelinePane)
+_MAXIMISED: Final = ("-only-list", "-only-detail", "-only-console")
+
+
+class Workbench(Framed):
+    AUTO_FOCUS = "#list"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *bindings(Scope.GO, Scope.READ, Scope.REVIEW, Scope.ENTITIES),
+        *(Binding(key, f"pane({number})") for number, key in enumerate(PANE_KEYS)),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(classes="-serving" if session.server else "")
+        self.session = session
+        panes: list[Pane[Any]] = [make(session) for make in _PANES]
+        self.browser = Browser(session, [*panes, ProbesPane(session)] if session.probes else panes)
+        self.console = Console(session)
+        self.reviewer = Reviewer(self, session, self.browser.redraw, self._reload)
+        self._search = SearchBox(self.browser)
+
+    def compose(self) -> ComposeResult:
+        yield Bar(lambda width: chrome.header(self.session, self.reviewer.extracting, width), id="header")
+        yield Bar(lambda width: chrome.tabs(self.browser.panes, self.browser.pane, width), id="tabs")
+        yield self.browser
+        yield self.console
+        yield field("/", self._search, id="search")
+        yield self.footer()
+
+    def on_mount(self) -> None:
+        self.reviewer.tell(self.session.workspace.warnings)
+        self.set_interval(Stages.TICK_SECONDS, self._show_progress)
+        self.app.theme_changed_signal.subscribe(self, self._repaint)
+        if self.session.probes:
+            self.call_after_refresh(self.action_pane, len(_PANES))
+
+    def on_unmount(self) -> None:
+        self.session.close()
+
+    @property
+    def sheet(self) -> Sheet:
+        """The one that the keys act on."""
+        if isinstance(self.focused, Sheet):
+            return self.focused
+        return self.console.answer if self.console.has_focus_within else self.browser.table
+
+    @property
+    def topic(self) -> Topic:
+        return self.console.answer.topic if self.console.has_focus_within else self.browser.topic
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("sort", "collection"):
+            return isinstance(self.browser.pane, EntitiesPane) and not self.console.has_focus_within
+        return action != "back" or bool(self.browser.trail)
+
+    def worth_a_hint(self, action: str) -> bool:
+        name = action.partition("(")[0]
+        if name in ("mark", "comment"):
+            return self.topic.get("subject") is not None
+        if name == "step":
+            return self._stepped_sheet.can_step
+        if name == "undo_override":
+            return self.session.workspace.can_undo_override
+        return name != "send" or "call" in self.topic
+
+    def help_rows(self) -> list[Row]:
+        numbered = zip(PANE_KEYS, self.browser.panes, strict=False)
+        panes = [prose(pane.about, lead=[keycap(f"{key} {pane.title}".ljust(12))]) for key, pane in numbered]
+        return section("Panes", panes)
+
+    def commands(self) -> Iterator[Command]:
+        for number, pane in enumerate(self.browser.panes):
+            yield Command(f"Go to {pane.title}", PANE_KEYS[number], f"pane({number})", self)
+        yield from super().commands()
+
+    def on_descendant_focus(self) -> None:
+        if self.focused is self._search:
+            return
+        typing = self.focused in (self.console.prompt, self.console.answer)
+        self.console.set_class(typing, "-entered")
+        self.browser.set_class(typing, "-beside-console")
+        self.browser.set_class(self.focused is self.browser.detail, "-reading")
+
+    def on_sheet_moved(self) -> None:
+        self.query_one("#footer").refresh()
+
+    def on_browser_shown(self) -> None:
+        for bar in ("#header", "#tabs", "#footer"):
+            self.query_one(bar).refresh()
+        self.reviewer.fetch_extras()
+
+    def on_console_state_changed(self) -> None:
+        self.browser.reload()
+
+    def on_sheet_followed(self, followed: Sheet.Followed) -> None:
+        kind, target = followed.link
+        if kind == "pane":
+            self.action_pane(target)
+        elif kind == "call":
+            self._send(target)
+        elif kind == "suggestion":
+            self.reviewer.apply(target)
+        elif kind != "key":
+            self._go_to(
+                followed.link, leave_trail=kind != "entities" or not isinstance(self.browser.pane, EntitiesPane)
+            )
+
+    def action_pane(self, number: int) -> None:
+        if number < len(self.browser.panes):
+            self._restore()
+            self.browser.open(self.browser.panes[number])
+            self.set_focus(self.browser.table)
+
+    def action_console(self) -> None:
+        if not self.has_class("-only-console"):
+            self._restore()
+        self.set_focus(self.console.prompt)
+
+    def action_search(self) -> None:
+        self._search.open_on(self.sheet)
+
+    def action_back(self) -> None:
+        self._restore()
+        self.browser.go_back()
+
+    def action_switch(self) -> None:
+        if self.console.has_focus_within:
+            self.set_focus(self.console.prompt)
+        else:
+            self._restore()
+            self.set_focus(self.browser.detail if self.browser.table.has_focus else self.browser.table)
+
+    def action_leave(self) -> None:
+        """One step out at a time."""
+        if not (self._search.clear_from(self.sheet) or self._restore()):
+            self.set_focus(self.browser.table)
+
+    def action_maximise(self) -> None:
+        if not self._restore():
+            places = (self.browser.table.has_focus, self.browser.detail.has_focus, True)
+            self.add_class(_MAXIMISED[places.index(True)])
+
+    def action_send(self) -> None:
+        if call := self.topic.get("call"):
+            self._send(format_call(call))
+        else:
+            self.notify("This row has no call. Try a row of Plans, Queries, Writes or Timeline.")
+
+    def action_collection(self, step: int) -> None:
+        if isinstance(pane := self.browser.pane, EntitiesPane) and (link := pane.neighbour(step)):
+            self._go_to(link, leave_trail=False)
+
+    def action_sort(self) -> None:
+        self.browser.sort()
+
+    def action_step(self, step: int) -> None:
+        sheet = self._stepped_sheet
+        if not sheet.step(step):
+            self.notify(f"Nothing here matches “{sheet.marked}”." if sheet.marked else "There is no difference here.")
+        elif not sheet.has_focus:
+            self._restore()
+            self.set_focus(sheet)
+
+    def action_toggle_diff(self) -> None:
+        self.session.side_by_side = not self.session.side_by_side
+        self.browser.redraw()
+        self.console.evaluate()
+
+    def action_toggle_wrap(self) -> None:
+        wrap = not self.browser.detail.wrap
+        for sheet in (self.browser.detail, self.console.answer):
+            sheet.wrap = wrap
+            sheet.keep_cursor_in_view()
+
+    def action_pager(self) -> None:
+        sharing.page_body(self, self.topic)
+
+    def action_copy(self) -> None:
+        sharing.offer_copies(self, self.session, self.topic, self.sheet.row.text if self.sheet.row else "")
+
+    def action_mark(self, verdict: Verdict) -> None:
+        self.reviewer.mark(self.topic.get("subject"), verdict)
+
+    def action_comment(self) -> None:
+        self.reviewer.comment(self.topic.get("subject"))
+
+    def action_override(self) -> None:
+        self.reviewer.offer_overrides(self.topic)
+
+    def action_undo_override(self) -> None:
+        if self.session.workspace.can_undo_override:
+            self.reviewer.edit(self.session.workspace.undo_override)
+        else:
+            self.notify("There is no override to undo. To take back a write, type undo in the console.")
+
+    def action_next_unreviewed(self) -> None:
+        subject = self.session.workspace.verdicts.next_unreviewed(self.topic.get("subject"))
+        if subject is None:
+            self.notify("Everything is reviewed. stateview report writes it up.")
+        else:
+            target = (subject.key, subject.parameter) if subject.kind == "role" else subject.key
+            self._go_to(Link(subject.kind, target), leave_trail=False)
+
+    @property
+    def _stepped_sheet(self) -> Sheet:
+        return self.console.answer if self.console.has_focus_within else self.browser.detail
+
+    def _go_to(self, link: Link, *, leave_trail: bool) -> None:
+        self._restore()
+        if not self.browser.go_to(link, leave_trail=leave_trail):
+            self.notify(f"That {link.kind} is no longer listed: a write or an override removed it.")
+
+    def _send(self, text: str) -> None:
+        self.action_console()
+        self.console.prompt.start_over(text)
+
+    def _restore(self) -> bool:
+        """End any maximising. False if there was none."""
+        maximised = any(map(self.has_class, _MAXIMISED))
+        self.remove_class(*_MAXIMISED)
+        return maximised
+
+    def _reload(self) -> None:
+        self.browser.reload()
+        self.console.forget()
+
+    def _repaint(self, _: object) -> None:
+        """Border titles hold the old theme's colours."""
+        self.browser.redraw()
+        self.console.evaluate()
+
+    def _show_progress(self) -> None:
+        if self.reviewer.extracting:
+            self.query_one("#header").refresh()

@@ -1,0 +1,99 @@
+"""One open capture, as the panes and the console share it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import stateview
+from stateview.basis.progress import Progress
+from stateview.model.model import Model
+from stateview.model.state import State
+from stateview.review.compare import Comparison, compare
+from stateview.review.files import data_folder
+from stateview.review.summary import tally
+from stateview.workspace import Workspace
+from stateview.workspace.console.history import History
+from stateview.workspace.probes import read_probes
+from stateview_tui.request import Request
+
+if TYPE_CHECKING:
+    from stateview.transports.http import BackgroundServer
+
+Result = TypeVar("Result")
+
+DEMO = Path(stateview.__file__).with_name("demo.har")
+
+
+@dataclass(frozen=True, slots=True)
+class Ready(Generic[Result]):
+    value: Result
+
+
+@dataclass(slots=True)
+class Extras:
+    """Results too slow to wait for. A detail asks, draws a placeholder, and is drawn again when they arrive."""
+
+    ready: dict[Hashable, Ready[Any]] = field(default_factory=dict)
+    wanted: dict[Hashable, Callable[[Progress], Any]] = field(default_factory=dict)
+
+    def ask(self, key: Hashable, work: Callable[[Progress], Result]) -> Ready[Result] | None:
+        if key not in self.ready:
+            self.wanted[key] = work
+        return self.ready.get(key)
+
+
+class Session:
+    def __init__(self, request: Request, progress: Progress) -> None:
+        """Slow: it reads and extracts. Raises InputError."""
+        self.workspace = _open(request, progress)
+        self.probes = read_probes(request.probes, request.options, progress)
+        self.history = History(self.model)
+        self.extras = Extras()
+        self.side_by_side = True
+        self._counted: tuple[State | None, Counter[str]] = None, Counter()
+        self.prepare(progress)
+        self.server = None if request.port is None else _serve(self.workspace, request.port)
+
+    @property
+    def model(self) -> Model:
+        return self.workspace.model
+
+    def prepare(self, progress: Progress) -> None:
+        """The slow part of showing a new model, done before the UI's thread needs it."""
+        verdicts = self.workspace.verdicts
+        _ = verdicts.reviewed, verdicts.unmatched
+        self.tally = tally(self.model)
+        self.comparison = compare(self.model, self.probes, progress=progress) if self.probes else Comparison(())
+        self.settled = self.workspace.settled_doubts(progress) if self.workspace.options.also else ()
+
+    def entity_counts(self) -> Mapping[str, int]:
+        """By type, in the live state."""
+        state = self.workspace.state
+        if state is not self._counted[0]:
+            self._counted = state, Counter()
+            for collection in state.collections.values():
+                self._counted[1][collection.type_id] += len(collection.entities)
+        return self._counted[1]
+
+    def close(self) -> None:
+        if self.server:
+            self.server.stop()
+
+
+def _open(request: Request, progress: Progress) -> Workspace:
+    if request.capture and not request.demo:
+        return Workspace.open(request.capture, request.options, progress)
+    # The package's folder may be read-only, and is replaced by an upgrade.
+    return Workspace.open(DEMO, request.options, progress, review_path=data_folder() / "demo.har.review.json")
+
+
+def _serve(workspace: Workspace, port: int) -> BackgroundServer:
+    from stateview.transports.http import BackgroundServer
+
+    server = BackgroundServer(workspace, port)
+    server.start()
+    return server
