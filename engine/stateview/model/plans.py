@@ -118,6 +118,8 @@ class Plan:
     evidence: tuple[Evidence, ...] = ()
     hidden_fields: frozenset[str] | None = None
     """The view shows every field but these. When None, it shows `fields` alone."""
+    omitted_values: Mapping[str, Json] = field(default_factory=dict)
+    """The view leaves out each of these fields when it has this empty value."""
     divergent_fields: tuple[str, ...] = ()
     """The type's views show these with different values."""
     usual_values: Mapping[str, Json] = field(default_factory=dict)

@@ -57,7 +57,8 @@ def with_doubts(model: Model, plan: Plan, match: Match, state: State, answer: An
     case = _Case(model, plan, match, state, answer)
     rules = model.profile.pick(_BY_SOURCE.get(answer.source, ()))
     doubts = tuple(dict.fromkeys((*answer.doubts, *(doubt for rule in rules for doubt in rule.apply(case)))))
-    return answer if doubts == answer.doubts else replace(answer, doubts=doubts)
+    unchanged = doubts == answer.doubts and answer.tool == plan.tool
+    return answer if unchanged else replace(answer, doubts=doubts, tool=plan.tool)
 
 
 def _another_request(case: _Case) -> list[Doubt]:

@@ -46,6 +46,7 @@ def answer_item(model: Model, plan: Plan, match: Match, state: State) -> Answer 
         doubts=(*doubts, *answer.doubts),
         record_ordinal=line.record.ordinal,
         exact_match=same_request(line.record, match),
+        tool=plan.tool,
         entity=entity,
     )
 

@@ -26,7 +26,7 @@ _REJECTIONS: Final = frozenset({400, 403, 404, 405, 409, 410, 416, 422, 501})
 def answer_read(model: Model, plan: Plan, match: Match, state: State) -> Answer:
     answer = first_result(model.profile, _WAYS, model, plan, match, state)
     answer = answer or replay(model, plan, match, plan.reason.code if plan.reason else "unrecorded-request")
-    return with_doubts(model, plan, match, state, replace(answer, tool=plan.tool))
+    return with_doubts(model, plan, match, state, answer)
 
 
 def answer_head(model: Model, call: Call, state: State) -> Answer | None:

@@ -69,7 +69,12 @@ class Recordings:
 
     def own_line(self, match: Match) -> Line | None:
         """The line that recorded this very call. Its own match lacks the parameters that reshape the answer."""
-        return self._reshaping.exact(match) or self.lines.exact(match)
+        return self._by_call.get(id(match.call)) or self._reshaping.exact(match) or self.lines.exact(match)
+
+    @cached_property
+    def _by_call(self) -> dict[int, Line]:
+        """A check passes the recorded call itself, which is found without building its request line."""
+        return {id(line.record.call): line for line in self._plan.lines}
 
     @cached_property
     def _reshaping(self) -> Ranking[Line]:

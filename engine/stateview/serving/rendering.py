@@ -14,6 +14,7 @@ from stateview.model.state import Entity
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.rules import Rule, chosen
 from stateview.values.clocks import Spelling, read_clock, spell
+from stateview.values.equality import same
 from stateview.values.exact import Json, JsonObject
 
 Rendered = tuple[list[JsonObject], tuple[Doubt, ...]]
@@ -23,6 +24,8 @@ def render(plan: Plan, entity: Entity) -> JsonObject:
     """The result may be the entity's own fields, so it must not be changed."""
     shown = entity.shown_by(plan.tool)
     hidden = shown.keys() - plan.fields if plan.hidden_fields is None else plan.hidden_fields
+    if plan.omitted_values:
+        hidden = {*hidden, *(name for name, empty in plan.omitted_values.items() if same(shown.get(name), empty))}
     if hidden:
         shown = {name: value for name, value in shown.items() if name not in hidden}
     if not (plan.clock_formats or plan.sorted_arrays):

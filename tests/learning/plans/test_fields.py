@@ -39,6 +39,14 @@ def test_a_field_that_no_view_ever_showed_is_shown_by_default(strict, shown):
     assert ("colour" in api.get("/api/books").body[0]) is shown
 
 
+def test_by_default_a_view_may_leave_out_what_another_shows_as_null():
+    lines = [("/api/books", [{**TIDES, "note": "x"}, MOSS]), ("/api/books/2", {**MOSS, "note": None})]
+    api = served(*lines)
+    put(api, {**TIDES, "note": None})
+    assert api.get("/api/books").body == [TIDES, MOSS]
+    assert plan_of("get_books", *lines, strict=True).reason.code == "fields-differ"
+
+
 def test_an_entity_that_only_a_differing_view_showed_is_in_doubt():
     api = served(("/api/books", BOOKS), ("/api/books/1", {**TIDES, "shelf": "A, by the door"}))
     assert doubts(api.get("/api/books/1")) == doubts(api.get("/api/books")) == []

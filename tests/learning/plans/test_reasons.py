@@ -45,7 +45,7 @@ def test_each_reason_has_a_sentence_its_records_and_a_remedy(code):
 
 
 def test_list_differs_when_a_line_lists_something_that_is_no_entity():
-    plan = plan_of("get_books", ("/api/books", BOOKS), ("/api/books?shelf=b", [MOSS, {"more": 1}]), strict=True)
+    plan = plan_of("get_books", ("/api/books", BOOKS), ("/api/books?page=2", [MOSS, {"more": 1}]), strict=True)
     assert plan.reason.code == "list-differs"
 
 

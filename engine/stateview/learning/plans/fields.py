@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Tier
-from stateview.learning.plans.spellings import only_spelling, respelled_fields, same_instant, shows_as_stored
+from stateview.learning.plans.spellings import only_spelling, respelled_fields, same_instant, showings, shows_as_stored
 from stateview.learning.state.variants import members_of
 from stateview.learning.structure import Reading, Structure
 from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.model.state import Entity
 from stateview.serving.rules import Rule
-from stateview.values.equality import freeze
-from stateview.values.exact import JsonObject
+from stateview.values.equality import freeze, same
+from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import join
 
 _SAMPLE: Final = 200
@@ -102,13 +103,33 @@ def _open_to_other_fields(plan: Plan, view: _View, kind: _Type) -> Plan:
     unseen = frozenset().union(*(other.some for other in kind.views.values())) - view.some
     hidden = unseen & frozenset().union(*(other.every for other in kind.views.values()))
     if unseen - hidden:
-        shown = dict.fromkeys((reading.collection, one) for reading in view.readings for one in reading.ids)
-        held = (kind.model.initial.get(collection or "", one or "") for collection, one in shown)
-        hidden |= unseen & frozenset().union(*(entity.fields for entity in held if entity))
+        hidden |= unseen & frozenset().union(*(entity.fields for _, entity in _showings(view, kind)))
     if not hidden or not view.objects:
         return replace(plan, hidden_fields=frozenset())
     evidence = Evidence("hidden-fields", f"It leaves out {', '.join(sorted(hidden))}.", _first(view))
     return replace(plan, hidden_fields=hidden, evidence=(*plan.evidence, evidence))
+
+
+def _omits_empty(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """One view gives `"note": null` where another leaves the member out, and never shows it null."""
+    optional = view.some - view.every
+    if not optional or len(kind.views) < 2:
+        return plan
+    left_out: dict[str, Json] = {}
+    for shown, entity in islice(_showings(view, kind), _SAMPLE * 10):
+        left_out |= {name: entity.fields[name] for name in (optional - shown.keys()) & entity.fields.keys()}
+    omitted = {
+        name: value
+        for name, value in sorted(left_out.items())
+        if not value and not any(name in shown and same(shown[name], value) for shown in view.objects)
+    }
+    sentence = f"It leaves out {', '.join(omitted)} when empty."
+    evidence = [Evidence("omits-empty", sentence, _first(view))] if omitted else []
+    return replace(plan, omitted_values=omitted, evidence=(*plan.evidence, *evidence))
+
+
+def _showings(view: _View, kind: _Type) -> Iterator[tuple[JsonObject, Entity]]:
+    return showings(view.readings, kind.model.initial)
 
 
 def _usual(plan: Plan, view: _View, kind: _Type) -> Plan:
@@ -151,6 +172,7 @@ _FIELD_RULES: Final = (
     Rule(Tier.EXTENDED, _spelled_one_way),
     Rule(Tier.EXTENDED, _optional_elsewhere),
     Rule(Tier.EXTENDED, _open_to_other_fields),
+    Rule(Tier.EXTENDED, _omits_empty),
     Rule(Tier.EXTENDED, _usual),
     Rule(Tier.EXTENDED, _divergent),
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from stateview.learning.structure import Reading
 from stateview.model.state import Entity, State
@@ -34,9 +34,13 @@ def only_spelling(name: str, objects: Iterable[JsonObject]) -> Spelling | None:
 
 
 def shows_as_stored(name: str, readings: Sequence[Reading], state: State) -> bool:
-    return any(
-        shown.get(name) is not None and shown[name] == entity.fields.get(name)
-        for reading in readings
-        for entity_id, shown in zip(reading.ids, reading.objects, strict=True)
-        if (entity := state.get(reading.collection or "", entity_id or ""))
-    )
+    pairs = showings(readings, state)
+    return any(shown.get(name) is not None and shown[name] == entity.fields.get(name) for shown, entity in pairs)
+
+
+def showings(readings: Sequence[Reading], state: State) -> Iterator[tuple[JsonObject, Entity]]:
+    """Each recorded object, with the entity that it shows."""
+    for reading in readings:
+        for entity_id, shown in zip(reading.ids, reading.objects, strict=True):
+            if entity := state.get(reading.collection or "", entity_id or ""):
+                yield shown, entity

@@ -15,12 +15,13 @@ from stateview.model.types import Route
 from stateview.serving.queries.vocabulary import hints_at_paging, is_paging, letters, words
 from stateview.serving.ranking import named_values
 from stateview.serving.representations import LEFT_OUT, names_projection, selects_some_fields, value_key
-from stateview.serving.rules import Rule, chosen
+from stateview.serving.rules import Rule, chosen, first_result
 from stateview.values.exact import Json, JsonObject
 
 _RESHAPING_WORDS: Final = frozenset(
     {"fields", "field", "select", "expand", "embed", "include", "includes", "populate", "with", "attributes"}
     | {"projection", "columns", "props", "properties", "exclude", "omit", "only", "full", "verbose", "view"}
+    | {"context", "format", "formats", "depth"}
 )
 _COMPARED_PER_LINE: Final = 5
 
@@ -130,7 +131,8 @@ def _projections(route: Route, lines: dict[Hashable, _Shown]) -> dict[Hashable, 
 
 
 def _variants(lines: dict[Hashable, _Shown], context: Context) -> _Split:
-    first = _first_base(list(lines.values()))
+    filled = [line for line in lines.values() if line.reading.objects and line.identified]
+    first = (first_result(context.profile, _BASES, filled) if filled else None) or []
     base, taken = _Base(first), set(first)
     others = {name: line for name, line in lines.items() if line not in taken}
     tests = context.profile.pick(_VARIANT_TESTS)
@@ -142,27 +144,49 @@ def _variants(lines: dict[Hashable, _Shown], context: Context) -> _Split:
             variants[name] = line
         else:
             base.add(line)
-    keys = _keys(variants, base) if variants else {}
+    likeliest = chosen(context.profile, _KEY_CHOICES)
+    keys = {name: likeliest(own) for name, own in _keys(variants, base).items()}
     for name in [name for name in variants if not keys[name] and variants[name].identified]:
         base.add(variants.pop(name))
     return _Split(base, variants, tuple(chain.from_iterable(keys.values())))
 
 
-def _first_base(lines: Sequence[_Shown]) -> list[_Shown]:
-    """Lines without a parameter, else those that ask for every field, else the line that most others agree with."""
-    filled = [line for line in lines if line.reading.objects and line.identified]
-    bare = [line for line in filled if not line.names]
-    whole = [line for line in filled if names_projection(line.call) and not selects_some_fields(line.call)]
-    if bare or not filled:
-        return bare
+def _without_parameters(lines: Sequence[_Shown]) -> list[_Shown] | None:
+    return [line for line in lines if not line.names] or None
+
+
+def _asking_for_every_field(lines: Sequence[_Shown]) -> list[_Shown] | None:
+    whole = [line for line in lines if names_projection(line.call) and not selects_some_fields(line.call)]
+    fewest = min((len(line.names) for line in whole), default=0)
+    return [line for line in whole if len(line.names) == fewest] or None
+
+
+def _not_named_as_reshaping(lines: Sequence[_Shown]) -> list[_Shown] | None:
+    """One `?sort=name` is plainer than ten lines of `?fields=id`. If every line reshapes, the richest loses least."""
+    plain = [line for line in lines if not any(map(_may_reshape, line.names))]
+    richest = max(len(line.some) for line in lines)
+    return _most_agreed(plain or [line for line in lines if len(line.some) == richest])
+
+
+def _most_agreed(lines: Sequence[_Shown]) -> list[_Shown] | None:
     forms: dict[frozenset[str], list[_Shown]] = {}
-    for line in whole or filled:
+    for line in lines:
         forms.setdefault(line.some, []).append(line)
-    if whole:
-        fewest = min(len(line.names) for line in whole)
-        return [line for line in whole if len(line.names) == fewest]
     agreeing = max(forms.values(), key=lambda group: (len(group), -min(len(line.names) for line in group)))
     return [min(agreeing, key=lambda line: len(line.names))]
+
+
+def _may_reshape(name: str) -> bool:
+    return not _RESHAPING_WORDS.isdisjoint(words(name))
+
+
+def _all_keys(keys: list[str]) -> list[str]:
+    return keys
+
+
+def _reshaping_keys(keys: list[str]) -> list[str]:
+    """In `?orderby=name&_fields=id`, it is not the order that changed the form."""
+    return [key for key in keys if _may_reshape(key.partition("=")[0])] or keys
 
 
 def _keys(variants: dict[Hashable, _Shown], base: _Base) -> dict[Hashable, list[str]]:
@@ -208,9 +232,9 @@ def _named_odd_members(line: _Shown, base: _Base) -> bool:
     odd = base.odd_members(line)
     if not (odd or opened) or not line.identified:
         return not line.identified
-    reshaping = [pair for pair in line.parameters if not _RESHAPING_WORDS.isdisjoint(words(pair[0]))]
+    reshaping = any(map(_may_reshape, line.names))
     values = {letters(part) for _, value in line.parameters for part in value.split(",")}
-    return bool(reshaping) or any(letters(name) in values for name in (*odd, *opened))
+    return reshaping or any(letters(name) in values for name in (*odd, *opened))
 
 
 def _same_entity_other_form(line: _Shown, base: _Base) -> bool:
@@ -230,6 +254,13 @@ def _unlike(one: Json, other: Json, depth: int = 4) -> bool:
 
 
 _PAGING_NAMES: Final = (Rule(Tier.STRICT, is_paging), Rule(Tier.EXTENDED, hints_at_paging))
+_BASES: Final = (
+    Rule(Tier.CORE, _without_parameters),
+    Rule(Tier.CORE, _asking_for_every_field),
+    Rule(Tier.STRICT, _most_agreed),
+    Rule(Tier.EXTENDED, _not_named_as_reshaping),
+)
+_KEY_CHOICES: Final = (Rule(Tier.STRICT, _all_keys), Rule(Tier.EXTENDED, _reshaping_keys))
 _VARIANT_TESTS: Final = (
     Rule(Tier.CORE, _same_entity_other_members),
     Rule(Tier.STRICT, _new_parameter_and_members),
