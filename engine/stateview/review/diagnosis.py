@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
+from stateview.learning.plans.checks import STATUS
 from stateview.model.model import Model
 from stateview.model.plans import Check
 from stateview.review.findings import Cause, Finding, Inquiry, Writes
@@ -17,6 +18,7 @@ from stateview.values.text import counted
 __all__ = ["Diagnosis", "DifferenceGroup", "Finding", "diagnose", "diagnose_check", "diagnose_unexplained"]
 
 _CAUSES: Final[dict[Cause, str]] = {
+    "status": "the state answers with another status",
     "drift": "other reads show another value, with no write in between",
     "write": "a write came between the reads that disagree",
     "absent-field": "the state lacks a field that was recorded",
@@ -104,5 +106,6 @@ def _groups(model: Model, checks: Sequence[Check]) -> tuple[DifferenceGroup, ...
 
 
 def _places(groups: Sequence[DifferenceGroup]) -> str:
-    first = f"at {groups[0].pattern}" if groups[0].pattern else "in the whole body"
+    pattern = groups[0].pattern
+    first = {"": "in the whole body", STATUS: "in the status"}.get(pattern, f"at {pattern}")
     return first if len(groups) == 1 else f"{first} and {counted(len(groups) - 1, 'other place')}"

@@ -171,7 +171,7 @@ def _write(write: WritePlan, model: Model) -> JsonObject:
 
 
 def _template(model: Model, type_id: str | None) -> str | None:
-    return model.types[type_id].collection_template if type_id in model.types else None
+    return model.types[type_id].collection_template if type_id else None
 
 
 def _reason(reason: Reason | None) -> JsonObject:

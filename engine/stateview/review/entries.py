@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import astuple, dataclass, replace
 from typing import Literal, TypeAlias
 
-from stateview.basis.overrides import Override
+from stateview.basis.overrides import Override, OverrideKind
 
 SubjectKind: TypeAlias = Literal["type", "plan", "role", "write"]
 Verdict: TypeAlias = Literal["accepted", "flagged"]
@@ -69,4 +69,5 @@ def _merge_mark(base: Mark, ours: Mark, theirs: Mark) -> Mark:
 
 
 def _slot(override: Override) -> Hashable:
-    return replace(override, value="")
+    """Overrides with the same slot contradict each other."""
+    return replace(override, value="", target="" if override.kind is OverrideKind.IDENTITY else override.target)

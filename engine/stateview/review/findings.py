@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
 
+from stateview.learning.plans.checks import STATUS
 from stateview.model.model import Model
 from stateview.model.state import Entity
 from stateview.model.timeline import Part
@@ -19,7 +20,7 @@ from stateview.values.diff import Difference
 from stateview.values.pointers import split
 
 Cause: TypeAlias = Literal[
-    "drift", "write", "absent-field", "envelope", "not-held", "dropped", "unlisted", "extra", "order"
+    "status", "drift", "write", "absent-field", "envelope", "not-held", "dropped", "unlisted", "extra", "order"
 ]
 
 
@@ -69,7 +70,10 @@ class Inquiry:
         self._after_writes = model.timeline.moments[ordinal].part in (Part.LATER, Part.CHECKED)
 
     def explain(self, difference: Difference) -> Finding:
-        field = field_at(self._route, difference.pointer) if difference.pointer.startswith("/") else None
+        if difference.pointer == STATUS:
+            sentence = f"The application answered {difference.recorded}, and the state answers {difference.rendered}."
+            return Finding(self._ordinal, difference, "status", sentence)
+        field = field_at(self._route, difference.pointer)
         if field is None or self._route is None:
             return self._about_envelope(difference)
         entity = self._entity(difference.item_id)
@@ -135,27 +139,29 @@ class Inquiry:
         return Finding(self._ordinal, difference, "write", sentence, source, writes, entity)
 
     def _about_member(self, difference: Difference, entity: Entity | None) -> Finding:
-        name = difference.item_id or "An entity"
-        cause: Cause
-        step: Step | None = None
-        if difference.kind == "moved":
-            step = next((one for one in self._steps if one.kind == "order"), None)
-            cause, rule = "order", f"the order {step.label}" if step else "the state's order"
-            sentence = f"{name} was recorded in place {difference.recorded + 1}; {rule} puts it in place {difference.rendered + 1}."
-        elif difference.kind == "extra":
-            met = ", ".join(one.label for one in self._steps if one.kind == "condition")
-            cause, why = "extra", f"it meets {met}" if met else "no condition leaves it out"
-            sentence = f"{name} is not in the recording, but the state lists it: {why}."
-        elif entity is None:
-            cause, sentence = "not-held", f"{name} is in the recording, but not in the initial state."
-        elif step := next((one for one, kept in self._kept if id(entity) not in kept), None):
-            by = f"the parameter {step.parameter}" if step.parameter else "a default"
-            cause, sentence = "dropped", f"{name} is in the recording, but {by} drops it: {step.label}."
-        else:
-            cause, sentence = "unlisted", f"{name} is in the recording and in the state, which does not list it here."
+        cause, why, step = self._why_listed_otherwise(difference, entity)
         source = entity.source if entity else None
         writes = () if source is None else self._writes.between(source, self._ordinal)
-        return Finding(self._ordinal, difference, cause, sentence, source, writes, entity, step and step.parameter)
+        sentence = f"The entity {difference.item_id} {why}." if difference.item_id else f"An entity {why}."
+        parameter = step.parameter if step else None
+        return Finding(self._ordinal, difference, cause, sentence, source, writes, entity, parameter)
+
+    def _why_listed_otherwise(self, difference: Difference, entity: Entity | None) -> tuple[Cause, str, Step | None]:
+        if difference.kind == "moved":
+            step = next((one for one in self._steps if one.kind == "order"), None)
+            order = f"the order {step.label}" if step else "the state's order"
+            places = f"place {difference.recorded + 1}, and {order} puts it in place {difference.rendered + 1}"
+            return "order", f"was recorded in {places}", step
+        if difference.kind == "extra":
+            met = ", ".join(one.label for one in self._steps if one.kind == "condition")
+            why = f"it meets {met}" if met else "no condition leaves it out"
+            return "extra", f"is not in the recording, but the state lists it: {why}", None
+        if entity is None:
+            return "not-held", "is in the recording, but not in the initial state", None
+        if step := next((one for one, kept in self._kept if id(entity) not in kept), None):
+            by = f"the parameter {step.parameter}" if step.parameter else "a default"
+            return "dropped", f"is in the recording, but {by} drops it: {step.label}", step
+        return "unlisted", "is in the recording and in the state, which does not list it here", None
 
     @property
     def _steps(self) -> tuple[Step, ...]:

@@ -46,7 +46,7 @@ def offers_for(
 
     `pointer` leads into an entity when a type is selected, and otherwise into the body of the tool or record.
     """
-    if tool is None and ordinal in model.manifest.matches:
+    if tool is None and ordinal is not None and ordinal in model.manifest.matches:
         tool = model.manifest.matches[ordinal].tool.name
     fitting: list[Override | None] = []
     if tool and parameter:

@@ -55,7 +55,7 @@ class _Report:
 
     def _verdict(self) -> str:
         verdicts = self._verdicts
-        waiting = Counter(verdicts.standing(subject).status for subject in verdicts.outstanding)
+        waiting: Counter[str] = Counter(verdicts.standing(subject).status for subject in verdicts.outstanding)
         if not waiting:
             return f"**Complete:** {counted(verdicts.total, 'inference')} accepted."
         parts = ", ".join(f"{waiting[status]} {status}" for status in _SECTIONS if status in waiting)

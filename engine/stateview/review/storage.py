@@ -20,7 +20,7 @@ _LOCK_SECONDS: Final = 3
 
 
 def review_path_for(capture: Path) -> Path:
-    return capture.with_name(capture.name + ".review.json")
+    return Path(f"{capture}.review.json")
 
 
 def read_review(path: Path) -> Review | None:
@@ -81,7 +81,7 @@ class ReviewFile:
             found = spare.over(home) or known
             self.review, self._on_disk = merge(known, edited, found), found
             notices = self._write(self.path, spare, home, damage or obstacle)
-        return (*notices, *_news(known, found))
+        return (*notices, *_news(known, found, self.review))
 
     def _write(self, path: Path, spare: _Spare, home: Review | None, obstacle: str) -> tuple[str, ...]:
         problem = obstacle or _try_writing(path, self.review)
@@ -163,10 +163,14 @@ def _key(path: Path) -> str:
     return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:16]
 
 
-def _news(known: Review, found: Review) -> tuple[str, ...]:
+def _news(known: Review, found: Review, merged: Review) -> tuple[str, ...]:
     if found == known:
         return ()
     notice = "The review was changed elsewhere, perhaps in another window. Those changes and yours were merged."
+    kept = {(mark.anchor, mark.verdict) for mark in (*known.marks, *merged.marks)}
+    for mark in found.marks:
+        if mark.verdict and (mark.anchor, mark.verdict) not in kept:
+            notice += f" Your verdict on {mark.anchor.method} {mark.anchor.path} replaced its own ({mark.verdict})."
     if found.overrides != known.overrides:
         notice += " Its overrides take effect at the next extraction."
     return (notice,)

@@ -68,6 +68,8 @@ def bind(signature: Signature, arguments: Mapping[str, Json]) -> Call:
     placed: dict[Place, dict[str, Json]] = {"path": {}, "query": {}, "body": {}, "whole-body": {}}
     for given, value in arguments.items():
         place, name = signature.locate(given)
+        if (place, given) == ("body", "body") and type(value) is dict and type(signature.body[name]) is not dict:
+            place = "whole-body"  # A recorded member has the name, but was never an object.
         placed[place][name] = value
     query = tuple(
         (name, as_text(item))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from threading import Lock
 
 from stateview.basis.calls import Call
+from stateview.capture.requests import as_recorded
 from stateview.capture.secrets import mask_call, mask_text
 from stateview.model.model import Model
 from stateview.model.state import State
@@ -36,7 +37,7 @@ class _Basis:
     states: LiveStates
 
     def evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
-        masked = mask_call(call, self.learned.model.capture)
+        masked = as_recorded(call, self.learned.model.capture)
         answer, after = evaluate(self.learned.model, state, masked)
         if after is not state:
             after = after_flagged_write(after, answer, self.verdicts)

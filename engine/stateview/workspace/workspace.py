@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from threading import RLock
+from threading import Lock
 
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
@@ -17,6 +18,7 @@ from stateview.capture.secrets import mask_text
 from stateview.model.plans import SelfTest
 from stateview.review.corrections import with_overrides
 from stateview.review.entries import Review, Verdict, merge
+from stateview.review.masking import PathMask
 from stateview.review.outcomes import compare_models
 from stateview.review.storage import ReviewFile, review_path_for
 from stateview.review.subjects import Subject
@@ -40,14 +42,20 @@ class Reextraction:
 class Workspace(StandIn):
     """A stand-in, plus the review that corrects it. Safe to use from several threads."""
 
-    def __init__(self, learned: Learned, file: ReviewFile, source: Path | bytes, options: Options) -> None:
-        super().__init__(learned, Verdicts(learned.model, file.review))
-        self.options = options
-        self.warnings: tuple[str, ...] = ()
-        self._source = source
+    def __init__(self, source: Path | bytes, options: Options, file: ReviewFile, progress: Progress | None) -> None:
+        notices = file.load()
+        context = _context(options, file.review.overrides, progress)
+        capture = read_capture(source, context, show_secrets=options.show_secrets, also=options.also)
         self._file = file
-        self._editing = RLock()
-        self._extracting = RLock()
+        self._mask = PathMask(capture)
+        learned = Learned(capture, replace(context, overrides=self._review.overrides))
+        super().__init__(learned, Verdicts(learned.model, self._review))
+        self.options = options
+        self.warnings = (*notices, *_review_warnings(options, self.verdicts))
+        """Sentences for stderr or a toast."""
+        self._inputs = [path for path in (source, file.path, *options.also) if isinstance(path, Path)]
+        self._editing = Lock()
+        self._extracting = Lock()
         self._override_history: list[tuple[Review, Review]] = []
         self._previous: Learned | None = None
 
@@ -61,17 +69,8 @@ class Workspace(StandIn):
         review_path: Path | None = None,
     ) -> Workspace:
         """`review_path` stands in for `CAPTURE.review.json`. Raises InputError or Cancelled."""
-        file = ReviewFile(
-            options.review or review_path or (review_path_for(source) if isinstance(source, Path) else None)
-        )
-        warnings = list(file.load())
-        if options.review and not options.review.exists():
-            warnings.append(f"The review file {options.review} does not exist yet.")
-        context = _context(options, file.review.overrides, progress)
-        capture = read_capture(source, context, show_secrets=options.show_secrets, also=options.also)
-        workspace = cls(Learned(capture, context), file, source, options)
-        workspace.warnings = (*warnings, *_unmatched_warnings(workspace.verdicts))
-        return workspace
+        beside = review_path_for(source) if isinstance(source, Path) else None
+        return cls(source, options, ReviewFile(options.review or review_path or beside), progress)
 
     @property
     def review_path(self) -> Path | None:
@@ -85,12 +84,14 @@ class Workspace(StandIn):
     def mark(self, subject: Subject, verdict: Verdict | None) -> tuple[str, ...]:
         """None clears the verdict. Returns notices about the save."""
         with self._editing:
-            return self._save(self.verdicts.marked(subject, verdict))
+            return self._save(self.verdicts.marked(subject, verdict), self._learned)
 
     def comment(self, subject: Subject, text: str) -> tuple[str, ...]:
         """An empty text removes the comment. Returns notices about the save."""
         with self._editing:
-            return self._save(self.verdicts.commented(subject, mask_text(text.strip(), self.model.capture)))
+            return self._save(
+                self.verdicts.commented(subject, mask_text(text.strip(), self.model.capture)), self._learned
+            )
 
     def apply_override(self, override: Override, progress: Progress | None = None) -> Reextraction:
         return self.apply_overrides([override], progress)
@@ -112,7 +113,8 @@ class Workspace(StandIn):
             if not self._override_history:
                 raise InputError("There is no override to undo.")
             before, after = self._override_history[-1]
-            result = self._reextract(merge(after, before, self._held_overrides()).overrides, progress)
+            held = self._held_overrides()
+            result = self._reextract(held, merge(after, before, held), progress)
             self._override_history.pop()
             return result
 
@@ -132,10 +134,15 @@ class Workspace(StandIn):
 
     def export(self, path: Path) -> tuple[Path, Path]:
         """Writes a small HAR without secrets and its review file, and returns their paths. Raises InputError."""
-        return export(path, self.model, self.verdicts.review, self._source, self.options)
+        review = self._mask.hide(Review(self._review.marks, self.overrides))
+        return export(path, self.model, review, self._inputs)
+
+    @property
+    def _review(self) -> Review:
+        return self._mask.show(self._file.review)
 
     def _held_overrides(self) -> Review:
-        return Review(overrides=self._file.review.overrides)
+        return Review(overrides=self._review.overrides)
 
     def _edit_overrides(
         self, edit: Callable[[tuple[Override, ...]], tuple[Override, ...]], progress: Progress | None
@@ -143,27 +150,27 @@ class Workspace(StandIn):
         with self._extracting:
             before = self._held_overrides()
             after = Review(overrides=edit(before.overrides))
-            result = self._reextract(after.overrides, progress)
+            result = self._reextract(before, after, progress)
             if after != before:
                 self._override_history.append((before, after))
             return result
 
-    def _reextract(self, overrides: tuple[Override, ...], progress: Progress | None) -> Reextraction:
-        held, current, previous = self._held_overrides(), self._learned, self._previous
-        learned = previous if previous and previous.model.overrides == overrides else current.again(overrides, progress)
+    def _reextract(self, held: Review, wanted: Review, progress: Progress | None) -> Reextraction:
+        current, learned = self._learned, self._previous
+        if learned is None or learned.model.overrides != wanted.overrides:
+            learned = current.again(wanted.overrides, progress)
         sentence = compare_models(current.model, learned.model).sentence
         if progress:
             progress.check()
         with self._editing:
             # Marks, and another window's overrides, may have arrived while the learner ran.
-            notices = self._file.save(merge(held, Review(overrides=overrides), self._file.review))
-            self._adopt(learned, Verdicts(learned.model, self._file.review))
+            notices = self._save(merge(held, wanted, self._review), learned)
         self._previous = current
         return Reextraction(sentence, notices)
 
-    def _save(self, review: Review) -> tuple[str, ...]:
-        notices = self._file.save(review)
-        self._adopt(self._learned, Verdicts(self.model, self._file.review))
+    def _save(self, review: Review, learned: Learned) -> tuple[str, ...]:
+        notices = self._file.save(self._mask.hide(review))
+        self._adopt(learned, Verdicts(learned.model, self._review))
         return notices
 
 
@@ -173,10 +180,10 @@ def _context(options: Options, overrides: tuple[Override, ...], progress: Progre
     return Context(profile, overrides, options.origin, rules, progress or Progress(), Budget(profile.limits.budget))
 
 
-def _unmatched_warnings(verdicts: Verdicts) -> list[str]:
-    unmatched = verdicts.unmatched
-    if not unmatched:
-        return []
-    count = counted(len(unmatched), "entry of the review matches", "entries of the review match")
-    more = f"; and {len(unmatched) - 3} more, which the report lists" if len(unmatched) > 3 else ""
-    return [f"{count} nothing in this capture, and will be kept: {'; '.join(unmatched[:3])}{more}."]
+def _review_warnings(options: Options, verdicts: Verdicts) -> Iterator[str]:
+    if options.review and not os.path.lexists(options.review):
+        yield f"The review file {options.review} does not exist yet."
+    if unmatched := verdicts.unmatched:
+        count = counted(len(unmatched), "entry of the review matches", "entries of the review match")
+        more = f"; and {len(unmatched) - 3} more, which the report lists" if len(unmatched) > 3 else ""
+        yield f"{count} nothing in this capture, and will be kept: {'; '.join(unmatched[:3])}{more}."

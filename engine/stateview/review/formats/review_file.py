@@ -79,8 +79,8 @@ class ReviewDocument(Closed):
 
     kind: Literal["stateview-review"]
     format: Literal[1]
-    overrides: list[OverrideEntry] = []
-    marks: list[MarkEntry] = []
+    overrides: list[OverrideEntry] = Field(default_factory=list)
+    marks: list[MarkEntry] = Field(default_factory=list)
 
 
 def decode_review(data: bytes, name: str) -> Review:

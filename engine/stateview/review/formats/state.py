@@ -29,13 +29,13 @@ class EntityEntry(Closed):
     id: str | None = None
     """As text. Left out, it is read from the type's identity field."""
     fields: dict[str, Any]
-    view_fields: dict[str, dict[str, Any]] = {}
+    view_fields: dict[str, dict[str, Any]] = Field(default_factory=dict)
     """By tool, the members that the tool shows with another value."""
-    record_ordinals: list[int] = []
+    record_ordinals: list[int] = Field(default_factory=list)
     """The records that showed it."""
     source: int | None = None
     """The record that its fields came from."""
-    field_sources: dict[str, int | None] = {}
+    field_sources: dict[str, int | None] = Field(default_factory=dict)
     """The members that came from another record, or (null) from a write."""
 
 
@@ -47,7 +47,7 @@ class CollectionEntry(Closed):
     """The application held no other entities here."""
     entities: list[EntityEntry]
     """In state order."""
-    unlisted: list[EntityEntry] = []
+    unlisted: list[EntityEntry] = Field(default_factory=list)
     """Soft-deleted entities, which item reads still find."""
 
 
@@ -57,7 +57,7 @@ class DocumentEntry(Closed):
     line: str = ""
     """Tells apart the several documents of one tool."""
     value: Any
-    record_ordinals: list[int] = []
+    record_ordinals: list[int] = Field(default_factory=list)
 
 
 class LingeringDoubt(Closed):
@@ -75,11 +75,11 @@ class StateDocument(Closed):
     format: Literal[1]
     writes: Annotated[int, Field(ge=0, le=_MOST_WRITES)] = 0
     """How many writes were applied. It moves the clock and seeds generated values."""
-    sequences: dict[str, int] = {}
+    sequences: dict[str, int] = Field(default_factory=dict)
     """The last number that each sequence of ids gave out."""
-    doubts: list[LingeringDoubt] = []
+    doubts: list[LingeringDoubt] = Field(default_factory=list)
     collections: list[CollectionEntry]
-    documents: list[DocumentEntry] = []
+    documents: list[DocumentEntry] = Field(default_factory=list)
 
 
 def encode_state(state: State, model: Model) -> bytes:

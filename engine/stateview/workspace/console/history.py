@@ -46,7 +46,7 @@ class History:
             call = parse_call(text, self._model)
         except InputError:
             return None
-        masked = mask_call(call, self._model.capture)
+        masked = mask_call(call, self._model.capture, always=True)
         shown = _URL_LOGIN.sub("", text) if masked == call else format_call(masked)
         return mask_text(shown, self._model.capture)
 

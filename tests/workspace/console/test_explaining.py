@@ -1,0 +1,31 @@
+import pytest
+
+from stateview.workspace.console.explaining import funnel, nearest_recording, provenance
+from stateview.workspace.parsing import parse_call
+from tests.support.reviewing import ask, library, opened
+
+
+@pytest.fixture(scope="module")
+def workspace():
+    return opened(library(), strict=True)
+
+
+def test_a_list_is_explained_as_a_funnel(workspace):
+    answer = ask(workspace, "/api/books?genre=poetry&sort=-year&limit=2")
+    assert funnel(answer) == "6 → genre = poetry 3 → year ↓ → first 2"
+    assert funnel(ask(workspace, "/api/books/2")) == ""
+
+
+def test_provenance_says_why(workspace):
+    said = [provenance(ask(workspace, text)) for text in ("/api/books", "/api/loans", "/nowhere")]
+    assert said[:2] == ["from state", "recording #9 (fields-differ)"]
+    assert said[2].startswith("refused (")
+
+
+def test_reads_and_writes_have_a_nearest_recording(workspace):
+    def nearest(text):
+        return nearest_recording(workspace.model, parse_call(text, workspace.model))
+
+    assert nearest("/api/books?genre=science&x=1").ordinal == 2
+    assert nearest('POST /api/books {"genre": "history"}').ordinal == 16
+    assert nearest("/nowhere") is None
