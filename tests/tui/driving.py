@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual.keys import _character_to_key
 
 from stateview_tui.app import StateviewApp
 from stateview_tui.request import Request
@@ -45,7 +46,8 @@ class Ui:
 
     async def press(self, *keys, wait=True):
         for key in keys:
-            self.app.simulate_key(key)
+            name = _character_to_key(key) if len(key) == 1 else key
+            self.app.post_message(events.Key(name, key if len(key) == 1 else None))
             await (self.settle() if wait else self.drain())
 
     async def type(self, text):
@@ -55,12 +57,12 @@ class Ui:
     async def call(self, text):
         """Replace what the console holds."""
         if self.app.focused.id != "prompt":
-            await self.press("colon")
+            await self.press(":")
         await self.press("ctrl+u")
         await self.type(text)
 
     async def find(self, text):
-        await self.press("slash")
+        await self.press("/")
         await self.type(text)
         await self.press("enter")
 

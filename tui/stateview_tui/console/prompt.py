@@ -98,8 +98,8 @@ class Prompt(Input):
     def _wording(self, width: int) -> Parts:
         def offer(number: int, completion: Completion) -> list[Part]:
             label = Span(completion.label, "tab" if number == self._chosen else "name", Link("call", completion.text))
-            explained = completion.hint and (number == (self._chosen or 0) or len(self._completions) <= 4)
-            return [label, muted(f" {completion.hint} " if explained else " ")]
+            explained = completion.hint and number == (self._chosen or 0)
+            return [label, muted(f" ({completion.hint}) " if explained else " ")]
 
         offers = [offer(number, completion) for number, completion in enumerate(self._completions)]
         return window(offers, self._chosen or 0, width) if offers else ()

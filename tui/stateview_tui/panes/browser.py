@@ -11,7 +11,7 @@ from textual.containers import Vertical
 from textual.message import Message
 from textual.widget import Widget
 
-from stateview_tui.display import Link, Parts, accent, joined, muted, strong
+from stateview_tui.display import Link, Parts, accent, joined, strong
 from stateview_tui.jobs import start_job
 from stateview_tui.panes.entities import EntitiesPane
 from stateview_tui.panes.listed import Listed
@@ -167,8 +167,8 @@ class Browser(Widget):
         self.detail.marked = ""
         self.detail.show(rows, place.in_detail if place and place.link == self._selected[1] else None)
         entitle(self.detail, title)
-        narrowed = accent(f"/{listed.query}" if listed.query else "")
-        entitle(self._box, joined([strong(self.pane.title), muted(f"{len(listed):,}"), narrowed], " "))
+        narrowed = accent(f"{len(listed):,} with “{listed.query}”" if listed.query else "")
+        entitle(self._box, joined([strong(self.pane.title), narrowed]), ["Esc shows all"] if listed.query else ())
         self.post_message(self.Shown())
 
     def _chooser(self, width: int) -> Parts:

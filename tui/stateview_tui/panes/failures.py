@@ -17,9 +17,10 @@ from stateview_tui.panes import citing
 from stateview_tui.session import Session
 from stateview_tui.widgets.diff_rows import Diff
 from stateview_tui.widgets.json_rows import preview
-from stateview_tui.widgets.rows import Cell, Deferred, Row, Topic, bullet, each, fact, section
+from stateview_tui.widgets.rows import Cell, Deferred, Row, Topic, bullet, each, fact, prose, section
 
 _MOST_OPEN_GROUPS: Final = 12
+_MOST_OPEN_FINDINGS: Final = 4
 
 
 def suggestion_row(session: Session, tool: str) -> Row:
@@ -50,6 +51,16 @@ def group_rows(model: Model, diagnosis: Diagnosis) -> list[Row]:
     groups = diagnosis.groups
     few = len(groups) <= _MOST_OPEN_GROUPS
     return section("Differences", each(groups, group_row), muted("by pointer"), starts_open=few)
+
+
+def finding_rows(model: Model, diagnosis: Diagnosis | None) -> list[Row]:
+    """The diagnosis, which unfolds to its findings."""
+    if diagnosis is None:
+        return []
+    row = prose(*citing.sentence(model, diagnosis.sentence), lead=["  "])
+    findings = [finding for group in diagnosis.groups for finding in group.findings]
+    row.children, row.starts_open = each(findings, partial(_finding_row, model)), len(findings) <= _MOST_OPEN_FINDINGS
+    return [row]
 
 
 def check_row(session: Session, check: Check) -> Row:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stateview.basis.evidence import OVERRIDE_RULE
 from stateview.model.plans import Plan
 from stateview.model.queries import Refutation, Rival, Role, UnexplainedLine
+from stateview.review.diagnosis import diagnose_unexplained
 from stateview.review.subjects import roles_of
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
@@ -16,10 +17,11 @@ from stateview.workspace.parsing import format_call
 from stateview_tui.display import Link, Part, Span, good, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.confidence import rival_rows, self_test_row
+from stateview_tui.panes.failures import finding_rows
 from stateview_tui.panes.pane import Detail, Listing, Pane
 from stateview_tui.panes.standing import REVIEW_COLUMN, override_rows, review_cell, review_rows, tool_cell
 from stateview_tui.widgets.json_rows import bare
-from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, bullet, each, fact, prose, section
+from stateview_tui.widgets.rows import Cell, Column, Columns, Deferred, Row, Topic, bullet, each, fact, prose, section
 
 _SHOWN_VALUES = 12
 _LIST_COLUMNS = Columns([Column(keeps_end=True)])
@@ -116,10 +118,13 @@ class QueriesPane(Pane[Query]):
     def _unexplained_row(self, plan: Plan, line: UnexplainedLine) -> Row:
         row = citing.record_row(self.model, line.ordinal, warn("?"))
         collection = next((one.collection for one in plan.lines if one.record.ordinal == line.ordinal), None)
-        row.children = [
-            prose(*citing.sentence(self.model, line.sentence), lead=["  "]),
-            *(self._refutation_row(refutation, collection) for refutation in line.closest),
-        ]
+        row.children = Deferred(
+            lambda: [
+                prose(*citing.sentence(self.model, line.sentence), lead=["  "]),
+                *(self._refutation_row(refutation, collection) for refutation in line.closest),
+                *finding_rows(self.model, diagnose_unexplained(self.model, line.ordinal)),
+            ]
+        )
         return row
 
     def _refutation_row(self, refutation: Refutation, collection: str | None) -> Row:

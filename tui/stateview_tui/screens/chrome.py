@@ -11,7 +11,7 @@ from stateview_tui.jobs import Stages
 from stateview_tui.keys import PANE_KEYS
 from stateview_tui.panes.pane import Pane
 from stateview_tui.session import Session
-from stateview_tui.widgets.bar import first_fitting, width_of, window
+from stateview_tui.widgets.bar import first_fitting, width_of
 
 
 def header(session: Session, extracting: Stages | None, width: int) -> Parts:
@@ -42,18 +42,16 @@ def _figure(label: str, part: int, whole: int) -> list[Part]:
 
 
 def tabs(panes: Sequence[Pane[Any]], current: Pane[Any], width: int) -> Parts:
-    def tab(number: int, padding: str, letters: int | None = None) -> list[Part]:
+    def tab(number: int, letters: int | None = None) -> list[Part]:
         pane, link = panes[number], Link("pane", number)
-        badge = pane.badge()
+        key, badge = f" {PANE_KEYS[number]}", [*pane.badge(), " " if pane.badge() else ""]
         if pane is current:
-            return [Span(f" {PANE_KEYS[number]} {pane.title} ", "tab", link), *badge, padding if badge else ""]
-        name = Span(f" {pane.title[:letters]}", "plain", link)
-        return [padding, Span(PANE_KEYS[number], "keycap", link), name, " " if badge else "", *badge, padding]
+            return [Span(f"{key} {pane.title} ", "tab", link), *badge]
+        return [Span(key, "keycap", link), Span(f" {pane.title[:letters]} ", "plain", link), *badge]
 
     numbers = range(len(panes))
     return first_fitting(
         width,
-        joined([tab(number, " ") for number in numbers], " "),
-        joined([tab(number, "") for number in numbers], " "),
-        window([tab(number, "", 4) for number in numbers], panes.index(current), width),
+        joined(map(tab, numbers), " "),
+        *(joined([tab(number, letters) for number in numbers], "") for letters in (None, 7, 5, 4, 0)),
     )

@@ -14,6 +14,7 @@ from stateview.review.corrections import describe_override, overrides_on
 from stateview.review.entries import Verdict
 from stateview.review.offers import offers_for
 from stateview.review.subjects import Subject
+from stateview.review.trials import Suggestion
 from stateview.workspace.workspace import Reextraction
 from stateview_tui.display import accent, good, muted
 from stateview_tui.jobs import Stages, start_job
@@ -129,12 +130,15 @@ class Reviewer:
         self._redraw()
         self.tell(notices)
 
-    def _suggested(self, topic: Topic) -> list[Choice[Edit]]:
+    def _suggestions(self, topic: Topic) -> Sequence[Suggestion]:
         tried = self._session.extras.ready.get(("suggestions", topic.get("tool")))
+        return tried.value or () if tried else ()
+
+    def _suggested(self, topic: Topic) -> list[Choice[Edit]]:
         apply = self._session.workspace.apply_overrides
         return [
             Choice([good("Suggested: "), one.label, muted(f" ({one.outcome})")], partial(apply, one.overrides))
-            for one in (tried.value or () if tried else ())
+            for one in self._suggestions(topic)
         ]
 
     def _fitting(self, topic: Topic) -> list[Choice[Edit]]:
@@ -148,7 +152,9 @@ class Reviewer:
             ordinal=topic.get("ordinal"),
             exclusion=topic.get("exclusion"),
         )
-        return [Choice([offer.label], partial(workspace.apply_override, offer.override)) for offer in offers]
+        suggested = [suggestion.overrides for suggestion in self._suggestions(topic)]
+        others = [offer for offer in offers if (offer.override,) not in suggested]
+        return [Choice([offer.label], partial(workspace.apply_override, offer.override)) for offer in others]
 
     def _removals(self, topic: Topic) -> list[Choice[Edit]]:
         """A tool's own overrides; on any other row, all of them."""

@@ -89,6 +89,8 @@ class Workbench(Framed):
 
     def worth_a_hint(self, action: str) -> bool:
         name = action.partition("(")[0]
+        if name == "search":
+            return not self.console.prompt.has_focus
         if name in ("mark", "comment"):
             return self.topic.get("subject") is not None
         if name == "step":
