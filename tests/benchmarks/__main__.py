@@ -27,6 +27,8 @@ def main():
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark {unknown[0]}")
+    # An installed program has its bytecode, so the first run may write it.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     settings = Settings(arguments.scale, arguments.repeat)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}; best of {settings.repeat}, scale {settings.scale:g}.\n\n{HEADING}", flush=True)

@@ -22,8 +22,12 @@ def _name_before(mark: str) -> re.Pattern[bytes]:
     endings = _ENDINGS + _BRACKETED
     classes = ["".join(sorted({ending[at] for ending in endings})) for at in (-3, -2, -1)]
     rough = "".join(f"[{re.escape(letters)}]" for letters in classes)
-    exact = "|".join(sorted({"." * (5 - len(ending)) + re.escape(ending[-5:]) for ending in endings}))
-    return re.compile(f"{mark[-1]}(?<={rough}{mark})(?<=(?:{exact}){mark})".encode())
+    finer = ["|".join(sorted({_tail(ending, width) for ending in endings})) for width in (3, 5)]
+    return re.compile((mark[-1] + "".join(f"(?<=(?:{tails}){mark})" for tails in (rough, *finer))).encode())
+
+
+def _tail(ending: str, width: int) -> str:
+    return "." * (width - len(ending)) + re.escape(ending[-width:])
 
 
 _MEMBER = _name_before('":')
