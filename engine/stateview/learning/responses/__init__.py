@@ -1,13 +1,6 @@
 """Envelopes, headers, projections and expansions."""
 
-from stateview.basis.context import Context
-from stateview.learning.structure import Structure
-from stateview.model.model import Model
+from stateview.learning.responses.envelopes import learn_envelopes
+from stateview.learning.responses.shaping import learn_shaping
 
-
-def learn_shaping(model: Model, structure: Structure, context: Context) -> Model:
-    return model
-
-
-def learn_envelopes(model: Model, structure: Structure, context: Context) -> Model:
-    return model
+__all__ = ["learn_envelopes", "learn_shaping"]

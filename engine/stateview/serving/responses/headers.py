@@ -2,14 +2,34 @@
 
 from __future__ import annotations
 
+import re
+from functools import lru_cache
 from typing import Final
 
 from stateview.capture.records import Record
 
-_HARMLESS: Final = frozenset(
-    {"allow", "content-language", "content-range", "content-type", "link", "location", "odata-version", "x-total-count"}
+_DESCRIPTIVE: Final = frozenset(
+    {"allow", "api-version", "content-language", "content-location", "content-profile", "content-range"}
+    | {"content-type", "link", "location", "odata-version", "preference-applied", "range-unit", "retry-after"}
+)
+_PAGING: Final = re.compile(r"total|count(?!r)|pag(e(?!speed)|ing|ination)|offset|cursor|has-?more|continuation")
+_NEVER: Final = re.compile(
+    r"auth|cookie|csrf|xsrf|nonce|secret|session|password|key|signature|account|(?<!page-)(?<!continuation-)token"
+    r"|rate-?limit|quota|^(content|transfer)-(length|encoding)$|^access-control-"
 )
 
 
 def served_headers(record: Record) -> dict[str, str]:
-    return {name: value for name, value in record.response_headers.items() if name in _HARMLESS}
+    """Those that describe the body or its paging. Validators such as ETag would be stale, and are left out."""
+    return {name: value for name, value in record.response_headers.items() if is_harmless(name)}
+
+
+@lru_cache(maxsize=1024)
+def is_harmless(name: str) -> bool:
+    return name in _DESCRIPTIVE or (may_be_learned(name) and _PAGING.search(name) is not None)
+
+
+@lru_cache(maxsize=1024)
+def may_be_learned(name: str) -> bool:
+    """Not a header about the transfer, the client or its credentials."""
+    return _NEVER.search(name) is None

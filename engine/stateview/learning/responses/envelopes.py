@@ -1,0 +1,92 @@
+"""Learns the envelope of every item and list tool."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import Final
+
+from stateview.basis.context import Context
+from stateview.basis.evidence import Evidence
+from stateview.basis.overrides import OverrideKind
+from stateview.learning.responses.conventions import settle
+from stateview.learning.responses.occasions import with_missing, with_past_end, with_summaries
+from stateview.learning.responses.search import PROPOSERS, Search
+from stateview.learning.responses.sentences import evidence_for
+from stateview.learning.responses.sightings import observe_lines, page_size, shortfalls
+from stateview.learning.responses.studies import Study, study
+from stateview.learning.structure import Reading, Structure
+from stateview.model.expressions import Constant
+from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.model.responses import Address, Envelope, ResponsePlan
+from stateview.serving.responses.parts import BODY, take_apart
+from stateview.values.equality import same
+from stateview.values.pointers import join, split
+
+_MOST_READINGS: Final = 200
+_MOST_REPEATS: Final = 12
+
+
+def learn_envelopes(model: Model, structure: Structure, context: Context) -> Model:
+    proposers = model.profile.pick(PROPOSERS)
+    if not proposers:
+        return model
+    search, plans = Search(proposers), dict(model.plans)
+    studies: dict[str, list[Study]] = {"item": [], "list": []}
+    showing = [plan for plan in plans.values() if plan.route and plan.shape in studies]
+    for plan in context.progress.each("Explaining responses", showing):
+        plan = plans[plan.tool] = _with_sizes(model, plan)
+        if observations := observe_lines(model, plan):
+            volatile = _volatile(plan, structure.reads[plan.tool].initial)
+            studies[plan.shape].append(study(plan.tool, observations, search, volatile))
+    for own, envelope in (pair for alike in studies.values() for pair in settle(alike)):
+        context.progress.check()
+        plans[own.tool] = _with_envelope(model, plans[own.tool], envelope, context)
+    model = replace(model, plans=plans)
+    for learn_occasion in (with_missing, with_past_end, with_summaries):
+        model = replace(model, plans={**model.plans, **learn_occasion(model, search, context)})
+    return model
+
+
+def _with_sizes(model: Model, plan: Plan) -> Plan:
+    response = plan.response or ResponsePlan()
+    if plan.shape == "list":
+        response = replace(response, page_size=page_size(plan), shortfalls=shortfalls(model, plan))
+    return replace(plan, response=response)
+
+
+def _with_envelope(model: Model, plan: Plan, envelope: Envelope, context: Context) -> Plan:
+    assert plan.response
+    if plan.shape == "item" and all(isinstance(slot.expression, Constant) for slot in envelope.slots):
+        return plan
+    evidence = tuple(_overridden(model, plan, found, context) for found in evidence_for(envelope))
+    response = replace(plan.response, envelope=envelope, evidence=(*plan.response.evidence, *evidence))
+    return replace(plan, response=response)
+
+
+def _overridden(model: Model, plan: Plan, evidence: Evidence, context: Context) -> Evidence:
+    for override in context.overrides_of(OverrideKind.VOLATILE_MEMBER):
+        tool = model.manifest.tool_for(override)
+        if tool and tool.name == plan.tool and override.target == evidence.pointer:
+            return replace(override.evidence(evidence.sentence, evidence.ordinals), pointer=evidence.pointer)
+    return evidence
+
+
+def _volatile(plan: Plan, readings: Sequence[Reading]) -> set[Address]:
+    """What the analyst called volatile, and what differed between repeats of one call."""
+    declared = [*plan.volatile_members, *(join("", name) for name in plan.per_response_members)]
+    return {(*BODY, *split(pointer)) for pointer in declared}.union(_unsteady(plan, readings))
+
+
+def _unsteady(plan: Plan, readings: Sequence[Reading]) -> Iterator[Address]:
+    assert plan.route
+    earlier: dict[Hashable, Reading] = {}
+    repeats = 0
+    for reading in readings[:_MOST_READINGS] if plan.route.pointer else ():
+        before = earlier.setdefault((reading.match.call.line, reading.ids), reading)
+        if before is not reading and (repeats := repeats + 1) <= _MOST_REPEATS:
+            one, other = (take_apart(it.record, {}, plan.route.pointer) for it in (before, reading))
+            for address, value in one.items():
+                if type(value) is not dict and address in other and not same(value, other[address]):
+                    yield address

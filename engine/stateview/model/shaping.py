@@ -1,0 +1,74 @@
+"""How a call asks for fewer members of an entity, or for related entities."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from stateview.values.exact import ABSENT, Json
+from stateview.values.pointers import Pointer
+
+Purpose: TypeAlias = Literal["select", "exclude", "expand", "side-load", "summarise"]
+
+
+@dataclass(frozen=True, slots=True)
+class ShapingParameter:
+    path: tuple[str, ...]
+    """It owns every argument whose path begins so: `fields` owns `fields[0]` and `fields[books]`."""
+    purpose: Purpose
+    lender: str | None = None
+    """The tool of another type whose recordings showed it, when none of this type's did."""
+    flawed: bool = False
+    """Some recordings that name it are not reproduced."""
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """What an expansion shows: the entities whose `target_field` equals a value of the entity's `field`."""
+
+    name: str
+    field: Pointer
+    member: Pointer | None = None
+    """Where recordings put it; None when none expanded it, and it follows from a reference."""
+    target_type: str | None = None
+    """None when the state has no such type: the field's own value is shown, or its entry in `copies`."""
+    target_field: Pointer = ""
+    many: bool = False
+    members: tuple[str, ...] | None = None
+    """Those of the target that are shown; None for all that its own reads show."""
+    nothing: Json = ABSENT
+    """What stands for no related entity."""
+    copies: Mapping[str, Json] = field(default_factory=dict)
+    """By the field's value, the recorded expansions of entities that the state does not hold."""
+    held: Pointer | None = None
+    """The member in which the state keeps what only expansions showed. An entity without it has unknown relatives."""
+    partial: bool = False
+    """Recordings showed only some members of relatives that the state does not hold."""
+    starred: bool = False
+    """A wildcard expands it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Projection:
+    """What a selection of fields keeps unasked."""
+
+    kept: tuple[str, ...] = ()
+    companions: tuple[str, ...] = ()
+    """Kept only beside the identity."""
+    groups: tuple[str, ...] = ()
+    """The members that hold the fields, such as `attributes`."""
+    untested: tuple[str, ...] = ()
+    """Identity members that every recorded selection asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Shaper:
+    parameters: tuple[ShapingParameter, ...]
+    projection: Projection = Projection()
+    relations: Mapping[str, Mapping[str, Relation]] = field(default_factory=dict)
+    """By type id, then by the letters of the name. One table serves the whole application."""
+    container: Pointer = ""
+    """Where the application puts expansions, such as `/_embedded`."""
+    views: Mapping[str, str] = field(default_factory=dict)
+    """By type id, the tool that shows how a related entity looks."""

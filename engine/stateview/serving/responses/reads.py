@@ -1,0 +1,148 @@
+"""The status, headers and body of a read whose entities are chosen."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from stateview.basis.evidence import Doubt
+from stateview.capture.records import Record
+from stateview.manifest.tools import Match
+from stateview.model.model import Model
+from stateview.model.plans import Line, Plan
+from stateview.model.responses import ResponsePlan
+from stateview.model.state import Entity, State
+from stateview.serving.answers import Answer, Selection, refusal
+from stateview.serving.responses.counts import recounted
+from stateview.serving.responses.envelopes import fill
+from stateview.serving.responses.facts import STEERING_HEADERS, Facts, Related, item_facts, list_facts
+from stateview.serving.responses.headers import served_headers
+from stateview.serving.responses.measures import SITUATIONS
+from stateview.serving.responses.reshaping import Reshaper
+from stateview.serving.responses.wishes import Unreadable, Wishes, read_wishes, without_parameters
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text
+from stateview.values.pointers import replaced, resolve
+
+_NOTHING_LEARNED = ResponsePlan()
+
+
+@dataclass(frozen=True, slots=True)
+class Shaped:
+    """A call's entities in the form that it asks for."""
+
+    plain: Match
+    items: Sequence[JsonObject]
+    related: Sequence[Related] = ()
+    doubts: tuple[Doubt, ...] = ()
+    wishes: Wishes | None = None
+
+
+def unshaped(plan: Plan, match: Match) -> Match | None:
+    """The call without the parameters that project or expand; None when they ask for what was not learned."""
+    response = plan.response
+    if response is None or response.shaper is None:
+        return match
+    try:
+        wishes = read_wishes(response.shaper.parameters, match.call)
+    except Unreadable:
+        return None
+    return None if wishes.summary and wishes.summary not in response.summaries else plain_match(match, wishes)
+
+
+def plain_match(match: Match, wishes: Wishes) -> Match:
+    return replace(match, call=without_parameters(match.call, wishes.parameters)) if wishes.parameters else match
+
+
+def shape(
+    model: Model, plan: Plan, match: Match, entities: Sequence[Entity], items: Sequence[JsonObject], state: State
+) -> Shaped:
+    shaper = plan.response and plan.response.shaper
+    wishes = read_wishes(shaper.parameters, match.call) if shaper else None
+    if not (shaper and wishes and wishes.parameters):
+        return Shaped(match, items)
+    reshaper = Reshaper(model, shaper, wishes, state)
+    items, related = reshaper.reshaped(plan, entities, items), reshaper.side_loaded(entities)
+    return Shaped(plain_match(match, wishes), items, related, reshaper.doubts, wishes)
+
+
+def respond_list(
+    model: Model, plan: Plan, line: Line, match: Match, selection: Selection, items: Sequence[JsonObject], state: State
+) -> Answer:
+    assert plan.route
+    response, pointer = plan.response or _NOTHING_LEARNED, plan.route.pointer
+    shaped = shape(model, plan, match, selection.entities, items, state)
+    shown = _keyed(plan, selection, shaped.items)
+    summary = response.summaries[shaped.wishes.summary] if shaped.wishes and shaped.wishes.summary else None
+    as_recorded = line.membership == "recorded" or _is_recorded(model, line, match, state)
+    if response.envelope is None or (as_recorded and not summary):
+        body = _in_recorded_envelope(line.record, pointer, shown)
+        answer = _answer(line.record, recounted(body, plan, line, len(items), len(selection.matches)))
+        return _with_doubts(answer, shaped.doubts)
+    facts = list_facts(model, plan, match, shaped.plain, selection, state, shaped.related)
+    if summary:
+        answer = fill(summary, facts, model.capture.records[summary.ordinals[0]])
+    elif response.past_end and facts.gives("page") and SITUATIONS["past the end"].of(facts):
+        answer = fill(response.past_end, facts, model.capture.records[response.past_end.ordinals[0]])
+    else:
+        answer = fill(response.envelope, facts, line.record, pointer, shown)
+    return _with_doubts(answer, shaped.doubts)
+
+
+def respond_item(
+    model: Model, plan: Plan, line: Line, match: Match, entity: Entity, shown: JsonObject, state: State
+) -> Answer:
+    assert plan.route
+    envelope, pointer = (plan.response or _NOTHING_LEARNED).envelope, plan.route.pointer
+    shaped = shape(model, plan, match, [entity], [shown], state)
+    if envelope is None or _is_recorded(model, line, match, state):
+        answer = _answer(line.record, _in_recorded_envelope(line.record, pointer, shaped.items[0]))
+    else:
+        answer = fill(envelope, item_facts(match, entity, shaped.related), line.record, pointer, shaped.items[0])
+    return _with_doubts(answer, shaped.doubts)
+
+
+def respond_missing(model: Model, plan: Plan, match: Match) -> Answer:
+    if plan.response and (envelope := plan.response.missing):
+        record = model.capture.records[envelope.ordinals[0]]
+        lent = {theirs: match.path_values[ours] for theirs, ours in envelope.aliases}
+        facts = Facts(replace(match, path_values={**match.path_values, **lent}))
+        return replace(fill(envelope, facts, record), record_ordinal=record.ordinal)
+    if plan.missing_ordinal is None:
+        message = "The state holds no such entity, and no recording shows how the application says so."
+        return refusal("missing-entity", message, plan.tool)
+    record = model.capture.records[plan.missing_ordinal]
+    return replace(_answer(record, record.response.value), record_ordinal=record.ordinal)
+
+
+def _is_recorded(model: Model, line: Line, match: Match, state: State) -> bool:
+    """The line's own call on the untouched state needs no expression."""
+    call, recorded = match.call, line.record.call
+    if state is not model.initial or not (call is recorded or call.line == recorded.line):
+        return False
+    return all(call.headers.get(name) == recorded.headers.get(name) for name in STEERING_HEADERS)
+
+
+def _keyed(plan: Plan, selection: Selection, items: Sequence[JsonObject]) -> Json:
+    key = plan.route and plan.route.keyed_by
+    if not key:
+        return list(items)
+    return {as_text(resolve(entity.fields, key)): item for entity, item in zip(selection.entities, items, strict=True)}
+
+
+def _in_recorded_envelope(record: Record, pointer: str, shown: Json) -> Json:
+    """An application that leaves an empty list out still does."""
+    body = record.response.value
+    return body if not shown and resolve(body, pointer) in (ABSENT, None) else replaced(body, pointer, shown)
+
+
+def _answer(record: Record, body: Json) -> Answer:
+    headers = served_headers(record)
+    if body is not ABSENT:
+        return Answer(record.status, body, headers)
+    if record.response.text is not None:
+        return Answer(record.status, record.response.text, headers, encoding="text")
+    return Answer(record.status, None, headers, encoding="empty")
+
+
+def _with_doubts(answer: Answer, doubts: tuple[Doubt, ...]) -> Answer:
+    return replace(answer, doubts=(*doubts, *answer.doubts)) if doubts else answer

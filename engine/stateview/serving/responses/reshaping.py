@@ -1,0 +1,176 @@
+"""Gives entities the form that a call asks for: fewer members, or related entities in them or beside them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from stateview.basis.evidence import Doubt
+from stateview.manifest.words import noun_of
+from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.model.shaping import Relation, Shaper
+from stateview.model.state import Entity, State
+from stateview.serving.rendering import render
+from stateview.serving.responses.facts import Related
+from stateview.serving.responses.relations import is_known, keys_of, relatives
+from stateview.serving.responses.wishes import EVERY, Wish, Wishes
+from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.pointers import Pointer, join, replaced, resolve, split
+
+UNKNOWN_NAME = "unknown-parameter"
+
+
+class Reshaper:
+    """Serves one call. What it had to guess gathers in `doubts`."""
+
+    def __init__(self, model: Model, shaper: Shaper, wishes: Wishes, state: State) -> None:
+        self._model, self._shaper, self._wishes, self._state = model, shaper, wishes, state
+        self._doubts: dict[Doubt, None] = {}
+        for parameter in wishes.parameters:
+            name = parameter.path[-1]
+            if parameter.lender:
+                self._doubt("borrowed-convention", f"What {name} does is taken from {parameter.lender}.")
+            if parameter.flawed:
+                self._doubt("unexplained-response", f"Some recordings that give {name} are not reproduced.")
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        return tuple(self._doubts)
+
+    def reshaped(self, plan: Plan, entities: Sequence[Entity], items: Sequence[JsonObject]) -> list[JsonObject]:
+        assert plan.route
+        own = self._wishes.own
+        selected = own.selected | self._sparse(plan.route.type_id).selected
+        wish = Wish(selected, own.excluded, own.expanded)
+        return [self._shape(entity, item, wish, plan.fields) for entity, item in zip(entities, items, strict=True)]
+
+    def side_loaded(self, entities: Sequence[Entity]) -> list[Related]:
+        """Each related entity once, and none that is listed itself."""
+        seen = {(entity.collection, entity.id) for entity in entities}
+        found: list[Related] = []
+        for name, entity in self._reached(entities, self._wishes.side_loaded):
+            if (entity.collection, entity.id) not in seen:
+                seen.add((entity.collection, entity.id))
+                found.append(Related(name, entity, self._copy(entity, None, self._sparse(entity.type_id))))
+        return found
+
+    def _reached(self, entities: Sequence[Entity], wish: Wish) -> Iterator[tuple[str, Entity]]:
+        for entity in entities:
+            for name, relation, inner in self._relations(entity, wish.expanded, {}):
+                found = relatives(relation, entity, self._state) if relation.target_type else []
+                yield from ((name, one) for one in found)
+                yield from self._reached(found, inner)
+
+    def _sparse(self, type_id: str) -> Wish:
+        noun = type_noun(self._model, type_id)
+        return next((wish for name, wish in self._wishes.by_type.items() if noun_of(name) == noun), Wish())
+
+    def _shape(self, entity: Entity, shown: JsonObject, wish: Wish, fields: Sequence[str]) -> JsonObject:
+        through = {name: inner for name, inner in wish.selected.items() if inner and self._opens(entity, shown, name)}
+        added: list[Pointer] = []
+        for name, relation, inner in self._relations(entity, through | wish.expanded, shown):
+            member = relation.member if relation.member and not inner.source else join(self._shaper.container, name)
+            if resolve(shown, member) is ABSENT or name in through:
+                added.append(member)
+            shown = replaced(shown, member, self._expansion(relation, entity, inner))
+        if wish.selected and EVERY not in wish.selected:
+            shown = self._selection(entity, shown, wish, added, fields)
+        for names in wish.excluded:
+            shown = _without(shown, names)
+        return shown
+
+    def _opens(self, entity: Entity, shown: JsonObject, name: str) -> bool:
+        """`author.name` looks into an author that is there, and fetches one that is only named."""
+        value = shown.get(name)
+        first = value[0] if type(value) is list and value else value
+        is_relation = noun_of(name) in self._shaper.relations.get(entity.type_id, {})
+        return type(first) is not dict and (is_relation or name == EVERY or name not in shown)
+
+    def _relations(
+        self, entity: Entity, asked: dict[str, Wish], shown: JsonObject
+    ) -> Iterator[tuple[str, Relation, Wish]]:
+        known = self._shaper.relations.get(entity.type_id, {})
+        for name, inner in asked.items():
+            if name == EVERY:
+                starred = [relation for relation in known.values() if relation.starred]
+                if not starred:
+                    self._doubt(UNKNOWN_NAME, "No recording shows which relations a wildcard expands.")
+                yield from ((relation.name, relation, inner) for relation in starred if relation.name not in asked)
+            elif relation := known.get(noun_of(inner.source or name)):
+                if relation.member is None:
+                    self._doubt("borrowed-convention", f"No recording expands {name}; it follows a reference.")
+                yield name, relation, inner
+            elif name not in shown and join("", name) != self._shaper.container:
+                self._doubt(UNKNOWN_NAME, f"No recording shows what expanding {name} gives, so it is left out.")
+
+    def _expansion(self, relation: Relation, entity: Entity, wish: Wish) -> Json:
+        if not is_known(relation, entity):
+            self._doubt("incomplete-state", f"No recording shows the {relation.name} of every entity listed.")
+            return resolve(entity.fields, relation.member or "") if relation.copies else ABSENT
+        if relation.partial:
+            self._doubt("incomplete-state", f"Recordings show only some members of {relation.name}.")
+        if relation.target_type:
+            found = [self._copy(one, relation.members, wish) for one in relatives(relation, entity, self._state)]
+        elif relation.held:
+            return _narrowed(resolve(entity.fields, relation.held), wish)
+        else:
+            found = [_narrowed(relation.copies[key], wish) for key in keys_of(relation, entity)]
+        return relation.nothing if not found else found if relation.many else found[0]
+
+    def _copy(self, entity: Entity, members: Sequence[str] | None, wish: Wish) -> JsonObject:
+        view = self._model.plans.get(self._shaper.views.get(entity.type_id, ""))
+        shown = render(view, entity) if view else entity.fields
+        if members is not None:
+            shown = {name: shown.get(name, entity.fields.get(name)) for name in members if name in entity.fields}
+        return self._shape(entity, shown, wish, view.fields if view else ()) if wish else shown
+
+    def _selection(
+        self, entity: Entity, shown: JsonObject, wish: Wish, added: Sequence[Pointer], fields: Sequence[str]
+    ) -> JsonObject:
+        """An expansion outlives a selection that does not name it, unless it sits in a container of its own."""
+        projection = self._shaper.projection
+        identity = [split(pointer)[0] for pointer in self._model.types[entity.type_id].key]
+        with_identity = all(name in wish.selected for name in identity)
+        if any(name in projection.untested and name not in wish.selected for name in identity):
+            self._doubt("rival", "Every recorded selection named the identity, so it may be kept unasked.")
+        result: JsonObject = {}
+        for name in (*projection.kept, *(projection.companions if with_identity else ())):
+            result |= {name: shown[name]} if name in shown else {}
+        for name, inner in wish.selected.items():
+            places = (join("", name), *(join("", group, name) for group in projection.groups))
+            place = next((place for place in places if resolve(shown, place) is not ABSENT), None)
+            if place is not None:
+                result = replaced(result, place, _narrowed(resolve(shown, place), inner))
+            elif name not in fields and not inner and not any(group in shown for group in projection.groups):
+                self._doubt(UNKNOWN_NAME, f"No recording shows a field {name}, so it is left out.")
+        for member in added:
+            if len(names := split(member)) == 1 or names[0] in projection.groups:
+                result = replaced(result, member, resolve(shown, member))
+        return {name: result[name] for name in shown if name in result}
+
+    def _doubt(self, code: str, message: str) -> None:
+        self._doubts[Doubt(code, message)] = None
+
+
+def type_noun(model: Model, type_id: str) -> str:
+    segments = model.types[type_id].collection_template.split("/")
+    return noun_of(next((segment for segment in reversed(segments) if segment and "{" not in segment), ""))
+
+
+def _narrowed(value: Json, wish: Wish) -> Json:
+    """A selection inside a value that is no entity of the state."""
+    if not wish.selected or EVERY in wish.selected:
+        return value
+    if type(value) is list:
+        return [_narrowed(item, wish) for item in value]
+    if type(value) is not dict:
+        return value
+    return {name: _narrowed(member, wish.selected[name]) for name, member in value.items() if name in wish.selected}
+
+
+def _without(value: Json, names: Sequence[str]) -> Json:
+    if type(value) is list:
+        return [_without(item, names) for item in value]
+    if type(value) is not dict or not names or names[0] not in value:
+        return value
+    return replaced(value, join("", names[0]), _without(value[names[0]], names[1:]) if names[1:] else ABSENT)
