@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Evidence
+from stateview.model.bindings import Grammar
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
 
@@ -20,13 +21,15 @@ class Rival:
     """A call that the two answer differently: what to record next."""
     override_value: str | None = None
     """The value of the role override that would choose it."""
+    override_target: str | None = None
+    """That override's target: the parameter, or a name in parentheses for a default or a convention."""
 
 
 @dataclass(frozen=True, slots=True)
 class Role:
     parameter: str
     role: str
-    """filter, search, sort, direction, limit, offset, page, inert, cursor, expression or shape; none if dropped."""
+    """filter, search, sort, direction, limit, offset, page, end, range, inert, cursor, expression or shape; or none."""
     evidence: Evidence
     fields: tuple[Pointer, ...] = ()
     values: tuple[str, ...] = ()
@@ -64,3 +67,4 @@ class QueryPlan:
     """What holds for the list as a whole: defaults, collation, conventions."""
     rivals: tuple[Rival, ...] = ()
     """Rivals to those conclusions."""
+    grammar: Grammar = field(default_factory=Grammar)

@@ -1,9 +1,35 @@
 """What the parameters of each list do."""
 
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Final
+
 from stateview.basis.context import Context
+from stateview.basis.profile import Tier
+from stateview.learning.queries.fitted import fit_lists
+from stateview.learning.queries.plain_merging import merge_lines
 from stateview.learning.structure import Structure
 from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.model.queries import QueryPlan
+from stateview.serving.rules import Rule, chosen
+
+_LEARNERS: Final = (Rule(Tier.STRICT, merge_lines), Rule(Tier.EXTENDED, fit_lists))
 
 
 def learn_queries(model: Model, structure: Structure, context: Context) -> Model:
-    return model
+    lists = [plan for plan in model.plans.values() if plan.shape == "list" and plan.route]
+    queries = chosen(context.profile, _LEARNERS)(model, lists, structure, context)
+    learned = {tool: _with_query(model.plans[tool], query) for tool, query in queries.items()}
+    return replace(model, plans={**model.plans, **learned})
+
+
+def _with_query(plan: Plan, query: QueryPlan) -> Plan:
+    """A line that lists the whole collection stays a whole line."""
+    claimed = set(query.ordinals)
+    lines = tuple(
+        replace(line, membership="query") if line.membership != "all" and line.record.ordinal in claimed else line
+        for line in plan.lines
+    )
+    return replace(plan, lines=lines, query=query)

@@ -2,18 +2,95 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import partial
+from typing import Final, NamedTuple
+
+from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
+from stateview.model.bindings import Cursor, Grammar
 from stateview.model.model import Model
 from stateview.model.plans import Plan
-from stateview.model.state import State
-from stateview.serving.answers import Selection
+from stateview.model.query_tree import Group, pointer_to
+from stateview.model.state import Collection, State
+from stateview.model.types import Route
+from stateview.serving.answers import Selection, Step
+from stateview.serving.locating import reach
+from stateview.serving.queries.cursors import write_cursor
+from stateview.serving.queries.doubts import doubts_about
+from stateview.serving.queries.funnel import describe_condition, describe_keys, describe_window
+from stateview.serving.queries.interpreting import Interpretation, interpret
+from stateview.serving.queries.lookup import Lookup
+from stateview.serving.queries.matching import matching
+from stateview.serving.queries.plain import interpret_plainly
+from stateview.serving.queries.running import Outcome, run
+from stateview.serving.queries.table import Picked, Table
+from stateview.serving.queries.terms import open_arguments, read_terms
+from stateview.serving.rules import Rule, first_result
+from stateview.values.equality import freeze
+from stateview.values.exact import ABSENT, as_text
+from stateview.values.pointers import resolve
+
+
+class _Asked(NamedTuple):
+    grammar: Grammar
+    route: Route
+    match: Match
+    collection: Collection
+    table: Table
 
 
 def select(model: Model, plan: Plan, match: Match, state: State) -> Selection | None:
     """None when the query cannot answer this call."""
-    return None
+    if plan.query is None or plan.route is None or (collection := reach(plan.route, match, state)) is None:
+        return None
+    asked = _Asked(plan.query.grammar, plan.route, match, collection, Table.of(collection, model.types, state))
+    key = (asked.grammar, match.call.path, match.call.query, freeze(match.call.body))
+    return asked.table.cached(key, partial(first_result, model.profile, _SELECTORS, asked))
 
 
 def next_cursor(plan: Plan, match: Match, selection: Selection) -> str | None:
     """The cursor value that asks for the page after this one; None on the last page or without a cursor role."""
-    return None
+    choices = plan.query.grammar.choices.values() if plan.query else ()
+    cursor = next((it for it in choices if isinstance(it, Cursor) and it.meaning != "before"), None)
+    end = selection.offset + len(selection.entities)
+    if cursor is None or not selection.entities or end >= len(selection.matches):
+        return None
+    if cursor.meaning in ("after", "from"):
+        value = resolve(selection.matches[end - (cursor.meaning == "after")].fields, pointer_to(cursor.field))
+        return None if value is ABSENT else write_cursor(cursor, as_text(value))
+    return write_cursor(cursor, str(end // len(selection.entities) + 1 if cursor.meaning == "page" else end))
+
+
+def _by_roles(asked: _Asked) -> Selection | None:
+    """Only a call whose every parameter has a role that can apply its value."""
+    found = interpret_plainly(asked.match.call.query, asked.grammar, asked.table)
+    return _selection(found, run(asked.table, found.query), asked.table) if found else None
+
+
+def _by_best_guess(asked: _Asked) -> Selection | None:
+    """Any call, with a doubt for whatever had to be guessed."""
+    lookup = Lookup(asked.grammar, asked.grammar.choices, asked.table)
+    nodes = read_terms(open_arguments(asked.route, asked.match), asked.grammar.syntax, lookup.fields)
+    found = interpret(nodes, lookup)
+    outcome = run(asked.table, found.query)
+    doubts = doubts_about(nodes, found.query, outcome, lookup, asked.collection)
+    return replace(_selection(found, outcome, asked.table), doubts=doubts)
+
+
+_SELECTORS: Final = (Rule(Tier.STRICT, _by_roles), Rule(Tier.EXTENDED, _by_best_guess))
+
+
+def _selection(found: Interpretation, outcome: Outcome, table: Table) -> Selection:
+    conditions, order, window = found.query
+    page, matches = Picked(table.entities, outcome.page)[:], Picked(table.entities, outcome.ordered)
+    steps = [Step("", table.entities, kind="source")]
+    for count, (condition, parameter) in enumerate(zip(conditions, found.parameters, strict=True), 1):
+        left = Picked(table.entities, matching(table, Group("and", conditions[:count])))
+        steps.append(Step(describe_condition(condition) + ("" if parameter else " (default)"), left, parameter))
+    if order.keys:
+        steps.append(Step(describe_keys(order.keys), matches, found.sorted_by, "order"))
+    if outcome.offset or (window.limit is not None and (found.paged_by or len(page) < len(matches))):
+        steps.append(Step(describe_window(window, outcome.offset), page, found.paged_by, "window"))
+    sort_fields = tuple((pointer_to(key.field), key.descending) for key in order.keys)
+    return Selection(page, matches, outcome.offset, window.limit, tuple(steps), (), bool(conditions), sort_fields)

@@ -1,0 +1,136 @@
+"""The fields that a sort value, or a list without one, may be ordered by."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import Final
+
+from stateview.learning.queries.fitting import Candidate, Fit
+from stateview.learning.queries.samples import Sample
+from stateview.learning.queries.verdicts import Fault
+from stateview.model.bindings import DEFAULT_ORDER, SortWord, word_slot
+from stateview.model.query_tree import POSITION, Field, Join, SortKey, names_in
+from stateview.serving.queries.naming import is_clock
+from stateview.serving.queries.orders import NAMED_ORDERS
+from stateview.serving.queries.table import Table
+from stateview.serving.queries.vocabulary import words
+
+_COLLATIONS: Final = ("binary", "caseless", "dictionary", "letters-only")
+_NAMED: Final = 3
+_LINES: Final = 3
+_FIRST_KEYS: Final = 4
+_CONVINCING: Final = 5
+"""So many distinct values are not in order by chance."""
+_CHANGE_WORDS: Final = frozenset({"updated", "modified", "update", "changed", "edited"})
+
+
+def named_words(fit: Fit, word: str) -> Iterator[Candidate]:
+    name, descending = NAMED_ORDERS.get(word.lower(), (words(word), None))
+    for fields in {id(it.fields): it.fields for it in fit.touching(word_slot(word))}.values():
+        for found in fields.fitting(name)[:_NAMED]:
+            yield Candidate(min(found.cost, 0.4), SortWord((found.field,), descending))
+    yield Candidate(0.1 if name == ("id",) else 0.45, SortWord((POSITION,)))
+    yield Candidate(0.6, SortWord(()))
+
+
+def unnamed_words(fit: Fit, word: str, samples: Sequence[Sample]) -> Iterator[Candidate]:
+    """Whatever the listed entities are in order by, with the word's own direction or the call's."""
+    chosen = fit.value(word_slot(word))
+    if chosen and chosen.fields:
+        cost = min(fit.cost(word_slot(word)), 1.0)
+        yield Candidate(cost + 0.2, SortWord(chosen.fields, chosen.descending, not chosen.as_text))
+        yield Candidate(cost + 0.1, SortWord(chosen.fields, not chosen.descending, chosen.as_text))
+    yield Candidate(0.46, SortWord((POSITION,), True))
+    for keys in ordering_keys(samples, joined=True, pairs=True):
+        if len({key.descending for key in keys}) == 1:
+            fields = tuple(key.field for key in keys)
+            cost = 0.3 + 0.1 * len(keys) + 0.005 * sum(map(len, fields))
+            yield Candidate(cost, SortWord(fields))
+            yield Candidate(cost + 0.02, SortWord(fields, keys[0].descending))
+
+
+def default_orders(fit: Fit, later: Sequence[Table]) -> Iterator[Candidate]:
+    """State order while entities just stand as they were added; otherwise the field that they are in order by.
+
+    Lists read after writes tell a field that moves an entity, such as the time of its last change, from one that
+    happened to agree at first.
+    """
+    samples = [it for it in fit.touching(DEFAULT_ORDER) if _is_unsorted(fit, it)]
+    if not samples:
+        return
+    longest = max(samples, key=lambda it: len(it.listed))
+    found = list(ordering_keys(samples, joined=False, pairs=bool(fit.faulty(DEFAULT_ORDER, Fault.TIES))))
+    kept = [keys for keys in found if all(_direction(it, keys[0].field) in (keys[0].descending, "any") for it in later)]
+    added = any(_follows_addition(longest, keys[0]) for keys in kept)
+    convincing = any(len(longest.shown.column(keys[0].field).holders) >= _CONVINCING for keys in kept)
+    yield Candidate(0.3 if convincing and not added else 0.0, ())
+    for keys in found:
+        cost = _unlikeliness(longest, keys[0]) + 0.15 * (len(keys) - 1) + (0.0 if keys in kept else 0.4)
+        yield Candidate(cost + (0.15 if added and not _follows_addition(longest, keys[0]) else 0.0), keys)
+
+
+def _is_unsorted(fit: Fit, sample: Sample) -> bool:
+    verdict = fit.verdict(sample)
+    return not any(slot.kind == "word" for slot in verdict.used)
+
+
+def _follows_addition(sample: Sample, key: SortKey) -> bool:
+    column = sample.fields.sample.column(key.field)
+    serial = column.kind == "number" and (key.field == sample.table.identity or names_in(key.field)[-1].lower() == "id")
+    return not key.descending and (serial or (is_clock(column) and "creat" in names_in(key.field)[-1].lower()))
+
+
+def _unlikeliness(sample: Sample, key: SortKey) -> float:
+    column, name = sample.shown.column(key.field), words(names_in(key.field)[-1])
+    if _follows_addition(sample, key):
+        return 0.17 if key.field == sample.table.identity else 0.18
+    cost = 0.06 + 0.01 * len(key.field) + 0.1 * (1 - len(column.holders) / max(len(column.cells), 1))
+    if key.field == sample.table.identity or any(word.startswith("creat") for word in name):
+        cost -= 0.02
+    elif not _CHANGE_WORDS.isdisjoint(name) or "url" in name or "href" in name:
+        cost += 0.02
+    return cost - 0.01 * (name in (("name",), ("title",)))
+
+
+def ordering_keys(samples: Sequence[Sample], *, joined: bool, pairs: bool) -> Iterator[tuple[SortKey, ...]]:
+    """The keys that the longest lines are in order by, under some collation and with nulls anywhere."""
+    longest = sorted((it for it in samples if len(it.listed) > 1), key=lambda it: -len(it.listed))[:_LINES]
+    singles: dict[SortKey, Sample] = {}
+    for sample in longest:
+        for field in sample.fields.all:
+            if joined or not any(isinstance(step, Join) for step in field):
+                if isinstance(descending := _direction(sample.shown, field), bool):
+                    singles.setdefault(SortKey(field, descending), sample)
+    yield from ((key,) for key in singles)
+    tied = [it for it in singles.items() if len(it[1].shown.column(it[0].field).holders) < len(it[1].shown.rows)]
+    for key, sample in tied[:_FIRST_KEYS] if pairs else ():
+        yield from ((key, second) for second in _second_keys(sample, key))
+
+
+def _second_keys(sample: Sample, first: SortKey) -> Iterator[SortKey]:
+    shown = sample.shown
+    cells = shown.column(first.field).cells
+    runs = [[shown.objects[row] for row in rows] for _, rows in groupby(range(len(cells)), key=cells.__getitem__)]
+    tables = [shown.showing(run) for run in runs if len(run) > 1]
+    for field in sample.fields.own:
+        directions = {_direction(table, field) for table in tables} - {"any"}
+        if directions in ({True}, {False}):
+            yield SortKey(field, True in directions)
+
+
+def _direction(table: Table, field: Field) -> bool | str | None:
+    """Whether the rows fall; `any` if they are level, and None if they are in no order."""
+    column = table.column(field)
+    if column.many:
+        return None
+    if len(column.holders) + bool(column.nulls) < 2 or len(column.absent) == len(column.cells):
+        return "any"
+    for collation in _COLLATIONS if column.kind == "text" else (None,):
+        ranks = [rank for rank in column.ranks(collation) if rank]
+        if len(column.holders) < 2:
+            return None
+        for descending in (False, True):
+            if all(one >= other if descending else one <= other for one, other in pairwise(ranks)):
+                return descending
+    return None

@@ -1,0 +1,106 @@
+"""Learns each list from its lines one by one, and merges their roles."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from stateview.basis.context import Context
+from stateview.basis.evidence import Evidence
+from stateview.learning.queries.plain_lines import Explanation, explain, is_named_like
+from stateview.learning.queries.roles import role_of
+from stateview.learning.queries.samples import Recorded, place
+from stateview.learning.queries.wishes import NO_ROLE, Wish, wishes_for
+from stateview.learning.state.totals import item_totals
+from stateview.learning.structure import Structure
+from stateview.model.bindings import Binding, Filter, Grammar, Inert, parameter_slot
+from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.model.queries import QueryPlan, Role, UnexplainedLine
+from stateview.model.query_tree import names_in
+from stateview.serving.queries.funnel import describe_binding, describe_fields
+from stateview.serving.queries.plain import interpret_plainly
+from stateview.serving.queries.running import run
+from stateview.values.pointers import Pointer, split
+
+
+def merge_lines(model: Model, plans: Sequence[Plan], structure: Structure, context: Context) -> dict[str, QueryPlan]:
+    wishes = wishes_for(model, context)
+    queries = {}
+    for plan in context.progress.each("Queries", plans):
+        asking = [line for line in plan.lines if line.membership != "all" and line.match.call.query]
+        if lines := [it for line in asking if (it := place(model, plan, line))]:
+            queries[plan.tool] = _query(plan, lines, wishes.get(plan.tool, {}), context)
+    return queries
+
+
+def _query(plan: Plan, lines: list[Recorded], wishes: Mapping[str, Wish], context: Context) -> QueryPlan:
+    results = [explain(line, wishes) for line in context.progress.each("Queries", lines)]
+    by_name: dict[str, list[Explanation]] = {}
+    for result in results:
+        for name in result.bindings if isinstance(result, Explanation) else ():
+            by_name.setdefault(name, []).append(result)  # type: ignore[arg-type]
+    roles, dropped, choices, recorded = {}, {}, {}, {}
+    for name, found in sorted(by_name.items()):
+        merged, values = _merge(name, found, wishes.get(name)), sorted({it.values[name] for it in found})
+        ordinals = tuple(it.line.ordinal for it in found)
+        if isinstance(merged, Evidence):
+            dropped[name] = Role(name, NO_ROLE, replace(merged, ordinals=ordinals), values=tuple(values))
+        else:
+            sentence = f"{name} {describe_binding(merged)}."
+            roles[name] = role_of(name, merged, sentence, ordinals, values, wishes.get(name))
+            choices[parameter_slot(name)], recorded[name] = merged, frozenset(values)
+    grammar = Grammar(choices, recorded)
+    matched = {line.ordinal: count for line in lines if (count := _reproduced(line, grammar)) is not None}
+    unexplained = tuple(
+        result if isinstance(result, UnexplainedLine) else UnexplainedLine(line.ordinal, _lost(result, dropped))
+        for line, result in zip(lines, results, strict=True)
+        if line.ordinal not in matched
+    )
+    totals = _totals(plan, [line for line in lines if line.ordinal in matched], matched)
+    return QueryPlan(roles, tuple(matched), totals, dropped, unexplained, grammar=grammar)
+
+
+def _merge(name: str, found: list[Explanation], wish: Wish | None) -> Binding | Evidence:
+    """The role that the lines agree on, or why there is none."""
+    if wish and wish.role == NO_ROLE:
+        return wish.override.evidence(f"The role of {name} was cleared by the analyst.")
+    decisive = [it for it in found if name not in it.open_questions] or found
+    bindings = list({it.bindings[name]: None for it in decisive})
+    searches = [it for it in bindings if isinstance(it, Filter) and it.search]
+    if len(searches) == len(bindings):
+        fields = sorted({field for it in searches for field in it.fields}, key=names_in)
+        return replace(searches[0], fields=tuple(fields)) if fields else Inert()
+    if len(bindings) > 1:
+        said = " another, it ".join(f"{describe_binding(it)}; in" for it in bindings[:2]).removesuffix("; in")
+        return Evidence("lines-disagree", f"The lines disagree about {name}: in one, it {said}.")
+    (binding,) = bindings
+    if isinstance(binding, Filter) and not wish and not is_named_like(name, binding.fields[0]):
+        if len({it.values[name] for it in found}) < 2:
+            field = describe_fields(binding.fields)
+            sentence = f"{name} is not named like {field}, and one value may match by coincidence. Record a second."
+            return Evidence("two-values", sentence)
+    return binding
+
+
+def _reproduced(line: Recorded, grammar: Grammar) -> int | None:
+    """The number of matches, if the merged roles list what the line recorded."""
+    found = interpret_plainly(line.line.match.call.query, grammar, line.table)
+    outcome = run(line.table, found.query) if found else None
+    return len(outcome.matches) if outcome and outcome.page == line.listed else None
+
+
+def _lost(explanation: Explanation, dropped: Mapping[str, Role]) -> str:
+    if names := [name for name in explanation.bindings if name in dropped]:
+        return f"It could be explained alone, but {names[0]} lost its role when the lines were merged."
+    return "It could be explained alone, but the merged roles list other entities."
+
+
+def _totals(plan: Plan, lines: list[Recorded], matched: Mapping[int, int]) -> tuple[str, ...]:
+    """The members that count every match wherever they appear. A top-level one goes by its name."""
+    holds: dict[Pointer, bool] = {}
+    for line in lines:
+        body = line.line.record.response.value
+        for pointer, count in item_totals(body, plan.route.pointer if plan.route else "").items():
+            holds[pointer] = holds.get(pointer, True) and count == matched[line.ordinal]
+    return tuple(it if len(split(it)) > 1 else split(it)[0] for it in sorted(holds) if holds[it])

@@ -1,0 +1,92 @@
+"""The sets of fields that a search may look in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from stateview.learning.queries.fitting import Candidate, Fit
+from stateview.learning.queries.samples import Sample, spread
+from stateview.model.bindings import Filter
+from stateview.model.query_tree import Field, Group, Join, Test
+from stateview.serving.queries.fields import Fields
+from stateview.serving.queries.matching import matching
+from stateview.serving.queries.naming import guess_search, is_prose, text_fields
+from stateview.serving.queries.table import Table
+
+_OPERATORS: Final = {"contains": 0.0, "word-start": 0.1, "word": 0.11}
+_LINES: Final = 8
+_ROWS: Final = 120
+
+_Hit = tuple[int, str, int]
+"""A line, a word of its term, and a listed row that holds the word."""
+
+
+def search_candidates(fit: Fit, key: str, cost: float) -> Iterator[Candidate]:
+    """The fields that the hits need, with the other prose fields that no missed entity rules out.
+
+    The recorded terms seldom hit every searched field, so the smallest and the largest set remain as rivals.
+    """
+    uses = [(sample, term.text) for sample, term in fit.uses[key] if term.text.strip()][:_LINES]
+    if not uses:
+        yield Candidate(cost, guess_search(fit.uses[key][0][0].fields))
+        return
+    kinds = list({id(sample.fields): sample.fields for sample, _ in uses}.values())
+    prose = list({it: None for fields in kinds for it in fields.own if is_prose(it, fields)})
+    searchable = list({it: None for fields in kinds for it in _searchable(fields)})
+    missed = [_showing(sample, fit.passed_over(sample, fit.without(sample, key))) for sample, _ in uses]
+    for operator, extra in _OPERATORS.items():
+        allowed = [it for it in searchable if not _finds_missed(it, operator, uses, missed)]
+        needed = _cover({it: _hits(it, operator, uses) for it in allowed}, prose)
+        likely = [it for it in allowed if it in needed or it in prose]
+        widest = [it for it in allowed if it in likely or not _is_aside(it, kinds)]
+        beyond_prose = any(it not in prose and len(it) == 1 for it in needed) and len(allowed) == len(searchable)
+        for price, chosen in ((0.01, likely), (0.06, needed), (0.0 if beyond_prose else 0.08, widest)):
+            if chosen:
+                found = Filter(tuple(chosen), operator, ignore_case=True, separator=" ", every=True, search=True)
+                yield Candidate(cost + extra + price, found)
+
+
+def _searchable(fields: Fields) -> list[Field]:
+    texts = text_fields(fields)
+    others = [it for it in fields.all if it not in texts and fields.sample.column(it).kind in ("text", "number")]
+    return texts + [it for it in others if it in fields.own or fields.sample.column(it).kind == "text"]
+
+
+def _is_aside(field: Field, kinds: list[Fields]) -> bool:
+    """Another entity's field, a number or a link: searched only if a hit needs it."""
+    column = next(it for it in kinds if field in it.all).sample.column(field)
+    linked = any("://" in text for text in list(column.texts("exact"))[:1])
+    return linked or column.kind != "text" or any(isinstance(step, Join) for step in field)
+
+
+def _showing(sample: Sample, rows: list[int]) -> Table:
+    return sample.table.showing([sample.table.objects[row] for row in spread(rows, _ROWS)])
+
+
+def _test(field: Field, operator: str, word: str) -> Test:
+    return Test(field, operator, (word,), folding="unicode")
+
+
+def _finds_missed(field: Field, operator: str, uses: list[tuple[Sample, str]], missed: list[Table]) -> bool:
+    return any(matching(table, _test(field, operator, text)) for (_, text), table in zip(uses, missed, strict=True))
+
+
+def _hits(field: Field, operator: str, uses: list[tuple[Sample, str]]) -> frozenset[_Hit]:
+    return frozenset(
+        (line, word, row)
+        for line, (sample, text) in enumerate(uses)
+        for word in text.split()
+        for row in matching(sample.shown, Group("and", (_test(field, operator, word),)))
+    )
+
+
+def _cover(hits: dict[Field, frozenset[_Hit]], prose: list[Field]) -> list[Field]:
+    """Few fields that explain every hit, prose before the rest, in the order given."""
+    left, taken = frozenset().union(*hits.values()), set()
+    while left:
+        useful = [field for field in hits if hits[field] & left]
+        best = max(useful, key=lambda field: (field in prose, len(hits[field] & left)))
+        taken.add(best)
+        left -= hits[best]
+    return [field for field in hits if field in taken]

@@ -1,0 +1,72 @@
+"""Why a selection may differ from the application's."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
+
+from stateview.basis.evidence import Doubt
+from stateview.model.bindings import TIES, Choices, Grammar, Slot
+from stateview.model.query_tree import Query
+from stateview.model.state import Collection
+from stateview.serving.queries.interpreting import interpret
+from stateview.serving.queries.lookup import Lookup
+from stateview.serving.queries.running import Outcome, levels, run
+from stateview.serving.queries.table import Table
+from stateview.serving.queries.terms import Node
+
+_MOST_RIVAL_DOUBTS: Final = 3
+
+
+def doubts_about(
+    nodes: Sequence[Node], query: Query, outcome: Outcome, lookup: Lookup, collection: Collection
+) -> tuple[Doubt, ...]:
+    grammar = lookup.grammar
+    if not lookup.doubts and not lookup.table.state.writes and (collection.path, query) in grammar.reproduced:
+        return ()
+    caveats = (grammar.caveats[slot] for slot in lookup.used if slot in grammar.caveats)
+    doubts = [
+        *lookup.doubts,
+        *(it for it in caveats if it != grammar.caveats.get(TIES) or _tied(query, outcome, lookup)),
+    ]
+    rivals = _rival_doubts(nodes, query, outcome, lookup)
+    doubts += [doubt for doubt, _ in zip(rivals, range(_MOST_RIVAL_DOUBTS), strict=False)]
+    if not _all_recorded(query, grammar, collection):
+        doubts.append(Doubt("incomplete-state", "The application may hold matches that no recording showed."))
+    return tuple(dict.fromkeys(doubts))
+
+
+def answers_otherwise(
+    nodes: Sequence[Node], query: Query, outcome: Outcome, grammar: Grammar, choices: Choices, table: Table
+) -> bool:
+    """Whether other choices would list other entities for the call, or count other matches."""
+    other = interpret(nodes, Lookup(grammar, choices, table)).query
+    if other == query:
+        return False
+    rival = run(table, other)
+    return len(rival.matches) != len(outcome.matches) or rival.page != outcome.page
+
+
+def _rival_doubts(nodes: Sequence[Node], query: Query, outcome: Outcome, lookup: Lookup) -> Iterator[Doubt]:
+    grammar = lookup.grammar
+    slot: Slot[Any]
+    for slot in lookup.used:
+        for value, sentence in grammar.rivals.get(slot, ()):
+            if answers_otherwise(nodes, query, outcome, grammar, {**grammar.choices, slot: value}, lookup.table):
+                yield Doubt("rival", f"The recordings also allow another answer. {sentence}")
+                break
+
+
+def _tied(query: Query, outcome: Outcome, lookup: Lookup) -> bool:
+    """An entity of the page is level with a neighbour."""
+    rows = outcome.ordered[max(outcome.offset - 1, 0) : outcome.offset + len(outcome.page) + 1]
+    return len(set(levels(lookup.table, rows, query.order))) < len(rows)
+
+
+def _all_recorded(query: Query, grammar: Grammar, collection: Collection) -> bool:
+    """The collection is complete, or a recording that asked for no more than this showed all of its matches."""
+    exhausted = grammar.exhausted.get(collection.path)
+    if exhausted is None:
+        return collection.complete
+    conditions = frozenset(query.conditions)
+    return any(known in exhausted for known in (frozenset(), conditions, *(frozenset({it}) for it in conditions)))

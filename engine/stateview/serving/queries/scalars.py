@@ -1,0 +1,94 @@
+"""How scalars compare: as numbers, as instants, or as text under a folding or a collation."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any, Final, TypeAlias
+
+from stateview.values.exact import Json, LongNumber
+
+Number: TypeAlias = int | float | Decimal
+
+_NUMBER = re.compile(r"[-+]?(?:\d{1,400}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?", re.ASCII)
+_INTEGER = re.compile(r"-?\d{1,16}", re.ASCII)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+_UNENCODED_PLUS = re.compile(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)")
+_SAFE_INTEGER: Final = 2**53 - 1
+_ASCII_LOWER: Final = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
+_TRUTHS: Final = dict.fromkeys(("true", "1", "yes", "on", "t", "y"), True) | dict.fromkeys(
+    ("false", "0", "no", "off", "f", "n"), False
+)
+
+
+def to_number(value: Json) -> Number | None:
+    """A number, or a string that spells one."""
+    if type(value) in (int, float):
+        return value  # type: ignore[no-any-return]
+    if type(value) is LongNumber:
+        return value.value
+    if type(value) is not str or not _NUMBER.fullmatch(value):
+        return None
+    return float(value) if len(value) < 16 or Decimal(repr(float(value))) == Decimal(value) else Decimal(value)
+
+
+def to_integer(text: str) -> int | None:
+    """Only an integer that every client holds exactly."""
+    return int(text) if _INTEGER.fullmatch(text) and abs(int(text)) <= _SAFE_INTEGER else None
+
+
+def to_instant(value: Json) -> float | None:
+    """Seconds since the epoch, from an ISO date or timestamp. One without a zone is taken as UTC."""
+    if type(value) is not str or not _DATE.match(value):
+        return None
+    try:
+        moment = datetime.fromisoformat(_UNENCODED_PLUS.sub(r"\1+", value) if " " in value else value)
+        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    except (ValueError, OverflowError):
+        return None
+
+
+def to_truth(text: str) -> bool | None:
+    return _TRUTHS.get(text.lower())
+
+
+def _ascii_lower(text: str) -> str:
+    return text.lower() if text.isascii() else text.translate(_ASCII_LOWER)
+
+
+def _unaccented(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return "".join(
+        letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter)
+    ).lower()
+
+
+def _dictionary(text: str) -> tuple[str, str, str]:
+    """Punctuation, digits, then letters; accents and then case only break ties."""
+    primary = "".join(letter if letter.isalnum() else "\0" + letter.replace("_", "!") for letter in _unaccented(text))
+    return primary, text.lower(), text.swapcase()
+
+
+def _letters_only(text: str) -> tuple[str, ...]:
+    return "".join(filter(str.isalnum, _unaccented(text))), *_dictionary(text)
+
+
+FOLDINGS: Final[Mapping[str, Callable[[str], str]]] = {
+    "exact": str,
+    "unicode": str.lower,
+    "ascii": _ascii_lower,
+    "accents": _unaccented,
+}
+
+COLLATIONS: Final[Mapping[str, Callable[[str], Any]]] = {
+    "binary": str,
+    "caseless": str.lower,
+    "dictionary": _dictionary,
+    "ascii-caseless": _ascii_lower,
+    "accentless": _unaccented,
+    "letters-only": _letters_only,
+}
