@@ -75,8 +75,9 @@ class Shop:
         """The codes of the answer's doubts, once it is seen to be the application's."""
         answer, reply = self.answer(target), self.reply(target)
         headers = {name: value for name, value in answer.headers.items() if name != "content-type"}
-        assert (answer.source, answer.status, answer.body) == ("state", reply.status, reply.body)
-        assert headers == {name.lower(): value for name, value in reply.headers.items()}
+        expected = "state", reply.status, {name.lower(): value for name, value in reply.headers.items()}, reply.body
+        served = answer.source, answer.status, headers, answer.body
+        assert served == expected, f"{target}\n{expected}\n{served}"
         return sorted({doubt.code for doubt in answer.doubts})
 
     def sentences(self, tool):

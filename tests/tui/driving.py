@@ -1,16 +1,26 @@
 """Drives the UI by keys, as a user would, and reads its screen."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 
 from textual import events
 from textual.keys import _character_to_key
+from textual.widgets import Input
 
 from stateview_tui.app import StateviewApp
 from stateview_tui.request import Request
 
 WIDE = (120, 36)
 NARROW = (80, 24)
+
+
+def picture(app):
+    """The screen as SVG, with nothing in it that changes between runs or is fetched from elsewhere."""
+    svg = re.sub(r"\s*@font-face \{.*?\}", "", app.export_screenshot(simplify=True), flags=re.DOTALL)
+    svg = re.sub(r"\s*<!--.*?-->", "", svg)
+    svg = svg.replace("Fira Code, monospace", '"Fira Code", Menlo, Consolas, monospace; font-variant-ligatures: none')
+    return re.sub(r"terminal-\d+", "terminal", svg)
 
 
 class Ui:
@@ -69,6 +79,11 @@ class Ui:
     async def click(self, words, **options):
         y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if words in line)
         await self.pilot.click(offset=(line.index(words), y), **options)
+        await self.settle()
+
+    async def hold_still(self):
+        for box in self.app.screen.query(Input):
+            box.cursor_blink = False
         await self.settle()
 
     async def drain(self):

@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.manifest.words import noun_of, words_in
 from stateview.values.diff import IDENTITY_NAMES
-from stateview.values.exact import Json, JsonObject
+from stateview.values.exact import Absent, Json, JsonObject
 from stateview.values.pointers import Pointer, join, split
 
 ID_NAMES: Final = tuple(name for name in IDENTITY_NAMES if name not in ("key", "slug", "name"))
@@ -29,7 +29,7 @@ _SAMPLE: Final = 8
 
 def is_scalar(value: Json) -> bool:
     """Fit to be an id: a string or a number."""
-    return value is not None and type(value) not in (dict, list, bool)
+    return value is not None and type(value) not in (dict, list, bool, Absent)
 
 
 def sounds_like_identity(pointer: Pointer) -> bool:

@@ -14,7 +14,7 @@ from stateview.model.responses import ResponsePlan
 from stateview.model.types import Route
 from stateview.values.clocks import Spelling
 from stateview.values.diff import Difference
-from stateview.values.exact import ABSENT, Json
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text
 from stateview.values.pointers import Pointer
 
 Shape: TypeAlias = Literal["item", "list", "document", "recorded"]
@@ -82,6 +82,19 @@ class SelfTest:
 
 
 @dataclass(frozen=True, slots=True)
+class Filler:
+    """A value for a required field that an entity lacks: `value`, or text made of `value`, a field and `suffix`."""
+
+    value: Json
+    source: str | None = None
+    suffix: str = ""
+    firm: bool = False
+
+    def fill(self, shown: JsonObject) -> Json:
+        return self.value if self.source is None else f"{self.value}{as_text(shown.get(self.source))}{self.suffix}"
+
+
+@dataclass(frozen=True, slots=True)
 class Count:
     """A number in a response that tells how many entities a list tool matches, given the same arguments."""
 
@@ -122,8 +135,7 @@ class Plan:
     """The view leaves out each of these fields when it has this empty value."""
     divergent_fields: tuple[str, ...] = ()
     """The type's views show these with different values."""
-    usual_values: Mapping[str, Json] = field(default_factory=dict)
-    """The best guess at a required field that an entity lacks."""
+    fillers: Mapping[str, Filler] = field(default_factory=dict)
     volatile_fields: tuple[Pointer, ...] = ()
     """The fields whose differences its checks waive."""
     volatile_members: tuple[Pointer, ...] = ()

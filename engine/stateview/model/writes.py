@@ -2,13 +2,124 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from stateview.basis.evidence import Evidence
+from stateview.basis.evidence import Doubt, Evidence
+from stateview.model.formulas import FieldRule
+from stateview.model.links import Link
 from stateview.model.plans import Check, Reason
+from stateview.model.types import Route
+from stateview.values.pointers import Pointer
 
 Effect: TypeAlias = Literal["create", "update", "delete", "document", "none"]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """What a call writes to."""
+
+    effect: Effect
+    route: Route | None = None
+    """Finds the collection and the entity, by the write tool's own parameters."""
+    document: str | None = None
+    """The tool that reads the document which it writes."""
+    wrapper: Pointer = ""
+    """Where the body holds the entity's members."""
+    many: bool = False
+    """The wrapper holds an array, and each element is written on its own."""
+    marker: str = ""
+    """What stands before the key in a query value, as in `?id=eq.7`."""
+    action: bool = False
+    """The path names a verb, so that the body is not in the entity's form."""
+    upserts: bool = False
+    """The call creates the entity that it names, or updates it if that is held."""
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a written entity stands in its collection."""
+
+    kind: Literal["same", "last", "first", "sorted"]
+    field: Pointer = ""
+    descending: bool = False
+    folded: bool = False
+    """Text is ordered without regard to case."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A write's answer: the recorded body, then the entity at `pointer`, then the rules."""
+
+    ordinal: int
+    pointer: Pointer | None = None
+    members: tuple[str, ...] = ()
+    """The entity's members that the answer shows."""
+    open: bool = False
+    """It also shows members that no recorded write had."""
+    hidden: tuple[str, ...] = ()
+    rules: tuple[FieldRule, ...] = ()
+    header_rules: tuple[FieldRule, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Ripple:
+    """What a write does to the parent of the entity that it writes."""
+
+    link: Link
+    rules: tuple[FieldRule, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """An entity of another type that the write leaves behind, such as a task."""
+
+    type_id: str
+    collection: str
+    rules: tuple[FieldRule, ...]
+    position: Position
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """One way in which a tool was seen to act. An upsert has two."""
+
+    kind: Literal["create", "update", "delete", "unlist"]
+    """`unlist` updates the entity and takes it out of every list."""
+    ordinals: tuple[int, ...]
+    reply: Reply
+    rules: tuple[FieldRule, ...] = ()
+    """In the order in which they are applied."""
+    layout: tuple[str, ...] = ()
+    """The order of a new entity's members."""
+    switch: tuple[tuple[str, str], ...] = ()
+    """The query values that choose this operation over the tool's others."""
+    accepted: tuple[Pointer, ...] | None = ()
+    """The members that a call may send. None when the application stores whatever it is sent."""
+    required: tuple[Pointer, ...] = ()
+    takes_object: bool = False
+    parameters: tuple[str, ...] | None = None
+    """The query parameters that were recorded. Any other is a doubt; None raises none."""
+    position: Position = Position("same")
+    views: Mapping[str, tuple[FieldRule, ...]] = field(default_factory=dict)
+    """By read tool, how it shows the written entity otherwise."""
+    ripples: tuple[Ripple, ...] = ()
+    receipt: Receipt | None = None
+    doubts: tuple[Doubt, ...] = ()
+    later_doubts: tuple[tuple[str, Doubt], ...] = ()
+    """Each with the type whose later reads it is left on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """A recorded failure, and the calls that would fail in the same way."""
+
+    cause: Literal["missing", "duplicate", "omitted", "value", "same-call"]
+    ordinal: int
+    members: tuple[Pointer, ...] = ()
+    field: Pointer = ""
+    """The field that must be unique."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +136,11 @@ class WritePlan:
     """The members that a call may send."""
     evidence: tuple[Evidence, ...] = ()
     """One entry for each field rule, with the field as its pointer, then the other conclusions."""
+    target: Target | None = None
+    operations: tuple[Operation, ...] = ()
+    """A served plan without any is harmless, and is answered from its recording."""
+    rejections: tuple[Rejection, ...] = ()
+    links: tuple[Link, ...] = ()
 
     @property
     def served(self) -> bool:

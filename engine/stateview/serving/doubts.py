@@ -93,6 +93,13 @@ def _outdated_members(case: _Case) -> list[Doubt]:
     return [Doubt("outdated", message)]
 
 
+def _borrowed_envelope(case: _Case) -> list[Doubt]:
+    """`?pick=mine&fields=id` lists the members of `?pick=mine`, whose links do not name `fields`."""
+    if case.answer.membership != "recorded" or case.answer.exact_match:
+        return []
+    return [Doubt("other-request", f"The members and envelope are those of #{case.answer.record_ordinal}.")]
+
+
 def _outdated_document(case: _Case) -> list[Doubt]:
     if case.plan.shape != "document" or not case.plan.follows_writes:
         return []
@@ -170,6 +177,7 @@ _BY_SOURCE: Final = {
         for rule in (
             _left_by_writes,
             _outdated_members,
+            _borrowed_envelope,
             _outdated_document,
             _absent_from_a_part,
             _unknown_parameter,

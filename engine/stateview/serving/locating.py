@@ -22,11 +22,14 @@ def key_value(part: KeyPart, match: Match) -> str | None:
 
 def held_value(part: KeyPart, match: Match, state: State) -> str | None:
     """What the entities hold for the call's value: the value itself, or the id of the parent that it names."""
-    value = key_value(part, match)
-    if value is not None and (through := part.through):
-        for parent in holders(state, through.type_id, through.named_by, value):
-            return as_text(resolve(parent.fields, through.gives)) if texts_at(parent.fields, through.gives) else None
-    return value
+    if part.through and (parents := _parents(part, match, state)):
+        return next(iter(texts_at(parents[0].fields, part.through.gives)), None)
+    return key_value(part, match)
+
+
+def _parents(part: KeyPart, match: Match, state: State) -> Sequence[Entity]:
+    value, through = key_value(part, match), part.through
+    return holders(state, through.type_id, through.named_by, value) if through and value is not None else ()
 
 
 def collection_path(route: Route, match: Match) -> str | None:
@@ -51,7 +54,9 @@ def reach(route: Route, match: Match, state: State) -> Collection | None:
     complete = collection.complete or name in collection.complete_parts
     members = _holding(collection, route.key, match, state)
     if not members:
-        return Collection(collection.type_id, collection.path, {}, complete)
+        # The application may answer otherwise for a parent that does not exist.
+        parents_held = all(_parents(part, match, state) for part in route.key if part.through)
+        return Collection(collection.type_id, collection.path, {}, complete and parents_held)
     if (slot := ("sub-list", name)) not in collection.cache:
         collection.cache[slot] = Collection(route.type_id, collection.path, _by_id(members), complete)
     narrowed: Collection = collection.cache[slot]

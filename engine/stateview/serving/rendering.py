@@ -64,22 +64,26 @@ def _holds_strings(value: Json) -> bool:
     return type(value) is list and all(type(item) is str for item in value)
 
 
-def _first_lack(plan: Plan, entities: Sequence[Entity], items: Sequence[JsonObject]) -> str:
-    lacks = ([name for name in plan.required_fields if name not in item] for item in items)
-    entity, names = next(pair for pair in zip(entities, lacks, strict=True) if pair[1])
-    return f"This tool always showed {', '.join(names)}, which the state does not hold for {entity.id}."
+def _first_lack(names: Sequence[str], entities: Sequence[Entity], items: Sequence[JsonObject]) -> str | None:
+    for entity, item in zip(entities, items, strict=True):
+        if lacking := [name for name in names if name not in item]:
+            return f"This tool always showed {', '.join(lacking)}, which the state does not hold for {entity.id}."
+    return None
 
 
 def _refuse(plan: Plan, entities: Sequence[Entity], items: list[JsonObject]) -> Rendered | Answer:
-    return refusal("missing-field", f"{_first_lack(plan, entities, items)} Record this tool showing it.")
+    lack = _first_lack(plan.required_fields, entities, items)
+    return refusal("missing-field", f"{lack} Record this tool showing that entity.")
 
 
 def _fill_in(plan: Plan, entities: Sequence[Entity], items: list[JsonObject]) -> Rendered | Answer:
-    """An entity that only a list showed is given as far as it is known, with the values that never varied."""
-    guesses = {name: plan.usual_values[name] for name in plan.required_fields if name in plan.usual_values}
-    filled = [item | {name: value for name, value in guesses.items() if name not in item} for item in items]
-    message = f"{_first_lack(plan, entities, items)} Such a field has its usual value or is left out."
-    return filled, (Doubt("missing-field", message),)
+    """An entity that only another view showed is given as far as it is known."""
+    fillers = {name: plan.fillers[name] for name in plan.required_fields if name in plan.fillers}
+    filled = [item | {name: one.fill(item) for name, one in fillers.items() if name not in item} for item in items]
+    lack = _first_lack(
+        [name for name in plan.required_fields if not (name in fillers and fillers[name].firm)], entities, items
+    )
+    return filled, (Doubt("missing-field", f"{lack} Each has its usual value or is left out."),) if lack else ()
 
 
 _WHEN_LACKING: Final = (Rule(Tier.STRICT, _refuse), Rule(Tier.EXTENDED, _fill_in))

@@ -21,6 +21,16 @@ def test_by_default_it_is_given_with_the_usual_values_and_a_doubt():
     assert (answer.body, doubts(answer)) == ({**BOOKS[2], "lent": False}, ["missing-field"])
 
 
+def test_by_default_a_context_and_a_link_made_of_the_id_are_filled_in_without_a_doubt():
+    def detail(book):
+        return {**book, "@context": "#Book", "href": f"https://app.test/v1/books/{book['id']}/"}
+
+    answer = served(("/api/books", BOOKS), *[(f"/api/books/{one['id']}", detail(one)) for one in BOOKS[:3]]).get(
+        "/api/books/4"
+    )
+    assert (answer.body, answer.doubts) == (detail(BOOKS[3]), ())
+
+
 def test_by_default_a_field_that_another_view_shows_to_be_optional_is_not_required():
     noted = {**TIDES, "note": "x"}
     answer = served(("/api/books", [noted, MOSS]), ("/api/books/1", noted)).get("/api/books/2")

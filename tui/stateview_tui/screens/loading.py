@@ -48,8 +48,8 @@ class LoadingScreen(Card):
 
     def on_mount(self) -> None:
         entitle(self._card, [strong("stateview"), muted(" · opening "), self._what])
-        self._show_stages()
-        self._ticker = self.set_interval(Stages.TICK_SECONDS, self._show_stages)
+        self.show_stages()
+        self._ticker = self.set_interval(Stages.TICK_SECONDS, self.show_stages)
         self.call_after_refresh(self._start)
 
     def action_pick(self) -> None:
@@ -78,7 +78,7 @@ class LoadingScreen(Card):
         self._card.say([prose(reason, lead=[bad("✗ ")])])
         self.post_message(self.Refused(reason))
 
-    def _show_stages(self) -> None:
+    def show_stages(self) -> None:
         *finished, current = self._stages.names[-_SHOWN_STAGES:]
         rows = [bullet(muted(name), mark=good("✓")) for name in finished]
         self._card.say([*rows, bullet(strong(current), "  ", *_meter(self._stages.share), mark=Span("›", "keycap"))])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -11,14 +10,15 @@ from typing import Final
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Tier
+from stateview.learning.plans.fillers import filler_for
 from stateview.learning.plans.spellings import only_spelling, respelled_fields, same_instant, showings, shows_as_stored
 from stateview.learning.state.variants import members_of
 from stateview.learning.structure import Reading, Structure
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import Filler, Plan
 from stateview.model.state import Entity
 from stateview.serving.rules import Rule
-from stateview.values.equality import freeze, same
+from stateview.values.equality import same
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import join
 
@@ -132,17 +132,24 @@ def _showings(view: _View, kind: _Type) -> Iterator[tuple[JsonObject, Entity]]:
     return showings(view.readings, kind.model.initial)
 
 
-def _usual(plan: Plan, view: _View, kind: _Type) -> Plan:
-    """For a field that another view lacks, the value that most of this view's recordings gave."""
-    sample = view.objects[:_SAMPLE]
-    usual = {}
-    for name in plan.required_fields:
-        if any(name not in other.every for other in kind.views.values()):
-            keys = [freeze(shown[name]) for shown in sample]
-            key, count = Counter(keys).most_common(1)[0]
-            if count * 2 > len(sample):
-                usual[name] = sample[keys.index(key)][name]
-    return replace(plan, usual_values=usual)
+def _filled(plan: Plan, view: _View, kind: _Type) -> Plan:
+    """A field that another view lacks has to be made up for the entities that only that view showed."""
+    everywhere = view.every.intersection(*(other.every for other in kind.views.values() if other.objects))
+    wanted = [name for name in plan.required_fields if name not in everywhere]
+    if not wanted:
+        return plan
+    sample = list({id(entity): shown for shown, entity in islice(_showings(view, kind), _SAMPLE)}.values())
+    fillers = {name: found for name in wanted if sample and (found := filler_for(name, sample, sorted(everywhere)))}
+    evidence = [
+        Evidence("filler", f"{name} is {_described(filler)} in every recording.", _first(view), join("", name))
+        for name, filler in fillers.items()
+        if filler.firm
+    ]
+    return replace(plan, fillers=fillers, evidence=(*plan.evidence, *evidence))
+
+
+def _described(filler: Filler) -> str:
+    return "the same" if filler.source is None else f"made of {filler.source}"
 
 
 def _divergent(plan: Plan, view: _View, kind: _Type) -> Plan:
@@ -173,6 +180,6 @@ _FIELD_RULES: Final = (
     Rule(Tier.EXTENDED, _optional_elsewhere),
     Rule(Tier.EXTENDED, _open_to_other_fields),
     Rule(Tier.EXTENDED, _omits_empty),
-    Rule(Tier.EXTENDED, _usual),
+    Rule(Tier.EXTENDED, _filled),
     Rule(Tier.EXTENDED, _divergent),
 )

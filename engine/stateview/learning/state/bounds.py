@@ -40,7 +40,7 @@ class Bound:
             known = earliest.get(cut.write.recording)
             if known is None or cut.write.start < known.write.start:
                 earliest[cut.write.recording] = cut
-        return Bound(self.chronology, earliest, self.untouched)
+        return Bound(self.chronology, earliest)
 
     def precedes(self, write: Write) -> bool:
         """Whether a cut is already at or before the write."""

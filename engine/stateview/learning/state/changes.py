@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from stateview.learning.state.bounds import Cut
 from stateview.learning.state.chronology import Writes
@@ -39,7 +40,7 @@ def find_changes(
     """`lines` holds the repeats of each request line, and `readings` all of them in order of time."""
     changes = Changes()
     for repeats in lines.values():
-        for earlier, later in zip(repeats, repeats[1:], strict=False):
+        for earlier, later in pairwise(repeats):
             if not same(earlier.objects, later.objects):
                 _compare_repeat(earlier, later, writes, changes)
     differing_views: set[tuple[frozenset[str], Pointer | None]] = set()
@@ -69,17 +70,20 @@ def changed_fields(old: JsonObject, new: JsonObject, pointer: Pointer = "") -> I
             yield join(pointer, name), one, other
 
 
-def _crossing(earlier: Reading, later: Reading, writes: Writes, changed: Pointer | None) -> Crossing | None:
+def change_cut(earlier: Reading, later: Reading, writes: Writes, changed: Pointer | None) -> Cut | None:
+    """At the earliest write between two reads that differ."""
     write = writes.between(earlier.record, later.record)
-    if write is None:
-        return None
     first, second = earlier.record.ordinal, later.record.ordinal
-    what = f"`{dotted(changed)}`" if changed else "what is listed"
-    cut = Cut(
-        write, "changed-across-write", f"lies between #{first} and #{second}, where {what} changed", (first, second)
+    because = (
+        f"lies between #{first} and #{second}, where {f'`{dotted(changed)}`' if changed else 'the answer'} changed"
     )
+    return Cut(write, "changed-across-write", because, (first, second)) if write else None
+
+
+def _crossing(earlier: Reading, later: Reading, writes: Writes, changed: Pointer | None) -> Crossing | None:
+    cut = change_cut(earlier, later, writes, changed)
     tools = frozenset((earlier.match.tool.name, later.match.tool.name))
-    return Crossing(cut, changed, tools if len(tools) > 1 else frozenset())
+    return Crossing(cut, changed, tools if len(tools) > 1 else frozenset()) if cut else None
 
 
 def _compare_repeat(earlier: Reading, later: Reading, writes: Writes, changes: Changes) -> None:

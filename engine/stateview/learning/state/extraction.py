@@ -14,14 +14,17 @@ from stateview.learning.state.changes import Changes, find_changes
 from stateview.learning.state.chronology import Writes
 from stateview.learning.state.completeness import completeness
 from stateview.learning.state.discovery import Discovered
+from stateview.learning.state.latecomers import latecomers
 from stateview.learning.state.merging import Merged, merge
 from stateview.learning.state.ordering import Listing, initial_order
+from stateview.learning.state.touches import Touches
 from stateview.learning.state.variants import split_representations
 from stateview.learning.structure import Reading, ToolReads
 from stateview.model.plans import Reason
-from stateview.model.state import Collection
+from stateview.model.state import Collection, Entity
 from stateview.model.types import EntityType
 from stateview.values.pointers import dotted
+from stateview.values.text import counted
 
 _DESCRIBED_COLLECTIONS: Final = 3
 
@@ -35,11 +38,13 @@ class Subject:
     """The item reads that found nothing."""
     volatile: Sequence[Override]
     writes: Writes
+    touches: Touches
 
 
 @dataclass(frozen=True, slots=True)
 class Extracted:
     type: EntityType
+    found: Discovered
     bound: Bound
     reads: Mapping[str, ToolReads]
     collections: Sequence[Collection]
@@ -64,17 +69,15 @@ def extract(subject: Subject, bound: Bound, context: Context) -> Extracted:
         done = _read(subject, bound.tightened(crossing.cut for crossing in done.changes.crossings), context)
     found = subject.found
     volatile = sorted({*done.changes.volatile, *(override.target for override in subject.volatile)})
-    merged = merge(
-        found.type.id, done.plain, {reading.record.ordinal for reading in done.latest}, found.routes, volatile
-    )
+    latest = {reading.record.ordinal for reading in done.latest}
+    merged = merge(found.type.id, done.plain, latest, found.routes, volatile)
     context.budget.release(done.charged - _kept_size(merged, done.latest))
-    listings = _listings(merged, done.latest, found)
-    collections, evidence = _collections(found.type, listings, context)
-    evidence = [*found.type.evidence, *evidence, *_volatile_evidence(done.changes, subject.volatile)]
-    entity_type = replace(
-        found.type, bound=done.bound.evidence, volatile_fields=tuple(volatile), evidence=tuple(evidence)
-    )
-    return Extracted(entity_type, done.bound, _with_disagreement(done), collections, listings)
+    late = latecomers(found.type.id, done.reads.values(), merged, subject.touches.until(done.bound), context.profile)
+    listings, added = _with_latecomers(_listings(merged, done.latest, found), late, found, context)
+    collections, described = _collections(found.type, listings, context)
+    evidence = (*found.type.evidence, *described, *added, *_volatile_evidence(done.changes, subject.volatile))
+    entity_type = replace(found.type, bound=done.bound.evidence, volatile_fields=tuple(volatile), evidence=evidence)
+    return Extracted(entity_type, found, done.bound, _with_disagreement(done), collections, listings)
 
 
 def _read(subject: Subject, bound: Bound, context: Context) -> _Pass:
@@ -115,6 +118,22 @@ def _listings(merged: Merged, latest: Sequence[Reading], found: Discovered) -> l
     if not found.family.home.parameters:
         by_collection.setdefault(found.family.home.fill({}), [])
     return [Listing(path, merged.get(path, {}), readings, found.routes) for path, readings in by_collection.items()]
+
+
+def _with_latecomers(
+    listings: Sequence[Listing], late: Merged, found: Discovered, context: Context
+) -> tuple[list[Listing], list[Evidence]]:
+    """A collection that is complete without them has none: whatever else appears in it is new."""
+    by_path = {listing.path: listing for listing in listings}
+    added: list[Entity] = []
+    for path, entities in late.items():
+        listing = by_path.get(path) or Listing(path, {}, (), found.routes)
+        if not completeness(listing, context.profile)[0]:
+            by_path[path] = replace(listing, entities={**listing.entities, **entities})
+            added += entities.values()
+    sentence = f"{counted(len(added), 'entity', 'entities')} came from reshaped reads, or from later ones that no write had touched."
+    cited = tuple(dict.fromkeys(entity.ordinals[0] for entity in added))[:8]
+    return list(by_path.values()), [Evidence("latecomers", sentence, cited)] if added else []
 
 
 def _collections(

@@ -13,6 +13,7 @@ from stateview.learning.state.identity import Claim, Identity, identifies
 from stateview.learning.state.narrowing import Surroundings, narrowing
 from stateview.learning.state.resources import Shape, last_noun, shape_of
 from stateview.learning.state.sources import Source
+from stateview.learning.state.totals import item_totals
 from stateview.manifest.contents import is_scalar, scalars
 from stateview.manifest.templates import Template
 from stateview.model.types import KeyPart
@@ -184,6 +185,8 @@ def _join(
         return None
     one, other = sorted((replace(one, identity=identity), replace(other, identity=identity)), key=_standing)
     agreeing, compared = _agreement(one, other)
+    if _shows_more(other, one):
+        return None
     if compared and agreeing * 5 >= compared * 4:
         because = "shows the same entities as"
     elif not compared and one.noun == other.noun and _same_members(one, other):
@@ -196,6 +199,18 @@ def _join(
     return _placed(
         both, Surroundings(list(one.known.values()), identity.key, by_resource), {**one.narrowed, **other.narrowed}
     )
+
+
+def _shows_more(other: Family, home: Family) -> bool:
+    """A route elsewhere lists entities beyond the home's total, as an editor's list shows drafts."""
+    lists = [own for own in home.sources if own.kind == "list" and not own.scope]
+    totals = (
+        total for own in lists for total in item_totals(own.reads.answers[0][0].response.value, own.pointer).values()
+    )
+    if other.home.parameters or len(home.known) >= _KNOWN_OBJECTS or not 0 < max(totals, default=0) <= len(home.known):
+        return False
+    first = (item for source in other.sources if source.kind == "list" for item in source.shown[0][1])
+    return any(_name(item, home.identity) not in home.known for item in first)
 
 
 def _standing(family: Family) -> tuple[object, ...]:

@@ -68,17 +68,24 @@ def identify(claim: Claim, context: Context, override: Override | None = None) -
 
 
 def identifies(key: Sequence[Pointer], source: Source, lenient: bool = False) -> bool:
-    """Every listed object has the key, distinctly. A projection, or if `lenient` any line with arguments, may lack it."""
-    proved = False
+    """Every listed object has the key, distinctly.
+
+    A projection may lack it. If `lenient`, so may any line with arguments, and a few of them may repeat it.
+    """
+    proofs = repeats = 0
     for match, objects in source.shown:
         values = [tuple(resolve(item, field) for field in key) for item in objects]
-        if all(all(map(is_scalar, parts)) for parts in values):
-            if len({tuple(map(as_text, parts)) for parts in values}) < len(values):
+        excused = lenient and bool(match.call.query or match.call.method != "GET")
+        if not all(all(map(is_scalar, parts)) for parts in values):
+            if not (excused or names_projection(match.call)):
                 return False
-            proved = proved or bool(values)
-        elif not (names_projection(match.call) or (lenient and (match.call.query or match.call.method != "GET"))):
+        elif len({tuple(map(as_text, parts)) for parts in values}) == len(values):
+            proofs += bool(values)
+        elif excused:
+            repeats += 1
+        else:
             return False
-    return proved or not any(objects for _, objects in source.shown)
+    return proofs > repeats * 8 or not any(objects for _, objects in source.shown)
 
 
 def _identifies_all(key: Sequence[Pointer], claim: Claim) -> bool:
@@ -87,11 +94,16 @@ def _identifies_all(key: Sequence[Pointer], claim: Claim) -> bool:
 
 def _items(claim: Claim) -> Iterator[Identity]:
     items = (source for source in claim.sources if source.kind == "item")
-    for source in sorted(items, key=lambda own: (len(own.scope), identity_rank(own.key[-1].field))):
+    for source in sorted(items, key=_item_rank):
         assert source.evidence
         yield Identity(
             tuple(part.field for part in source.key), "path-parameter", source.evidence, source.key[-1].linked
         )
+
+
+def _item_rank(source: Source) -> tuple[object, ...]:
+    field = source.key[-1].field
+    return len(source.scope), _likelihood(field, last_noun(source.resource)), identity_rank(field)
 
 
 def _proved(claim: Claim) -> Identity | None:

@@ -39,43 +39,37 @@ def _part(source: Source, name: str, around: Surroundings) -> KeyPart | None:
     position = next(at for at, own in enumerate(segments) if isinstance(own, Parameter) and own.name == name)
     parent = resource_of(segments[: position + 1])[:-1]
     noun = last_noun(parent)
-    given = {match.path_values[name] for match, _ in source.shown}
-    options: list[tuple[KeyPart, Mapping[str, str]]] = [
-        (KeyPart("path", name, "", linked=linked), {value: value for value in given}) for linked in (False, True)
-    ]
-    options += [
-        (KeyPart("path", name, "", through=lookup), held)
-        for lookup, held in _lookups(given, around.by_resource.get(parent, ()))
-    ]
-    for part, held in options:
-        fields = [
-            field
-            for field in _candidates(source, part, held, around)
-            if field not in around.identity or len(around.identity) > 1
-        ]
+    for part, held in _ways(source, name, around.by_resource.get(parent, ())):
+        fields = [own for own in _candidates(source, part, held, around) if (own,) != tuple(around.identity)]
         for field in sorted(fields, key=lambda own: (noun not in noun_of(own), identity_rank(own)))[:8]:
             found = replace(part, field=field)
-            if (noun in noun_of(field) and not _leaves_out(source, found, held, around, 2)) or _is_no_accident(
-                source, found, held, around
-            ):
+            named_so = noun in noun_of(field) and not _leaves_out(source, found, held, around)
+            if named_so or _is_no_accident(source, found, held, around):
                 return found
     return None
 
 
+def _ways(source: Source, name: str, parents: Sequence[Source]) -> Iterator[tuple[KeyPart, Mapping[str, str]]]:
+    """How entities may hold a parent, and what they then hold for each path value: itself, a link, the parent's id."""
+    given = {match.path_values[name]: match.path_values[name] for match, _ in source.shown}
+    lookups = list(_lookups(set(given), parents))
+    direct = next((lookup for lookup, _ in lookups if lookup.gives == lookup.named_by), None)
+    yield KeyPart("path", name, "", through=direct), given
+    yield KeyPart("path", name, "", linked=True, through=direct), given
+    yield from ((KeyPart("path", name, "", through=own), held) for own, held in lookups if own.gives != own.named_by)
+
+
 def _lookups(given: set[str], parents: Sequence[Source]) -> Iterator[tuple[Lookup, dict[str, str]]]:
-    """Ways from the values that name parents to the parents' ids. The type goes by a tool's name for now."""
+    """Ways from the values that name parents to their other names. The type goes by a tool's name for now."""
     objects = [item for parent in parents for _, shown in parent.shown for item in shown]
-    fields = (
-        sorted((own for own, _ in scalars(objects[0], 2) if sounds_like_identity(own)), key=identity_rank)
-        if objects
-        else []
-    )
+    named = (own for item in objects[:1] for own, _ in scalars(item, 2))
+    fields = sorted(filter(sounds_like_identity, named), key=identity_rank)
     for named_by in fields[:8]:
-        named = {as_text(value): item for item in objects if is_scalar(value := resolve(item, named_by))}
-        for gives in fields[:2] if given <= named.keys() else ():
-            if gives != named_by and all(is_scalar(resolve(named[value], gives)) for value in given):
-                held = {value: as_text(resolve(named[value], gives)) for value in given}
-                yield Lookup(parents[0].tool.name, named_by, gives), held
+        by_name = {as_text(value): item for item in objects if is_scalar(value := resolve(item, named_by))}
+        for gives in dict.fromkeys((named_by, *fields[:2])) if given <= by_name.keys() else ():
+            held = {value: resolve(by_name[value], gives) for value in given}
+            if all(map(is_scalar, held.values())):
+                yield Lookup(parents[0].tool.name, named_by, gives), {own: as_text(held[own]) for own in held}
 
 
 def _candidates(source: Source, part: KeyPart, held: Mapping[str, str], around: Surroundings) -> list[Pointer]:
@@ -101,11 +95,11 @@ def _fields(value: Json, depth: int, pointer: Pointer = "") -> Iterator[Pointer]
         yield pointer
 
 
-def _leaves_out(source: Source, part: KeyPart, held: Mapping[str, str], around: Surroundings, tolerance: int) -> bool:
+def _leaves_out(source: Source, part: KeyPart, held: Mapping[str, str], around: Surroundings) -> bool:
     """An empty sub-list, whose parent is nevertheless held by known entities."""
     filled = {match.path_values[part.name] for match, objects in source.shown if objects or match.call.query}
     empty = {held[value] for value in held.keys() - filled}
-    return sum(not empty.isdisjoint(texts_at(item, part.field, part.linked)) for item in around.known) >= tolerance
+    return sum(not empty.isdisjoint(texts_at(item, part.field, part.linked)) for item in around.known) > 1
 
 
 def _is_no_accident(source: Source, part: KeyPart, held: Mapping[str, str], around: Surroundings) -> bool:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from stateview.capture.records import Capture
 from stateview.learning.state.discovery import Discovered
 from stateview.learning.state.sources import Reads, Source
 from stateview.learning.structure import Reading
+from stateview.manifest.tools import Manifest
 from stateview.model.types import EntityType
 from stateview.serving.locating import collection_path
 from stateview.values.exact import JsonObject
@@ -16,6 +18,13 @@ from stateview.values.pointers import split
 def plain_readings(reads: Reads) -> list[Reading]:
     """For a tool that shows no entities."""
     return [Reading(record, match) for record, match in reads.answers]
+
+
+def absent_readings(found: Discovered, manifest: Manifest, capture: Capture) -> list[Reading]:
+    """The item reads that found nothing."""
+    items = (manifest.tools[tool] for tool, route in found.routes.items() if route.kind == "item")
+    records = (capture.records[ordinal] for tool in items for ordinal in tool.ordinals)
+    return [Reading(record, manifest.matches[record.ordinal]) for record in records if record.status in (404, 410)]
 
 
 def entity_readings(found: Discovered) -> dict[str, list[Reading]]:

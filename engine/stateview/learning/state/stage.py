@@ -3,68 +3,85 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.overrides import OverrideKind
+from stateview.basis.profile import Tier
 from stateview.capture.records import Capture
 from stateview.learning.state.bounds import Bound, Cut
 from stateview.learning.state.chronology import Chronology, Write, Writes
 from stateview.learning.state.discovery import Discovered, discover
+from stateview.learning.state.documents import bound_by_change
 from stateview.learning.state.extraction import Extracted, Subject, extract
-from stateview.learning.state.makers import maker_cuts, named_ids
+from stateview.learning.state.latecomers import with_untouched_reads
+from stateview.learning.state.makers import Naming, maker_cuts, namings
 from stateview.learning.state.moments import build_timeline, took_effect
+from stateview.learning.state.notices import Traffic, notices
 from stateview.learning.state.read_tools import read_tools
-from stateview.learning.state.readings import entity_readings, plain_readings
+from stateview.learning.state.readings import absent_readings, entity_readings, plain_readings
+from stateview.learning.state.references import find_references
 from stateview.learning.state.sources import Reads
+from stateview.learning.state.sublists import counted_as_empty, with_complete_parts
 from stateview.learning.state.targets import Targets, find_targets
-from stateview.learning.structure import Reading, Representations, Structure, ToolReads
+from stateview.learning.state.touches import Mentions, Touches, mentions
+from stateview.learning.structure import Representations, Structure, ToolReads
 from stateview.manifest import build_manifest
 from stateview.manifest.tools import Manifest
+from stateview.model.plans import Reason
 from stateview.model.state import State
+from stateview.model.types import EntityType
+from stateview.serving.rules import Rule
+
+_TYPE_BOUNDS: Final = (Rule(Tier.EXTENDED, with_untouched_reads),)
+_DOCUMENT_BOUNDS: Final = (Rule(Tier.EXTENDED, bound_by_change),)
+_UNRECORDED_COLLECTIONS: Final = (Rule(Tier.EXTENDED, counted_as_empty),)
 
 
 @dataclass(frozen=True, slots=True)
 class _Scene:
-    capture: Capture
+    """What the extraction of every type needs to know of the writes."""
+
     manifest: Manifest
     targets: Targets
     writes: Writes
     by_tool: Mapping[str, Sequence[Write]]
-    made: dict[str, list[Write]]
+    named: Sequence[Naming]
+    mentioned: Mentions
 
-    def first_bound(self, tools: Iterable[str]) -> Bound:
-        """At the first write that addresses any of the read tools, or whose URL was redacted."""
+    def addressing(self, tools: Iterable[str]) -> list[Write]:
+        """The writes that address any of the read tools, and those whose URL was redacted."""
         writers = dict.fromkeys(writer for tool in tools for writer in self.targets.bounding[tool])
-        cuts = [Cut(own, "first-write", self.targets.because) for name in writers for own in self.by_tool.get(name, ())]
-        cuts += [Cut(own, "redacted-write", "may have touched anything") for own in self.by_tool.get("", ())]
+        return sorted((own for name in (*writers, "") for own in self.by_tool.get(name, ())), key=lambda own: own.start)
+
+    def first_bound(self, writes: Iterable[Write]) -> Bound:
+        cuts = (
+            Cut(own, "first-write", self.targets.because if own.record else "may have touched anything")
+            for own in writes
+        )
         return Bound(self.writes.chronology).tightened(cuts)
 
 
 def learn_structure(capture: Capture, context: Context) -> Structure:
     manifest = build_manifest(capture, context)
     chronology = Chronology(capture, manifest)
-    reading = read_tools(manifest, capture, context)
-    all_reads = _successful_reads(chronology, manifest, reading)
-    types, reasons = discover(list(all_reads.values()), manifest, context)
-    targets = find_targets(manifest, capture, reading, types, context)
-    idle = reading | targets.harmless
-    writes = chronology.writes(manifest, lambda record, match: match.tool.name not in idle and took_effect(record))
-    scene = _Scene(capture, manifest, targets, writes, writes.by_tool(), named_ids(writes, context.profile))
-
-    extracted = [_extract(found, scene, context) for found in context.progress.each("Merging entities", types)]
+    all_reads = _successful_reads(chronology, manifest, read_tools(manifest, capture, context))
+    found, reasons = discover(list(all_reads.values()), manifest, context)
+    scene = _scene(chronology, manifest, frozenset(all_reads), found, context)
+    extracted = [_extract(own, scene, context) for own in context.progress.each("Merging entities", found)]
     bounds = {tool: own.bound for own in extracted for tool in own.reads}
     reads = {tool: own for result in extracted for tool, own in result.reads.items()}
-    for tool in (name for name in all_reads if name not in reads):
-        bounds[tool] = scene.first_bound([tool])
-        initial, later = bounds[tool].split(plain_readings(all_reads[tool]))
-        reads[tool] = ToolReads(None, tuple(initial), tuple(later), Representations(tuple(initial)), reasons.get(tool))
+    for tool in [name for name in all_reads if name not in reads]:
+        bounds[tool], reads[tool] = _without_entities(all_reads[tool], reasons.get(tool), scene, context)
+    types, state = _assemble(extracted, manifest, context)
     return Structure(
         manifest,
-        build_timeline(chronology, manifest, bounds, targets.harmless),
-        {own.type.id: own.type for own in extracted},
-        State({collection.path: collection for own in extracted for collection in own.collections}),
+        build_timeline(chronology, manifest, bounds, scene.targets.harmless),
+        types,
+        state,
         {tool: reads[tool] for tool in all_reads},
+        notices(Traffic(manifest, list(all_reads.values()), scene.writes), context.profile),
     )
 
 
@@ -77,19 +94,54 @@ def _successful_reads(chronology: Chronology, manifest: Manifest, reading: froze
     return reads
 
 
+def _scene(
+    chronology: Chronology, manifest: Manifest, reading: frozenset[str], found: Sequence[Discovered], context: Context
+) -> _Scene:
+    targets = find_targets(manifest, chronology.capture, reading, found, context)
+    idle = reading | targets.harmless
+    writes = chronology.writes(manifest, lambda record, match: match.tool.name not in idle and took_effect(record))
+    named = namings(writes, targets.explained, context.profile)
+    return _Scene(manifest, targets, writes, writes.by_tool(), named, mentions(writes.all))
+
+
 def _extract(found: Discovered, scene: _Scene, context: Context) -> Extracted:
-    readings = entity_readings(found)
-    bound = scene.first_bound(found.routes)
-    bound = bound.tightened(
-        maker_cuts(((found.routes[tool], own) for tool, own in readings.items()), scene.made, bound)
-    )
-    manifest = scene.manifest
-    items = (manifest.tools[tool] for tool, route in found.routes.items() if route.kind == "item")
-    failed = (scene.capture.records[ordinal] for tool in items for ordinal in tool.ordinals)
-    absences = [Reading(record, manifest.matches[record.ordinal]) for record in failed if record.status in (404, 410)]
+    readings, writes = entity_readings(found), scene.addressing(found.routes)
+    chronology = scene.writes.chronology
+    bound = scene.first_bound(writes)
+    bound = bound.tightened(maker_cuts(found, readings, scene.named, bound))
+    touches = Touches.of(chronology, writes, scene.mentioned).until(bound)
+    for rule in context.profile.pick(_TYPE_BOUNDS):
+        bound = rule.apply(bound, readings, found.routes, touches)
     volatile = [
         override
         for override in context.overrides_of(OverrideKind.VOLATILE)
-        if (tool := manifest.tool_for(override)) and tool.name in found.routes
+        if (tool := scene.manifest.tool_for(override)) and tool.name in found.routes
     ]
-    return extract(Subject(found, readings, absences, volatile, scene.writes), bound, context)
+    absences = absent_readings(found, scene.manifest, chronology.capture)
+    return extract(Subject(found, readings, absences, volatile, scene.writes, touches), bound, context)
+
+
+def _without_entities(reads: Reads, reason: Reason | None, scene: _Scene, context: Context) -> tuple[Bound, ToolReads]:
+    readings, bound = plain_readings(reads), scene.first_bound(scene.addressing([reads.tool.name]))
+    for rule in context.profile.pick(_DOCUMENT_BOUNDS):
+        bound = rule.apply(bound, readings, scene.writes)
+    initial, later = bound.split(readings)
+    return bound, ToolReads(None, tuple(initial), tuple(later), Representations(tuple(initial)), reason)
+
+
+def _assemble(
+    extracted: Sequence[Extracted], manifest: Manifest, context: Context
+) -> tuple[dict[str, EntityType], State]:
+    """What concerns several types: the lists below parents, and references."""
+    context.progress.report("Finding references")
+    types = {own.type.id: own.type for own in extracted}
+    collections = {collection.path: collection for own in extracted for collection in own.collections}
+    for rule in context.profile.pick(_UNRECORDED_COLLECTIONS):
+        for empty, evidence in rule.apply(extracted, manifest):
+            collections.update((collection.path, collection) for collection in empty)
+            own = types[empty[0].type_id]
+            types[own.id] = replace(own, evidence=(*own.evidence, evidence))
+    state = with_complete_parts(State(collections), extracted, context.profile)
+    nouns = {own.type.id: own.found.family.noun for own in extracted}
+    references = find_references(list(types.values()), nouns, state)
+    return {name: replace(own, references=references[name]) for name, own in types.items()}, state

@@ -1,12 +1,42 @@
-"""Applies a write call to a state."""
+"""Answers a write by its tool's plan."""
 
 from __future__ import annotations
+
+from dataclasses import replace
 
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.state import State
+from stateview.model.writes import WritePlan
 from stateview.serving.answers import Answer, refusal
+from stateview.serving.replay import replay_record, same_request
+from stateview.serving.writes.performing import perform
+from stateview.serving.writes.scope import Refused
+
+__all__ = ["apply_write"]
 
 
 def apply_write(model: Model, state: State, match: Match) -> tuple[Answer, State]:
-    return refusal("write-withheld", f"{match.tool.label} has no write plan.", match.tool.name), state
+    """The answer and the state after it. A call that is refused or rejected leaves the state as it was."""
+    try:
+        answer, state = _apply(model, model.writes.get(match.tool.name), state, match)
+    except Refused as refused:
+        answer = refusal(refused.reason, refused.message)
+    return replace(answer, tool=match.tool.name), state
+
+
+def _apply(model: Model, plan: WritePlan | None, state: State, match: Match) -> tuple[Answer, State]:
+    if plan is None:
+        raise Refused("no-state-target", f"{match.tool.label} has no write plan.")
+    if plan.reason:
+        raise Refused(plan.reason.code, f"This write is withheld. {plan.reason.sentence} {plan.reason.remedy}".strip())
+    if not plan.operations:
+        return _harmless(model, match), state
+    return perform(model, plan, state, match)
+
+
+def _harmless(model: Model, match: Match) -> Answer:
+    """The recording of this very call, else the first that succeeded."""
+    records = [model.capture.records[ordinal] for ordinal in match.tool.ordinals]
+    record = max(records, key=lambda one: (one.status != 0, same_request(one, match), one.status < 400))
+    return replay_record(record, match, "harmless-write")

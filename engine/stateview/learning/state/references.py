@@ -1,0 +1,169 @@
+"""Finds the fields that name, or copy, entities of another type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from stateview.basis.evidence import Evidence
+from stateview.learning.state.identity import identity_rank
+from stateview.learning.state.sources import spread
+from stateview.manifest.contents import is_scalar, last_name, scalars, sounds_like_identity
+from stateview.manifest.words import noun_of
+from stateview.model.state import Entity, State
+from stateview.model.types import EntityType, Reference
+from stateview.serving.locating import holders
+from stateview.values.exact import Json, JsonObject, as_text
+from stateview.values.pointers import Pointer, dotted, join, resolve, split
+
+_SAMPLED: Final = 60
+_INDEXED: Final = 200
+_DEEPEST: Final = 4
+_RIVALS: Final = 6
+_LINKS: Final = ("/url", "/@id", "/href", "/self", "/links/self", "/_links/self/href")
+_NO_NOUN: Final = frozenset({"id", "uid", "uuid", "pk", "key", "slug", "code", "ref", "url", "data", "href"})
+_PEOPLE: Final = ("user", "person", "member", "account", "employee")
+_ROLES: Final = frozenset(
+    {"author", "owner", "assignee", "creator", "reporter", "reviewer", "manager", "by", "to", "sender", "recipient"}
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Target:
+    type: EntityType
+    noun: str
+    sample: Sequence[Entity]
+    handles: tuple[Pointer, ...]
+    """The fields by which others may name its entities, the likeliest first."""
+    complete: bool
+
+
+def find_references(
+    types: Sequence[EntityType], nouns: Mapping[str, str], state: State
+) -> dict[str, tuple[Reference, ...]]:
+    """By type. `nouns` says what each type is called."""
+    entities: dict[str, list[Entity]] = {own.id: [] for own in types}
+    incomplete = set()
+    for collection in state.collections.values():
+        entities[collection.type_id] += collection.entities.values()
+        incomplete.update(() if collection.complete else (collection.type_id,))
+    targets = [_target(own, nouns[own.id], entities[own.id], own.id not in incomplete) for own in types]
+    finder = _Finder(targets, state)
+    return {own.type.id: tuple(finder.references(own)) for own in targets}
+
+
+def _target(entity_type: EntityType, noun: str, entities: Sequence[Entity], complete: bool) -> _Target:
+    sample = spread(entities, _INDEXED)
+    named = (own for own, _ in scalars(sample[0].fields, 3)) if sample else ()
+    fields = [own for own in named if own in _LINKS or (own.count("/") == 1 and sounds_like_identity(own))]
+    unique = [own for own in fields if len({str(resolve(entity.fields, own)) for entity in sample}) == len(sample)]
+    own = [field for field in unique if _noun_in(field) in ("", noun, "name", "login", "self", "link", "document")]
+    key = entity_type.key if len(entity_type.key) == 1 else ()
+    handles = sorted({*key, *own}, key=lambda field: (field not in key, identity_rank(field)))
+    return _Target(entity_type, noun, sample, tuple(handles[:5]), complete)
+
+
+def _noun_in(field: Pointer) -> str:
+    """`authorId`, `author_ids` and `relationships.author.data` all speak of `author`."""
+    for name in reversed(split(field)):
+        if words := [word for word in noun_of(name).split("_") if word not in _NO_NOUN]:
+            return "_".join(words)
+    return ""
+
+
+class _Finder:
+    def __init__(self, targets: Sequence[_Target], state: State) -> None:
+        self._state = state
+        self._by_noun: dict[str, list[_Target]] = {}
+        self._by_text: dict[str, dict[_Target, None]] = {}
+        for target in targets:
+            for noun in dict.fromkeys((target.noun, target.noun.rpartition("_")[2])):
+                self._by_noun.setdefault(noun, []).append(target)
+            for entity in target.sample:
+                for value in (*entity.fields.values(), *(resolve(entity.fields, own) for own in target.handles)):
+                    if type(value) is str and not value.isdigit():
+                        self._by_text.setdefault(value, {})[target] = None
+
+    def references(self, own: _Target) -> Iterator[Reference]:
+        sample = spread(own.sample, _SAMPLED)
+        cited = tuple(dict.fromkeys(entity.source for entity in sample[:4] if entity.source is not None))
+        return self._within(own, [entity.fields for entity in sample], "", cited)
+
+    def _within(
+        self, own: _Target, objects: Sequence[JsonObject], pointer: Pointer, cited: tuple[int, ...]
+    ) -> Iterator[Reference]:
+        for name in sorted(frozenset().union(*objects))[:200]:
+            field = join(pointer, name)
+            held = [item[name] for item in objects if item.get(name) not in (None, "", 0)]
+            many = any(type(value) is list for value in held)
+            values = [item for value in held for item in (value[:5] if type(value) is list else (value,))]
+            copies = [value for value in values if type(value) is dict]
+            if field in own.handles or not values:
+                continue
+            found = self._copied(own, field, copies) if copies else self._named(own, field, values)
+            if found:
+                target, handle = found
+                verb = "holds copies of" if copies else "names"
+                sentence = f"`{dotted(field)}` {verb} entities of {target.type.collection_template} by their `{dotted(handle)}`."
+                yield Reference(
+                    field, target.type.id, handle, bool(copies), many, Evidence("reference", sentence, cited, field)
+                )
+            elif copies and not many and len(split(field)) < _DEEPEST:
+                yield from self._within(own, copies, field, cited)
+
+    def _called(self, own: _Target, noun: str) -> list[_Target]:
+        """The types that a field's name suggests."""
+        last = noun.rpartition("_")[2]
+        found = [*self._by_noun.get(noun, ()), *self._by_noun.get(last, ())]
+        if last == "parent":
+            found.append(own)
+        if not found and last in _ROLES:
+            found += [target for people in _PEOPLE for target in self._by_noun.get(people, ())]
+        return found[:_RIVALS]
+
+    def _holding(self, values: Sequence[Json]) -> list[_Target]:
+        sharing = (self._by_text.get(value, {}) for value in values if type(value) is str)
+        return list(dict.fromkeys(target for own in sharing if len(own) <= _RIVALS for target in own))[:_RIVALS]
+
+    def _named(self, own: _Target, field: Pointer, values: Sequence[Json]) -> tuple[_Target, Pointer] | None:
+        """Numbers need a name that suggests the type, since `rating` is always among the ids. Long ids do not."""
+        if not all(map(is_scalar, values)):
+            return None
+        texts = list(dict.fromkeys(map(as_text, values)))[:20]
+        called = [] if "count" in noun_of(last_name(field)) else self._called(own, _noun_in(field))
+        for target in dict.fromkeys((*called, *self._holding(values[:20]))):
+            for handle in target.handles:
+                found = sum(bool(holders(self._state, target.type.id, handle, text)) for text in texts)
+                if target in called and found and (found * 5 >= len(texts) * 4 or not target.complete):
+                    return target, handle
+                telling = handle in (*target.type.key, *_LINKS) and (len(texts) > 2 or len(texts[0]) > 11)
+                if telling and found == len(texts) and not (target is own and len(texts) == min(len(values), 20)):
+                    return target, handle
+        return None
+
+    def _copied(self, own: _Target, field: Pointer, copies: Sequence[JsonObject]) -> tuple[_Target, Pointer] | None:
+        """`{"id": 3, "name": "Ada"}` copies the entity that has both. A bare `{"id": 3}` needs a fitting name."""
+        copies = copies[:10]
+        kinds = [noun_of(kind) for name in ("type", "__type", "className") if type(kind := copies[0].get(name)) is str]
+        called = [target for noun in (*kinds, _noun_in(field)) for target in self._called(own, noun)]
+        texts = [value for copy in copies[:3] for _, value in sorted(scalars(copy, 1))]
+        for target in dict.fromkeys((*called, *self._holding(texts))):
+            for handle in (own for own in target.handles if is_scalar(resolve(copies[0], own))):
+                held = (
+                    holders(self._state, target.type.id, handle, as_text(resolve(copy, handle)))
+                    for copy in copies
+                    if is_scalar(resolve(copy, handle))
+                )
+                pairs = [(copy, found[0].fields) for copy, found in zip(copies, held, strict=False) if found]
+                verdicts = [_agrees(copy, original, handle) for copy, original in pairs]
+                if pairs and verdicts.count(False) * 4 <= len(pairs) and (target in called or all(verdicts)):
+                    return target, handle
+        return None
+
+
+def _agrees(copy: JsonObject, original: JsonObject, handle: Pointer) -> bool | None:
+    """None when they share nothing but the handle."""
+    theirs = dict(scalars(original, 2))
+    equal = [value == theirs[field] for field, value in scalars(copy, 2) if field in theirs and field != handle]
+    return sum(equal) * 3 >= len(equal) * 2 if equal else None

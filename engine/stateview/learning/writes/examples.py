@@ -1,0 +1,54 @@
+"""One recorded write of one entity: what it was before, and what the answer and the next reads made of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from stateview.learning.writes.fields.study import Row
+from stateview.learning.writes.history import Event
+from stateview.manifest.tools import Match
+from stateview.model.state import Entity, State
+from stateview.model.writes import Target
+from stateview.serving.writes.addressing import call_scope
+from stateview.serving.writes.scope import Scope
+from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.pointers import Pointer
+
+
+@dataclass(slots=True)
+class Example:
+    event: Event
+    match: Match
+    """The call, cut to this one entity."""
+    target: Target
+    state: State
+    """As the recordings had shown it up to the write."""
+    collection: str
+    now: float
+    kind: Literal["create", "update", "delete", "unlist"] = "update"
+    held: Entity | None = None
+    written: Entity | None = None
+    before: Json = ABSENT
+    after: Json = ABSENT
+    seen: frozenset[str] | None = None
+    """The members of `after` that were shown again."""
+    answer: Json = ABSENT
+    """The answer's body, cut to this one entity."""
+    answer_pointer: Pointer | None = None
+    views: Mapping[str, JsonObject] = field(default_factory=dict)
+    """By read tool, the entity as it was next shown."""
+    listings: list[Event] = field(default_factory=list)
+    """The lists of its type that were read before it was written again."""
+    receipt: Entity | None = None
+
+    def scope(self) -> Scope:
+        scope = call_scope(self.target, self.match, self.state, self.collection, self.now)
+        scope.before = self.before
+        scope.own = self.before if self.after is ABSENT else self.after
+        scope.receipt = self.receipt.fields if self.receipt else ABSENT
+        return scope
+
+    def row(self) -> Row:
+        return Row(self.scope(), self.after, {} if self.kind == "create" else self.before, self.seen)

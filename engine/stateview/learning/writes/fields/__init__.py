@@ -1,0 +1,1 @@
+"""Finds the rule by which a write fills each field."""

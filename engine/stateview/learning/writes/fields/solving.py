@@ -1,0 +1,248 @@
+"""Finds a rule for each field that a study's rows write."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Final
+
+from stateview.basis.profile import Tier
+from stateview.learning.writes.fields import catalogue
+from stateview.learning.writes.fields.constants import unexplained
+from stateview.learning.writes.fields.inputs import Inputs
+from stateview.learning.writes.fields.study import Finding, Proposer, Question, Row, Study
+from stateview.learning.writes.shapes import distinct, identity_member, nodes
+from stateview.model.formulas import Constant, Doubted, FieldRule, Formula, Place, Read, first_of
+from stateview.serving.rules import Rule, chosen
+from stateview.serving.writes.admission import within
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json
+from stateview.values.pointers import Pointer, join, resolve
+
+_ROUNDS: Final = 12
+_MOST_SOURCES: Final = 120
+_LONGEST_FIXED_ARRAY: Final = 12
+
+
+def solve(study: Study) -> list[Finding]:
+    return _Solver(study).solve()
+
+
+def as_rules(findings: Sequence[Finding]) -> tuple[FieldRule, ...]:
+    """Each rule comes after those whose fields it reads, and after the one that makes its container."""
+    waiting = [
+        FieldRule(finding.pointer, first_of(finding.given, finding.otherwise), "+".join(dict.fromkeys(finding.rules)))
+        for finding in sorted(findings, key=lambda finding: finding.pointer)
+        if finding.given or finding.otherwise
+    ]
+    needs = {rule.pointer: [read.pointer for read in rule.reads("own")] for rule in waiting}
+    ordered: list[FieldRule] = []
+    while waiting:
+        ready = [rule for rule in waiting if not any(_waits(rule, other, needs[rule.pointer]) for other in waiting)]
+        ordered += ready or waiting
+        done = {rule.pointer for rule in ordered}
+        waiting = [rule for rule in waiting if rule.pointer not in done]
+    return tuple(ordered)
+
+
+def _waits(rule: FieldRule, other: FieldRule, needs: Sequence[Pointer]) -> bool:
+    if rule is other:
+        return False
+    return within(rule.pointer, other.pointer) or any(
+        within(need, other.pointer) or within(other.pointer, need) for need in needs
+    )
+
+
+def _solve_nested(study: Study) -> Sequence[FieldRule] | None:
+    findings = solve(study)
+    return None if any(finding.unexplained for finding in findings) else as_rules(findings)
+
+
+class _Solver:
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._pick = study.model.profile.pick
+        self._inputs = Inputs(study, _solve_nested)
+        self._findings: list[Finding] = []
+        self._open: list[Finding] = []
+        self._sources = list(self._fixed_sources())
+        self._tried: dict[tuple[Pointer, int], int] = {}
+
+    def solve(self) -> list[Finding]:
+        self._divide("")
+        for finding in self._findings:
+            if finding.given:
+                self._offer(finding.pointer)
+        for finding in [one for one in self._open if one.pointer in self._study.key]:
+            self._try(finding, catalogue.FOR_THE_KEY)
+        for _ in range(_ROUNDS):
+            if not any(self._run(stage) for stage in range(len(catalogue.STAGES))):
+                break
+        for finding in list(self._open):
+            if not self._try(finding, catalogue.LAST) and (question := self._question(finding)).changed:
+                finding.unexplained = True
+                finding.otherwise = chosen(self._study.model.profile, _WHEN_UNEXPLAINED)(question)
+                finding.rules.append("unexplained")
+        return self._findings
+
+    def _divide(self, pointer: Pointer) -> None:
+        """Finds the fields: what the call gives as a whole is one, and any other object is taken apart."""
+        study = self._study
+        rows = [row for row in study.rows if row.shows(pointer)]
+        given = self._inputs.given(pointer) if pointer or self._may_be_given_whole() else []
+        if not given and (members := self._members(pointer, rows)):
+            for member in members:
+                self._divide(member)
+            return
+        finding = Finding(pointer, rules=[rule for rule, _ in given])
+        finding.given = first_of(*(formula for _, formula in given)) if given else self._misfit(finding, rows)
+        finding.open_rows = [row for row in rows if not finding.given or row.compute(finding.given) is ABSENT]
+        self._findings.append(finding)
+        if finding.open_rows and (study.mode == "update" or any(row.changes(pointer) for row in finding.open_rows)):
+            self._open.append(finding)
+
+    def _may_be_given_whole(self) -> bool:
+        return any(type(row.want) is not dict for row in self._study.rows)
+
+    def _members(self, pointer: Pointer, rows: Sequence[Row]) -> list[Pointer]:
+        study = self._study
+        wants = [want for row in (*rows, *study.shared) if (want := resolve(row.want, pointer)) is not ABSENT]
+        bases = [base for row in rows if (base := resolve(row.base, pointer)) is not ABSENT]
+        if not wants or self._is_whole(pointer, rows):
+            return []
+        if all(type(value) is dict for value in (*wants, *bases)):
+            if pointer and not bases and any(resolve(row.want, pointer) == {} for row in rows):
+                self._make(pointer, {})
+            return [join(pointer, name) for name in sorted({name for value in (*wants, *bases) for name in value})]
+        own = [resolve(row.want, pointer) for row in rows]
+        if own and not bases and all(map(_is_fixed_array, own)) and len(set(map(len, own))) == 1:
+            self._make(pointer, own[0])
+            return [join(pointer, at) for at in range(len(own[0]))]
+        return []
+
+    def _make(self, pointer: Pointer, container: Json) -> None:
+        self._findings.append(Finding(pointer, otherwise=Constant(container), rules=["constant"]))
+
+    def _is_whole(self, pointer: Pointer, rows: Sequence[Row]) -> bool:
+        """A copy of another entity, such as the signed-in user, or an object that a source gives as it is."""
+        wants = [resolve(row.want, pointer) for row in rows]
+        if not wants or type(wants[0]) not in (dict, list) or not any(row.changes(pointer) for row in rows):
+            return False
+        if any(all(map(same, (row.compute(source) for row in rows), wants)) for source in self._sources):
+            return True
+        if not pointer or self._study.mode == "overlay" or any(within(key, pointer) for key in self._study.key):
+            return False
+        held = [resolve(row.want, pointer) for row in self._study.population]
+        copies = [value for value in held if identity_member(value)]
+        kind = self._study.model.types.get(self._study.type_id or "")
+        embedded = kind and any(one.embedded and one.field == pointer for one in kind.references)
+        repeated = len(distinct(copies)) < len(copies) and len(wants[0]) > 1
+        return bool(identity_member(wants[0]) and (embedded or repeated)) and not self._sends_into(pointer)
+
+    def _sends_into(self, pointer: Pointer) -> bool:
+        return any(type(resolve(row.scope.sent, pointer)) is dict for row in self._study.rows)
+
+    def _misfit(self, finding: Finding, rows: Sequence[Row]) -> Formula | None:
+        read = self._inputs.misfit(finding.pointer)
+        if read is None:
+            return None
+        sending = [row for row in rows if row.compute(read) is not ABSENT]
+        formula = chosen(self._study.model.profile, _WHEN_MISFIT)(Question(self._study, finding.pointer, sending), read)
+        if formula:
+            finding.rules.append("sent")
+        return formula
+
+    def _run(self, stage: int) -> bool:
+        """Tries the stage on each open field that has gained a source since it was last tried."""
+        settled = False
+        for finding in sorted(self._open, key=self._shortest_first):
+            attempt = (finding.pointer, stage)
+            if self._tried.get(attempt) != len(self._sources):
+                self._tried[attempt] = len(self._sources)
+                if self._try(finding, catalogue.STAGES[stage]):
+                    settled = True
+                    if catalogue.STAGES[stage] in catalogue.ONE_AT_A_TIME:
+                        break
+        return settled
+
+    def _shortest_first(self, finding: Finding) -> tuple[int, Pointer]:
+        """A slug is settled before the URL that holds it."""
+        want = resolve(finding.open_rows[0].want, finding.pointer)
+        return len(want) if type(want) is str else 0, finding.pointer
+
+    def _question(self, finding: Finding) -> Question:
+        sources = [one for one in self._sources if self._study.mode == "overlay" or not _is_about(one, finding)]
+        return Question(self._study, finding.pointer, finding.open_rows, sources, finding.given is not None)
+
+    def _try(self, finding: Finding, proposers: Sequence[Proposer]) -> bool:
+        question = self._question(finding)
+        if not question.changed and (finding.given or finding.pointer in self._study.key):
+            return False
+        for proposer in self._pick(proposers):
+            for formula in proposer.propose(question):
+                if question.fits(formula):
+                    finding.otherwise = formula
+                    finding.rules.append(proposer.name)
+                    self._open.remove(finding)
+                    if not (finding.given or isinstance(formula, Constant) or proposer.name == "clock"):
+                        self._offer(finding.pointer)
+                    return True
+        return False
+
+    def _offer(self, pointer: Pointer) -> None:
+        """Makes an explained field, and the members of an object in it, a source for the others."""
+        if self._study.mode == "overlay":
+            return
+        rows = [*self._study.rows, *self._study.shared, *self._study.population[:3]]
+        inside = {inner for row in rows for inner, _ in nodes(resolve(row.want, pointer), pointer)}
+        self._sources += [Read("own", inner) for inner in sorted(inside) if inner.count("/") <= pointer.count("/") + 1]
+
+    def _fixed_sources(self) -> Iterator[Read]:
+        study = self._study
+        if study.mode == "update":
+            yield from (Read("own", pointer) for pointer in study.key)
+            return
+        places: tuple[Place, ...] = ("path", "item")
+        if study.mode == "overlay":
+            places = ("own", "receipt", "item", "before", "path", "body")
+        for place in places:
+            pointers = {pointer for row in study.rows for pointer, _ in nodes(getattr(row.scope, place))}
+            if place in ("path", "own", "before") or any(getattr(row.scope, place) is ABSENT for row in study.rows):
+                pointers.discard("")
+            yield from (Read(place, one) for one in sorted(pointers, key=lambda one: (one.count("/"), one))[:_MOST_SOURCES])
+
+
+def _is_about(source: Read, finding: Finding) -> bool:
+    return source.place == "own" and within(source.pointer, finding.pointer)
+
+
+def _is_fixed_array(value: Json) -> bool:
+    return type(value) is list and 0 < len(value) <= _LONGEST_FIXED_ARRAY and all(type(one) is dict for one in value)
+
+
+def _sent_all_the_same(question: Question, read: Read) -> Formula | None:
+    """The gate will say whether it was stored. Only a member that every call left as it was is known not to be."""
+    stored_nothing = all(same(row.base, row.want) for row in question.rows)
+    stored_once = any(row.changes(question.pointer) for row in question.rows)
+    return read if stored_nothing or (stored_once and any(want is not ABSENT for want in question.wants)) else None
+
+
+def _sent_unless_ignored(question: Question, read: Read) -> Formula | None:
+    """A password that reads back as stars, or a clock that is stamped whatever is sent, has another rule."""
+    if all(same(row.base, row.want) for row in question.rows):
+        return read
+    if any(row.changes(question.pointer) and row.fits(read, question.pointer) for row in question.rows):
+        return Doubted(read, unexplained(question))
+    return None
+
+
+def _best_guess(question: Question) -> Formula | None:
+    """What was sent, else the value before, else the last one recorded."""
+    known = [want for want in question.wants if want is not ABSENT]
+    fallback = Constant(known[-1]) if known else None
+    kept = Read("before", question.pointer) if question.study.mode == "update" else None
+    return Doubted(first_of(Read("sent", question.pointer), kept, fallback), unexplained(question))
+
+
+_WHEN_MISFIT: Final = (Rule(Tier.STRICT, _sent_all_the_same), Rule(Tier.EXTENDED, _sent_unless_ignored))
+_WHEN_UNEXPLAINED: Final = (Rule(Tier.STRICT, lambda _: None), Rule(Tier.EXTENDED, _best_guess))

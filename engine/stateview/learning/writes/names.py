@@ -1,0 +1,61 @@
+"""What the names of members suggest. They only rank what the values allow."""
+
+from __future__ import annotations
+
+import enum
+import re
+from functools import lru_cache
+from typing import Final
+
+from stateview.serving.queries.vocabulary import words
+from stateview.values.pointers import Pointer, split
+
+_IDENTITY_WORDS: Final = frozenset({"id", "uid", "uuid", "guid", "pk"})
+_FILLERS: Final = _IDENTITY_WORDS | {"new", "is", "data", "attribute", "relationship", "connect", "set"}
+_MODIFIED: Final = re.compile(r"updat|modif|chang|edit|touch|mtime|revis")
+
+
+class Likeness(enum.IntEnum):
+    NONE = 0
+    PARTIAL = 1
+    """`title` and `title.rendered`, or `name` and `info.name`."""
+    RENAMED = 2
+    """`author_id` and `author`, or `dueDate` and `due_date`."""
+    SAME = 3
+
+
+def singular(word: str) -> str:
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "uses", "xes", "ches", "shes")):
+        return word[:-2]
+    return word if word.endswith(("ss", "us", "is")) else word.removesuffix("s")
+
+
+@lru_cache(maxsize=8192)
+def stem(name: str) -> tuple[str, ...]:
+    """The words of a name or pointer that say what it is about: `/tag_ids` gives tag."""
+    every = [singular(word) for word in words(name) if not word.isdigit()]
+    return tuple(word for word in every if word not in _FILLERS) or tuple(every[-1:])
+
+
+def last_name(pointer: Pointer) -> str:
+    return next((name for name in reversed(split(pointer)) if not name.isdigit()), "")
+
+
+@lru_cache(maxsize=65536)
+def likeness(member: Pointer, field: Pointer) -> Likeness:
+    if member == field:
+        return Likeness.SAME
+    one, other = stem(member), stem(field)
+    if one and "".join(one) == "".join(other):
+        return Likeness.RENAMED
+    return Likeness.PARTIAL if set(one) & set(other) else Likeness.NONE
+
+
+def names_an_identity(pointer: Pointer) -> bool:
+    return any(singular(word) in _IDENTITY_WORDS for word in words(last_name(pointer))[-1:])
+
+
+def names_a_modification(pointer: Pointer) -> bool:
+    return _MODIFIED.search(last_name(pointer).lower()) is not None

@@ -1,0 +1,161 @@
+"""Where a written entity stands in its collection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import Final
+
+from stateview.basis.profile import Tier
+from stateview.learning.writes.examples import Example
+from stateview.learning.writes.history import Event
+from stateview.learning.writes.sightings import shown_in
+from stateview.model.model import Model
+from stateview.model.state import Entity, State
+from stateview.model.writes import Position
+from stateview.serving.evaluator import evaluate
+from stateview.serving.rules import Rule
+from stateview.serving.writes.drafts import Draft
+from stateview.serving.writes.formats import order_key
+from stateview.values.exact import ABSENT
+from stateview.values.pointers import leaves, resolve
+
+_SAME, _LAST, _FIRST = Position("same"), Position("last"), Position("first")
+_ORDERED_ENTITIES: Final = 4
+_SAMPLE: Final = 200
+_MOST_ORDERS: Final = 3
+_EXAMPLES: Final = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Placing:
+    position: Position
+    ordinals: tuple[int, ...] = ()
+    """The reads that ruled out another position."""
+    open: bool = False
+    """Another position fits them as well, or this one does not fit them all."""
+
+
+def usual_position(model: Model, collection: str) -> Position:
+    return _options(model, collection, creating=True)[0]
+
+
+def learn_position(model: Model, examples: Sequence[Example]) -> Placing:
+    """Tries each position on the lists read next. A sorted list shows one only through a tie, as it does in serving."""
+    creating = examples[0].kind == "create"
+    options = _options(model, examples[0].collection, creating=creating)
+    misses = dict.fromkeys(options, 0)
+    telling: list[int] = []
+    for example in examples[:_EXAMPLES]:
+        verdicts = _verdicts(model, example, options, lazily=not creating)
+        for ordinal, fits in verdicts.items():
+            if len(set(fits)) > 1:
+                telling.append(ordinal)
+                misses = {option: misses[option] + (not fit) for option, fit in zip(options, fits, strict=True)}
+    best = min(options, key=misses.__getitem__)
+    tied = [option for option in options if misses[option] == misses[best] and option.kind != "sorted"]
+    return Placing(best, tuple(telling), bool(misses[best]) or (creating and not telling and len(tied) > 1))
+
+
+def leaves_the_lists(model: Model, example: Example) -> bool:
+    """A list that serving would show the written entity in was recorded without it."""
+    entity = example.written
+    if entity is None or any(shown_in(event, entity) is not None for event in example.listings):
+        return False
+    state = _placed(example, _SAME)
+    return any(entity.id in (_served_ids(model, state, event) or ()) for event in example.listings)
+
+
+def _verdicts(model: Model, example: Example, options: Sequence[Position], *, lazily: bool) -> dict[int, list[bool]]:
+    """By read, whether each position reproduces it. `lazily` stops where the first position does."""
+    assert example.written
+    verdicts: dict[int, list[bool]] = {event.ordinal: [] for event in example.listings}
+    for option in options if len(options) > 1 and verdicts else ():
+        state = _placed(example, option)
+        for event in example.listings:
+            verdicts[event.ordinal].append(_agrees(model, state, event, example.written))
+        if lazily and option is options[0] and all(fits[0] for fits in verdicts.values()):
+            return {}
+    return verdicts
+
+
+def _placed(example: Example, position: Position) -> State:
+    assert example.written
+    draft = Draft(example.state)
+    draft.put(example.held, example.written, position)
+    return draft.state
+
+
+def _served_ids(model: Model, state: State, event: Event) -> list[str] | None:
+    selection = evaluate(model, state, event.record.call)[0].selection
+    return None if selection is None else [entity.id for entity in selection.entities]
+
+
+def _agrees(model: Model, state: State, event: Event, entity: Entity) -> bool:
+    """Only initial entities serve as landmarks, since the places of other written ones are still unknown."""
+    assert event.reading
+    served, recorded = _served_ids(model, state, event) or [], event.reading.ids
+    if entity.id not in served or entity.id not in recorded:
+        return (entity.id in served) == (entity.id in recorded)
+    initial = model.initial.collections.get(entity.collection)
+    untouched = {one for one in served if initial and initial.entities.get(one) is state.get(entity.collection, one)}
+    landmarks = untouched & set(recorded) or set(served) & set(recorded)
+    ahead = [landmarks.intersection(ids[: ids.index(entity.id)]) for ids in (served, list(recorded))]
+    return ahead[0] == ahead[1]
+
+
+def _options(model: Model, collection: str, *, creating: bool) -> list[Position]:
+    rules = model.profile.pick(_FOR_CREATES if creating else _FOR_UPDATES)
+    return list(dict.fromkeys(option for rule in rules for option in rule.apply(model, collection)))
+
+
+def _orders(model: Model, path: str) -> Iterator[Position]:
+    """The fields by which the initial collection is sorted, the identity first."""
+    held = model.initial.collections.get(path)
+    if held is None or len(held.entities) < _ORDERED_ENTITIES:
+        return
+    entities, key = list(islice(held.entities.values(), _SAMPLE)), model.types[held.type_id].key
+    fields = sorted((pointer for pointer, _ in leaves(entities[0].fields)), key=lambda one: (one not in key, one))
+    for field in fields:
+        values = [resolve(entity.fields, field) for entity in entities]
+        if any(value is ABSENT or type(value) in (dict, list) for value in values):
+            continue
+        for folded in (True, False):
+            pairs = ((order_key(one, folded), order_key(other, folded)) for one, other in pairwise(values))
+            if (descending := _direction(pairs)) is not None:
+                yield Position("sorted", field, descending, folded)
+                break
+
+
+def _direction(pairs: Iterator[tuple[tuple[object, ...], tuple[object, ...]]]) -> bool | None:
+    steps: list[bool] = []
+    for one, other in pairs:
+        if one != other:
+            steps.append(one > other)
+            if steps[-1] != steps[0]:
+                return None
+    return steps[0] if len(steps) >= _ORDERED_ENTITIES - 1 else None
+
+
+def _in_the_collections_order(model: Model, path: str) -> list[Position]:
+    return list(islice(_orders(model, path), _MOST_ORDERS))
+
+
+def _moved_by_its_own_order(model: Model, path: str) -> list[Position]:
+    """Renaming moves an entity in a list by name. A list by id, in which other fields rise by chance, moves none."""
+    orders = _in_the_collections_order(model, path)
+    held = model.initial.collections.get(path)
+    return [] if not held or not orders or orders[0].field in model.types[held.type_id].key else orders
+
+
+_FOR_CREATES: Final = (
+    Rule(Tier.EXTENDED, _in_the_collections_order),
+    Rule(Tier.CORE, lambda model, path: [_LAST, _FIRST]),
+)
+_FOR_UPDATES: Final = (
+    Rule(Tier.EXTENDED, _moved_by_its_own_order),
+    Rule(Tier.CORE, lambda model, path: [_SAME]),
+    Rule(Tier.EXTENDED, _in_the_collections_order),
+    Rule(Tier.EXTENDED, lambda model, path: [_LAST, _FIRST]),
+)

@@ -1,0 +1,52 @@
+"""Learns the answer to a write."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stateview.learning.writes.examples import Example
+from stateview.learning.writes.fields.solving import as_rules, solve
+from stateview.learning.writes.fields.study import Row, Study
+from stateview.learning.writes.history import History
+from stateview.model.formulas import FieldRule
+from stateview.model.model import Model
+from stateview.model.writes import Reply
+from stateview.serving.responses import served_headers
+from stateview.serving.writes.replies import plain_body
+from stateview.values.exact import ABSENT, Json
+from stateview.values.pointers import resolve
+
+
+def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
+    """From the examples that were answered as most were."""
+    forms = [(one.event.record.status, one.answer is ABSENT, one.answer_pointer) for one in examples]
+    usual = max(forms, key=forms.count)
+    examples = [example for example, form in zip(examples, forms, strict=True) if form == usual]
+    reply = _with_members(history, Reply(examples[0].event.ordinal, usual[2]), examples)
+    headers = [Row(one.scope(), served_headers(one.event.record), {}) for one in examples]
+    reply = replace(reply, header_rules=overlay_rules(history.model, headers))
+    if examples[0].answer is ABSENT:
+        return reply
+    rows = [Row(one.scope(), one.answer, plain_body(reply, _blank(one.answer), one.scope().own)) for one in examples]
+    return replace(reply, rules=overlay_rules(history.model, rows))
+
+
+def overlay_rules(model: Model, rows: Sequence[Row]) -> tuple[FieldRule, ...]:
+    return as_rules(solve(Study(model, "overlay", rows, sets_constants=True)))
+
+
+def _blank(body: Json) -> Json:
+    return {} if type(body) is dict else [] if type(body) is list else ABSENT
+
+
+def _with_members(history: History, reply: Reply, examples: Sequence[Example]) -> Reply:
+    """An answer that shows most of the entity is taken to show all that it was not seen to hide."""
+    if reply.pointer is None:
+        return reply
+    shown = dict.fromkeys(name for one in examples for name in resolve(one.answer, reply.pointer))
+    held = {name for one in examples for name in one.scope().own}
+    route = examples[0].target.route
+    plans = [plan for plan in history.model.plans.values() if route and plan.route and plan.route.type_id == route.type_id]
+    hidden = held.union(*(plan.required_fields for plan in plans)) - shown.keys()
+    return replace(reply, members=tuple(shown), open=len(held - shown.keys()) * 3 < len(held), hidden=tuple(sorted(hidden)))

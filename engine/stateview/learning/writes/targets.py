@@ -1,0 +1,91 @@
+"""What each write tool writes to, as far as its path tells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Final
+
+from stateview.basis.profile import Tier
+from stateview.learning.writes import rpc
+from stateview.learning.writes.history import Event, History
+from stateview.learning.writes.routes import aligned_routes, item_routes
+from stateview.learning.writes.wrappers import with_wrapper
+from stateview.manifest.templates import Parameter
+from stateview.manifest.tools import Tool
+from stateview.model.types import Route
+from stateview.model.writes import Target
+from stateview.serving.rules import Rule, first_result
+
+_UPDATING: Final = ("PUT", "PATCH", "POST")
+
+
+def find_target(history: History, tool: Tool) -> Target | None:
+    calls = history.writes.get(tool.name, [])
+    target = first_result(history.model.profile, _TARGETS, history, tool, calls)
+    return target and with_wrapper(history, target, calls)
+
+
+def _item(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+    """`PATCH /books/{id}`."""
+    for route, tail in item_routes(history, tool, calls):
+        if not tail:
+            return Target("delete" if tool.method == "DELETE" else "update", route)
+    return None
+
+
+def _collection(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+    """`POST /books`, where a read lists `/books` or shows `/books/{id}`."""
+    route = next(_collection_routes(history, tool), None) if tool.method == "POST" else None
+    return route and Target("create", route)
+
+
+def _collection_routes(history: History, tool: Tool) -> Iterator[Route]:
+    for route, tail in aligned_routes(history, tool):
+        if route.kind == "list" and not tail:
+            yield replace(route, key=())
+    for route, _ in aligned_routes(history, tool, without=1):
+        if route.kind == "item":
+            yield replace(route, kind="list", key=())
+
+
+def _document(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+    """`PUT /settings`, where a read of `/settings` holds no entities."""
+    paths = {call.match.call.segments for call in calls}
+    for plan in history.model.plans.values():
+        read = history.model.manifest.tools[plan.tool]
+        if plan.shape == "document" and read.method == "GET" and tool.method in _UPDATING:
+            if read.template == tool.template or any(line.match.call.segments in paths for line in plan.lines):
+                return Target("document", document=plan.tool)
+    return None
+
+
+def _action(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+    """`POST /loans/{id}/return`."""
+    for route, tail in item_routes(history, tool, calls):
+        if len(tail) == 1 and not isinstance(tail[0], Parameter) and tool.method in _UPDATING:
+            return Target("update", route, action=True)
+    return None
+
+
+def _part_of_an_item(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+    """`DELETE /books/{id}/tags/{name}`, or `POST /jobs/{id}/actions/cancel`."""
+    route = next((route for route, tail in item_routes(history, tool, calls) if tail), None)
+    return route and Target("update", route, action=True)
+
+
+def _keyed_collection(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+    """`PUT /books` with the id in its body, or a `POST /books` that was seen to overwrite a held entity."""
+    route = next(_collection_routes(history, tool), None)
+    return route and rpc.keyed_within(history, tool, calls, route)
+
+
+_TARGETS: Final = (
+    Rule(Tier.CORE, _item),
+    Rule(Tier.EXTENDED, _keyed_collection),
+    Rule(Tier.CORE, _collection),
+    Rule(Tier.CORE, _document),
+    Rule(Tier.EXTENDED, rpc.by_values),
+    Rule(Tier.CORE, _action),
+    Rule(Tier.EXTENDED, _part_of_an_item),
+)

@@ -1,0 +1,85 @@
+"""Finds the entity, or the copy of one, that a value names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
+
+from stateview.model.formulas import Lookup, Pool
+from stateview.model.state import Collection, Entity, State
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text
+from stateview.values.pointers import Pointer, resolve, split
+
+
+def values_at(value: Json, pointer: Pointer) -> Iterator[Json]:
+    """What a field holds besides null, looking into every array on the way."""
+    return _values_at(value, split(pointer))
+
+
+def _values_at(value: Json, names: Sequence[str]) -> Iterator[Json]:
+    if type(value) is list:
+        for element in value:
+            yield from _values_at(element, names)
+    elif not names:
+        if value is not None and value is not ABSENT:
+            yield value
+    elif type(value) is dict and names[0] in value:
+        yield from _values_at(value[names[0]], names[1:])
+
+
+def label(value: Json) -> str | None:
+    """A value that can name something, as text, since 7 and "7" name the same entity."""
+    return as_text(value) if type(value) in (str, int) else None
+
+
+def nearest_first(state: State, type_id: str, path: str) -> list[Collection]:
+    """A name may repeat under several parents, and means the one that shares most of the path."""
+    collections = [collection for collection in state.collections.values() if collection.type_id == type_id]
+    return sorted(collections, key=lambda collection: -len(commonprefix([f"{collection.path}/", f"{path}/"])))
+
+
+def entity_index(collection: Collection, key: Pointer) -> dict[str | None, Entity]:
+    index: dict[str | None, Entity] | None = collection.cache.get(("named", key))
+    if index is None:
+        index = {label(resolve(entity.fields, key)): entity for entity in reversed([*collection.entities.values()])}
+        index.pop(None, None)
+        collection.cache["named", key] = index
+    return index
+
+
+def _copy_index(collection: Collection, field: Pointer, key: Pointer) -> dict[str | None, JsonObject]:
+    index: dict[str | None, JsonObject] | None = collection.cache.get(("copies", field, key))
+    if index is None:
+        index = {}
+        for entity in collection.entities.values():
+            for held in values_at(entity.fields, field):
+                index.setdefault(label(resolve(held, key)), held)
+        index.pop(None, None)
+        collection.cache["copies", field, key] = index
+    return index
+
+
+def look_up(lookup: Lookup, name: str, state: State, path: str) -> Json:
+    """ABSENT when nothing has that name. A recorded copy fills in what a pool's object lacks."""
+    found = [held for pool in lookup.pools if (held := _in_pool(pool, lookup.key, name, state, path)) is not None]
+    found += [copy for copy in lookup.recorded if label(resolve(copy, lookup.key)) == name]
+    taken = [value for held in found if (value := resolve(held, lookup.take)) is not ABSENT]
+    if not taken or lookup.like is None:
+        return next(iter(taken), ABSENT)
+    return taken[0] if lookup.pools[0].field and len(found) > 1 else _cut(taken, lookup.like)
+
+
+def _in_pool(pool: Pool, key: Pointer, name: str, state: State, path: str) -> JsonObject | None:
+    for collection in nearest_first(state, pool.type_id, path):
+        if pool.field and (copy := _copy_index(collection, pool.field, key).get(name)):
+            return copy
+        if not pool.field and (entity := entity_index(collection, key).get(name)):
+            return entity.fields
+    return None
+
+
+def _cut(sources: Sequence[Json], like: Json) -> Json:
+    if type(like) is not dict or type(sources[0]) is not dict:
+        return sources[0]
+    offers = {name: [held[name] for held in sources if type(held) is dict and name in held] for name in like}
+    return {name: _cut(offered, like[name]) for name, offered in offers.items() if offered}

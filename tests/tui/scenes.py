@@ -1,0 +1,71 @@
+"""Each screen, and the keys that lead to it. The snapshots and the screenshots are both taken of these."""
+
+from contextlib import asynccontextmanager, chdir
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.support.commands import DEMO_PROBE
+from tests.tui.driving import opened
+
+
+class Typed(str):
+    """Text to type, as opposed to the name of a key."""
+
+
+class Scene(NamedTuple):
+    steps: tuple = ()
+    request: dict | None = None
+    theme: str | None = None
+
+
+def _find(text):
+    return "/", Typed(text), "enter"
+
+
+READ = Typed("GET /api/datasources?region=eu-west&sort=timeout&direction=desc&limit=3")
+UPDATE = Typed('PATCH /api/datasources/4 {"name": "Cold metrics", "timeout": 45}')
+
+SCENES = {
+    "types": Scene(),
+    "entities": Scene(("2", "l", "l", "l", "l", "s", "s", "j")),
+    "plans": Scene(("3",)),
+    "plans-light": Scene(("3", "n"), theme="stateview-light"),
+    "diff-unified": Scene(("3", "d", "n", "n", "m")),
+    "overrides": Scene(("3", "o")),
+    "overridden": Scene(("3", "o", "enter", "a")),
+    "reasons": Scene(("4", "j")),
+    "queries": Scene(("5", "j")),
+    "writes": Scene(("6", *_find("POST /api/datasources"), "escape")),
+    "write-contradicted": Scene(("6", "n")),
+    "timeline": Scene(("7", *_find("#57"), "escape")),
+    "probes": Scene(request={"probes": [DEMO_PROBE]}),
+    "search": Scene(("7", "/", Typed("datasources sort"))),
+    "comment": Scene(("x", "c", Typed("Ask whether ids are reused"))),
+    "copy": Scene(("7", *_find("#46"), "y")),
+    "console": Scene(("5", ":", READ)),
+    "console-help": Scene((":",)),
+    "console-completion": Scene((":", Typed("GET /api/datasources?type="), "tab")),
+    "console-json": Scene((":", READ, "ctrl+t", "ctrl+o")),
+    "console-compare": Scene((":", Typed("GET /api/datasources?type=loki&limit=2"), "ctrl+r", "ctrl+o")),
+    "console-write": Scene(("2", "j", "j", "j", ":", UPDATE, "enter")),
+    "reset-question": Scene(("3", ":", UPDATE, "enter", "escape", "o", "enter")),
+    "help": Scene(("?",)),
+    "palette": Scene(("ctrl+p",)),
+    "picker": Scene(request={"demo": False}),
+    "refused": Scene(request={"capture": Path("notes.har")}),
+}
+
+
+@asynccontextmanager
+async def staged(name, size, folder):
+    """Runs in a folder of its own making, so that no path of the machine is on the screen."""
+    scene, captures = SCENES[name], folder / "captures"
+    (captures / "older").mkdir(parents=True)
+    (captures / "notes.har").write_text("These are notes, not a capture.")
+    with chdir(captures):
+        async with opened(size=size, **(scene.request or {})) as ui:
+            ui.app.theme = scene.theme or ui.app.theme
+            for step in scene.steps:
+                await (ui.type(step) if isinstance(step, Typed) else ui.press(step))
+            await ui.hold_still()
+            yield ui
