@@ -48,13 +48,6 @@ class Drop(Formula):
 
 
 @dataclass(frozen=True, slots=True)
-class Extras(Formula):
-    """The entity with every sent member that is not among the known ones."""
-
-    known: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Stamp(Formula):
     spelling: Spelling | None
     """None writes the day alone."""

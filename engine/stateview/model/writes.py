@@ -95,8 +95,8 @@ class Operation:
     """The order of a new entity's members."""
     switch: tuple[tuple[str, str], ...] = ()
     """The query values that choose this operation over the tool's others."""
-    accepted: tuple[Pointer, ...] | None = ()
-    """The members that a call may send. None when the application stores whatever it is sent."""
+    accepted: tuple[Pointer, ...] = ()
+    """The members that a call may send."""
     required: tuple[Pointer, ...] = ()
     takes_object: bool = False
     parameters: tuple[str, ...] | None = None

@@ -1,11 +1,5 @@
 """Learns what each write does, and checks it against the reads that followed."""
 
-from __future__ import annotations
+from stateview.learning.writes.stage import learn_writes
 
-from stateview.basis.context import Context
-from stateview.learning.structure import Structure
-from stateview.model.model import Model
-
-
-def learn_writes(model: Model, structure: Structure, context: Context) -> Model:
-    return model
+__all__ = ["learn_writes"]

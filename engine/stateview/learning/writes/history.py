@@ -52,7 +52,7 @@ class History:
         self.model = model
         self._structure = structure
         self.routes = [reads.route for reads in structure.reads.values() if reads.route]
-        self.events = list(self._events())
+        self.events = list(self._events()) if len(structure.reads) < len(model.manifest.tools) else []
         self._positions = {event.ordinal: at for at, event in enumerate(self.events)}
         self._samples: dict[str, list[JsonObject]] = {}
 

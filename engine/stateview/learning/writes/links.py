@@ -33,7 +33,9 @@ _MOST_VALUES: Final = 5
 def learn_links(history: History, written: Collection[str]) -> list[Link]:
     """Those that touch a type which some tool writes."""
     found = [link for rule in history.model.profile.pick(_LINKS) for link in rule.apply(history)]
-    return [_enriched(history.model, link, written) for link in found if link.child in written or link.parent in written]
+    return [
+        _enriched(history.model, link, written) for link in found if link.child in written or link.parent in written
+    ]
 
 
 def _references(history: History) -> Iterator[Link]:
@@ -52,7 +54,10 @@ def _containments(history: History) -> Iterator[Link]:
         shape = [one if isinstance(one, str) else None for one in above]
         for child in history.routes:
             below = child.collection.segments if child.collection else ()
-            if len(below) > len(above) and [one if isinstance(one, str) else None for one in below[: len(above)]] == shape:
+            if (
+                len(below) > len(above)
+                and [one if isinstance(one, str) else None for one in below[: len(above)]] == shape
+            ):
                 yield Link(child.type_id, parent.type_id, None, parent.key[-1].field, on_delete="cascade")
 
 
@@ -65,7 +70,9 @@ _LINKS: Final = (
 def _enriched(model: Model, link: Link, written: Collection[str]) -> Link:
     if link.child in written:
         families = _families(model, link)
-        link = replace(link, tallies=tuple(_tallies(model, link, families)), rosters=tuple(_rosters(model, link, families)))
+        link = replace(
+            link, tallies=tuple(_tallies(model, link, families)), rosters=tuple(_rosters(model, link, families))
+        )
     if link.parent in written and link.field and not link.embedded:
         link = replace(link, mirrors=tuple(_mirrors(model, link)))
     return replace(link, evidence=tuple(_evidence(link)))
@@ -107,7 +114,9 @@ def _tallies(model: Model, link: Link, families: Sequence[_Family]) -> Iterator[
         if field in (link.key, *model.types[link.parent].key):
             continue
         options = (Tally(field, condition) for condition in conditions)
-        for tally in sorted(options, key=lambda one: not (one.condition and likeness(as_text(one.condition[1]), field))):
+        for tally in sorted(
+            options, key=lambda one: not (one.condition and likeness(as_text(one.condition[1]), field))
+        ):
             found = [(number, sum(counts(tally, one) for one in children)) for number, children in pairs]
             exact = [number for number, counted in found if number == counted]
             varied = len(set(exact)) > (1 if named or tally.condition is None else 2) or (named and any(exact))
@@ -169,7 +178,11 @@ def _mirrors(model: Model, link: Link) -> Iterator[tuple[Pointer, Pointer]]:
     for own, value in sorted(leaves(pairs[0][0]), key=lambda pair: pair[0]) if pairs else ():
         for theirs in sorted(one for one, other in leaves(pairs[0][1]) if is_telling(value) and same(value, other)):
             values = [(resolve(child, own), resolve(parent, theirs)) for child, parent in pairs]
-            if own != link.field and all(same(*pair) for pair in values) and len(distinct(one for one, _ in values)) > 1:
+            if (
+                own != link.field
+                and all(same(*pair) for pair in values)
+                and len(distinct(one for one, _ in values)) > 1
+            ):
                 yield own, theirs
                 break
 
@@ -180,7 +193,9 @@ def _evidence(link: Link) -> Iterator[Evidence]:
         sentence = f"{dotted(tally.field)} of {link.parent} counts its {link.child}{which}, and is kept in step."
         yield Evidence("counter", sentence)
     for roster in link.rosters:
-        yield Evidence("roster", f"{dotted(roster.field)} of {link.parent} lists its {link.child}, and is kept in step.")
+        yield Evidence(
+            "roster", f"{dotted(roster.field)} of {link.parent} lists its {link.child}, and is kept in step."
+        )
     for own, theirs in link.mirrors:
         sentence = f"{dotted(own)} of {link.child} repeats {dotted(theirs)} of {link.parent}, and is kept in step."
         yield Evidence("embedded-copy", sentence)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from stateview.learning.writes.history import Event, History
-from stateview.learning.writes.wrappers import objects_in
+from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.model.state import Collection, Entity, State
 from stateview.model.timeline import Part
 from stateview.serving.items import ABSENCES
@@ -91,7 +91,11 @@ class Sightings:
         for event in self.history.preceding(self.write):
             for _, shown in objects_in(event.record.response.value) if event.part is Part.WRITE else ():
                 entity_id = self.history.model.types[self.type_id].identify(shown)
-                if entity_id and label(resolve(shown, field)) == name and 2 * len(members & shown.keys()) > len(members):
+                if (
+                    entity_id
+                    and label(resolve(shown, field)) == name
+                    and 2 * len(members & shown.keys()) > len(members)
+                ):
                     return Entity(self.type_id, self._home(), entity_id, shown)
         return None
 

@@ -33,7 +33,7 @@ def admit(target: Target, operation: Operation, match: Match) -> Iterator[Doubt]
     """Raises Refused, or gives the doubts that the call raises."""
     body = match.call.body
     _check_form(target, operation, body)
-    if operation.accepted is not None and body is not ABSENT:
+    if body is not ABSENT:
         unknown = [pointer for pointer, _ in leaves(body) if not _accepts(operation.accepted, pointer, target)]
         if unknown:
             names, known = (", ".join(member_names(target, one)) for one in (unknown, operation.accepted))

@@ -57,12 +57,6 @@ def _guess(value: Json, scope: Scope) -> Json:
     return value
 
 
-def _extras(formula: f.Extras, scope: Scope) -> Json:
-    sent = scope.sent if type(scope.sent) is dict else {}
-    extras = {name: value for name, value in sent.items() if name not in formula.known}
-    return {**scope.own, **extras} if extras else ABSENT
-
-
 def _formatted(formula: f.Formatted, scope: Scope) -> Json:
     value = compute(formula.source, scope)
     formatted = apply_format(formula.format, value, formula.argument)
@@ -162,7 +156,6 @@ _COMPUTERS: Final[dict[type[f.Formula], Callable[[Any, Scope], Json]]] = {
     f.Stamp: lambda clock, scope: _guess(stamp(scope.now + clock.offset, clock.spelling), scope),
     f.Serial: lambda serial, scope: _guess(next_number(serial, scope), scope),
     f.Token: lambda token, scope: _guess(next_token(token, scope), scope),
-    f.Extras: _extras,
     f.Formatted: _formatted,
     f.Composed: _composed,
     f.Combined: _combined,

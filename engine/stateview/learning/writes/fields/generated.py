@@ -20,7 +20,7 @@ from stateview.serving.writes.generating import held_values, highest, number_in
 from stateview.values.clocks import Spelling, read_clock
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import dotted, resolve
+from stateview.values.pointers import dotted
 
 _SKEW: Final = 300
 """How many seconds the application's clock may differ from the recorder's."""

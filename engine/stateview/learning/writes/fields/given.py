@@ -182,9 +182,11 @@ def _array_edits(offer: Offer, held: Read) -> Iterator[Formula]:
         return
     old = old if type(old) is list else []
     moved = next((one for one in (*new, *old) if (one in old) != (one in new)), None)
-    keys = [join("", name) for name in sorted(moved, key=lambda one: one != identity_member(moved))] if (
-        type(moved) is dict
-    ) else [""]
+    keys = (
+        [join("", name) for name in sorted(moved, key=lambda one: one != identity_member(moved))]
+        if (type(moved) is dict)
+        else [""]
+    )
     yield from (Combined("excluding", held, offer.source, key) for key in keys)
     many = type(value) is list and bool(value)
     source = Read("item", "") if many else offer.source

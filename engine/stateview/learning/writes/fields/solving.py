@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Final
 
 from stateview.basis.profile import Tier
@@ -209,7 +208,9 @@ class _Solver:
             pointers = {pointer for row in study.rows for pointer, _ in nodes(getattr(row.scope, place))}
             if place in ("path", "own", "before") or any(getattr(row.scope, place) is ABSENT for row in study.rows):
                 pointers.discard("")
-            yield from (Read(place, one) for one in sorted(pointers, key=lambda one: (one.count("/"), one))[:_MOST_SOURCES])
+            yield from (
+                Read(place, one) for one in sorted(pointers, key=lambda one: (one.count("/"), one))[:_MOST_SOURCES]
+            )
 
 
 def _is_about(source: Read, finding: Finding) -> bool:

@@ -8,6 +8,7 @@ from stateview.learning.writes.history import Event, History
 from stateview.learning.writes.sightings import says_absent
 from stateview.model.plans import Plan
 from stateview.model.state import Collection, Entity, State
+from stateview.serving.answers import Answer
 from stateview.serving.locating import collection_path, find, reach
 from stateview.serving.rendering import render
 from stateview.serving.writes.drafts import Draft, changed_members, rewritten
@@ -15,7 +16,8 @@ from stateview.values.equality import same
 from stateview.values.exact import JsonObject
 
 
-def adopt(history: History, event: Event, state: State) -> State:
+def adopt(history: History, event: Event, state: State, served: Answer | None = None) -> State:
+    """What was `served` for a whole list, and the read lacks, is gone."""
     if event.route is None:
         return _adopt_document(event, state)
     draft = Draft(state)
@@ -26,13 +28,17 @@ def adopt(history: History, event: Event, state: State) -> State:
     plan = history.model.plans[event.tool]
     reached = reach(replace(event.route, key=()), event.match, state)
     held = {**reached.unlisted, **reached.entities} if reached and reached.unlisted else reached and reached.entities
-    pairs, new = [], {}
+    pairs: list[tuple[Entity, Entity | None]] = []
+    new = {}
     path = event.reading.collection or collection_path(event.route, event.match) or (reached and reached.path)
     for entity_id, shown in event.shown():
         if held and (entity := held.get(entity_id)):
             pairs += [(entity, changed)] if (changed := _updated(plan, entity, shown)) else []
         elif path:
             new[entity_id] = Entity(event.route.type_id, path, entity_id, shown, (event.ordinal,), event.ordinal)
+    if served and served.selection and served.membership == "all":
+        listed = set(event.reading.ids)
+        pairs += [(entity, None) for entity in served.selection.entities if entity.id not in listed]
     draft.update(pairs)
     if not (new and path):
         return draft.state

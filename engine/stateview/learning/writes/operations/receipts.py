@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.examples import Example
 from stateview.learning.writes.fields.solving import as_rules, solve
 from stateview.learning.writes.fields.study import Row, Study
 from stateview.learning.writes.history import History
+from stateview.learning.writes.observing.examples import Example
+from stateview.learning.writes.operations.positions import usual_position
 from stateview.learning.writes.populations import population
-from stateview.learning.writes.positions import usual_position
 from stateview.learning.writes.shapes import nodes
 from stateview.learning.writes.sightings import Sightings
 from stateview.model.state import Entity

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stateview.learning.writes.examples import Example
 from stateview.learning.writes.fields.solving import as_rules, solve
 from stateview.learning.writes.fields.study import Row, Study
 from stateview.learning.writes.history import History
+from stateview.learning.writes.observing.examples import Example
 from stateview.model.formulas import FieldRule
 from stateview.model.model import Model
 from stateview.model.writes import Reply
@@ -47,6 +47,10 @@ def _with_members(history: History, reply: Reply, examples: Sequence[Example]) -
     shown = dict.fromkeys(name for one in examples for name in resolve(one.answer, reply.pointer))
     held = {name for one in examples for name in one.scope().own}
     route = examples[0].target.route
-    plans = [plan for plan in history.model.plans.values() if route and plan.route and plan.route.type_id == route.type_id]
+    plans = [
+        plan for plan in history.model.plans.values() if route and plan.route and plan.route.type_id == route.type_id
+    ]
     hidden = held.union(*(plan.required_fields for plan in plans)) - shown.keys()
-    return replace(reply, members=tuple(shown), open=len(held - shown.keys()) * 3 < len(held), hidden=tuple(sorted(hidden)))
+    return replace(
+        reply, members=tuple(shown), open=len(held - shown.keys()) * 3 < len(held), hidden=tuple(sorted(hidden))
+    )

@@ -8,8 +8,8 @@ from itertools import islice, pairwise
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.examples import Example
 from stateview.learning.writes.history import Event
+from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.sightings import shown_in
 from stateview.model.model import Model
 from stateview.model.state import Entity, State

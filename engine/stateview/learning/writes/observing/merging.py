@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.examples import Example
 from stateview.learning.writes.history import History
 from stateview.learning.writes.names import stem
+from stateview.learning.writes.observing.examples import Example
 from stateview.model.types import Route
 from stateview.serving.rules import Rule, chosen
 from stateview.values.clocks import read_clock
@@ -80,7 +80,9 @@ def _reads_first(sources: _Sources, members: frozenset[str]) -> JsonObject:
     }
     for name, value in sources.read.items():
         answered = sources.answered.get(name, ABSENT)
-        if answered is ABSENT or (name in sources.prompt and not _denies(value, answered, sources.sent.get(name, ABSENT))):
+        if answered is ABSENT or (
+            name in sources.prompt and not _denies(value, answered, sources.sent.get(name, ABSENT))
+        ):
             merged[name] = value
         elif type(value) is not type(answered) and None not in (value, answered):
             merged[name] = value

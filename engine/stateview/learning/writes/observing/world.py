@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.progress import Progress
-from stateview.learning.writes.adopting import adopt
-from stateview.learning.writes.examples import Example
 from stateview.learning.writes.history import Event, History
-from stateview.learning.writes.observing import Observer
-from stateview.learning.writes.receipts import find_receipt
+from stateview.learning.writes.observing.adopting import adopt
+from stateview.learning.writes.observing.examples import Example, Examples
+from stateview.learning.writes.observing.observer import Observer
+from stateview.learning.writes.operations.receipts import find_receipt
 from stateview.model.links import Link
 from stateview.model.state import State
 from stateview.model.timeline import Part
@@ -43,8 +43,7 @@ def calls_to_play(history: History, targets: Mapping[str, Target]) -> frozenset[
 
 def gather_examples(
     history: History, targets: Mapping[str, Target], links: Sequence[Link], progress: Progress
-) -> dict[int, list[Example | None]]:
-    """By ordinal, for each played write, one for each entity that it names."""
+) -> Examples:
     observer, played = Observer(history, targets), calls_to_play(history, targets)
     written = {target.route.type_id for target in targets.values() if target.route}
     examples: dict[int, list[Example | None]] = {}

@@ -9,12 +9,12 @@ from typing import Final
 from urllib.parse import unquote
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.examples import Example
 from stateview.learning.writes.history import Event, History
-from stateview.learning.writes.merging import Shown, merge_shown
+from stateview.learning.writes.observing.examples import Example
+from stateview.learning.writes.observing.merging import Shown, merge_shown
 from stateview.learning.writes.shapes import is_telling, nodes
 from stateview.learning.writes.sightings import Sightings, alone, denied_by, shown_in
-from stateview.learning.writes.wrappers import objects_in
+from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity, State
 from stateview.model.timeline import Part
@@ -210,7 +210,9 @@ def _put_that_created(history: History, example: Example) -> bool | None:
         return None
     collection = example.state.collections.get(example.collection)
     path = record.call.segments
-    denied = any(one.record.status == 404 and one.match.call.segments == path for one in history.preceding(example.event))
+    denied = any(
+        one.record.status == 404 and one.match.call.segments == path for one in history.preceding(example.event)
+    )
     return record.status == 201 or denied or bool(collection and collection.complete)
 
 
@@ -222,4 +224,12 @@ def _softly_deleted(example: Example, aftermath: _Aftermath) -> bool | None:
 
 _UPSERTS: Final = (Rule(Tier.EXTENDED, _put_that_created),)
 _SURVIVALS: Final = (Rule(Tier.EXTENDED, _softly_deleted),)
-_REMOVALS: Final = (Rule(Tier.EXTENDED, lambda example: example.target.action or bool(example.target.route and any(part.place != "path" for part in example.target.route.key))),)
+_REMOVALS: Final = (
+    Rule(
+        Tier.EXTENDED,
+        lambda example: (
+            example.target.action
+            or bool(example.target.route and any(part.place != "path" for part in example.target.route.key))
+        ),
+    ),
+)

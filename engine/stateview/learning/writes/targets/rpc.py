@@ -9,10 +9,10 @@ from typing import Final, Literal
 
 from stateview.learning.writes.history import Event, History
 from stateview.learning.writes.names import last_name, likeness, names_an_identity, stem
-from stateview.learning.writes.routes import item_routes, restated, shared_length, shared_parameters
 from stateview.learning.writes.shapes import is_telling, nodes
 from stateview.learning.writes.sightings import Sightings
-from stateview.learning.writes.wrappers import objects_in
+from stateview.learning.writes.targets.routes import item_routes, restated, shared_length, shared_parameters
+from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.manifest.tools import Tool
 from stateview.model.types import KeyPart, Route
 from stateview.model.writes import Target
@@ -117,7 +117,9 @@ def _namings(
     for shape, place, name in dict.fromkeys(one for call in calls for one in _key_places(call)):
         for rank, field in enumerate(fields):
             member = f"/{name}" if place != "body" else name
-            named = likeness(f"/{last_name(member)}", f"/{last_name(field)}") + (stem(last_name(member)) == stem(type_name))
+            named = likeness(f"/{last_name(member)}", f"/{last_name(field)}") + (
+                stem(last_name(member)) == stem(type_name)
+            )
             if not (named or (rank == 0 and (names_an_identity(member) or place == "path" or not last_name(member)))):
                 continue
             keyed = replace(route, kind="item", key=(KeyPart(place, name, field),))

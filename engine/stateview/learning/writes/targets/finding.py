@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes import rpc
+from stateview.basis.progress import Progress
 from stateview.learning.writes.history import Event, History
-from stateview.learning.writes.routes import aligned_routes, item_routes
-from stateview.learning.writes.wrappers import with_wrapper
+from stateview.learning.writes.targets import rpc
+from stateview.learning.writes.targets.routes import aligned_routes, item_routes
+from stateview.learning.writes.targets.wrappers import with_wrapper
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Tool
 from stateview.model.types import Route
@@ -20,7 +21,16 @@ from stateview.serving.rules import Rule, first_result
 _UPDATING: Final = ("PUT", "PATCH", "POST")
 
 
-def find_target(history: History, tool: Tool) -> Target | None:
+def find_targets(history: History, progress: Progress) -> dict[str, Target]:
+    """By tool. A harmless tool has none."""
+    timeline = history.model.timeline
+    idle = timeline.read_tools | timeline.harmless_tools
+    tools = [tool for tool in history.model.manifest.tools.values() if tool.name not in idle]
+    found = {tool.name: _target(history, tool) for tool in progress.each("Finding what writes change", tools)}
+    return {tool: target for tool, target in found.items() if target}
+
+
+def _target(history: History, tool: Tool) -> Target | None:
     calls = history.writes.get(tool.name, [])
     target = first_result(history.model.profile, _TARGETS, history, tool, calls)
     return target and with_wrapper(history, target, calls)

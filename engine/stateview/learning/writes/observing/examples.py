@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from stateview.learning.writes.fields.study import Row
 from stateview.learning.writes.history import Event
@@ -52,3 +52,7 @@ class Example:
 
     def row(self) -> Row:
         return Row(self.scope(), self.after, {} if self.kind == "create" else self.before, self.seen)
+
+
+Examples: TypeAlias = Mapping[int, Sequence[Example | None]]
+"""By the ordinal of a write, one for each entity that it names; None where nothing shows what became of it."""

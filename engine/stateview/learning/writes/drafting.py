@@ -1,0 +1,109 @@
+"""A plan for each write tool, before the gate has judged it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Final
+
+from stateview.basis.evidence import Evidence
+from stateview.basis.overrides import OverrideKind
+from stateview.basis.profile import Tier
+from stateview.basis.progress import Progress
+from stateview.capture.records import Body
+from stateview.learning.writes.history import Event, History
+from stateview.learning.writes.observing.examples import Example, Examples
+from stateview.learning.writes.operations.building import Lesson, learn_operations
+from stateview.learning.writes.operations.describing import describe_target
+from stateview.learning.writes.operations.rejections import learn_rejections
+from stateview.learning.writes.reasons import withheld
+from stateview.manifest.tools import Tool
+from stateview.model.links import Link
+from stateview.model.model import Model
+from stateview.model.plans import Reason
+from stateview.model.writes import Effect, Target, WritePlan
+from stateview.serving.rules import Rule, chosen, first_result
+from stateview.serving.writes.admission import member_names
+from stateview.values.pointers import dotted
+
+
+def draft_writes(
+    history: History, targets: Mapping[str, Target], links: Sequence[Link], examples: Examples, progress: Progress
+) -> dict[str, WritePlan]:
+    model = history.model
+    observed = [one for own in examples.values() for one in own if one]
+    tools = [tool for tool in model.manifest.tools.values() if tool.name not in model.timeline.read_tools]
+    plans = {}
+    for tool in progress.each("Learning writes", tools):
+        target = targets.get(tool.name)
+        plans[tool.name] = _draft(history, tool, target, links, observed) if target else _without_target(model, tool)
+    return plans
+
+
+def _without_target(model: Model, tool: Tool) -> WritePlan:
+    if tool.name not in model.timeline.harmless_tools:
+        return WritePlan(tool.name, "none", reason=withheld("no-state-target", tool.ordinals))
+    sentence = "It touches nothing that the state holds, so it is answered with its recording."
+    marked = (one for one in model.overrides if one.kind is OverrideKind.HARMLESS)
+    override = next((one for one in marked if model.manifest.tool_for(one) is tool), None)
+    evidence = override.evidence(sentence) if override else Evidence("harmless", sentence, tool.ordinals[:3])
+    return WritePlan(tool.name, "none", evidence=(evidence,))
+
+
+def _draft(
+    history: History, tool: Tool, target: Target, links: Sequence[Link], observed: Sequence[Example]
+) -> WritePlan:
+    model, type_id = history.model, target.route and target.route.type_id
+    plan = WritePlan(tool.name, target.effect, type_id, target=target, evidence=(describe_target(model, tool, target),))
+    own = [example for example in observed if example.event.tool == tool.name]
+    if reason := _unobservable(history, tool, own):
+        return replace(plan, reason=reason)
+    kin = [one for one in observed if type_id and one.target.route and one.target.route.type_id == type_id]
+    lessons = learn_operations(history, own, kin)
+    operations = tuple(lesson.operation for lesson in lessons)
+    evidence = [one for lesson in lessons for one in lesson.evidence]
+    related = [one for link in links if type_id in (link.child, link.parent) for one in link.evidence]
+    return replace(
+        plan,
+        effect=_effect(target, lessons),
+        reason=first_result(model.profile, _OBJECTIONS, lessons),
+        accepted_members=tuple(member_names(target, [one for each in operations for one in each.accepted])),
+        evidence=tuple(dict.fromkeys((*plan.evidence, *evidence, *related))),
+        operations=operations,
+        rejections=learn_rejections(history, tool, target, own),
+        links=tuple(links),
+    )
+
+
+def _effect(target: Target, lessons: Sequence[Lesson]) -> Effect:
+    """A verb that was seen to remove its entity is a delete, whatever its method."""
+    return "delete" if all(lesson.operation.kind == "delete" for lesson in lessons) else target.effect
+
+
+def _unobservable(history: History, tool: Tool, examples: Sequence[Example]) -> Reason | None:
+    calls = history.writes.get(tool.name, [])
+    if not calls:
+        return withheld("no-call", tool.ordinals)
+    bodies = chosen(history.model.profile, _NEEDED_BODIES)
+    if all(any(body.size and not body.usable for body in bodies(call)) for call in calls):
+        return withheld("body-unusable", (call.ordinal for call in calls))
+    return None if examples else withheld("no-observation", (call.ordinal for call in calls))
+
+
+def _both_bodies(call: Event) -> Iterator[Body]:
+    yield from (call.record.request, call.record.response)
+
+
+def _the_request(call: Event) -> Iterator[Body]:
+    """An answer such as `OK` is given as recorded."""
+    yield call.record.request
+
+
+def _unexplained_change(lessons: Sequence[Lesson]) -> Reason | None:
+    fields = [dotted(pointer) for lesson in lessons for pointer in lesson.unexplained]
+    ordinals = (ordinal for lesson in lessons for ordinal in lesson.operation.ordinals)
+    return withheld("unexplained-change", ordinals, ", ".join(fields)) if fields else None
+
+
+_NEEDED_BODIES: Final = (Rule(Tier.STRICT, _both_bodies), Rule(Tier.EXTENDED, _the_request))
+_OBJECTIONS: Final = (Rule(Tier.STRICT, _unexplained_change),)

@@ -1,0 +1,1 @@
+"""What each recorded write was seen to do."""

@@ -1,0 +1,1 @@
+"""From the examples of a write to the operation that repeats them."""

@@ -1,0 +1,60 @@
+"""What becomes of the entities that name a deleted one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Final, Literal
+
+from stateview.basis.evidence import Evidence
+from stateview.learning.writes.history import Event, History
+from stateview.learning.writes.observing.examples import Example, Examples
+from stateview.learning.writes.sightings import denied_by, shown_in
+from stateview.model.links import Link
+from stateview.model.state import Entity
+from stateview.serving.evaluator import evaluate
+from stateview.serving.writes.linking import children, names_in
+from stateview.serving.writes.lookups import label
+from stateview.values.pointers import dotted, resolve
+
+_Fate = Literal["cascade", "clear", "keep"]
+_ORPHANS: Final = 5
+_FATES: Final = {"cascade": "are deleted with it", "clear": "no longer name it", "keep": "stay as they are"}
+
+
+def with_deletions(history: History, links: Sequence[Link], examples: Examples) -> list[Link]:
+    deletes = [one for own in examples.values() for one in own if one and one.kind == "delete"]
+    return [_with_fate(history, link, deletes) if link.field else link for link in links]
+
+
+def _with_fate(history: History, link: Link, deletes: Sequence[Example]) -> Link:
+    own = [example for example in deletes if example.held and example.held.type_id == link.parent]
+    seen = next((one for example in own[:_ORPHANS] for one in _fates(history, link, example)), None)
+    which = f"{link.child} whose {dotted(link.field or '')} names a deleted entity of {link.parent}"
+    if seen:
+        evidence = Evidence("on-delete", f"The {which} {_FATES[seen[0]]}.", (seen[1].ordinal,))
+        return replace(link, on_delete=seen[0], evidence=(*link.evidence, evidence))
+    many = any(one.many and one.field == link.field for one in history.model.types[link.child].references)
+    doubt = f"No recording shows what becomes of the {which}."
+    return replace(link, on_delete="clear" if many else None, doubt=doubt)
+
+
+def _fates(history: History, link: Link, delete: Example) -> Iterator[tuple[_Fate, Event]]:
+    assert delete.held
+    name = label(resolve(delete.held.fields, link.key))
+    for orphan in islice(children(link, delete.held, delete.state), _ORPHANS):
+        for event in history.following(delete.event):
+            if event.plain and (shown := shown_in(event, orphan)) is not None:
+                yield "keep" if name in names_in(link, shown) else "clear", event
+            elif denied_by(history, event, orphan) or _left_out(history, event, delete, orphan):
+                yield "cascade", event
+
+
+def _left_out(history: History, event: Event, delete: Example, orphan: Entity) -> bool:
+    """A list without conditions would have shown it."""
+    if event.route is None or event.route.type_id != orphan.type_id or event.reading is None:
+        return False
+    selection = evaluate(history.model, delete.state, event.record.call)[0].selection
+    listed = selection is not None and not selection.narrowed and orphan.id in (one.id for one in selection.entities)
+    return listed and not event.route.key and orphan.id not in event.reading.ids

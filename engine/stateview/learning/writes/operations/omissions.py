@@ -1,0 +1,116 @@
+"""What a write does in cases that no recording shows. Each guess carries a doubt."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Final
+
+from stateview.basis.evidence import Doubt
+from stateview.basis.profile import Tier
+from stateview.learning.writes.fields import rewriting
+from stateview.learning.writes.fields.generated import stamp_like
+from stateview.learning.writes.fields.study import Finding, Study
+from stateview.learning.writes.names import names_a_modification
+from stateview.learning.writes.shapes import is_empty
+from stateview.model.formulas import Constant, Doubted, Drop, Formula, Read, Rivalled, first_of
+from stateview.serving.rules import Rule
+from stateview.serving.writes.admission import within
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json
+from stateview.values.pointers import Pointer, dotted, join, resolve
+
+
+def with_omissions(study: Study, findings: Sequence[Finding]) -> Sequence[Finding]:
+    for rule in study.model.profile.pick(_GUESSES):
+        findings = rule.apply(study, findings)
+    return findings
+
+
+def _held(study: Study, pointer: Pointer) -> list[Json]:
+    return [resolve(row.want, pointer) for row in (*study.population, *study.rows, *study.shared)]
+
+
+def _empty_value(study: Study, pointer: Pointer) -> Formula:
+    """The empty value that the type's entities have most often, or that suits the field."""
+    held = _held(study, pointer)
+    empty = [value for value in held if is_empty(value)]
+    if not empty:
+        return Constant(type(held[0])() if held and type(held[0]) in (list, dict, bool) else None)
+    usual = max(empty, key=lambda value: sum(same(value, other) for other in empty))
+    return Drop() if usual is ABSENT else Constant(usual)
+
+
+def _unseen_default(pointer: Pointer) -> Doubt:
+    return Doubt("unseen-value", f"No recording shows what {dotted(pointer)} becomes when a call leaves it out.")
+
+
+def _defaults(study: Study, findings: Sequence[Finding]) -> Sequence[Finding]:
+    """Every recorded create sent the member."""
+    if study.mode != "create":
+        return findings
+    return [
+        replace(one, otherwise=Doubted(_empty_value(study, one.pointer), _unseen_default(one.pointer)))
+        if one.given and not one.otherwise and not one.open_rows and one.pointer not in study.key
+        else one
+        for one in findings
+    ]
+
+
+def _replacements(study: Study, findings: Sequence[Finding]) -> Sequence[Finding]:
+    """A PUT that resets one field which it does not send resets the others. One that keeps one keeps them."""
+    if not (study.replaces and study.mode == "update"):
+        return findings
+    resets = next((one.otherwise for one in findings if "reset" in one.rules), None)
+    keeps = any(
+        one.given and not one.otherwise and not is_empty(resolve(row.base, one.pointer))
+        for one in findings
+        for row in one.open_rows
+    )
+    if keeps and not resets:
+        return findings
+    guessed = []
+    for one in findings:
+        if one.given and not one.otherwise and one.pointer not in study.key:
+            kept = Read("before", one.pointer)
+            reset = resets if isinstance(resets, Drop) else _empty_value(study, one.pointer)
+            options = (reset, kept) if resets and not keeps else (kept, reset)
+            sure = isinstance(resets, Drop) and not keeps
+            one = replace(one, otherwise=reset if sure else Rivalled(*options, _unseen_default(one.pointer)))
+        guessed.append(one)
+    return guessed
+
+
+def _unsent_members(study: Study, findings: Sequence[Finding]) -> Sequence[Finding]:
+    """Where calls send fields under their own names, one that none sent is probably stored as sent too."""
+    plain = [one for one in findings if one.given and Read("sent", one.pointer) in one.given.reads("sent")]
+    if study.sets_constants or not plain:
+        return findings
+    known = {one.pointer: one for one in findings}
+    for holder in {one.pointer.rpartition("/")[0] for one in plain}:
+        objects = [value for value in _held(study, holder) if type(value) is dict]
+        for pointer in sorted({join(holder, name) for value in objects for name in value}):
+            finding = known.get(pointer) or Finding(pointer)
+            if _may_be_sent(study, finding, findings):
+                doubt = Doubt("borrowed-convention", f"No recorded call sent {dotted(pointer)}; it is stored as sent.")
+                sent = rewriting.as_the_type_spells(Read("sent", pointer), _held(study, pointer))
+                given = Rivalled(sent, first_of(finding.otherwise or Read("before", pointer)), doubt)
+                known[pointer] = replace(finding, given=given, rules=[*finding.rules, "unsent"])
+    return list(known.values())
+
+
+def _may_be_sent(study: Study, finding: Finding, findings: Sequence[Finding]) -> bool:
+    if finding.given or finding.pointer in study.key:
+        return False
+    if any(one.pointer != finding.pointer and within(one.pointer, finding.pointer) for one in findings):
+        return False
+    if names_a_modification(finding.pointer) and any(map(stamp_like, _held(study, finding.pointer))):
+        return False
+    return finding.otherwise is None or isinstance(finding.otherwise, Constant | Drop)
+
+
+_GUESSES: Final = (
+    Rule(Tier.EXTENDED, _defaults),
+    Rule(Tier.EXTENDED, _replacements),
+    Rule(Tier.EXTENDED, _unsent_members),
+)

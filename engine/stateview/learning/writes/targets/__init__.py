@@ -1,0 +1,1 @@
+"""What each write tool writes to."""
