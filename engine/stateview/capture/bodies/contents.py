@@ -24,9 +24,10 @@ NOT_SAVED = "was not saved"
 NO_SIDE_FILE = "is in a side file (_file) that is missing or outside the capture's folder"
 # How JSON begins: bare, behind a guard, or in base64, plain or gzipped. Matched against the text as the file spells it.
 _MAY_BE_JSON = re.compile(
-    rb'"?(?:\s|\\[nrt]|\\ufeff|\xef\xbb\xbf)*(?:[{\[]|\)\]\}|while ?\(|for ?\(;|e[wy3]|W[1-3wy]|H4sI)'
+    rb'"?(?:\s|\\[nrt]|\\u(?i:feff)|\xef\xbb\xbf)*(?:[{\[]|\)\]\}|while ?\(|for ?\(;|e[wy3]|W[1-3wy]|H4sI)'
 )
-_GLANCE = 64
+_ASCII_ESCAPE = re.compile(rb"\\u00([0-7][\da-fA-F])")
+_GLANCE = 1024
 # One byte of a body takes up to six in the file, as an escape.
 _LONGEST_SPELLING = 6
 
@@ -62,7 +63,7 @@ class ContentReader:
         if media.kind is Kind.OTHER and media.kind in self._sniffed:
             text = content.get("text")
             if type(text) is Raw:
-                return bool(_MAY_BE_JSON.match(memoryview(text)[:_GLANCE]))
+                return bool(_MAY_BE_JSON.match(_ASCII_ESCAPE.sub(_unescaped, memoryview(text)[:_GLANCE])))
             if text:
                 return bool(_MAY_BE_JSON.match(to_utf8(as_string(text)[:_GLANCE])))
             return bool(_MAY_BE_JSON.match(self._side_file(_side_file_name(content), _GLANCE) or b""))
@@ -98,6 +99,10 @@ def _media(content: JsonObject, headers: Headers) -> Media:
     if header.type == stated.type:
         return header if header.charset else stated
     return header if header.type and (stated.kind is Kind.UNLABELLED or header.kind is Kind.JSON) else stated
+
+
+def _unescaped(escape: re.Match[bytes]) -> bytes:
+    return bytes([int(escape[1], 16)])
 
 
 def _side_file_name(content: JsonObject) -> str:

@@ -20,6 +20,7 @@ from stateview.values.exact import ABSENT, Json
 PROSE = "is text, not JSON"
 _MOST_LAYERS = 5
 _MOST_READINGS = 24
+_SHORTEST_SURE_BASE64 = 16
 
 
 def read_body(stored: bytes, media: Media, labels: Labels, wrappings: Sequence[Wrapping]) -> Body:
@@ -49,8 +50,10 @@ def _readings(stored: bytes, labels: Labels, wrappings: Sequence[Wrapping]) -> I
     if joined := from_chunks(stored, labels):
         yield from ((data, True) for data in _unwrapped(joined, labels, wrappings, _MOST_LAYERS))
     flagged = from_base64(stored, labels) if labels.base64 else None
+    # A word or a sentence may be base64 by chance, as `Not Found` is. A long run of its letters is not.
+    flag_holds = len(stored) >= _SHORTEST_SURE_BASE64 and b" " not in stored
     for start in (flagged, stored) if flagged else (stored,):
-        yield start, False
+        yield start, bool(flagged) and flag_holds and start is stored
         yield from ((data, True) for data in _unwrapped(start, labels, wrappings, _MOST_LAYERS))
 
 

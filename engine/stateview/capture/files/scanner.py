@@ -177,11 +177,13 @@ def _space_end(window: bytes, at: int) -> int:
 def _locate(source: Source, position: int) -> tuple[int, int]:
     """Lines are counted only once there is an error, by reading again."""
     line = column = 1
+    end = b""
     with closing(source.chunks()) as chunks:
         for chunk in chunks:
             before = chunk[:position]
-            line += before.count(b"\n")
-            _, newline, last = before.rpartition(b"\n")
+            end = end or (b"\r" if b"\r" in chunk and b"\n" not in chunk else b"\n")
+            line += before.count(end)
+            _, newline, last = before.rpartition(end)
             column = (1 if newline else column) + len(last.decode("utf-8", "replace"))
             position -= len(before)
             if not position:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import hashlib
+import html
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -92,7 +94,8 @@ class Finder:
         secrets = {value: secret for value, secret in self._secrets.items() if value not in cursors}
         if any(secret.is_password for secret in secrets.values()):
             places = {f"{record.origin}/{record.call.path}".lower() for record in records}
-            self._public.update(word for place in places for word in re.split("[/.:]", place))
+            words = {word for place in places for word in re.split("[/.:]", place)}
+            self._public.update(word for word in words if not looks_generated(word))
         stand_ins = _stand_ins(secrets)
         spellings = {
             spelling: stand_ins[value]
@@ -134,13 +137,14 @@ def _stand_ins(secrets: Mapping[str, _Secret]) -> dict[str, str]:
 
 
 def _spellings(value: str) -> Iterator[str]:
-    """As it is, in a URL or a form, and in JSON inside a string."""
+    """As it is, in a URL or a form, in JSON inside a string, and in a page."""
     yield value
     if not (value.isalnum() and value.isascii()):
         data = to_utf8(value)
         yield from (quote(data), quote(data, safe=""), quote(data, safe="!*'()"), quote_plus(data))
-        escaped = dumps(value)[1:-1].decode()
-        yield from (escaped, escaped.replace("/", "\\/"))
+        for escaped in (dumps(value)[1:-1].decode(), json.dumps(value)[1:-1]):
+            yield from (escaped, escaped.replace("/", "\\/"))
+        yield from (html.escape(value), html.escape(value, quote=False))
 
 
 def _user_names(part: Json) -> Iterator[str]:
