@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from typing import Literal, TypeAlias
 
@@ -26,6 +26,17 @@ class Formula:
             for part in value if type(value) is tuple else (value,):
                 if isinstance(part, Formula):
                     yield from part.walk()
+
+    def remade(self, change: Callable[[Formula], Formula]) -> Formula:
+        """The formula with `change` applied to each part, the innermost first."""
+
+        def remade(value: object) -> object:
+            if type(value) is tuple:
+                return tuple(map(remade, value))
+            return value.remade(change) if isinstance(value, Formula) else value
+
+        members = (remade(getattr(self, member.name)) for member in fields(self))  # type: ignore[arg-type]
+        return change(type(self)(*members))
 
     def reads(self, *places: Place) -> list[Read]:
         return [part for part in self.walk() if isinstance(part, Read) and part.place in places]

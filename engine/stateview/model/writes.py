@@ -46,6 +46,8 @@ class Position:
     descending: bool = False
     folded: bool = False
     """Text is ordered without regard to case."""
+    proved: bool = False
+    """A read ruled out another position."""
 
 
 @dataclass(frozen=True, slots=True)

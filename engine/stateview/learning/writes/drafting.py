@@ -13,6 +13,7 @@ from stateview.basis.progress import Progress
 from stateview.capture.records import Body
 from stateview.learning.writes.history import Event, History
 from stateview.learning.writes.observing.examples import Example, Examples
+from stateview.learning.writes.operations.agreements import in_agreement
 from stateview.learning.writes.operations.building import Lesson, learn_operations
 from stateview.learning.writes.operations.describing import describe_target
 from stateview.learning.writes.operations.rejections import learn_rejections
@@ -29,7 +30,7 @@ from stateview.values.pointers import dotted
 
 def draft_writes(
     history: History, targets: Mapping[str, Target], links: Sequence[Link], examples: Examples, progress: Progress
-) -> dict[str, WritePlan]:
+) -> Mapping[str, WritePlan]:
     model = history.model
     observed = [one for own in examples.values() for one in own if one]
     tools = [tool for tool in model.manifest.tools.values() if tool.name not in model.timeline.read_tools]
@@ -37,7 +38,7 @@ def draft_writes(
     for tool in progress.each("Learning writes", tools):
         target = targets.get(tool.name)
         plans[tool.name] = _draft(history, tool, target, links, observed) if target else _without_target(model, tool)
-    return plans
+    return in_agreement(model.profile, plans)
 
 
 def _without_target(model: Model, tool: Tool) -> WritePlan:

@@ -179,7 +179,7 @@ def _mirrors(model: Model, link: Link) -> Iterator[tuple[Pointer, Pointer]]:
         for theirs in sorted(one for one, other in leaves(pairs[0][1]) if is_telling(value) and same(value, other)):
             values = [(resolve(child, own), resolve(parent, theirs)) for child, parent in pairs]
             if (
-                own != link.field
+                own not in (link.field, *model.types[link.child].key)
                 and all(same(*pair) for pair in values)
                 and len(distinct(one for one, _ in values)) > 1
             ):

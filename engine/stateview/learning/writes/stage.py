@@ -10,6 +10,7 @@ from stateview.learning.writes.drafting import draft_writes
 from stateview.learning.writes.gate.playing import play
 from stateview.learning.writes.gate.verdicts import with_verdicts
 from stateview.learning.writes.history import History
+from stateview.learning.writes.late_items import kept_if_checked, late_plans
 from stateview.learning.writes.links import learn_links
 from stateview.learning.writes.observing.world import gather_examples
 from stateview.learning.writes.operations.deletions import with_deletions
@@ -19,13 +20,14 @@ from stateview.model.model import Model
 
 
 def learn_writes(model: Model, structure: Structure, context: Context) -> Model:
-    history = History(model, structure)
+    late = late_plans(model, structure)
+    history = History(replace(model, plans={**model.plans, **late}), structure)
     targets = find_targets(history, context.progress)
     links = learn_links(history, {target.route.type_id for target in targets.values() if target.route})
     examples = gather_examples(history, targets, links, context.progress)
     links = with_deletions(history, links, examples)
-    model = replace(model, writes=draft_writes(history, targets, links, examples, context.progress))
-    outcome = play(model, history, examples, context.progress)
-    if rippled := with_ripples(model, examples, outcome.stirrings):
-        outcome = play(replace(model, writes=rippled), history, examples, context.progress)
-    return with_verdicts(outcome)
+    drafted = replace(history.model, writes=draft_writes(history, targets, links, examples, context.progress))
+    outcome = play(drafted, history, examples, context.progress)
+    if rippled := with_ripples(drafted, examples, outcome.stirrings):
+        outcome = play(replace(drafted, writes=rippled), history, examples, context.progress)
+    return kept_if_checked(with_verdicts(outcome), model, {tool: outcome.checks[tool] for tool in late})

@@ -57,6 +57,11 @@ def _guess(value: Json, scope: Scope) -> Json:
     return value
 
 
+def _generated(value: Json, scope: Scope) -> Json:
+    scope.trace.generated += 1
+    return _guess(value, scope)
+
+
 def _formatted(formula: f.Formatted, scope: Scope) -> Json:
     value = compute(formula.source, scope)
     formatted = apply_format(formula.format, value, formula.argument)
@@ -143,7 +148,7 @@ def _doubted(formula: f.Doubted, scope: Scope) -> Json:
 
 def _rivalled(formula: f.Rivalled, scope: Scope) -> Json:
     value, other = compute(formula.value, scope), compute(formula.rival, replace(scope, trace=Trace()))
-    if same(value, other):
+    if same(value, other) or value is ABSENT:
         return value
     scope.trace.doubts.append(formula.doubt)
     return _guess(value, scope)
@@ -153,9 +158,9 @@ _COMPUTERS: Final[dict[type[f.Formula], Callable[[Any, Scope], Json]]] = {
     f.Read: lambda read, scope: resolve(getattr(scope, read.place), read.pointer),
     f.Constant: lambda constant, _: constant.value,
     f.Drop: lambda *_: DROPPED,
-    f.Stamp: lambda clock, scope: _guess(stamp(scope.now + clock.offset, clock.spelling), scope),
-    f.Serial: lambda serial, scope: _guess(next_number(serial, scope), scope),
-    f.Token: lambda token, scope: _guess(next_token(token, scope), scope),
+    f.Stamp: lambda clock, scope: _generated(stamp(scope.now + clock.offset, clock.spelling), scope),
+    f.Serial: lambda serial, scope: _generated(next_number(serial, scope), scope),
+    f.Token: lambda token, scope: _generated(next_token(token, scope), scope),
     f.Formatted: _formatted,
     f.Composed: _composed,
     f.Combined: _combined,

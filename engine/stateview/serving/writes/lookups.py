@@ -61,12 +61,13 @@ def _copy_index(collection: Collection, field: Pointer, key: Pointer) -> dict[st
 
 def look_up(lookup: Lookup, name: str, state: State, path: str) -> Json:
     """ABSENT when nothing has that name. A recorded copy fills in what a pool's object lacks."""
-    found = [held for pool in lookup.pools if (held := _in_pool(pool, lookup.key, name, state, path)) is not None]
+    pooled = [(pool, held) for pool in lookup.pools if (held := _in_pool(pool, lookup.key, name, state, path))]
+    found = [held for _, held in pooled]
     found += [copy for copy in lookup.recorded if label(resolve(copy, lookup.key)) == name]
     taken = [value for held in found if (value := resolve(held, lookup.take)) is not ABSENT]
     if not taken or lookup.like is None:
         return next(iter(taken), ABSENT)
-    return taken[0] if lookup.pools[0].field and len(found) > 1 else _cut(taken, lookup.like)
+    return taken[0] if pooled and pooled[0][0].field else _cut(taken, lookup.like)
 
 
 def _in_pool(pool: Pool, key: Pointer, name: str, state: State, path: str) -> JsonObject | None:

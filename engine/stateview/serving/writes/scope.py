@@ -25,6 +25,8 @@ class Trace:
     """The last number of each sequence that was drawn from."""
     guesses: int = 0
     """How many values were generated or doubted, and so cannot be expected to equal the application's."""
+    generated: int = 0
+    """How many of those are clocks, numbers and tokens."""
 
 
 @dataclass(slots=True)

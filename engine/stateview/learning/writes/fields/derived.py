@@ -10,13 +10,14 @@ from stateview.basis.evidence import Doubt
 from stateview.learning.writes.fields import references, rewriting
 from stateview.learning.writes.fields.composing import compose
 from stateview.learning.writes.fields.study import Propose, Question, Row
-from stateview.learning.writes.names import likeness
+from stateview.learning.writes.names import likeness, names_an_identity
 from stateview.learning.writes.shapes import distinct, is_empty, is_telling
 from stateview.model.formulas import Combined, Constant, Formatted, Formula, OnChange, Read, Rivalled
+from stateview.serving.queries.vocabulary import words
 from stateview.serving.writes.formats import apply_format, as_decimal
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
-from stateview.values.pointers import dotted, resolve
+from stateview.values.pointers import Pointer, dotted, resolve
 
 _Candidates = Callable[[Question, Row], Iterable[Formula]]
 _AGREEMENT: Final = 0.9
@@ -47,7 +48,7 @@ def by_example(candidates: _Candidates) -> Propose:
         for row in _samples(question, question.changed):
             want = resolve(row.want, question.pointer)
             for formula in candidates(question, row):
-                named = any(likeness(read.pointer, question.pointer) for read in formula.reads(*_PLACES))
+                named = any(_akin(read.pointer, question.pointer) for read in formula.reads(*_PLACES))
                 if several or (is_telling(want) and (named or not is_number(want))) or (named and not is_empty(want)):
                     yield from _beside_a_constant(question, formula, several)
 
@@ -55,6 +56,11 @@ def by_example(candidates: _Candidates) -> Propose:
 
 
 _PLACES: Final = ("own", "before", "item", "receipt", "path", "body")
+
+
+def _akin(source: Pointer, field: Pointer) -> bool:
+    """Named alike, or `uid` and `taskUid`."""
+    return bool(likeness(source, field)) or (len(words(source)) == 1 and all(map(names_an_identity, (source, field))))
 
 
 def _beside_a_constant(question: Question, formula: Formula, several: bool) -> Iterator[Formula]:

@@ -10,7 +10,8 @@ from stateview.basis.evidence import Doubt
 from stateview.basis.profile import Tier
 from stateview.learning.writes.fields import references, rewriting
 from stateview.learning.writes.fields.study import Question, Row, Study
-from stateview.learning.writes.shapes import identity_member, is_empty
+from stateview.learning.writes.names import Likeness, likeness
+from stateview.learning.writes.shapes import distinct, identity_member, is_empty
 from stateview.model.formulas import Built, Combined, Each, FieldRule, Formatted, Formula, Lookup, Read, Rivalled
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
@@ -67,6 +68,7 @@ def _in_the_types_form(offer: Offer) -> Iterator[Formula]:
         merged = Combined("merged", Read("before", question.pointer), source)
         if question.fits(merged):
             yield Rivalled(source, merged, _rival(question, "is replaced or merged"))
+            yield merged
     else:
         yield rewriting.as_the_type_spells(source, question.held)
 
@@ -85,8 +87,13 @@ def _ordered(question: Question, array: Formula, *, likely: bool) -> Formula:
 
 
 def _reformatted(offer: Offer) -> Iterator[Formula]:
+    """A name that holds a path value is left to be composed, since it may hold other values too."""
     value, want = offer.sample
-    yield from rewriting.reformattings(offer.source, value, want)
+    if offer.source.place == "path":
+        return
+    named = likeness(offer.source.pointer, offer.question.pointer) > Likeness.NONE
+    if named or type(want) not in (bool, int) or len(distinct(offer.question.wants)) > 1:
+        yield from rewriting.reformattings(offer.source, value, want)
     yield from rewriting.framings(offer.source, value, want)
     if offer.source.pointer == offer.question.pointer:
         yield from rewriting.slugs(offer.source, want)

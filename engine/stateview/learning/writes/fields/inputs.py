@@ -18,6 +18,7 @@ from stateview.values.exact import ABSENT
 from stateview.values.pointers import Pointer, resolve
 
 _MOST_INPUTS: Final = 200
+_LEAST_TELLING_NUMBER: Final = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,13 +86,24 @@ class Inputs:
         if not question.changed:
             return False
         values = [row.compute(read) for row in question.rows]
+        if not read.pointer and type(values[0]) is dict and type(question.wants[0]) not in (dict, list):
+            return False
+        if (
+            not read.pointer
+            and read.place == "sent"
+            and not (self._study.sets_constants or self._study.type_id is None)
+        ):
+            return False
         if self._has_its_own_field(read, question.rows) and self._study.mode != "overlay":
             return within(question.pointer, read.pointer) and not all(map(is_empty, values))
         if like is Likeness.PARTIAL and last_name(read.pointer) == last_name(question.pointer):
             return True
         own = [row for row in question.rows if _among(row, self._study.rows)]
         return (
-            any(map(is_telling, values))
+            any(
+                is_telling(value) and not (type(value) is int and abs(value) < _LEAST_TELLING_NUMBER)
+                for value in values
+            )
             or len(distinct(values)) > 1
             or (bool(own) and self._study.sets_constants and self._study.mode == "update")
             or (like is Likeness.PARTIAL and not all(map(is_empty, values)))

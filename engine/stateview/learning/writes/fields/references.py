@@ -89,7 +89,7 @@ def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
     return known or [
         (kind.id, kind.key[0])
         for kind in model.types.values()
-        if len(kind.key) == 1 and stem(field) == stem(last_name(kind.collection_template))
+        if len(kind.key) == 1 and stem(field) == stem(last_name(kind.collection_template)) and kind.id != type_id
     ]
 
 

@@ -88,7 +88,7 @@ class _Solver:
         """Finds the fields: what the call gives as a whole is one, and any other object is taken apart."""
         study = self._study
         rows = [row for row in study.rows if row.shows(pointer)]
-        given = self._inputs.given(pointer) if pointer or self._may_be_given_whole() else []
+        given = self._inputs.given(pointer) if self._may_be_given_whole(pointer) else []
         if not given and (members := self._members(pointer, rows)):
             for member in members:
                 self._divide(member)
@@ -100,8 +100,21 @@ class _Solver:
         if finding.open_rows and (study.mode == "update" or any(row.changes(pointer) for row in finding.open_rows)):
             self._open.append(finding)
 
-    def _may_be_given_whole(self) -> bool:
-        return any(type(row.want) is not dict for row in self._study.rows)
+    def _may_be_given_whole(self, pointer: Pointer) -> bool:
+        """An object with the same members in every entity, such as `attributes`, has a rule for each of them."""
+        study = self._study
+        if not pointer:
+            return any(type(row.want) is not dict for row in study.rows)
+        held = [resolve(row.want, pointer) for row in (*study.population, *study.rows)]
+        if len(study.population) < 2 or any(
+            type(value) is not dict or value.keys() != held[0].keys() for value in held
+        ):
+            return True
+        sent = [
+            value for row in (*study.rows, *study.shared) if (value := resolve(row.scope.sent, pointer)) is not ABSENT
+        ]
+        copied = any(one.embedded and one.field == pointer for one in study.model.types[study.type_id or ""].references)
+        return not held[0] or copied or not sent or any(type(value) is not dict for value in sent)
 
     def _members(self, pointer: Pointer, rows: Sequence[Row]) -> list[Pointer]:
         study = self._study
@@ -143,7 +156,7 @@ class _Solver:
 
     def _misfit(self, finding: Finding, rows: Sequence[Row]) -> Formula | None:
         read = self._inputs.misfit(finding.pointer)
-        if read is None:
+        if read is None or self._study.mode == "overlay":
             return None
         sending = [row for row in rows if row.compute(read) is not ABSENT]
         formula = chosen(self._study.model.profile, _WHEN_MISFIT)(Question(self._study, finding.pointer, sending), read)

@@ -46,7 +46,7 @@ class Row:
         value, want = self.compute(formula), resolve(self.want, pointer)
         if value is ABSENT or value is DROPPED:
             return same(resolve(self.base, pointer) if value is ABSENT else ABSENT, want)
-        if same(value, want) or (self.scope.trace.guesses and type(value) is type(want)):
+        if same(value, want) or (self.scope.trace.generated and type(value) is type(want)):
             return True
         return any(isinstance(part, Lookup) for part in formula.walk()) and same_copy(value, want)
 

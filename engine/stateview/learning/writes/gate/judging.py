@@ -114,10 +114,18 @@ def _by_field(hearing: Hearing, about: Address | None, differences: Sequence[Dif
     if about is None or members is None:
         unsure = hearing.answer.doubts and hearing.answer.view == "list"
         slight = about is None or all(difference.kind == "moved" for difference in differences)
-        return [] if unsure or slight else _by_entity(hearing, about, differences)
+        return (
+            [] if unsure or slight or _is_tombstone(hearing, differences) else _by_entity(hearing, about, differences)
+        )
     records = hearing.model.capture.records
     blamed = _by_entity(hearing, about, differences)
     return [touch for touch in blamed if _was_sent(touch, members, records[touch.ordinal].call.body)]
+
+
+def _is_tombstone(hearing: Hearing, differences: Sequence[Difference]) -> bool:
+    """A feed of changes lists a deleted entity as little more than its id."""
+    shown, usual = differences[0].recorded, hearing.plan.fields
+    return type(shown) is dict and 2 * len(shown.keys() & usual) < len(usual)
 
 
 def _was_sent(touch: Touch, members: set[str], body: object) -> bool:

@@ -19,6 +19,7 @@ from stateview.learning.writes.observing.adopting import adopt
 from stateview.learning.writes.observing.examples import Examples
 from stateview.learning.writes.sightings import says_absent, shown_in
 from stateview.model.model import Model
+from stateview.model.plans import Check
 from stateview.model.state import State
 from stateview.model.timeline import Part
 from stateview.model.writes import WritePlan
@@ -41,6 +42,8 @@ class Outcome:
     standings: dict[str, Standing] = field(default_factory=lambda: defaultdict(Standing))
     notes: dict[int, str] = field(default_factory=dict)
     """By ordinal, what each checked read said."""
+    checks: dict[str, list[Check]] = field(default_factory=lambda: defaultdict(list))
+    """By read tool."""
     stirrings: list[Stirring] = field(default_factory=list)
 
 
@@ -146,6 +149,7 @@ class _Play:
             standings[touch.tool].contradiction = standings[touch.tool].contradiction or hearing.check
         for tool in ruling.suspects:
             standings[tool].side_effects.setdefault(hearing.subject, ordinal)
+        self._outcome.checks[hearing.event.tool].append(hearing.check)
         self._outcome.stirrings += ruling.stirrings
         self._outcome.notes[ordinal] = _note(hearing, ruling)
 

@@ -10,12 +10,14 @@ from typing import Final, Literal
 from stateview.basis.evidence import Evidence
 from stateview.learning.writes.history import Event, History
 from stateview.learning.writes.observing.examples import Example, Examples
+from stateview.learning.writes.populations import sample_entities
 from stateview.learning.writes.sightings import denied_by, shown_in
 from stateview.model.links import Link
 from stateview.model.state import Entity
 from stateview.serving.evaluator import evaluate
 from stateview.serving.writes.linking import children, names_in
 from stateview.serving.writes.lookups import label
+from stateview.values.exact import ABSENT
 from stateview.values.pointers import dotted, resolve
 
 _Fate = Literal["cascade", "clear", "keep"]
@@ -35,9 +37,14 @@ def _with_fate(history: History, link: Link, deletes: Sequence[Example]) -> Link
     if seen:
         evidence = Evidence("on-delete", f"The {which} {_FATES[seen[0]]}.", (seen[1].ordinal,))
         return replace(link, on_delete=seen[0], evidence=(*link.evidence, evidence))
-    many = any(one.many and one.field == link.field for one in history.model.types[link.child].references)
     doubt = f"No recording shows what becomes of the {which}."
-    return replace(link, on_delete="clear" if many else None, doubt=doubt)
+    return replace(link, on_delete=_likely_fate(history, link), doubt=doubt)
+
+
+def _likely_fate(history: History, link: Link) -> _Fate:
+    """A child that always names one parent cannot stay without it."""
+    held = [resolve(child.fields, link.field or "") for child in sample_entities(history.model, link.child)]
+    return "clear" if any(value is None or value is ABSENT or type(value) is list for value in held) else "cascade"
 
 
 def _fates(history: History, link: Link, delete: Example) -> Iterator[tuple[_Fate, Event]]:

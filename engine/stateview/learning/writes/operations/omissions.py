@@ -102,6 +102,8 @@ def _unsent_members(study: Study, findings: Sequence[Finding]) -> Sequence[Findi
 def _may_be_sent(study: Study, finding: Finding, findings: Sequence[Finding]) -> bool:
     if finding.given or finding.pointer in study.key:
         return False
+    if any(resolve(row.scope.sent, finding.pointer) is not ABSENT for row in (*study.rows, *study.shared)):
+        return False
     if any(one.pointer != finding.pointer and within(one.pointer, finding.pointer) for one in findings):
         return False
     if names_a_modification(finding.pointer) and any(map(stamp_like, _held(study, finding.pointer))):

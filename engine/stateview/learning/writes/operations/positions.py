@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from typing import Final
 
@@ -48,14 +48,18 @@ def learn_position(model: Model, examples: Sequence[Example]) -> Placing:
     misses = dict.fromkeys(options, 0)
     telling: list[int] = []
     for example in examples[:_EXAMPLES]:
-        verdicts = _verdicts(model, example, options, lazily=not creating)
+        verdicts = _verdicts(model, example, options)
         for ordinal, fits in verdicts.items():
             if len(set(fits)) > 1:
                 telling.append(ordinal)
                 misses = {option: misses[option] + (not fit) for option, fit in zip(options, fits, strict=True)}
     best = min(options, key=misses.__getitem__)
     tied = [option for option in options if misses[option] == misses[best] and option.kind != "sorted"]
-    return Placing(best, tuple(telling), bool(misses[best]) or (creating and not telling and len(tied) > 1))
+    return Placing(
+        replace(best, proved=bool(telling)),
+        tuple(telling),
+        bool(misses[best]) or (creating and not telling and len(tied) > 1),
+    )
 
 
 def leaves_the_lists(model: Model, example: Example) -> bool:
@@ -67,16 +71,14 @@ def leaves_the_lists(model: Model, example: Example) -> bool:
     return any(entity.id in (_served_ids(model, state, event) or ()) for event in example.listings)
 
 
-def _verdicts(model: Model, example: Example, options: Sequence[Position], *, lazily: bool) -> dict[int, list[bool]]:
-    """By read, whether each position reproduces it. `lazily` stops where the first position does."""
+def _verdicts(model: Model, example: Example, options: Sequence[Position]) -> dict[int, list[bool]]:
+    """By read, whether each position reproduces it."""
     assert example.written
     verdicts: dict[int, list[bool]] = {event.ordinal: [] for event in example.listings}
     for option in options if len(options) > 1 and verdicts else ():
         state = _placed(example, option)
         for event in example.listings:
             verdicts[event.ordinal].append(_agrees(model, state, event, example.written))
-        if lazily and option is options[0] and all(fits[0] for fits in verdicts.values()):
-            return {}
     return verdicts
 
 

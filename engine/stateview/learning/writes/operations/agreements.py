@@ -1,0 +1,102 @@
+"""What an application's write tools have in common: their sequences, and where an update leaves an entity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Final
+
+from stateview.basis.evidence import Doubt
+from stateview.basis.profile import Profile, Tier
+from stateview.model.formulas import FieldRule, Formula, Serial
+from stateview.model.writes import Operation, Position, WritePlan
+from stateview.serving.rules import Rule
+
+_Plans = Mapping[str, WritePlan]
+
+
+def in_agreement(profile: Profile, plans: _Plans) -> _Plans:
+    for rule in profile.pick(_AGREEMENTS):
+        plans = rule.apply(plans)
+    return plans
+
+
+def _each_operation(plans: _Plans, change: Callable[[Operation], Operation]) -> _Plans:
+    return {tool: replace(plan, operations=tuple(map(change, plan.operations))) for tool, plan in plans.items()}
+
+
+def _operations(plans: _Plans) -> list[Operation]:
+    return sorted((one for plan in plans.values() for one in plan.operations), key=lambda one: one.ordinals)
+
+
+def _serials(operation: Operation) -> Iterator[Serial]:
+    rules = (*operation.rules, *operation.reply.rules, *(operation.receipt.rules if operation.receipt else ()))
+    return (part for rule in rules for part in rule.walk() if isinstance(part, Serial))
+
+
+def _remade(operation: Operation, change: Callable[[Formula], Formula]) -> Operation:
+    def remade(rules: tuple[FieldRule, ...]) -> tuple[FieldRule, ...]:
+        return tuple(replace(rule, value=rule.value.remade(change)) for rule in rules)
+
+    receipt = operation.receipt and replace(operation.receipt, rules=remade(operation.receipt.rules))
+    reply = replace(operation.reply, rules=remade(operation.reply.rules))
+    return replace(operation, rules=remade(operation.rules), reply=reply, receipt=receipt)
+
+
+def _receipt_numbers(plans: _Plans) -> _Plans:
+    """Every answer has a task number, though the client looked up only some of the tasks."""
+    numbered: dict[str, Serial] = {}
+    for operation in _operations(plans):
+        drawn = {rule.pointer: rule.value for rule in operation.receipt.rules} if operation.receipt else {}
+        for rule in operation.reply.rules:
+            for read in rule.reads("receipt"):
+                if isinstance(serial := drawn.get(read.pointer), Serial):
+                    numbered.setdefault(rule.pointer, serial)
+
+    def shared(part: Formula) -> Formula:
+        return numbered.get(part.field, part) if isinstance(part, Serial) and part.type_id is None else part
+
+    return _each_operation(plans, lambda operation: _remade(operation, shared))
+
+
+def _one_start(plans: _Plans) -> _Plans:
+    """Only the capture's first draw tells where the sequence stood at the start."""
+    first: dict[tuple[str | None, str], Serial] = {}
+    for serial in (one for operation in _operations(plans) for one in _serials(operation)):
+        known = first.setdefault((serial.type_id, serial.field), serial)
+        first[serial.type_id, serial.field] = replace(known, step=min(known.step, serial.step))
+
+    def aligned(part: Formula) -> Formula:
+        if not isinstance(part, Serial) or part.per_collection or part.per_field:
+            return part
+        known = first[part.type_id, part.field]
+        return replace(part, floor=known.floor, step=known.step)
+
+    return _each_operation(plans, lambda operation: _remade(operation, aligned))
+
+
+def _moving_updates(plans: _Plans) -> _Plans:
+    """A store that rewrites a changed row at its end does so in every table that has no order of its own."""
+    proved = {one.position.kind for one in _operations(plans) if one.kind == "update" and one.position.proved}
+    if "last" not in proved or "same" in proved:
+        return plans
+    doubt = Doubt("borrowed-convention", "An updated entity is moved to the end, as other writes were seen to do.")
+
+    def moved(plan: WritePlan, operation: Operation) -> Operation:
+        if operation.kind != "update" or operation.position != Position("same") or not plan.type_id:
+            return operation
+        return replace(
+            operation, position=Position("last"), later_doubts=(*operation.later_doubts, (plan.type_id, doubt))
+        )
+
+    return {
+        tool: replace(plan, operations=tuple(moved(plan, one) for one in plan.operations))
+        for tool, plan in plans.items()
+    }
+
+
+_AGREEMENTS: Final = (
+    Rule(Tier.EXTENDED, _receipt_numbers),
+    Rule(Tier.CORE, _one_start),
+    Rule(Tier.EXTENDED, _moving_updates),
+)
