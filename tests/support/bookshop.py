@@ -92,6 +92,7 @@ def browsing(step="page", size="limit", first=1):
 
     queries = [*map(at, range(1, 5)), "genre=travel", f"genre=travel&{at(1)}", "genre=history", "genre=science+fiction"]
     queries += ["genre=none", "sort=title", f"{size}=4&{at(1, 4)}", f"{at(2, 3)}&{size}=3&sort=title", f"{size}=30"]
+    queries.append(f"genre=science+fiction&{size}=3")
     new = ["genre=poetry", f"genre=poetry&{at(1)}", f"{size}=7&{at(2, 7)}", f"sort=title&{at(4)}", "genre=unheard"]
     new += [f"genre=science+fiction&{size}=2", f"genre=travel&{size}=2&{at(3, 2)}"]
     return ["/api/books", *(f"/api/books?{query}" for query in queries)], [f"/api/books?{query}" for query in new]

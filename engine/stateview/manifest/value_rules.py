@@ -19,6 +19,7 @@ from stateview.values.exact import JsonObject
 from stateview.values.pointers import Pointer, dotted, resolve
 
 _LISTED_OBJECTS: Final = 1500
+_NAMESPACE: Final = "_namespace"
 _ABSENT_STATUSES: Final = (400, 403, 404, 410)
 
 
@@ -85,9 +86,10 @@ def _repeated(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
         for field in _holders(_shown(child.records), _value(segment)):
             by_field.setdefault(field, []).append(segment)
     above = last_literal(trail)
+    in_namespace = any(isinstance(own, Parameter) and own.name.endswith(_NAMESPACE) for own in trail[-1:])
     for field, segments in sorted(by_field.items(), key=lambda entry: -len(entry[1])):
         named = noun_of(above).removeprefix("by_") == noun_of(last_name(field))
-        expected = sounds_like_identity(field) and (is_plural(above) or bool(node.parameters()))
+        expected = sounds_like_identity(field) and (is_plural(above) or in_namespace or bool(node.parameters()))
         alike = likeness(node.children[segment] for segment in segments)
         if named or alike or (expected and (len(segments) == 1 or not any(map(is_plural, segments)))):
             yield _Finding(segments, field, "repeated-value", f"the answers repeat it in `{dotted(field)}`")
@@ -137,7 +139,7 @@ def _scoping(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
             named = [field for field in fields if noun_of(above) in noun_of(field)]
             pair = len(tail) == 1 and len(objects) == 1 and _ends_in_own_value(below, objects)
             if named or (pair and (fields or _holders(objects, f"{segment}/{tail[0]}"))):
-                name = f"/{noun_of(above)}" + ("" if named else "_namespace")
+                name = f"/{noun_of(above)}" + ("" if named else _NAMESPACE)
                 yield _Finding([segment], name, "scoping-value", "what is read below it repeats it")
                 break
 

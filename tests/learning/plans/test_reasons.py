@@ -44,9 +44,9 @@ def test_each_reason_has_a_sentence_its_records_and_a_remedy(code):
     assert (answer.source, answer.view, answer.reason, answer.exact_match) == ("recording", "recorded", code, True)
 
 
-def test_list_differs_when_a_line_lists_something_that_is_no_entity():
+def test_a_list_is_unidentified_when_one_line_lists_something_that_is_no_entity():
     plan = plan_of("get_books", ("/api/books", BOOKS), ("/api/books?page=2", [MOSS, {"more": 1}]), strict=True)
-    assert plan.reason.code == "list-differs"
+    assert plan.reason.code == "query-varies"
 
 
 def test_a_list_in_different_places_is_an_envelope_that_varies():

@@ -119,7 +119,7 @@ def test_by_default_an_id_opened_into_an_object_is_a_variant():
     opened = {**ATLAS, "shelf": {"code": "a", "floor": 1}}
     model = learned(reads(*ITEMS, ("/api/books/3?deep=shelf", opened)))
     assert model.plans["get_books_by_id"].projected_query_keys == ("deep",)
-    assert model.initial.get("/api/books", "3") is None
+    assert model.initial.get("/api/books", "3").fields == ATLAS
 
 
 def test_by_default_an_unexplained_variant_replays_itself_and_puts_new_calls_in_doubt():

@@ -37,19 +37,8 @@ def as_count(model: Model, plan: Plan, context: Context) -> Plan:
     numbers = [pointer for pointer, value in members if type(value) in (int, str) and as_text(value).isdecimal()]
     counts = []
     for pointer in numbers:
-        told = [
-            (
-                line.match,
-                as_text(
-                    resolve(
-                        line.record.response.value,
-                        pointer,
-                    )
-                ),
-            )
-            for line in lines
-            if resolve(line.record.response.value, pointer) is not ABSENT
-        ]
+        values = ((line.match, resolve(line.record.response.value, pointer)) for line in lines)
+        told = [(match, as_text(value)) for match, value in values if value is not ABSENT]
         lists = (other for other in _named_lists(model, tool, pointer) if _gives(model, other, told))
         if len(told) == len(lines) and (listing := next(lists, None)):
             counts.append(Count(listing.tool, pointer))

@@ -7,7 +7,7 @@ from typing import Final
 
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Tier
-from stateview.learning.state.totals import extent
+from stateview.learning.state.totals import extent, page_counts
 from stateview.learning.structure import Reading, ToolReads
 from stateview.model.model import Model
 from stateview.model.plans import Line
@@ -54,7 +54,8 @@ def _line(model: Model, route: Route, reading: Reading, *, shaped: bool = False)
     if route.kind == "item":
         return Line(reading.record, reading.match, path, ids, shaped=shaped)
     told = extent(reading.record, route.pointer, model.profile)
-    counters = tuple(sorted(pointer for pointer, total in told.members.items() if total == len(ids)))
+    counts = {**told.members, **page_counts(reading.record.response.value, route.pointer)}
+    counters = tuple(sorted(pointer for pointer, count in counts.items() if count == len(ids)))
     whole = told.is_all(len(ids)) and _lists_all(model, route, reading)
     return Line(reading.record, reading.match, path, ids, "all" if whole else "recorded", counters, shaped)
 

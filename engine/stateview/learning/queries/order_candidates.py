@@ -99,9 +99,9 @@ def ordering_keys(samples: Sequence[Sample], *, joined: bool, pairs: bool) -> It
     singles: dict[SortKey, Sample] = {}
     for sample in longest:
         for field in sample.fields.all:
-            if joined or not any(isinstance(step, Join) for step in field):
-                if isinstance(descending := _direction(sample.shown, field), bool):
-                    singles.setdefault(SortKey(field, descending), sample)
+            allowed = joined or not any(isinstance(step, Join) for step in field)
+            if allowed and isinstance(descending := _direction(sample.shown, field), bool):
+                singles.setdefault(SortKey(field, descending), sample)
     yield from ((key,) for key in singles)
     tied = [it for it in singles.items() if len(it[1].shown.column(it[0].field).holders) < len(it[1].shown.rows)]
     for key, sample in tied[:_FIRST_KEYS] if pairs else ():

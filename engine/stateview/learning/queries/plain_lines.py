@@ -73,6 +73,13 @@ def lists_exactly(line: Recorded, bindings: Mapping[str, Binding], values: Mappi
     return found is not None and run(line.table, found.query).page == line.listed
 
 
+def is_flag(line: Recorded, name: str, text: str) -> bool:
+    """It may be inert, and neither its name nor a field that is named like it suggests more."""
+    options = _options(line, name, text, None)
+    named = any(isinstance(it, Filter) and not it.search and is_named_like(name, it.fields[0]) for it in options)
+    return Inert() in options and not named and paging_role(name) is None
+
+
 def _options(line: Recorded, name: str, text: str, wish: Wish | None) -> list[Binding]:
     """In the order in which they are tried."""
     if wish:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.learning.queries.plain_lines import Explanation, explain, is_named_like
+from stateview.learning.queries.plain_lines import MOST_PARAMETERS, Explanation, explain, is_flag, is_named_like
 from stateview.learning.queries.roles import role_of
 from stateview.learning.queries.samples import Recorded, place
 from stateview.learning.queries.wishes import NO_ROLE, Wish, wishes_for
@@ -19,7 +19,7 @@ from stateview.model.plans import Plan
 from stateview.model.queries import QueryPlan, Role, UnexplainedLine
 from stateview.model.query_tree import names_in
 from stateview.serving.queries.funnel import describe_binding, describe_fields
-from stateview.serving.queries.plain import interpret_plainly
+from stateview.serving.queries.plain import interpret_plainly, single_values
 from stateview.serving.queries.running import run
 from stateview.values.pointers import Pointer, split
 
@@ -28,18 +28,24 @@ def merge_lines(model: Model, plans: Sequence[Plan], structure: Structure, conte
     wishes = wishes_for(model, context)
     queries = {}
     for plan in context.progress.each("Queries", plans):
-        asking = [line for line in plan.lines if line.membership != "all" and line.match.call.query]
-        if lines := [it for line in asking if (it := place(model, plan, line))]:
-            queries[plan.tool] = _query(plan, lines, wishes.get(plan.tool, {}), context)
+        asking = [it for line in plan.lines if line.match.call.query and (it := place(model, plan, line))]
+        if lines := [it for it in asking if it.line.membership != "all"]:
+            whole = [it for it in asking if it.line.membership == "all"]
+            queries[plan.tool] = _query(plan, lines, whole, wishes.get(plan.tool, {}), context)
     return queries
 
 
-def _query(plan: Plan, lines: list[Recorded], wishes: Mapping[str, Wish], context: Context) -> QueryPlan:
+def _query(
+    plan: Plan, lines: list[Recorded], whole: list[Recorded], wishes: Mapping[str, Wish], context: Context
+) -> QueryPlan:
     results = [explain(line, wishes) for line in context.progress.each("Queries", lines)]
     by_name: dict[str, list[Explanation]] = {}
-    for result in results:
-        for name in result.bindings if isinstance(result, Explanation) else ():
-            by_name.setdefault(name, []).append(result)  # type: ignore[arg-type]
+    for explanation in (it for it in results if isinstance(it, Explanation)):
+        for name in explanation.bindings:
+            by_name.setdefault(name, []).append(explanation)
+    for name, explanation in _flags(whole, wishes) if by_name else ():
+        if all(_says_nothing(it.bindings[name]) for it in by_name.setdefault(name, [])):
+            by_name[name].append(explanation)
     roles, dropped, choices, recorded = {}, {}, {}, {}
     for name, found in sorted(by_name.items()):
         merged, values = _merge(name, found, wishes.get(name)), sorted({it.values[name] for it in found})
@@ -61,6 +67,21 @@ def _query(plan: Plan, lines: list[Recorded], wishes: Mapping[str, Wish], contex
     return QueryPlan(roles, tuple(matched), totals, dropped, unexplained, grammar=grammar)
 
 
+def _flags(whole: list[Recorded], wishes: Mapping[str, Wish]) -> Iterator[tuple[str, Explanation]]:
+    """A whole line teaches only which values change nothing. Any role would fit it as well."""
+    for line in whole:
+        values = single_values(line.line.match.call.query) or {}
+        flags: dict[str, Binding] = {
+            name: Inert() for name, text in values.items() if name not in wishes and is_flag(line, name, text)
+        }
+        if len(values) <= MOST_PARAMETERS:
+            yield from ((name, Explanation(line, values, flags)) for name in flags)
+
+
+def _says_nothing(binding: Binding) -> bool:
+    return isinstance(binding, Inert) or (isinstance(binding, Filter) and not binding.fields)
+
+
 def _merge(name: str, found: list[Explanation], wish: Wish | None) -> Binding | Evidence:
     """The role that the lines agree on, or why there is none."""
     if wish and wish.role == NO_ROLE:
@@ -68,18 +89,18 @@ def _merge(name: str, found: list[Explanation], wish: Wish | None) -> Binding | 
     decisive = [it for it in found if name not in it.open_questions] or found
     bindings = list({it.bindings[name]: None for it in decisive})
     searches = [it for it in bindings if isinstance(it, Filter) and it.search]
-    if len(searches) == len(bindings):
+    if searches and all(it in searches or _says_nothing(it) for it in bindings):
         fields = sorted({field for it in searches for field in it.fields}, key=names_in)
         return replace(searches[0], fields=tuple(fields)) if fields else Inert()
     if len(bindings) > 1:
         said = " another, it ".join(f"{describe_binding(it)}; in" for it in bindings[:2]).removesuffix("; in")
         return Evidence("lines-disagree", f"The lines disagree about {name}: in one, it {said}.")
     (binding,) = bindings
-    if isinstance(binding, Filter) and not wish and not is_named_like(name, binding.fields[0]):
-        if len({it.values[name] for it in found}) < 2:
-            field = describe_fields(binding.fields)
-            sentence = f"{name} is not named like {field}, and one value may match by coincidence. Record a second."
-            return Evidence("two-values", sentence)
+    settled = wish or len({it.values[name] for it in found}) > 1
+    if isinstance(binding, Filter) and not settled and not is_named_like(name, binding.fields[0]):
+        field = describe_fields(binding.fields)
+        sentence = f"{name} is not named like {field}, and one value may match by coincidence. Record a second."
+        return Evidence("two-values", sentence)
     return binding
 
 

@@ -89,12 +89,12 @@ class Report:
     def _role(self, key: str) -> Role:
         fit, slot = self.fit, parameter_slot(key)
         binding, texts = fit.value(slot), sorted(fit.grammar.recorded[key])
-        own = [it for text in texts if fit.value(it := value_slot(key, text)) is not None]
+        own: list[AnySlot] = [it for text in texts if fit.value(it := value_slot(key, text)) is not None]
         aliases = {slot.name.removeprefix(f"{key}="): fit.value(slot) for slot in own}
         if isinstance(binding, Sort):
             own += {it: None for s in fit.touching(slot) for it in fit.verdict(s).used if it.kind == "word"}
             own = [it for it in own if fit.value(it) is not None]
-        said = own if aliases and isinstance(binding, Inert) else [slot, *own]
+        said: list[AnySlot] = own if aliases and isinstance(binding, Inert) else [slot, *own]
         sentence = " ".join(f"{state_choice(it, fit.value(it))}." for it in said)
         role = role_of(key, binding, sentence, self._ordinals(slot), texts, self.wishes.get(key))
         fields = [test.field for condition in aliases.values() for test in leaves_of(condition)]

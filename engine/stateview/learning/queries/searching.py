@@ -127,7 +127,7 @@ def _explains_more(fit: Fit, slot: AnySlot, candidates: list[Candidate]) -> bool
         return False
     if _wrong(fit) >= wrong and slot not in fit.pins:
         fit.choose({slot: before})
-    return fit.value(slot) != before
+    return bool(fit.value(slot) != before)
 
 
 def _prune(fit: Fit) -> None:

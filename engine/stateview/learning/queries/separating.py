@@ -17,9 +17,11 @@ from stateview.serving.queries.matching import matching
 from stateview.serving.queries.terms import Term
 from stateview.serving.queries.vocabulary import words
 
-_STATE_WORDS: Final = frozenset(
-    map(stem, "status state stage archived deleted active enabled disabled hidden closed published draft".split())
-) | frozenset(map(stem, "visible visibility private public trashed removed done locked type kind".split()))
+_STATES: Final = (
+    "status state stage archived deleted active enabled disabled hidden closed published draft "
+    "visible visibility private public trashed removed done locked type kind"
+)
+_STATE_WORDS: Final = frozenset(map(stem, _STATES.split()))
 _ROWS: Final = 80
 _MOST_VALUES: Final = 4
 _BEST: Final = 12

@@ -35,5 +35,7 @@ def _named(model: Model, kind: EntityType, reference: Reference) -> Iterator[tup
     for stem in list(filter(None, stems))[-1:]:
         yield False, kind.id, replace(forward, name=stem)
     yield True, kind.id, replace(forward, name=type_noun(model, reference.target_type))
+    if not reference.embedded:
+        yield False, kind.id, replace(forward, name=split(reference.field)[-1])
     backward = Relation(type_noun(model, kind.id), reference.target_field, None, kind.id, field, True, nothing=[])
     yield True, reference.target_type, backward

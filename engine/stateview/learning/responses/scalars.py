@@ -112,12 +112,14 @@ def fields(column: Column) -> Iterator[Proposal]:
 
 
 def aggregates(column: Column) -> Iterator[Proposal]:
-    """`sum.price`. The name must tell both the function and the field."""
-    cell = next((cell for cell in column.cells if cell.facts.matches), None)
-    numbers = [value for value in column.values if is_number(value)]
-    if cell is None or not numbers or not column.kinds <= {int, float, type(None)}:
+    """`sum.price`. The name must tell both the function and the field.
+
+    What stands for no matches is a case of its own, which the search explains beside this one.
+    """
+    if not all(cell.facts.matches for cell in column.cells) or not any(map(is_number, column.values)):
         return
-    pointers = sorted(pointer for pointer, value in leaves(cell.facts.matches[0].fields) if is_number(value))
+    example = column.cells[0].facts.matches[0].fields
+    pointers = sorted(pointer for pointer, value in leaves(example) if is_number(value))
     for function, pattern in _FUNCTIONS.items():
         for pointer in pointers:
             if column.suggests(pattern) and column.suggests(f".*{letters(split(pointer)[-1])}.*"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Final, Literal
 
@@ -76,6 +77,12 @@ def _standing_alone(text: str) -> str:
 def figures(column: Column) -> Iterator[Proposal]:
     """`items 10-19/36`, or JSON in a header: the same text each time, around figures that are each explained."""
     if column.kinds != {str} or not (column.varies or _RANGE.fullmatch(column.values[0])):
+        return
+    starred = sum(cell.bit for cell in column.cells if not cell.facts.listed and "*/" in cell.value)
+    if starred not in (0, column.mask):
+        for rank, found in figures(column.where(~starred)):
+            if isinstance(found, x.Choice) and isinstance(found.then, x.Guess):
+                yield from column.fitting(rank, replace(found, then=found.then.expression))
         return
     rows = [_FIGURE.split(value) for value in column.values]
     wording = rows[0][::2]

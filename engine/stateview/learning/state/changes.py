@@ -125,8 +125,8 @@ def _compare_lines(
 def _changed_values(old: JsonObject, new: JsonObject) -> Iterator[Pointer]:
     """One instant in two spellings is no change."""
     differing = [name for name in old.keys() & new.keys() if old[name] != new[name]]
-    narrowed = ({name: side[name] for name in differing} for side in (old, new))
-    for changed, one, other in changed_fields(*narrowed) if differing else ():
+    old, new = ({name: side[name] for name in differing} for side in (old, new))
+    for changed, one, other in changed_fields(old, new) if differing else ():
         before, after = read_clock(one), read_clock(other)
         if one is not ABSENT and other is not ABSENT and not (before and after and before.seconds == after.seconds):
             yield changed

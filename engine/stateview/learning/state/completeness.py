@@ -99,7 +99,7 @@ def _without_conditions(runs: Sequence[Run]) -> set[Run]:
     by_tool: dict[str, list[Run]] = {}
     for run in runs:
         by_tool.setdefault(run.route.tool, []).append(run)
-    found = set()
+    found: set[Run] = set()
     for own in by_tool.values():
         constant = frozenset.intersection(*(run.conditions for run in own)) if len(own) > 2 else frozenset()
         found.update(run for run in own if run.conditions <= constant)

@@ -131,7 +131,8 @@ def _with_latecomers(
         if not completeness(listing, context.profile)[0]:
             by_path[path] = replace(listing, entities={**listing.entities, **entities})
             added += entities.values()
-    sentence = f"{counted(len(added), 'entity', 'entities')} came from reshaped reads, or from later ones that no write had touched."
+    count = counted(len(added), "entity", "entities")
+    sentence = f"{count} came from reshaped reads, or from later ones that no write had touched."
     cited = tuple(dict.fromkeys(entity.ordinals[0] for entity in added))[:8]
     return list(by_path.values()), [Evidence("latecomers", sentence, cited)] if added else []
 

@@ -19,7 +19,7 @@ from stateview.serving.locating import key_value
 from stateview.serving.queries.vocabulary import hints
 from stateview.serving.representations import names_projection
 from stateview.values.exact import Json, as_text
-from stateview.values.pointers import Pointer, dotted, join, split
+from stateview.values.pointers import Pointer, dotted, join, resolve, split
 
 _Place: TypeAlias = tuple[Pointer, Pointer]
 """Where the entity sits in the body, and its field."""
@@ -124,23 +124,26 @@ def _linked(body: Json, value: str) -> Iterator[_Place]:
 
 
 def _best(reads: Reads, part: KeyPart, search: _Search) -> Source | None:
-    """The place that most reads agree on. A second field of the same entity may name the others."""
+    """The place that most reads agree on. A second field of the same entity may name the others.
+
+    A wrapper that holds null says that there is no such entity, and has no vote.
+    """
     found = _places(reads.sample, part, search)
     votes = Counter(place for places in found for place in places)
     if not votes:
         return None
     best = min(votes, key=lambda place: (-votes[place], _rank(place)))
+    bodies = (record.response.value for record, _ in reads.sample)
+    showing = len(found) - sum(body is not None and resolve(body, best[0]) is None for body in bodies)
     others = Counter(place for places in found if best not in places for place in places if place[0] == best[0])
     second = min(others, key=lambda place: (-others[place], _rank(place)), default=None)
     if second and sounds_like_identity(second[1]):
         votes[best] += others[second]
         first, other = sorted((best, second), key=_rank)
         return (
-            _source(reads, replace(part, other_fields=(other[1],)), first)
-            if votes[best] * 4 >= len(found) * 3
-            else None
+            _source(reads, replace(part, other_fields=(other[1],)), first) if votes[best] * 4 >= showing * 3 else None
         )
-    return _source(reads, part, best) if votes[best] * 4 >= len(found) * 3 else None
+    return _source(reads, part, best) if votes[best] * 4 >= showing * 3 else None
 
 
 def _rank(place: _Place) -> tuple[object, ...]:

@@ -9,14 +9,17 @@ from typing import Final, TypeAlias
 
 from stateview.basis.profile import Profile, Tier
 from stateview.learning.state.bounds import Bound
+from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.merging import Merged
 from stateview.learning.state.touches import Touches
 from stateview.learning.structure import Reading, ToolReads
+from stateview.manifest.contents import scalars, sounds_like_identity
 from stateview.model.state import Entity
 from stateview.model.types import Route
 from stateview.serving.representations import selects_some_fields
 from stateview.serving.rules import Rule
-from stateview.values.exact import Json, JsonObject
+from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.pointers import resolve
 
 Sighting: TypeAlias = tuple[Reading, str, JsonObject]
 """A read, and the id and members of one entity in it."""
@@ -116,14 +119,21 @@ def _unheld(readings: Sequence[Reading], held: Merged) -> Iterator[Sighting]:
 
 
 def _plain_members(shown: JsonObject, example: JsonObject) -> JsonObject:
-    """Without what an expansion added or opened."""
-    return {name: value for name, value in shown.items() if name in example and not _is_opened(value, example[name])}
+    """Without what an expansion added, and with what it opened closed again."""
+    closed = ((name, _closed(value, example[name])) for name, value in shown.items() if name in example)
+    return {name: value for name, value in closed if value is not ABSENT}
 
 
-def _is_opened(value: Json, plain: Json) -> bool:
-    if type(value) is list and type(plain) is list and value and plain:
-        value, plain = value[0], plain[0]
-    return type(value) is dict and plain is not None and type(plain) is not dict
+def _closed(value: Json, plain: Json) -> Json:
+    """`{"id": 7, "name": "Ada"}` is 7 where plain lines hold a number. ABSENT when nothing in it looks like an id."""
+    if type(value) is list and type(plain) is list and plain:
+        items = [_closed(item, plain[0]) for item in value]
+        return ABSENT if ABSENT in items else items
+    if type(value) is not dict or plain is None or type(plain) is dict:
+        return value
+    names = (field for field, own in scalars(value, 1) if type(own) is type(plain) and sounds_like_identity(field))
+    field = min(names, key=identity_rank, default=None)
+    return resolve(value, field) if field else ABSENT
 
 
 def _plain_example(reads: ToolReads) -> JsonObject:

@@ -43,14 +43,16 @@ def notices(traffic: Traffic, profile: Profile) -> tuple[str, ...]:
 
 def _redacted_writes(traffic: Traffic) -> Iterator[str]:
     if count := sum(write.record is None for write in traffic.writes.all):
-        yield f"{counted(count, 'write')} had a redacted URL, so the first of them ends the initial reads of every type."
+        writes = counted(count, "write")
+        yield f"{writes} had a redacted URL, so the first of them ends the initial reads of every type."
 
 
 def _graphql(traffic: Traffic) -> Iterator[str]:
     for tool in traffic.manifest.tools.values():
         first = next(traffic.records(tool)).call
         if graphql_operation(first.body) or last_literal(tool.template.segments).lower() == "graphql":
-            yield f"{tool.label} is GraphQL, which is not modelled: only its {counted(len(tool.ordinals), 'recorded call')} can be answered."
+            calls = counted(len(tool.ordinals), "recorded call")
+            yield f"{tool.label} is GraphQL, which is not modelled: only its {calls} can be answered."
 
 
 def _two_users(traffic: Traffic) -> Iterator[str]:

@@ -85,7 +85,7 @@ def _whole_run(listing: Listing) -> Order | None:
 
 
 def _rising_field(listing: Listing) -> Order | None:
-    """Every unsorted line is in order of `id`, or newest first, so the entities seen elsewhere are put in their place."""
+    """Every unsorted line is in order of `id`, or newest first, so entities seen elsewhere are put in their place."""
     runs = [run for run in _unsorted(listing) if not run.is_ranked]
     runs = [run for run in runs if run.route.tool == runs[0].route.tool]
     pages = [page.reading.objects for run in runs for page in run.pages][:_CHECKED_PAGES]
@@ -98,7 +98,8 @@ def _rising_field(listing: Listing) -> Order | None:
             continue
         values = {own: _comparable(resolve(entity.fields, field)) for own, entity in listing.entities.items()}
         if len(set(map(type, values.values()))) == 1:
-            sentence = f"{listing.path} is in {'falling' if descends else 'rising'} order of `{dotted(field)}`, as every unsorted line is."
+            way = "falling" if descends else "rising"
+            sentence = f"{listing.path} is in {way} order of `{dotted(field)}`, as every unsorted line is."
             ordered = sorted(_interleaved(runs, listing), key=values.__getitem__, reverse=descends)  # type: ignore[arg-type]
             return ordered, Evidence("rising-field", sentence, _cited(runs[0]), field)
     return None

@@ -69,7 +69,7 @@ def _only_graphql_queries(tool: Tool, records: Sequence[Record]) -> bool | None:
 
 
 def _ends_in_verb(tool: Tool, records: Sequence[Record]) -> bool | None:
-    """`/books.list`, `/GetBook` and `/books/paginate` read; `/search/save` writes, and so does a `/page` that echoes."""
+    """`/books.list`, `/GetBook` and `/books/paginate` read; `/search/save` writes, as does a `/page` that echoes."""
     segments = tool.template.segments
     last = last_literal(segments) or (last_literal(segments[:-1]) if len(segments) > 2 else "")
     verb = verb_of(last)

@@ -44,7 +44,7 @@ def find_references(
 ) -> dict[str, tuple[Reference, ...]]:
     """By type. `nouns` says what each type is called."""
     entities: dict[str, list[Entity]] = {own.id: [] for own in types}
-    incomplete = set()
+    incomplete: set[str] = set()
     for collection in state.collections.values():
         entities[collection.type_id] += collection.entities.values()
         incomplete.update(() if collection.complete else (collection.type_id,))
@@ -105,7 +105,8 @@ class _Finder:
             if found:
                 target, handle = found
                 verb = "holds copies of" if copies else "names"
-                sentence = f"`{dotted(field)}` {verb} entities of {target.type.collection_template} by their `{dotted(handle)}`."
+                home = target.type.collection_template
+                sentence = f"`{dotted(field)}` {verb} entities of {home} by their `{dotted(handle)}`."
                 yield Reference(
                     field, target.type.id, handle, bool(copies), many, Evidence("reference", sentence, cited, field)
                 )

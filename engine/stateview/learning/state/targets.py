@@ -103,7 +103,7 @@ def _by_resource(tools: _Tools) -> Targets:
     """
     addresses = _Addresses(tools)
     bounding: dict[str, list[str]] = {tool.name: [] for tool in tools.reads}
-    harmless, explained = set(), set()
+    harmless, explained = set[str](), set[str]()
     for tool in tools.writes:
         resource = without_item(resource_of(tool.template.segments))
         beyond = resource[len(addresses.nearest_type(resource)) :]

@@ -19,6 +19,7 @@ _TOTAL_WORDS: Final = frozenset({"total", "count", "totals"})
 _NOT_ITEMS: Final = frozenset({"page", "pages", "limit", "time", "ms", "max", "per"})
 _ALSO_TOTALS: Final = frozenset({"nbhits", "numfound", "found", "hits", "numresults", "recordsfiltered", "nbresults"})
 _MORE = re.compile(r"(has|is)?(more|next|truncated)(page|items|results|data)?|(odata|hydra)?next.*|continu(e|ation.*)")
+_LISTED = re.compile(r"num(ber)?(of)?(elements|items|results|records|rows|entries)")
 _LAST = re.compile(r"(is)?last(page)?|done")
 _DECIMAL = re.compile(r"0|[1-9][0-9]{0,17}")
 _RANGE_TOTAL = re.compile(r".*/([0-9]{1,18})")
@@ -53,6 +54,12 @@ def extent(record: Record, pointer: Pointer, profile: Profile) -> Extent:
 def item_totals(body: Json, pointer: Pointer) -> dict[Pointer, int]:
     """Members at the top level, or in a top-level object such as `pageInfo`."""
     named = ((at, _count(value)) for at, name, value in _members(body, pointer, 2) if _counts_items(name))
+    return {at: count for at, count in named if count is not None}
+
+
+def page_counts(body: Json, pointer: Pointer) -> dict[Pointer, int]:
+    """Members such as `numberOfElements`, which count a page and say nothing of the whole."""
+    named = ((at, _count(value)) for at, name, value in _members(body, pointer, 2) if _LISTED.fullmatch(_letters(name)))
     return {at: count for at, count in named if count is not None}
 
 

@@ -211,7 +211,7 @@ def _late(line: _Shown, base: _Base) -> bool:
 
 
 def _same_entity_other_members(line: _Shown, base: _Base) -> bool:
-    if line.every == base.some == base.every == line.some:
+    if base.every == line.every == line.some == base.some:
         return False
     return any(plain.keys() != shown.keys() for plain, shown in base.shared(line))
 

@@ -173,7 +173,8 @@ class _Parser:
         found = self.sees(_FUNCTION)
         if not found or not meanings(found[1]):
             return None
-        self.at, values = found.end(), []
+        self.at = found.end()
+        values: list[str] = []
         if self.sees(_QUOTED):
             values += self.values(_BARE)
             self.need(_COMMA)

@@ -24,11 +24,12 @@ _CACHED_NAMES: Final = 2048
 
 # Words that say nothing about which field is meant, in a parameter's name or on the way to a field.
 _FILLER: Final = frozenset(
-    "filter where q query by criteria condition bool attribute attr data relationship field property propertie info "
+    "filter where q query by criteria condition bool attribute attr data relationship field property propertie info "  # noqa: SIM905
     "rendered value node s keyword range selector cond f fq param raw".split()
 )
 _MINOR: Final = {"id": 0.03, "is": 0.03, "at": 0.03, "on": 0.03, "name": 0.05, "slug": 0.06} | dict.fromkeys(
-    "uid uuid pk key code login username title has date time timestamp count num last of".split(), 0.07
+    "uid uuid pk key code login username title has date time timestamp count num last of".split(),  # noqa: SIM905
+    0.07,
 )
 _STEMS: Final = {"creation": "creat", "modifi": "updat", "modification": "updat", "assigne": "assign"}
 
@@ -72,9 +73,9 @@ class Fields:
 
     @classmethod
     def of(cls, table: Table) -> Fields:
-        if cls not in table.kept:
-            table.kept[cls] = cls(table)
-        fields: Fields = table.kept[cls]
+        if "fields" not in table.kept:
+            table.kept["fields"] = cls(table)
+        fields: Fields = table.kept["fields"]
         return fields
 
     def fitting(self, name: tuple[str, ...]) -> list[Fit]:

@@ -25,7 +25,7 @@ _LONGEST_OPERATOR: Final = 5
 _LONGEST_NAME: Final = 16
 _FITS_TRIED: Final = 8
 _PROSE_NAMES: Final = frozenset(
-    "title name description summary body content text subject label comment note notes message bio excerpt "
+    "title name description summary body content text subject label comment note notes message bio excerpt "  # noqa: SIM905
     "email login username headline blurb".split()
 )
 _CLOCK_NAMES: Final = {"updated": 0.0, "modified": 0.0, "created": 0.01, "date": 0.01, "published": 0.02}

@@ -8,8 +8,9 @@ from typing import Final
 
 from stateview.basis.calls import Pairs
 from stateview.model.bindings import Binding, Direction, Filter, Grammar, Inert, Paging, Sort, parameter_slot
-from stateview.model.query_tree import EVERYTHING, Condition, Order, Query, SortKey, Test, Window, grouped
+from stateview.model.query_tree import EVERYTHING, Condition, Group, Order, Query, SortKey, Test, Window, grouped
 from stateview.serving.queries.interpreting import Interpretation
+from stateview.serving.queries.matching import matching
 from stateview.serving.queries.scalars import to_integer
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.vocabulary import descends
@@ -55,6 +56,8 @@ def plain_query(bindings: Mapping[str, Binding], values: Mapping[str, str], tabl
     texts = {role: values[name] for role, name in names.items()}
     page = bindings.get(names.get("page", ""))
     order, window = _order(texts, table), _window(texts, page.base if isinstance(page, Paging) else 0)
+    if order is None and not matching(table, Group("and", tuple(conditions.values()))):
+        order = Order()  # An empty selection needs no sort.
     if order is None or window is None:
         return None
     query = Query(tuple(conditions.values()), order, window)
@@ -88,7 +91,7 @@ def _order(texts: Mapping[str, str], table: Table) -> Order | None:
         elif name.startswith("-"):
             name, descending = name[1:], True
         if not _is_field(name, table):
-            return None if table.rows else Order()
+            return None
         descending = direction if "direction" in texts else descending
     as_text = table.column((name,)).strings
     return Order((SortKey((name,), descending, descending, "caseless", as_text),))
