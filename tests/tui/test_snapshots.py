@@ -16,11 +16,13 @@ class ScreenPicture(ScreenText):
     _file_extension = file_extension = "svg"
 
 
-@pytest.mark.parametrize("size", [WIDE, NARROW], ids=["120x36", "80x24"])
 @pytest.mark.parametrize("name", [name for name, scene in SCENES.items() if not scene.theme])
-async def test_screen(name, size, snapshot, tmp_path):
-    async with staged(name, size, tmp_path) as ui:
-        assert ui.text == snapshot(extension_class=ScreenText)
+async def test_screen(name, snapshot, tmp_path):
+    async with staged(name, WIDE, tmp_path) as ui:
+        assert ui.text == snapshot(extension_class=ScreenText, name="120x36")
+        await ui.pilot.resize_terminal(*NARROW)
+        await ui.settle()
+        assert ui.text == snapshot(extension_class=ScreenText, name="80x24")
 
 
 @pytest.mark.parametrize("name", ["plans", "plans-light", "console"])

@@ -69,7 +69,7 @@ class StateviewApp(App[None]):
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Framed):
             for title, keys, action, node in screen.commands():
-                yield SystemCommand(title, keys, partial(self.run_action, action, node))
+                yield SystemCommand(title, f"key: {keys}", partial(self.run_action, action, node))
         yield SystemCommand("Theme", "Choose the colours", self.action_change_theme)
 
     def notify(

@@ -151,8 +151,10 @@ async def test_rows_of_queries_and_the_timeline_are_sent_to_the_console():
         await ui.find("#31")
         await ui.press("t")
         assert ui.app.focused.value == "GET /api/datasources?region=eu-west"
-        await ui.press("escape", "5", "j", "t")
-        assert "?" in ui.app.focused.value and "from state" in ui.read("#answer")
+        await ui.press("escape", "5")
+        await ui.find("datasources region")
+        await ui.press("G", "t")
+        assert "?region=" in ui.app.focused.value and "from state" in ui.read("#answer")
 
 
 async def test_the_answer_is_compared_with_the_nearest_recording():

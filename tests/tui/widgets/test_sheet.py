@@ -8,7 +8,8 @@ from stateview.values.diff import Difference
 from stateview.values.exact import loads
 from stateview_tui.display import Link, linked
 from stateview_tui.widgets.diff_rows import Diff
-from stateview_tui.widgets.json_rows import json_rows, object_columns, object_row
+from stateview_tui.widgets.json_rows import json_rows
+from stateview_tui.widgets.object_table import object_columns, object_row
 from stateview_tui.widgets.rows import each, prose
 from stateview_tui.widgets.sheet import Sheet
 from stateview_tui.widgets.table import Table
@@ -92,7 +93,8 @@ async def test_a_long_value_is_cut_until_wrapping_is_on():
 async def test_the_last_row_is_reached_whatever_the_heights():
     async with showing([prose(f"row {number} " + "long " * 15) for number in range(9)]) as ui:
         await ui.press("G")
-        assert ui.text.splitlines()[-3].startswith("▌row 8")
+        assert ui.selected.startswith("row 8")
+        assert " ".join(line for line in ui.text.splitlines() if line.startswith("▌")).count("long") == 15
 
 
 async def test_enter_follows_the_chosen_citation_and_a_click_any():

@@ -8,16 +8,18 @@ from typing import Final
 
 from stateview.basis.calls import Call
 from stateview.model.model import Model
+from stateview.review.subjects import roles_of
 from stateview.serving.answers import Answer, Change
 from stateview.values.diff import diff
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, join, replaced, resolve
+from stateview.values.pointers import Pointer, join, replaced, resolve, split
 from stateview.workspace.console.explaining import funnel, nearest_recording, provenance
 from stateview_tui.display import Link, Part, Span, accent, bad, good, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.exchange import header_rows
 from stateview_tui.widgets.diff_rows import Diff
-from stateview_tui.widgets.json_rows import json_row, json_rows, object_columns, object_row, preview
+from stateview_tui.widgets.json_rows import json_row, json_rows, preview
+from stateview_tui.widgets.object_table import object_columns, object_row
 from stateview_tui.widgets.rows import Cell, Deferred, Row, Topic, bullet, chained, each, prose, titles
 
 _SOURCE_TONES: Final = {"state": "good", "recording": "warn", "none": "bad"}
@@ -45,7 +47,7 @@ class Answered:
         """One row, which holds the rest. Slow for a comparison of long bodies."""
         answer = self.answer
         doubts = [
-            bullet(warn(doubt.code), " ", *citing.sentence(self.model, doubt.message), mark=warn("?"))
+            bullet(warn(doubt.code), muted(" · "), *citing.sentence(self.model, doubt.message), mark=warn("?"))
             for doubt in answer.doubts
         ]
         changes = [_change_row(change, view, linking=not self.pending) for change in answer.changes]
@@ -82,7 +84,19 @@ class Answered:
         envelope = (
             [Row([Cell([muted("beside the list: "), *preview(around)])], topic=Topic(value=around))] if around else []
         )
-        return chained(_table(resolve(answer.body, pointer), pointer), [*envelope, *header_rows(answer.headers)])
+        table = _table(resolve(answer.body, pointer), pointer, self._leading_members())
+        return chained(table, [*envelope, *header_rows(answer.headers)])
+
+    def _leading_members(self) -> list[str]:
+        """The identity, and the fields that the call's parameters act on, so that a filter is seen to work."""
+        plan = self.model.plans.get(self.answer.tool or "")
+        if not (plan and plan.route):
+            return []
+        roles = roles_of(plan)
+        fields = [field for name, _ in self.call.query if name in roles for field in roles[name].fields]
+        named = [value.lstrip("-") for _, value in self.call.query]
+        key = self.model.types[plan.route.type_id].key
+        return [*_tops(key[:1]), *named, *_tops(fields)]
 
     def _list_pointer(self) -> Pointer | None:
         """Where the body holds a list of objects."""
@@ -107,8 +121,12 @@ class Answered:
         ]
 
 
-def _table(items: list[Json], pointer: Pointer) -> Sequence[Row]:
-    columns = object_columns(items)
+def _tops(pointers: Sequence[Pointer]) -> list[str]:
+    return [name for pointer in pointers for name in split(pointer)[:1]]
+
+
+def _table(items: list[Json], pointer: Pointer, first: Sequence[str]) -> Sequence[Row]:
+    columns = object_columns(items, first)
 
     def row(position: int) -> Row:
         item, at = items[position], join(pointer, position)

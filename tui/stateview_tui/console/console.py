@@ -15,10 +15,11 @@ from textual.widget import Widget
 
 from stateview.basis.errors import InputError
 from stateview.basis.progress import Progress
+from stateview.workspace.console.completions import complete
 from stateview.workspace.parsing import parse_call
 from stateview.workspace.standin import Activity
 from stateview_tui.console.answers import Answered, View
-from stateview_tui.console.pages import COMMANDS, activity_parts, help_rows, log_rows
+from stateview_tui.console.pages import COMMANDS, activity_parts, help_rows, log_rows, unfinished_rows
 from stateview_tui.console.prompt import Prompt
 from stateview_tui.display import accent, good, joined, muted, strong, warn
 from stateview_tui.jobs import start_job
@@ -39,7 +40,7 @@ class Console(Widget):
         pass
 
     def __init__(self, session: Session) -> None:
-        super().__init__(classes="box")
+        super().__init__(classes="box -idle")
         self.session = session
         self.prompt = Prompt(session)
         self.answer = Sheet(id="answer")
@@ -68,8 +69,13 @@ class Console(Widget):
         if text:
             self._ran = None
         self.set_class(bool(text or self._ran or self.session.server), "-answering")
+        self.set_entered(self.has_class("-entered"))
         self._entitle()
         start_job(self, "evaluate", partial(self._rows_for, text, view), self.answer.show, refused=self._explain)
+
+    def set_entered(self, entered: bool) -> None:
+        self.set_class(entered, "-entered")
+        self.set_class(not entered and not self.has_class("-answering"), "-idle")
 
     def forget(self) -> None:
         """The model is a new one."""
@@ -145,7 +151,10 @@ class Console(Widget):
         if text in COMMANDS:
             return [prose(accent(f"⏎ runs {text}: "), COMMANDS[text].lower())]
         call = parse_call(text, workspace.model)
-        return Answered(workspace.model, call, workspace.preview(call), workspace.is_write(call)).rows(view)
+        answer = workspace.preview(call)
+        if answer.tool is None and (completions := complete(text, workspace.model, workspace.state)):
+            return unfinished_rows(completions)
+        return Answered(workspace.model, call, answer, workspace.is_write(call)).rows(view)
 
     def _explain(self, problem: str) -> None:
         self.answer.show([prose(muted(problem))])

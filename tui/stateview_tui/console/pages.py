@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from stateview.model.model import Model
+from stateview.workspace.console.completions import Completion
 from stateview.workspace.console.examples import example_calls
 from stateview.workspace.console.explaining import provenance
 from stateview.workspace.parsing import format_call
@@ -13,7 +14,7 @@ from stateview.workspace.standin import Activity
 from stateview_tui.display import Part, accent, joined, keycap, muted, warn
 from stateview_tui.panes import citing
 from stateview_tui.widgets.json_rows import json_rows
-from stateview_tui.widgets.rows import Cell, Row, Topic, each, prose, section
+from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, bullet, each, prose, section
 
 COMMANDS: Final = {
     "help": "Show example calls made from this capture",
@@ -21,12 +22,13 @@ COMMANDS: Final = {
     "reset": "Go back to the initial state",
     "log": "Show the calls from outside clients",
 }
+_CALLS: Final = Columns([Column(width=27), Column()])
 
 
 def help_rows(model: Model) -> list[Row]:
     examples = [
-        prose(citing.cite_call(example.text), muted(f"  {example.purpose}"), topic=Topic(value=example.text))
-        for example in example_calls(model)
+        Row([Cell([muted(one.purpose)]), Cell([citing.cite_call(one.text)])], _CALLS, 2, topic=Topic(value=one.text))
+        for one in example_calls(model)
     ]
     commands = [prose(words, lead=[keycap(name.ljust(7))]) for name, words in COMMANDS.items()]
     forms = [
@@ -38,6 +40,13 @@ def help_rows(model: Model) -> list[Row]:
         *section("A call is", forms, muted("a read is answered as you type, a write on ⏎")),
         *section("Commands", commands),
     ]
+
+
+def unfinished_rows(completions: Sequence[Completion]) -> list[Row]:
+    """A path that is still being typed is not yet a refusal."""
+    heading = prose(muted("No recorded route fits yet. Tab completes it to one of these:"))
+    heading.children = each(completions, lambda one: bullet(citing.cite_call(one.text)))
+    return [heading]
 
 
 def activity_parts(activity: Activity) -> list[Part]:

@@ -13,7 +13,7 @@ from stateview.model.state import Entity
 from stateview_tui.display import Link, Part, Span, accent, bad, good, joined, linked, muted, warn
 from stateview_tui.widgets.rows import Cell, Row, Topic, bullet, each, fact
 
-_CITED_INLINE: Final = 6
+_CITED_INLINE: Final = 5
 _NAME = re.compile(r"`([^`]+)`")
 _ORDINAL = re.compile(r"(?<![\w&/])#(\d{1,9})\b")
 
@@ -23,8 +23,9 @@ def cite_record(ordinal: int) -> Span:
 
 
 def cite_records(ordinals: Sequence[int]) -> list[Part]:
-    more = len(ordinals) - _CITED_INLINE
-    return joined([*map(cite_record, ordinals[:_CITED_INLINE]), muted(f"and {more:,} more" if more > 0 else "")], " ")
+    named = ordinals if len(ordinals) <= _CITED_INLINE else ordinals[: _CITED_INLINE - 2]
+    more = len(ordinals) - len(named)
+    return joined([*map(cite_record, named), muted(f"+{more:,}" if more else "")], " ")
 
 
 def cite_tool(model: Model, name: str) -> Part:

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 
+from stateview.basis.overrides import OverrideKind
 from stateview.model.queries import Rival
+from stateview.review.offers import on_tool
 from stateview.workspace.parsing import format_call
 from stateview_tui.display import Part, bad, good, joined, muted, warn
 from stateview_tui.panes import citing
 from stateview_tui.session import Session
-from stateview_tui.widgets.rows import Row, Topic, bullet, fact, prose, section
+from stateview_tui.widgets.rows import Row, Topic, fact, prose, section
 
 
 def self_test_row(session: Session, tool: str) -> Row:
     ran = session.extras.ask(("self-test", tool), partial(session.workspace.self_test, tool))
     if ran is None:
-        return fact("Self-test", muted("Hiding recorded lines, to see whether they can be predicted…"))
+        return fact("Self-test", muted("Hiding recorded lines, and predicting them…"))
     test = ran.value
     if test is None or not (hidden := len(test.predicted) + len(test.missed)):
         return fact("Self-test", muted("Too few recorded lines to hide any."))
@@ -27,15 +29,27 @@ def self_test_row(session: Session, tool: str) -> Row:
     return fact("Self-test", *joined([score, missed, misled]))
 
 
-def rival_rows(session: Session, rivals: Iterable[tuple[str | None, Rival]]) -> list[Row]:
-    """Each rival comes with the parameter that it concerns, if it concerns one."""
-    rows = []
+def rival_rows(session: Session, tool: str, rivals: Iterable[tuple[str | None, Rival]]) -> list[Row]:
+    """Each rival comes with the parameter that it concerns, if any. Those that one call settles stand together."""
+    by_call: dict[str, list[Row]] = {}
     for parameter, rival in rivals:
-        topic = Topic(parameter=parameter) if parameter else Topic()
-        if rival.settling_call:
-            topic["call"] = rival.settling_call
-        rows.append(bullet(*citing.sentence(session.model, rival.sentence), mark=warn("?"), topic=topic))
-        if rival.settling_call:
-            call = citing.cite_call(format_call(rival.settling_call))
-            rows.append(prose(call, lead=[muted("  record next: ")], topic=topic))
-    return section("Rivals", rows, muted("they fit the recordings too · y copies a call as curl"))
+        call = format_call(rival.settling_call) if rival.settling_call else ""
+        words = citing.sentence(session.model, rival.sentence)
+        row = prose(*words, lead=[warn("or ")], topic=_topic(session, tool, parameter, rival))
+        by_call.setdefault(call, []).append(row)
+    rows = []
+    for call, settled in sorted(by_call.items(), key=lambda entry: not entry[0]):
+        rows += settled
+        if call:
+            topic = Topic(call=settled[0].topic["call"])
+            rows.append(prose(citing.cite_call(call), lead=[muted("   record ")], topic=topic))
+    return section("Rivals", rows, muted("they fit too · o chooses one · y copies a call as curl"))
+
+
+def _topic(session: Session, tool: str, parameter: str | None, rival: Rival) -> Topic:
+    topic = Topic(parameter=parameter) if parameter else Topic()
+    if rival.settling_call:
+        topic["call"] = rival.settling_call
+    if rival.override_value and (target := rival.override_target or parameter):
+        topic["rival"] = on_tool(session.model, tool, OverrideKind.ROLE, target, rival.override_value)
+    return topic

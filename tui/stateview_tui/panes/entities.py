@@ -15,10 +15,11 @@ from stateview_tui.panes import citing
 from stateview_tui.panes.pane import Detail, Listing, Pane
 from stateview_tui.session import Session
 from stateview_tui.widgets.bar import window
-from stateview_tui.widgets.json_rows import json_row, members_of, object_columns, object_row, preview
+from stateview_tui.widgets.json_rows import json_row, members_of, preview
+from stateview_tui.widgets.object_table import object_columns, object_row
 from stateview_tui.widgets.rows import Cell, Column, Columns, Lazy, Row, Topic, bullet, each, fact, section
 
-_VALUE_AND_SOURCE = Columns([Column(), Column(width=9, right=True)])
+_VALUE_AND_SOURCE = Columns([Column(), Column(width=7, right=True)])
 
 
 class EntitiesPane(Pane[Entity]):
@@ -54,7 +55,7 @@ class EntitiesPane(Pane[Entity]):
             if collection.type_id == self._type_id:
                 entities += collection.entities.values()
         key = self.model.types[self._type_id].key if entities else ()
-        identity = [name for pointer in key for name in split(pointer)[:1]]
+        identity = [split(pointer)[0] for pointer in reversed(key) if len(split(pointer)) == 1]
         columns = object_columns(each(entities, lambda entity: entity.fields), identity)
         if columns.members != self.columns.members:
             self.columns = columns
@@ -134,7 +135,7 @@ class EntitiesPane(Pane[Entity]):
 def _field_row(entity: Entity, name: str) -> Row:
     row, source = json_row(entity.fields[name], join("", name), name), entity.source_of(name)
     differs = warn("≠ " if any(name in fields for fields in entity.view_fields.values()) else "")
-    origin = Cell([differs, good("written") if source is None else citing.cite_record(source)])
+    origin = Cell([differs, good("write") if source is None else citing.cite_record(source)])
     folded = [row.folded[0], origin] if row.folded else None
     return replace(row, cells=[row.cells[0], origin], folded=folded, columns=_VALUE_AND_SOURCE)
 

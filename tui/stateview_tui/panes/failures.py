@@ -12,7 +12,7 @@ from stateview.review.diagnosis import Diagnosis, DifferenceGroup, Finding, diag
 from stateview.values.diff import Difference
 from stateview.values.exact import ABSENT
 from stateview.values.text import counted
-from stateview_tui.display import Link, Part, Parts, Span, bad, joined, keycap, linked, muted, warn
+from stateview_tui.display import Link, Part, Parts, Span, bad, joined, keycap, linked, links_in, muted, warn
 from stateview_tui.panes import citing
 from stateview_tui.session import Session
 from stateview_tui.widgets.diff_rows import Diff
@@ -33,9 +33,9 @@ def suggestion_row(session: Session, tool: str) -> Row:
             "Try", muted("None of the overrides that were tried mends it. "), keycap("o"), muted(" lists others.")
         )
     first, *others = [
-        [linked(one.label, Link("suggestion", one.overrides)), muted(f" ({one.outcome})")] for one in tried.value
+        [linked(one.label, Link("suggestion", one.overrides)), muted(f" · {one.outcome}")] for one in tried.value
     ]
-    row = fact("Try", *first, muted(" · press "), keycap("o"))
+    row = fact("Try", *first, muted(" · "), keycap("o"), muted(" applies it"))
     row.children = [fact("  or", *parts) for parts in others]
     return row
 
@@ -94,13 +94,15 @@ def _place(difference: Difference) -> tuple[str, str]:
 
 
 def _explanation(model: Model, finding: Finding) -> list[Part]:
-    cited = [*(() if finding.source is None else (finding.source,)), *finding.writes_between]
+    words = citing.sentence(model, finding.sentence, () if finding.source is None else (finding.source,))
+    unnamed = [ordinal for ordinal in finding.writes_between if Link("record", ordinal) not in set(links_in(words))]
+    writes = [muted("writes in between "), *citing.cite_records(unnamed)] if unnamed else []
     entity = [muted("entity "), citing.cite_entity(finding.entity)] if finding.entity else []
     match = model.manifest.matches.get(finding.ordinal)
     role: list[Part] = []
     if finding.parameter and match:
         role = [muted("role "), linked(finding.parameter, Link("role", (match.tool.name, finding.parameter)))]
-    return joined([citing.sentence(model, finding.sentence, cited), [*entity], role], " ")
+    return joined([words, joined([writes, [*entity], role])], " ")
 
 
 def _finding_row(model: Model, finding: Finding) -> Row:

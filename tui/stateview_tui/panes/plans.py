@@ -76,7 +76,7 @@ class PlansPane(Pane[Plan]):
             *override_rows(session, item.tool),
             *([*group_rows(model, diagnosis), *self._checks(item)] if diagnosis else []),
             *section("Plan", self._facts(item, failed=diagnosis is not None)),
-            *rival_rows(session, rivals_of(item)),
+            *rival_rows(session, item.tool, rivals_of(item)),
             *([] if diagnosis else self._checks(item)),
             *section("Replayed lines", self._replayed(item), muted("answered with their recording")),
             *section("Response", citing.evidence_rows(model, item.response.evidence if item.response else ())),
@@ -107,7 +107,7 @@ class PlansPane(Pane[Plan]):
         facts: dict[str, Parts] = {
             "Tool": [plan.tool],
             "Shows": self._shows(plan),
-            "Lists": [_MEMBERSHIPS[plan.membership]] if plan.membership else (),
+            "Lists": [_MEMBERSHIPS["query" if roles else plan.membership]] if plan.membership else (),
             "Parameters": joined(roles, " "),
             "Required": [", ".join(plan.required_fields)],
             "Counters": [", ".join(plan.counters)],

@@ -24,7 +24,14 @@ from stateview_tui.widgets.json_rows import bare
 from stateview_tui.widgets.rows import Cell, Column, Columns, Deferred, Row, Topic, bullet, each, fact, prose, section
 
 _SHOWN_VALUES = 12
+_WIDEST_PARAMETER = 20
 _LIST_COLUMNS = Columns([Column(keeps_end=True)])
+
+
+def _columns(widest: int) -> Columns:
+    """A parameter is indented, and may bear a mark."""
+    width = min(max(widest + len("  ?  "), len("parameter")), _WIDEST_PARAMETER)
+    return Columns([Column("parameter", width), Column("role"), REVIEW_COLUMN])
 
 
 class Query(NamedTuple):
@@ -36,15 +43,16 @@ class Query(NamedTuple):
 
 class QueriesPane(Pane[Query]):
     title = "Queries"
-    about = "What each parameter of a list does, which lines taught that, and which lines nothing explains."
+    about = "What each parameter of a list does, and the lines that taught it. ? marks rivals or unexplained lines."
     empty = "No list was recorded with parameters. Record a filter, a search, a sort or a second page."
     kinds = ("role", "query")
-    columns = Columns([Column("parameter"), Column("role"), REVIEW_COLUMN])
+    columns = _columns(0)
 
     def listing(self) -> Listing[Query]:
         main, noise = self.ranked("plan")
         plans = [self.model.plans[key] for key in (*main, *noise)]
         listed = [plan for plan in plans if roles_of(plan) or _unexplained(plan)]
+        self.columns = _columns(max((len(name) for plan in listed for name in roles_of(plan)), default=0))
         return Listing([Query(plan, role) for plan in listed for role in (None, *roles_of(plan).values())])
 
     def link(self, item: Query) -> Link:
@@ -87,7 +95,7 @@ class QueriesPane(Pane[Query]):
             *override_rows(self.session, plan.tool),
             *section("Unexplained lines", each(unexplained, lambda line: self._unexplained_row(plan, line))),
             *section("For the whole list", citing.evidence_rows(model, query.evidence if query else ())),
-            *rival_rows(self.session, rivals_of(plan)),
+            *rival_rows(self.session, plan.tool, rivals_of(plan)),
             *section("Reproduced lines", citing.record_rows(model, taught, good("✓"))),
         ]
         return Detail(joined([strong(model.manifest.tools[plan.tool].label), "query"]), rows)
@@ -107,7 +115,7 @@ class QueriesPane(Pane[Query]):
             *(fact(name.replace("_", " ").capitalize() + " ", *bare(value)) for name, value in role.details.items()),
             *([fact("Try it", citing.cite_call(format_call(call)))] if call else []),
             *([] if plan.reason else [self_test_row(self.session, plan.tool)]),
-            *rival_rows(self.session, [(role.parameter, rival) for rival in role.rivals]),
+            *rival_rows(self.session, plan.tool, [(role.parameter, rival) for rival in role.rivals]),
             *section(
                 "Lines that name it" if dropped else "Taught by", citing.record_rows(model, role.evidence.ordinals)
             ),

@@ -10,12 +10,12 @@ from stateview.manifest.tools import Exclusion
 from stateview.model.plans import Reason
 from stateview.review.corrections import describe_override
 from stateview.workspace.console.examples import call_for_plan
-from stateview_tui.display import Link, Parts, joined, muted, strong, warn
+from stateview_tui.display import Link, Parts, good, joined, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.failures import suggestion_row
 from stateview_tui.panes.pane import Detail, Group, Listing, Pane
 from stateview_tui.panes.standing import glyph_of, override_rows, review_rows, tool_cell
-from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, fact, prose, section
+from stateview_tui.widgets.rows import BULLET, Cell, Column, Columns, Row, Topic, fact, prose, section
 
 _NOTES = {
     "Overrides": "The corrections in effect. Press o to remove one.",
@@ -24,6 +24,7 @@ _NOTES = {
     "Limitations": "What was skipped or repaired while the capture was read.",
     "Unknowns": "What no capture can establish.",
 }
+_NOTE_LINES = 3
 _EXCLUDED = "Requests that are not part of the API: pages, assets and other origins."
 
 
@@ -38,6 +39,7 @@ class Note(NamedTuple):
 
 
 Entry: TypeAlias = Recorded | Note | Exclusion
+_ALL_WELL = Note("Recordings", "No read stays a recording.")
 
 
 class ReasonsPane(Pane[Entry]):
@@ -45,7 +47,7 @@ class ReasonsPane(Pane[Entry]):
     about = "Each read that stays a recording, with why and what to record. Limitations and excluded routes too."
     empty = "Every read is answered from the state, and nothing was left out."
     kinds = ("reason",)
-    columns = Columns([Column("stays a recording", keeps_end=True), Column("reason", 17)])
+    columns = Columns([Column("stays a recording", keeps_end=True), Column("reason", 18)])
 
     def listing(self) -> Listing[Entry]:
         workspace, model = self.session.workspace, self.model
@@ -58,11 +60,14 @@ class ReasonsPane(Pane[Entry]):
             "Unknowns": model.unknowns,
         }
         notes = [
-            Group[Entry](heading, about, [Note(heading, text) for text in texts[heading]], heading != "Unknowns")
+            Group[Entry](heading, about, [Note(heading, text) for text in texts[heading]], starts_open=True)
             for heading, about in _NOTES.items()
         ]
-        minor = Group("Minor tools", "Tools that were recorded once, and translation files.", noise)
-        return Listing(main, [minor, *notes, Group("Excluded routes", _EXCLUDED, model.manifest.excluded)])
+        minor = Group("Minor tools", "Tools that were recorded once, and translation files.", noise if main else [])
+        return Listing(
+            main or noise or [_ALL_WELL],
+            [minor, *notes, Group("Excluded routes", _EXCLUDED, model.manifest.excluded)],
+        )
 
     def badge(self) -> Parts:
         return [warn(str(self.session.tally.recorded))] if self.session.tally.recorded else []
@@ -72,7 +77,8 @@ class ReasonsPane(Pane[Entry]):
 
     def row(self, item: Entry) -> Row:
         if isinstance(item, Note):
-            return Row([Cell([item.text], ["  "])], topic=Topic(value=item.text))
+            mark = good("✓") if item is _ALL_WELL else BULLET
+            return Row([Cell([item.text], [mark, " "])], lines=_NOTE_LINES, topic=Topic(value=item.text))
         if isinstance(item, Exclusion):
             cells = [Cell([item.path], ["  ", muted(f"{item.method} ")]), Cell([muted(item.reason)])]
             return Row(cells, self.columns, topic=Topic(exclusion=item))
@@ -84,7 +90,8 @@ class ReasonsPane(Pane[Entry]):
 
     def detail(self, item: Entry) -> Detail:
         if isinstance(item, Note):
-            rows = [prose(*citing.sentence(self.model, item.text)), prose(muted(_NOTES[item.heading]), gap=True)]
+            about = _NOTES.get(item.heading, "A read that the state could not reproduce would be listed here.")
+            rows = [prose(*citing.sentence(self.model, item.text)), prose(muted(about), gap=True)]
             return Detail([strong(item.heading)], rows)
         return self._exclusion(item) if isinstance(item, Exclusion) else self._reason(*item)
 

@@ -30,6 +30,13 @@ from stateview_tui.widgets.rows import (
 
 _MOST_OPEN_DOCUMENTS = 8
 _WIDEST_NAME = 28
+_WIDEST_IDENTITY = 12
+_DOCUMENT_COLUMNS = Columns([Column(keeps_end=True), REVIEW_COLUMN])
+
+
+def _columns(identity_width: int) -> Columns:
+    identity = Column("identity", max(identity_width, len("identity")))
+    return Columns([Column("type", keeps_end=True), identity, Column("count", 6, True), REVIEW_COLUMN])
 
 
 class TypesPane(Pane[Link]):
@@ -37,12 +44,14 @@ class TypesPane(Pane[Link]):
     about = "The kinds of entity behind the application, and the documents: responses that are not entities."
     empty = "No entity type or document was found. The Reasons pane says why."
     kinds = ("type", "document")
-    columns = Columns([Column("type", keeps_end=True), Column("identity", 8), Column("count", 6, True), REVIEW_COLUMN])
+    columns = _columns(0)
 
     def listing(self) -> Listing[Link]:
         main, noise = self.ranked("type")
         unranked = [key for key in self.model.types if not self.subject("type", key)]
         documents = [Link("document", tool) for tool in self.session.workspace.state.documents]
+        widest = max((width_of([held.id_field]) for held in self.model.types.values()), default=0)
+        self.columns = _columns(min(widest, _WIDEST_IDENTITY))
         few = len(documents) <= _MOST_OPEN_DOCUMENTS
         return Listing(
             [Link("type", key) for key in (*main, *unranked)],
@@ -60,8 +69,8 @@ class TypesPane(Pane[Link]):
             document = self.session.workspace.state.documents[item.target]
             subject = self.subject("plan", document.tool)
             topic = Topic(tool=document.tool, subject=subject, value=document.value, body=document.value)
-            cells = [Cell([document.path], ["  "]), Cell(()), Cell(()), review_cell(self.session, subject)]
-            return Row(cells, self.columns, topic=topic)
+            cells = [Cell([document.path], ["  "]), review_cell(self.session, subject)]
+            return Row(cells, _DOCUMENT_COLUMNS, topic=topic)
         held, subject = self.model.types[item.target], self.subject("type", item.target)
         overridden = any(entry.rule == OVERRIDE_RULE for entry in (held.identity, *held.evidence))
         name = Cell([held.collection_template], [citing.override_mark(overridden)])

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from stateview.basis.evidence import Evidence
 from stateview.model.writes import WritePlan
 from stateview.review.diagnosis import diagnose_check
 from stateview.values.pointers import dotted
+from stateview.values.text import counted
 from stateview_tui.display import Link, Span, bad, good, joined, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.failures import check_row, suggestion_row
 from stateview_tui.panes.pane import Detail, Group, Listing, Pane
 from stateview_tui.panes.standing import REVIEW_COLUMN, override_rows, review_cell, review_rows, tool_cell
 from stateview_tui.widgets.bar import width_of
-from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, fact, prose, section
+from stateview_tui.widgets.rows import PROSE_LINES, Cell, Column, Columns, Row, Topic, each, fact, prose, section
 
-_WIDEST_FIELD = 22
+_WIDEST_FIELD = 18
+_MOST_OPEN_CONSTANTS = 3
 
 
 class WritesPane(Pane[WritePlan]):
@@ -56,7 +61,7 @@ class WritesPane(Pane[WritePlan]):
             fact("Effect", item.effect, *target),
             *([fact("Accepts", ", ".join(item.accepted_members))] if item.accepted_members else []),
             *self._contradiction(item),
-            *section("Field rules", self._field_rules(item)),
+            *self._field_rules(item),
             *section("Confirmed by", citing.record_rows(model, item.checked_ordinals, good("✓"))),
             *section("Recorded calls", citing.record_rows(model, tool.ordinals), muted("t tries one in the console")),
             *section("Evidence", citing.evidence_rows(model, [one for one in item.evidence if not one.pointer])),
@@ -70,20 +75,28 @@ class WritesPane(Pane[WritePlan]):
         return section("Contradicted by", [diagnosis, check_row(self.session, check)], holds_stops=True)
 
     def _field_rules(self, write: WritePlan) -> list[Row]:
-        rules = [(dotted(one.pointer), one) for one in write.evidence if one.pointer]
-        width = min(_WIDEST_FIELD, max((width_of([name]) for name, _ in rules), default=0))
-        return [
-            prose(
-                *citing.evidence_parts(self.model, rule),
-                lead=[Span(name.ljust(width), "name"), "  "],
-                topic=Topic(value=name),
-            )
-            for name, rule in rules
-        ]
+        """What the request decides comes first. Constants are many and dull, so they are folded."""
+        rules = sorted((one for one in write.evidence if one.pointer), key=lambda one: not one.rule.startswith("sent"))
+        fixed = [one for one in rules if one.rule == "constant"]
+        taught = {one.ordinals for one in rules}
+        shared = taught.pop() if len(taught) == 1 else ()
+        width = min(_WIDEST_FIELD, max((width_of([dotted(one.pointer or "")]) for one in rules), default=0))
+        columns = Columns([Column(width=width), Column()])
+
+        def row(rule: Evidence) -> Row:
+            name = dotted(rule.pointer or "")
+            words = citing.evidence_parts(self.model, replace(rule, ordinals=()) if shared else rule)
+            return Row([Cell([Span(name, "name")]), Cell(words)], columns, PROSE_LINES, topic=Topic(value=name))
+
+        rows = [row(one) for one in rules if one.rule != "constant"]
+        if fixed:
+            label = Cell([muted(counted(len(fixed), "constant"))])
+            rows.append(Row([label], children=each(fixed, row), starts_open=len(fixed) <= _MOST_OPEN_CONSTANTS))
+        return section("Field rules", rows, *([muted("from "), *citing.cite_records(shared)] if shared else []))
 
 
 def _served(write: WritePlan) -> Row:
-    confirmed = "later reads confirm what it does, and none contradicts it"
+    confirmed = "later reads confirm it, and none contradicts it"
     return prose(f"Served: {confirmed if write.checked_ordinals else 'no read contradicts it'}.")
 
 

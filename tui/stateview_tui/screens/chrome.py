@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from stateview.values.text import counted
-from stateview_tui.display import Link, Part, Parts, Span, accent, good, joined, keycap, muted, strong
+from stateview_tui.display import Link, Part, Parts, Span, accent, good, joined, keycap, muted, plain, strong
 from stateview_tui.jobs import Stages
 from stateview_tui.keys import PANE_KEYS
 from stateview_tui.panes.pane import Pane
@@ -46,7 +46,7 @@ def tabs(panes: Sequence[Pane[Any]], current: Pane[Any], width: int) -> Parts:
         pane, link = panes[number], Link("pane", number)
         key, badge = f" {PANE_KEYS[number]}", [*pane.badge(), " " if pane.badge() else ""]
         if pane is current:
-            return [Span(f"{key} {pane.title} ", "tab", link), *badge]
+            return [Span(f"{key} {pane.title} {plain(badge)}", "tab", link)]
         return [Span(key, "keycap", link), Span(f" {pane.title[:letters]} ", "plain", link), *badge]
 
     numbers = range(len(panes))

@@ -53,6 +53,7 @@ class Choice(NamedTuple, Generic[Answer]):
     value: Answer
     key: str = ""
     """Chooses it at once."""
+    lines: int = 3
 
 
 class Menu(Dialog[Answer]):
@@ -87,7 +88,7 @@ class Menu(Dialog[Answer]):
 def _choice_row(number: int, choice: Choice[Answer]) -> Row:
     spans = [Span(part) if isinstance(part, str) else part for part in choice.parts]
     clickable = [span._replace(link=Link("choice", number)) for span in spans]
-    return Row([Cell(clickable, [keycap(f"{choice.key}  ")] if choice.key else ())], lines=2)
+    return Row([Cell(clickable, [keycap(f"{choice.key}  ")] if choice.key else ())], lines=choice.lines)
 
 
 class Question(Dialog[str]):

@@ -43,7 +43,8 @@ class Framed(Screen[None]):
 
     def on_sheet_followed(self, followed: Sheet.Followed) -> None:
         if followed.link.kind == "key":
-            self.app.simulate_key(followed.link.target)
+            # Sent from here, the key would stop bubbling at this screen and never reach the bindings.
+            self.app.call_later(self.app.simulate_key, followed.link.target)
 
     def _active_keys(self) -> list[tuple[Key, DOMNode]]:
         nodes = {(name, active.binding.action): active.node for name, active in self.active_bindings.items()}

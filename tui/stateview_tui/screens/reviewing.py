@@ -16,7 +16,7 @@ from stateview.review.offers import offers_for
 from stateview.review.subjects import Subject
 from stateview.review.trials import Suggestion
 from stateview.workspace.workspace import Reextraction
-from stateview_tui.display import accent, good, muted
+from stateview_tui.display import Parts, accent, good, muted
 from stateview_tui.jobs import Stages, start_job
 from stateview_tui.screens.dialogs import Choice, Menu, Question
 from stateview_tui.session import Extras, Ready, Session
@@ -24,6 +24,7 @@ from stateview_tui.widgets.rows import Topic
 
 Edit: TypeAlias = Callable[[Progress], Reextraction]
 """Changes the overrides, and extracts again."""
+_Hook: TypeAlias = Callable[[], None]
 
 _NOTICE_SECONDS = 15
 
@@ -31,11 +32,9 @@ _NOTICE_SECONDS = 15
 class Reviewer:
     """It runs one learning job at a time: an extraction, or else the extra that the detail in view is waiting for."""
 
-    def __init__(
-        self, screen: Screen[None], session: Session, redraw: Callable[[], None], reload: Callable[[], None]
-    ) -> None:
+    def __init__(self, screen: Screen[None], session: Session, redraw: _Hook, marked: _Hook, reload: _Hook) -> None:
         self._screen, self._session = screen, session
-        self._redraw, self._reload = redraw, reload
+        self._redraw, self._marked, self._reload = redraw, marked, reload
         self.extracting: Stages | None = None
         self._fetching: object = None
 
@@ -57,7 +56,7 @@ class Reviewer:
             self._screen.app.push_screen(question, partial(typed, subject))
 
     def offer_overrides(self, topic: Topic) -> None:
-        choices = [*self._suggested(topic), *self._fitting(topic), *self._removals(topic)]
+        choices = [*self._rival(topic), *self._suggested(topic), *self._fitting(topic), *self._removals(topic)]
         if choices:
             self._screen.app.push_screen(Menu("Override", choices), self.edit)
         else:
@@ -127,12 +126,19 @@ class Reviewer:
         return subject
 
     def _saved(self, notices: Iterable[str]) -> None:
-        self._redraw()
+        self._marked()
         self.tell(notices)
 
     def _suggestions(self, topic: Topic) -> Sequence[Suggestion]:
         tried = self._session.extras.ready.get(("suggestions", topic.get("tool")))
         return tried.value or () if tried else ()
+
+    def _rival(self, topic: Topic) -> list[Choice[Edit]]:
+        workspace = self._session.workspace
+        if not (override := topic.get("rival")):
+            return []
+        words: Parts = [good("This rival: "), describe_override(override, workspace.model)]
+        return [Choice(words, partial(workspace.apply_override, override))]
 
     def _suggested(self, topic: Topic) -> list[Choice[Edit]]:
         apply = self._session.workspace.apply_overrides
@@ -153,6 +159,7 @@ class Reviewer:
             exclusion=topic.get("exclusion"),
         )
         suggested = [suggestion.overrides for suggestion in self._suggestions(topic)]
+        suggested += [(topic["rival"],)] if "rival" in topic else []
         others = [offer for offer in offers if (offer.override,) not in suggested]
         return [Choice([offer.label], partial(workspace.apply_override, offer.override)) for offer in others]
 

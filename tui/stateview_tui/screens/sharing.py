@@ -29,7 +29,7 @@ def offer_copies(screen: Screen[None], session: Session, topic: Topic, row_text:
         ("l", "This line"): desktop.readable(row_text.strip()),
     }
     choices = [
-        Choice([name.ljust(11), muted(" ".join(text[:_PREVIEW].split()))], text, key)
+        Choice([name.ljust(11), muted(" ".join(text[:_PREVIEW].split()))], text, key, lines=1)
         for (key, name), text in texts.items()
         if text
     ]

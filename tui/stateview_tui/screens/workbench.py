@@ -50,7 +50,7 @@ class Workbench(Framed):
         panes: list[Pane[Any]] = [make(session) for make in _PANES]
         self.browser = Browser(session, [*panes, ProbesPane(session)] if session.probes else panes)
         self.console = Console(session)
-        self.reviewer = Reviewer(self, session, self.browser.redraw, self._reload)
+        self.reviewer = Reviewer(self, session, self.browser.redraw, self._repaint, self._reload)
         self._search = SearchBox(self.browser)
 
     def compose(self) -> ComposeResult:
@@ -113,7 +113,7 @@ class Workbench(Framed):
         if self.focused is self._search:
             return
         typing = self.focused in (self.console.prompt, self.console.answer)
-        self.console.set_class(typing, "-entered")
+        self.console.set_entered(typing)
         self.browser.set_class(typing, "-beside-console")
         self.browser.set_class(self.focused is self.browser.detail, "-reading")
 
@@ -199,8 +199,7 @@ class Workbench(Framed):
 
     def action_toggle_diff(self) -> None:
         self.session.side_by_side = not self.session.side_by_side
-        self.browser.redraw()
-        self.console.evaluate()
+        self._repaint()
 
     def action_toggle_wrap(self) -> None:
         wrap = not self.browser.detail.wrap
@@ -260,8 +259,8 @@ class Workbench(Framed):
         self.browser.reload()
         self.console.forget()
 
-    def _repaint(self, _: object) -> None:
-        """Border titles hold the old theme's colours."""
+    def _repaint(self, *_: object) -> None:
+        """Also after a change of theme, since border titles hold the old colours."""
         self.browser.redraw()
         self.console.evaluate()
 

@@ -159,12 +159,19 @@ def _by_position(
     positions = {name: at for at, name in enumerate(value)} if type(value) is dict else None
     held: dict[int, list[Difference]] = defaultdict(list)
     extras: dict[int, list[Difference]] = defaultdict(list)
+    shift = reached = 0
     for difference in differences:
         steps = split(difference.pointer)[depth:]
+        whole = difference.kind if len(steps) == 1 else None
         if positions is not None:
             position = positions.get(steps[0], len(value))
+        elif not steps[0].isdecimal():
+            position = len(value)
+        elif whole == "extra":
+            # An extra item is numbered on the right side, which lacks the missing items and has the earlier extras.
+            position, shift = min(max(int(steps[0]) + shift, reached), len(value)), shift - 1
         else:
-            position = min(int(steps[0]), len(value)) if steps[0].isdecimal() else len(value)
-        is_extra = position == len(value) or (difference.kind == "extra" and len(steps) == 1)
-        (extras if is_extra else held)[position].append(difference)
+            position = min(int(steps[0]), len(value))
+            shift, reached = shift + (whole == "missing"), position + 1
+        (extras if position == len(value) or whole == "extra" else held)[position].append(difference)
     return held, extras

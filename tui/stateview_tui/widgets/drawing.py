@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Final
 
 from rich.console import Console
@@ -12,12 +13,12 @@ from rich.style import Style
 from rich.text import Text
 from textual.strip import Strip
 
-from stateview_tui.display import Link, Palette, display, muted
-from stateview_tui.widgets.rows import Cell, Column, Columns, Lazy, Row
+from stateview_tui.display import Link, Palette, Parts, Span, display, muted
+from stateview_tui.widgets.fitting import line_starts, shortened_path
+from stateview_tui.widgets.rows import BULLET, Cell, Column, Columns, Lazy, Row
 
 COLUMN_GAP: Final = 2
 _NARROWEST: Final = 4
-_LONGEST_PATH: Final = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +63,8 @@ class Pen:
         # However deep the nesting, some room is kept for the value.
         lead.truncate(column.width * 2 // 3)
         room = column.width - lead.cell_len
-        text = display(
-            cell.parts, self.palette, limit=_LONGEST_PATH if column.keeps_end else room * most, chosen=chosen
-        )
-        if column.keeps_end and most == 1 and len(text) > room:
-            text = Text.assemble("…", text[len(text) - room + 1 :])
+        parts = _shortened(cell.parts, room) if column.keeps_end and most == 1 else cell.parts
+        text = display(parts, self.palette, limit=room * most, chosen=chosen)
         if self.marked:
             text.highlight_words([self.marked], self.palette["chosen"], case_sensitive=False)
         strips = []
@@ -80,7 +78,9 @@ class Pen:
     def _fit(self, text: Text, room: int, most: int) -> list[Text]:
         if text.cell_len <= room:
             return [text]
-        lines = list(text.wrap(self.console, room, overflow="fold")) if most > 1 else [text]
+        lines = list(text.divide(islice(line_starts(text.plain, room), most))) if most > 1 else [text]
+        for line in lines[:most]:
+            line.rstrip()
         if len(lines) > most:
             lines[most - 1].append("…")
         for line in lines[:most]:
@@ -88,10 +88,19 @@ class Pen:
         return lines[:most]
 
 
+def _shortened(parts: Parts, room: int) -> Parts:
+    spans = [Span(part) if isinstance(part, str) else part for part in parts]
+    return [span._replace(text=shortened_path(span.text, room)) for span in spans]
+
+
 def _folded(row: Row) -> Sequence[Cell]:
     cells = row.folded or row.cells
     at = next((at for at, cell in enumerate(cells) if cell.parts), 0)
-    marked = cells[at]._replace(parts=[muted("▸ "), *cells[at].parts])
+    cell = cells[at]
+    if BULLET in cell.lead:
+        marked = cell._replace(lead=[muted("▸") if part == BULLET else part for part in cell.lead])
+    else:
+        marked = cell._replace(parts=[muted("▸ "), *cell.parts])
     return Lazy(len(cells), lambda position: marked if position == at else cells[position])
 
 

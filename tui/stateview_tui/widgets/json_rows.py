@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 from typing import Final
 
-from stateview.values.exact import ABSENT, Json, JsonObject, as_text, kind_of
+from stateview.values.exact import ABSENT, Json, as_text, kind_of
 from stateview.values.pointers import Pointer, join
 from stateview.values.text import counted
 from stateview_tui.display import Part, Parts, Span, muted
-from stateview_tui.widgets.bar import width_of
-from stateview_tui.widgets.rows import Cell, Column, Columns, Lazy, Row, Topic, table_row
+from stateview_tui.widgets.rows import Cell, Lazy, Row, Topic
 
 INDENT: Final = "  "
 _PREVIEW_PARTS: Final = 60
 _LONGEST_TEXT: Final = 20_000
 _NEAR_START: Final = 200
-_SAMPLED_ROWS: Final = 50
-_WIDEST_COLUMN: Final = 28
-_MOST_COLUMNS: Final = 200
 _TONES: Final = {"string": "string", "number": "number"}
 
 
@@ -100,29 +96,3 @@ def _spelled(value: Json) -> Iterator[Part]:
 
 def _quoted(text: str) -> str:
     return json.dumps(text[:_LONGEST_TEXT], ensure_ascii=False)
-
-
-def object_columns(objects: Sequence[JsonObject], first: Sequence[str] = ()) -> Columns:
-    """A column for each member, sized by a sample from both ends. Nested values go last."""
-    sample = [*objects[:_SAMPLED_ROWS], *objects[_SAMPLED_ROWS:][-5:]]
-    names = list(dict.fromkeys([*first, *(name for one in sample for name in islice(one, _MOST_COLUMNS))]))
-    nested = {
-        name for name in names if name not in first and any(type(one.get(name)) in (dict, list) for one in sample)
-    }
-    names.sort(key=nested.__contains__)
-    return Columns([_column(name, sample) for name in names[:_MOST_COLUMNS]] or [Column()])
-
-
-def _column(name: str, sample: Sequence[JsonObject]) -> Column:
-    values = [one[name] for one in sample if name in one]
-    widths = (
-        _WIDEST_COLUMN if type(value) in (dict, list) and value else width_of(bare(value)[:1]) for value in values
-    )
-    # The title keeps room for a sort arrow.
-    return Column(name, min(_WIDEST_COLUMN, max([len(name) + 2, *widths])))
-
-
-def object_row(columns: Columns, value: JsonObject, topic: Topic) -> Row:
-    row = table_row(columns, topic=topic)
-    row.cells = Lazy(len(columns.members), lambda at: Cell(bare(value.get(columns.members[at].title, ABSENT))))
-    return row

@@ -11,6 +11,7 @@ from stateview_tui.display import Link, Part, Parts, Span, links_in, muted, plai
 
 if TYPE_CHECKING:
     from stateview.basis.calls import Call
+    from stateview.basis.overrides import Override
     from stateview.manifest.tools import Exclusion
     from stateview.review.subjects import Subject
 
@@ -18,6 +19,7 @@ Item = TypeVar("Item")
 
 PROSE_LINES: Final = 1000
 LABEL_WIDTH: Final = 12
+BULLET: Final = muted("•")
 
 
 class Topic(TypedDict, total=False):
@@ -33,6 +35,8 @@ class Topic(TypedDict, total=False):
     type_id: str | None
     parameter: str
     exclusion: Exclusion
+    rival: Override
+    """The override that would choose this rival."""
 
 
 class Cell(NamedTuple):
@@ -145,7 +149,7 @@ def prose(*parts: Part, lead: Parts = (), gap: bool = False, topic: Topic | None
     return Row([Cell(parts, lead)], lines=PROSE_LINES, gap=gap, topic=topic or {})
 
 
-def bullet(*parts: Part, mark: Part = Span("•", "muted"), topic: Topic | None = None) -> Row:  # noqa: B008
+def bullet(*parts: Part, mark: Part = BULLET, topic: Topic | None = None) -> Row:
     return prose(*parts, lead=[mark, " "], topic=topic)
 
 
