@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from stateview.basis.evidence import Doubt, Evidence
 from stateview.model.formulas import FieldRule
 from stateview.model.links import Link
 from stateview.model.plans import Check, Reason
 from stateview.model.types import Route
+from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
 
 Effect: TypeAlias = Literal["create", "update", "delete", "document", "none"]
+UNKNOWN_PLACE: Final = "unknown-place"
+"""The code of a doubt about where a written entity stands. It bears on lists alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,10 @@ class Target:
     """The path names a verb, so that the body is not in the entity's form."""
     upserts: bool = False
     """The call creates the entity that it names, or updates it if that is held."""
+
+    @property
+    def type_id(self) -> str | None:
+        return self.route.type_id if self.route else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +106,8 @@ class Operation:
     """The query values that choose this operation over the tool's others."""
     accepted: tuple[Pointer, ...] = ()
     """The members that a call may send."""
+    unstored: Mapping[Pointer, Json] = field(default_factory=dict)
+    """Those of the accepted that no rule reads, each with a recorded value. Another value is a doubt."""
     required: tuple[Pointer, ...] = ()
     takes_object: bool = False
     parameters: tuple[str, ...] | None = None
@@ -108,7 +117,6 @@ class Operation:
     """By read tool, how it shows the written entity otherwise."""
     ripples: tuple[Ripple, ...] = ()
     receipt: Receipt | None = None
-    doubts: tuple[Doubt, ...] = ()
     later_doubts: tuple[tuple[str, Doubt], ...] = ()
     """Each with the type whose later reads it is left on."""
 

@@ -55,7 +55,8 @@ def capture_options(command: Callable[..., int]) -> Callable[..., int]:
     @wraps(command)
     def gathered(**given: Any) -> int:
         shared = {name: given.pop(name) for name in Options.__dataclass_fields__}
-        return command(options=Options(**shared | {"template_rules": shared["template_rules"] or None}), **given)
+        shared["template_rules"] = shared["template_rules"] or None
+        return command(options=Options(**shared), **given)
 
     for option in reversed(_OPTIONS):
         option(gathered)

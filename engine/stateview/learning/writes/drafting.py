@@ -54,12 +54,12 @@ def _without_target(model: Model, tool: Tool) -> WritePlan:
 def _draft(
     history: History, tool: Tool, target: Target, links: Sequence[Link], observed: Sequence[Example]
 ) -> WritePlan:
-    model, type_id = history.model, target.route and target.route.type_id
+    model, type_id = history.model, target.type_id
     plan = WritePlan(tool.name, target.effect, type_id, target=target, evidence=(describe_target(model, tool, target),))
     own = [example for example in observed if example.event.tool == tool.name]
     if reason := _unobservable(history, tool, own):
         return replace(plan, reason=reason)
-    kin = [one for one in observed if type_id and one.target.route and one.target.route.type_id == type_id]
+    kin = [one for one in observed if type_id and one.target.type_id == type_id]
     lessons = learn_operations(history, own, kin)
     operations = tuple(lesson.operation for lesson in lessons)
     evidence = [one for lesson in lessons for one in lesson.evidence]

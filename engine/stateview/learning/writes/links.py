@@ -32,7 +32,7 @@ _MOST_VALUES: Final = 5
 
 def learn_links(history: History, written: Collection[str]) -> list[Link]:
     """Those that touch a type which some tool writes."""
-    found = [link for rule in history.model.profile.pick(_LINKS) for link in rule.apply(history)]
+    found = dict.fromkeys(link for rule in history.model.profile.pick(_LINKS) for link in rule.apply(history))
     return [
         _enriched(history.model, link, written) for link in found if link.child in written or link.parent in written
     ]
@@ -63,7 +63,7 @@ def _containments(history: History) -> Iterator[Link]:
 
 _LINKS: Final = (
     Rule(Tier.EXTENDED, _references),
-    Rule(Tier.EXTENDED, lambda history: dict.fromkeys(_containments(history))),
+    Rule(Tier.EXTENDED, _containments),
 )
 
 
@@ -79,7 +79,7 @@ def _enriched(model: Model, link: Link, written: Collection[str]) -> Link:
 
 
 def _families(model: Model, link: Link) -> list[_Family]:
-    """Some parents, each with all its children. One whose path no read listed has an unknown number, and is left out."""
+    """Some parents, each with all its children. One whose children no read listed is left out."""
     sample = sample_entities(model, link.parent)
     by_name: dict[str | None, list[Entity]] = {}
     if link.field is None:

@@ -8,6 +8,7 @@ from stateview.basis.evidence import Doubt
 from stateview.manifest.tools import Match
 from stateview.model.writes import Operation, Target
 from stateview.serving.writes.scope import Refused
+from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, kind_of
 from stateview.values.pointers import Pointer, dotted, leaves, resolve
 
@@ -42,6 +43,9 @@ def admit(target: Target, operation: Operation, match: Match) -> Iterator[Doubt]
     if omitted := [pointer for pointer in operation.required if resolve(body, pointer) is ABSENT]:
         names = ", ".join(member_names(target, omitted))
         raise Refused("missing-member", f"Every recorded call sent {names}, and none shows what happens without.")
+    for pointer, recorded in sorted(operation.unstored.items(), key=lambda pair: pair[0]):
+        if (value := resolve(body, pointer)) is not ABSENT and not same(value, recorded):
+            yield Doubt("unseen-value", f"No read shows what the application does with {dotted(pointer)}.")
     if operation.parameters is not None:
         for name in sorted({name for name, _ in match.call.query} - set(operation.parameters)):
             yield Doubt("unknown-parameter", f"No recorded call to this tool named {name}, so it was ignored.")

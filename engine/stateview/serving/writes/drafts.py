@@ -43,7 +43,7 @@ class Draft:
 
     def held(self, collection: str, entity_id: str) -> Entity | None:
         found = self.state.collections.get(collection)
-        return found and (found.entities.get(entity_id) or found.unlisted.get(entity_id))
+        return found.entities.get(entity_id) or found.unlisted.get(entity_id) if found else None
 
     def put(self, before: Entity | None, after: Entity, position: Position) -> None:
         """Stores a new or changed entity, whose id may have changed too."""

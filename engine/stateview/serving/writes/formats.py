@@ -48,7 +48,7 @@ def order_key(value: Json, folded: bool = False) -> tuple[int, Decimal, str]:
         return 0, Decimal(0), ""
     if (number := as_decimal(value)) is not None:
         return 1, number, ""
-    return 2, Decimal(0), as_text(value).casefold() if folded else as_text(value)
+    return 2, Decimal(0), _unaccented(as_text(value)).casefold() if folded else as_text(value)
 
 
 def stamp(seconds: Decimal | float, spelling: Spelling | None) -> Json:
@@ -59,9 +59,12 @@ def _on_text(change: Callable[[str, Json], Json]) -> Callable[[Json, Json], Json
     return lambda value, argument: change(value, argument) if type(value) is str else ABSENT
 
 
+def _unaccented(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+
+
 def _slug(text: str, separator: str) -> str:
-    plain = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-    return separator.join(re.findall(r"[^\W_]+", re.sub("['’]", "", plain.lower())))
+    return separator.join(re.findall(r"[^\W_]+", re.sub("['’]", "", _unaccented(text).lower())))
 
 
 def _decimals(value: Json, places: int) -> Json:

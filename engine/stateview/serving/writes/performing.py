@@ -9,7 +9,7 @@ from stateview.basis.evidence import Doubt
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.state import State
-from stateview.model.writes import Operation, WritePlan
+from stateview.model.writes import UNKNOWN_PLACE, Operation, WritePlan
 from stateview.serving.answers import Answer
 from stateview.serving.writes.addressing import call_scope, home_collection, named_document, named_entity, single_calls
 from stateview.serving.writes.admission import admit, choose_operation
@@ -41,12 +41,12 @@ def perform(
     operation, scope = done[0]
     if operation.receipt:
         leave_receipt(model, operation.receipt, draft, scope, recorded[0] if recorded else Recorded())
-    _leave_doubts(plan, [operation for operation, _ in done], draft, trace.doubts)
+    _leave_doubts([operation for operation, _ in done], draft, trace.doubts)
     for _, scope in done:
         scope.state, scope.body = draft.state, match.call.body
     answer = reply_to(model, operation.reply, [scope for _, scope in done])
     draft.draw(trace.serials)
-    doubts = tuple(dict.fromkeys((*operation.doubts, *trace.doubts)))
+    doubts = tuple(dict.fromkeys((*trace.doubts, *_inherited_doubts(plan, operation, state))))
     answer = replace(answer, view=plan.effect, doubts=doubts, changes=draft.changes)
     return answer, replace(draft.state, writes=state.writes + 1)
 
@@ -76,10 +76,16 @@ def _perform_one(
     return operation, scope
 
 
-def _leave_doubts(plan: WritePlan, operations: Sequence[Operation], draft: Draft, doubts: Sequence[Doubt]) -> None:
+def _inherited_doubts(plan: WritePlan, operation: Operation, state: State) -> list[Doubt]:
+    """An answer that shows an old entity shows what earlier writes guessed of it."""
+    shows_old = operation.kind != "create" and operation.reply.pointer is not None
+    left = state.doubts.get(plan.type_id or "", ()) if shows_old else ()
+    return [Doubt(code, message) for code, message in left if code != UNKNOWN_PLACE]
+
+
+def _leave_doubts(operations: Sequence[Operation], draft: Draft, doubts: Sequence[Doubt]) -> None:
     """A doubt about what was stored is a doubt about every later read of it."""
-    assert plan.target
-    written = plan.type_id or plan.target.document or ""
-    draft.leave_doubts((written, doubt) for doubt in doubts)
+    written = dict.fromkeys(change.type_id or change.id for change in draft.changes)
+    draft.leave_doubts((subject, doubt) for subject in written for doubt in doubts)
     for operation in operations:
         draft.leave_doubts(operation.later_doubts)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields import choices, constants, derived, generated
+from stateview.learning.writes.fields import cases, choices, constants, derived, generated, references
 from stateview.learning.writes.fields.derived import by_example, by_invariant
 from stateview.learning.writes.fields.study import Proposer
 
@@ -34,7 +34,10 @@ _GENERATED: Final = (
 )
 _LOOSE: Final = (
     Proposer("composed", Tier.EXTENDED, by_invariant(derived.composed_of_rewritten)),
+    Proposer("composed", Tier.EXTENDED, by_invariant(derived.composed_of_borrowed)),
     Proposer("table", Tier.EXTENDED, choices.tables),
+    Proposer("by-cases", Tier.EXTENDED, cases.by_cases),
+    Proposer("composed", Tier.EXTENDED, by_example(derived.composed_of_borrowed)),
     Proposer("composed", Tier.CORE, by_example(derived.composed)),
     Proposer("reference", Tier.EXTENDED, by_example(derived.borrowed)),
     Proposer("composed", Tier.EXTENDED, by_example(derived.composed_of_rewritten)),
@@ -44,6 +47,7 @@ _CONSTANTS: Final = (
     Proposer("toggle", Tier.EXTENDED, constants.toggles),
     Proposer("composed", Tier.EXTENDED, constants.suffixes),
     Proposer("reset", Tier.EXTENDED, constants.resets),
+    Proposer("reference", Tier.EXTENDED, references.standing_copies),
     Proposer("constant", Tier.EXTENDED, constants.lone_constants),
     Proposer("constant", Tier.CORE, constants.constants),
     Proposer("table", Tier.EXTENDED, choices.tables_by_example),

@@ -9,9 +9,9 @@ from stateview.basis.evidence import Doubt
 from stateview.learning.writes.fields.generated import is_now, stamp_like
 from stateview.learning.writes.fields.study import Question, Row
 from stateview.learning.writes.names import likeness
-from stateview.learning.writes.shapes import distinct
+from stateview.learning.writes.shapes import distinct, is_telling
 from stateview.model.formulas import Case, Choice, Constant, Doubted, Drop, Formula, OnChange, Read
-from stateview.values.equality import freeze
+from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import dotted, resolve
 
@@ -47,11 +47,18 @@ def tables(question: Question) -> Iterator[Formula]:
 def tables_by_example(question: Question) -> Iterator[Formula]:
     """Only the recorded writes show it, so it is in doubt."""
     rows = question.changed if question.study.mode == "update" else question.rows
+    # A value that no other entity has was made for this one, and belongs in no table.
+    if any(
+        is_telling(want) and not any(same(want, held) for held in question.held)
+        for want in question.wants
+        if not stamp_like(want)
+    ):
+        return
     for source in question.sources if rows else ():
         values = [row.compute(source) for row in rows]
         held = distinct(row.compute(source) for row in question.study.population)
         few = all(type(value) is bool for value in values) or 0 < 2 * len(held) <= len(question.held)
-        if few and (choice := _table(question, source, rows)):
+        if few and not any(map(stamp_like, values)) and (choice := _table(question, source, rows)):
             yield _applied(question, Doubted(choice, _doubt(question, choice)))
 
 

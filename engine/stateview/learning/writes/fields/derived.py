@@ -12,7 +12,18 @@ from stateview.learning.writes.fields.composing import compose
 from stateview.learning.writes.fields.study import Propose, Question, Row
 from stateview.learning.writes.names import likeness, names_an_identity
 from stateview.learning.writes.shapes import distinct, is_empty, is_telling
-from stateview.model.formulas import Combined, Constant, Formatted, Formula, OnChange, Read, Rivalled
+from stateview.model.formulas import (
+    Combined,
+    Composed,
+    Constant,
+    Doubted,
+    Formatted,
+    Formula,
+    Lookup,
+    OnChange,
+    Read,
+    Rivalled,
+)
 from stateview.serving.queries.vocabulary import words
 from stateview.serving.writes.formats import apply_format, as_decimal
 from stateview.values.equality import same
@@ -23,6 +34,7 @@ _Candidates = Callable[[Question, Row], Iterable[Formula]]
 _AGREEMENT: Final = 0.9
 _WITNESSES: Final = 3
 _MOST_OPERANDS: Final = 8
+_SHORTEST_BORROWED_TEXT: Final = 6
 
 
 def by_invariant(candidates: _Candidates) -> Propose:
@@ -48,7 +60,7 @@ def by_example(candidates: _Candidates) -> Propose:
         for row in _samples(question, question.changed):
             want = resolve(row.want, question.pointer)
             for formula in candidates(question, row):
-                named = any(_akin(read.pointer, question.pointer) for read in formula.reads(*_PLACES))
+                named = any(_akin(read, question.pointer) for read in formula.reads(*_PLACES))
                 if several or (is_telling(want) and (named or not is_number(want))) or (named and not is_empty(want)):
                     yield from _beside_a_constant(question, formula, several)
 
@@ -58,9 +70,10 @@ def by_example(candidates: _Candidates) -> Propose:
 _PLACES: Final = ("own", "before", "item", "receipt", "path", "body")
 
 
-def _akin(source: Pointer, field: Pointer) -> bool:
-    """Named alike, or `uid` and `taskUid`."""
-    return bool(likeness(source, field)) or (len(words(source)) == 1 and all(map(names_an_identity, (source, field))))
+def _akin(source: Read, field: Pointer) -> bool:
+    """Named alike, or the `uid` of what an answer is about and that answer's `taskUid`."""
+    own_id = source.place in ("own", "receipt") and len(words(source.pointer)) == 1
+    return bool(likeness(source.pointer, field)) or (own_id and all(map(names_an_identity, (source.pointer, field))))
 
 
 def _beside_a_constant(question: Question, formula: Formula, several: bool) -> Iterator[Formula]:
@@ -69,9 +82,21 @@ def _beside_a_constant(question: Question, formula: Formula, several: bool) -> I
     if not several and sum(same(want, held) for held in question.held) > 1:
         message = f"No recording shows whether {dotted(question.pointer)} follows from other fields or is a default."
         formula = Rivalled(Constant(want), formula, Doubt("rival", message))
+    elif question.study.mode == "create" and _seldom_holds(question, formula):
+        message = f"The rule for {dotted(question.pointer)} fits the recorded writes, but few of the initial entities."
+        formula = Doubted(formula, Doubt("unexplained-response", message))
     if question.study.mode == "update" and formula.reads("own"):
         yield OnChange(formula)
     yield formula
+
+
+def _seldom_holds(question: Question, formula: Formula) -> bool:
+    """Text with a fixed part that differs in the other entities, such as a signature."""
+    if not isinstance(formula, Composed):
+        return False
+    pairs = zip(question.study.population, question.held, strict=True)
+    agreeing = [same(row.compute(formula), held) for row, held in pairs if type(held) is str and held]
+    return len(agreeing) >= _WITNESSES and 2 * sum(agreeing) < len(agreeing) and len(distinct(question.wants)) < 2
 
 
 def _samples(question: Question, rows: Sequence[Row]) -> list[Row]:
@@ -146,6 +171,21 @@ def composed_of_rewritten(question: Question, row: Row) -> Iterator[Formula]:
     formats = (("quoted", None), ("slug", "-"), ("lower", None), ("untagged", None), ("digest", "md5"))
     rewritten = [Formatted(source, *one) for one in formats for source in texts]
     yield from _compositions(question, [*sources, *(one for one in rewritten if row.compute(one) in want)])
+
+
+def composed_of_borrowed(question: Question, row: Row) -> Iterator[Formula]:
+    """A comment's link begins with the link of its post."""
+    want = resolve(row.want, question.pointer)
+    pairs = list(_values(question, row)) if type(want) is str else []
+    texts = [
+        lookup
+        for source, value in pairs
+        for lookup, held in references.members_of_referent(question, source, value, row.scope.state)
+        if type(held) is str and len(held) >= _SHORTEST_BORROWED_TEXT and held in want and held != want
+    ]
+    for formula in _compositions(question, [*(source for source, _ in pairs), *texts]) if texts else ():
+        if any(isinstance(part, Lookup) for part in formula.walk()):
+            yield formula
 
 
 def _compositions(question: Question, sources: Sequence[Formula]) -> Iterator[Formula]:

@@ -20,10 +20,11 @@ from stateview.serving.writes.generating import held_values, highest, number_in
 from stateview.values.clocks import Spelling, read_clock
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import dotted
+from stateview.values.pointers import dotted, leaves
 
 _SKEW: Final = 300
 """How many seconds the application's clock may differ from the recorder's."""
+_INSTANT: Final = 10
 _QUARTER_HOUR: Final = 900
 _DAY: Final = 86_400
 _UUID: Final = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
@@ -60,7 +61,13 @@ def stamp_like(value: Json, offset: int = 0) -> Formula | None:
 def is_now(value: Json, row: Row) -> bool:
     if type(value) is str and DAY.fullmatch(value):
         return value in (stamp(row.scope.now + skew, None) for skew in (-_SKEW, _SKEW))
-    return (seconds := _seconds(value)) is not None and abs(seconds - row.scope.now) <= _SKEW
+    if (seconds := _seconds(value)) is None or abs(seconds - row.scope.now) > _SKEW:
+        return False
+    # Where another clock shows that the two sides agree on the time, one that is a minute old was not stamped now.
+    others = (_seconds(other) for _, other in leaves(row.want))
+    return abs(seconds - row.scope.now) <= _INSTANT or not any(
+        one and abs(one - row.scope.now) <= _INSTANT for one in others
+    )
 
 
 def stamps(question: Question) -> Iterator[Formula]:
@@ -111,9 +118,10 @@ def serials(question: Question) -> Iterator[Formula]:
 def serials_per_parent(question: Question) -> Iterator[Formula]:
     """Issues that are numbered within their project."""
     base = _serial(question)
-    own = [source for source in question.sources if source.place == "own"]
-    for source in own if base and question.pointer not in question.study.key else ():
-        if _unique_within(question, source):
+    if base is None or question.pointer in question.study.key:
+        return
+    for source in question.sources:
+        if source.place == "own" and _unique_within(question, source):
             yield from _fitting(question, [replace(base, per_field=source)], exact=True)
 
 
@@ -149,8 +157,8 @@ def _fitting(question: Question, options: Sequence[Serial], *, exact: bool = Fal
             yield replace(option, reuses=not rising and not (option.per_collection or option.per_field))
     for option, gap in zip(options, gaps, strict=True) if not exact else ():
         steps = {other - one for one, other in pairwise(numbers)}
-        counted = len(numbers) > 1 and rising and max(steps) <= 10 and _never_repeats(option, question.rows[0], 0)
-        if min(gap) > 0 and (counted or identifies and _never_repeats(option, question.rows[0], 0)):
+        counted = len(numbers) > 1 and rising and max(steps) <= 10
+        if min(gap) > 0 and (counted or identifies) and _never_repeats(option, question.rows[0], 0):
             step = min(steps) if len(steps) == 1 and rising and set(gap[1:]) == steps and gap[0] >= min(steps) else 1
             yield replace(option, step=step, floor=0 if option.per_collection else numbers[0] - step)
 

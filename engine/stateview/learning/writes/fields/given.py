@@ -113,7 +113,9 @@ def _copy(offer: Offer) -> Iterator[Formula]:
 
 def _element_forms(question: Question, source: Read, value: Json, want: Json) -> Iterator[Formula]:
     yield from references.copies(question, source, value, want)
-    yield from references.translations(question, source, value, want)
+    if (member := identity_member(want)) and len(want) == 1 and same(want[member], value):
+        yield Built(source, (FieldRule(join("", member), source),))
+    yield from references.namesakes(question, source, value, want)
     if type(value) is dict and type(want) is dict and len(value) < len(want):
         for name in sorted(value.keys() & want.keys(), key=lambda one: (one != identity_member(value), one)):
             inner = replace(source, pointer=join(source.pointer, name))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from stateview.learning.writes.fields.study import Question
 from stateview.learning.writes.names import last_name, names_an_identity, stem
 from stateview.learning.writes.shapes import distinct, identity_member, nodes, same_copy
-from stateview.model.formulas import Formula, Lookup, Pool, Read
+from stateview.model.formulas import Constant, Each, Formula, Lookup, Pool, Read
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.writes.lookups import label, look_up, values_at
@@ -86,6 +87,8 @@ def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
         for reference in (model.types[type_id].references if type_id else ())
         if field == reference.field + (reference.target_field if reference.embedded else "")
     ]
+    if not known and type_id and stem(field) == ("parent",):
+        return [(type_id, model.types[type_id].key[-1])]
     return known or [
         (kind.id, kind.key[0])
         for kind in model.types.values()
@@ -93,20 +96,48 @@ def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
     ]
 
 
-def translations(question: Question, source: Formula, value: Json, want: Json) -> Iterator[Formula]:
-    """`shelf: "attic"` stored as `shelf_id: 4`."""
-    state = question.rows[0].scope.state
-    for type_id, key in referents(question, question.pointer) if label(value) and label(want) else ():
-        entity = look_up(Lookup(source, key, (Pool(type_id),)), label(want) or "", state, "")
-        for pointer, held in nodes(entity):
-            if label(held) == label(value) and pointer != key:
-                yield Lookup(source, pointer, (Pool(type_id),), take=key)
-
-
 def borrowings(question: Question, source: Read, value: Json, want: Json, state: State) -> Iterator[Formula]:
     """`author_name` is the `name` of the entity that `author` names."""
+    return (lookup for lookup, held in members_of_referent(question, source, value, state) if same(held, want))
+
+
+def members_of_referent(question: Question, source: Read, value: Json, state: State) -> Iterator[tuple[Lookup, Json]]:
     for type_id, key in referents(question, source.pointer) if label(value) else ():
         whole = Lookup(source, key, (Pool(type_id),))
         for pointer, held in nodes(look_up(whole, label(value) or "", state, "")):
-            if pointer != key and same(held, want):
-                yield Lookup(source, key, (Pool(type_id),), take=pointer)
+            if pointer != key and held is not ABSENT:
+                yield replace(whole, take=pointer), held
+
+
+def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iterator[Formula]:
+    """`shelf: "attic"`, or the path `/shelves/attic/books`, stored as `shelf_id: 4` or `shelf: {id: 4}`."""
+    study, name = question.study, label(value)
+    state, member = question.rows[0].scope.state, identity_member(want)
+    if name is None or not (member or label(want)):
+        return
+    for type_id, key in referents(question, join(question.pointer, member) if member else question.pointer):
+        wanted = label(resolve(want, key) if member else want) or ""
+        for pointer, held in nodes(look_up(Lookup(source, key, (Pool(type_id),)), wanted, state, "")):
+            if label(held) == name and pointer != key:
+                lookup = Lookup(
+                    source,
+                    pointer,
+                    (Pool(type_id),),
+                    closed=source.place == "path" and is_complete(study.model, type_id),
+                )
+                yield replace(lookup, like=want) if member else replace(lookup, take=key)
+
+
+def standing_copies(question: Question) -> Iterator[Formula]:
+    """Every new post's author is the signed-in user, as the state has that user now."""
+    if question.study.mode != "create" or not question.changed or len(distinct(question.wants)) > 1:
+        return
+    want = question.wants[0]
+    held = want if type(want) is list else [want]
+    member = identity_member(held[0]) if held else None
+    if member is None or len(held[0]) < 2 or any(identity_member(copy) != member for copy in held):
+        return
+    source = Read("item", "") if type(want) is list else Constant(want[member])
+    if lookup := copy_lookup(question, source, join("", member), held[0]):
+        lookup = replace(lookup, closed=False)
+        yield Each(Constant([copy[member] for copy in held]), lookup) if type(want) is list else lookup

@@ -10,11 +10,12 @@ from stateview.learning.writes.fields import catalogue
 from stateview.learning.writes.fields.constants import unexplained
 from stateview.learning.writes.fields.inputs import Inputs
 from stateview.learning.writes.fields.study import Finding, Proposer, Question, Row, Study
-from stateview.learning.writes.shapes import distinct, identity_member, nodes
+from stateview.learning.writes.shapes import distinct, identity_member, nodes, same_copy
 from stateview.model.formulas import Constant, Doubted, FieldRule, Formula, Place, Read, first_of
 from stateview.serving.rules import Rule, chosen
 from stateview.serving.writes.admission import within
-from stateview.values.equality import same
+from stateview.serving.writes.lookups import values_at
+from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, join, resolve
 
@@ -127,8 +128,11 @@ class _Solver:
                 self._make(pointer, {})
             return [join(pointer, name) for name in sorted({name for value in (*wants, *bases) for name in value})]
         own = [resolve(row.want, pointer) for row in rows]
-        if own and not bases and all(map(_is_fixed_array, own)) and len(set(map(len, own))) == 1:
-            self._make(pointer, own[0])
+        if own and all(map(_is_fixed_array, (*own, *bases))) and len(set(map(len, (*own, *bases)))) == 1:
+            if not bases:
+                self._make(pointer, own[0])
+            elif any(identity_member(element) for element in own[0]) or all(map(same, own, bases)):
+                return []
             return [join(pointer, at) for at in range(len(own[0]))]
         return []
 
@@ -144,12 +148,16 @@ class _Solver:
             return True
         if not pointer or self._study.mode == "overlay" or any(within(key, pointer) for key in self._study.key):
             return False
-        held = [resolve(row.want, pointer) for row in self._study.population]
+        first = next(values_at(wants[0], ""), None)
+        held = [copy for row in self._study.population for copy in values_at(row.want, pointer)]
         copies = [value for value in held if identity_member(value)]
         kind = self._study.model.types.get(self._study.type_id or "")
         embedded = kind and any(one.embedded and one.field == pointer for one in kind.references)
-        repeated = len(distinct(copies)) < len(copies) and len(wants[0]) > 1
-        return bool(identity_member(wants[0]) and (embedded or repeated)) and not self._sends_into(pointer)
+        if not identity_member(first) or self._sends_into(pointer):
+            return False
+        if type(wants[0]) is list:
+            return all(any(same_copy(one, copy) for copy in copies) for one in wants[0])
+        return bool(embedded) or (len(distinct(copies)) < len(copies) and len(wants[0]) > 1)
 
     def _sends_into(self, pointer: Pointer) -> bool:
         return any(type(resolve(row.scope.sent, pointer)) is dict for row in self._study.rows)
@@ -245,8 +253,17 @@ def _sent_unless_ignored(question: Question, read: Read) -> Formula | None:
     """A password that reads back as stars, or a clock that is stamped whatever is sent, has another rule."""
     if all(same(row.base, row.want) for row in question.rows):
         return read
-    if any(row.changes(question.pointer) and row.fits(read, question.pointer) for row in question.rows):
+    changing = ((row.compute(read), resolve(row.want, question.pointer)) for row in question.changed)
+    if any(same(sent, want) or _same_elements(sent, want) for sent, want in changing):
         return Doubted(read, unexplained(question))
+    return None
+
+
+def _same_elements(one: Json, other: Json) -> bool:
+    return type(one) is list and type(other) is list and bool(one) and {*map(freeze, one)} == {*map(freeze, other)}
+
+
+def _no_guess(question: Question) -> Formula | None:
     return None
 
 
@@ -259,4 +276,4 @@ def _best_guess(question: Question) -> Formula | None:
 
 
 _WHEN_MISFIT: Final = (Rule(Tier.STRICT, _sent_all_the_same), Rule(Tier.EXTENDED, _sent_unless_ignored))
-_WHEN_UNEXPLAINED: Final = (Rule(Tier.STRICT, lambda _: None), Rule(Tier.EXTENDED, _best_guess))
+_WHEN_UNEXPLAINED: Final = (Rule(Tier.STRICT, _no_guess), Rule(Tier.EXTENDED, _best_guess))

@@ -57,9 +57,9 @@ def _is_excused(hearing: Hearing, about: Address | None, differences: Sequence[D
     ledger, subject, line = hearing.ledger, hearing.subject, hearing.event.record.call.line
     if about is not None and ledger.is_unknown(subject, about):
         return True
-    if about is not None and not hearing.state.get(*about) and about not in hearing.touches:
-        if ledger.is_unknown(f"{subject} strangers", about):
-            return True
+    stranger = about is not None and not hearing.state.get(*about) and about not in hearing.touches
+    if stranger and ledger.is_unknown(f"{subject} strangers", about):
+        return True
     if about is not None and hearing.members(differences) is not None:
         return False
     if hearing.event.route is None or hearing.event.route.kind == "item":

@@ -95,7 +95,7 @@ class SortedArrays:
                 if not (_is_unsorted(written) and shown.get(name) == sorted(written)):
                     continue
                 held = (one.fields.get(name) for one in hearing.model.initial.entities(hearing.subject))
-                known = {value for array in held if _is_strings(array) for value in array}
+                known = {value for array in held if type(array) is list and _is_strings(array) for value in array}
                 new = [value for value in written if value not in known]
                 by_age = [*sorted(value for value in written if value in known), *new]
                 if shown[name] != by_age and self._is_candidate(hearing.model, hearing.plan, name):

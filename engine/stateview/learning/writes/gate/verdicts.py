@@ -59,7 +59,7 @@ def _calls(plan: WritePlan) -> list[int]:
 
 
 def _contradicted(model: Model, plan: WritePlan, standing: Standing) -> Reason | None:
-    return standing.contradiction and withheld("contradicted", [standing.contradiction.ordinal])
+    return withheld("contradicted", [standing.contradiction.ordinal]) if standing.contradiction else None
 
 
 def _side_effect(model: Model, plan: WritePlan, standing: Standing) -> Reason | None:

@@ -80,11 +80,11 @@ def _reads_first(sources: _Sources, members: frozenset[str]) -> JsonObject:
     }
     for name, value in sources.read.items():
         answered = sources.answered.get(name, ABSENT)
-        if answered is ABSENT or (
-            name in sources.prompt and not _denies(value, answered, sources.sent.get(name, ABSENT))
+        if (
+            answered is ABSENT
+            or (name in sources.prompt and not _denies(value, answered, sources.sent.get(name, ABSENT)))
+            or (type(value) is not type(answered) and None not in (value, answered))
         ):
-            merged[name] = value
-        elif type(value) is not type(answered) and None not in (value, answered):
             merged[name] = value
     return merged
 

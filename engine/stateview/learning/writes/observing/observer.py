@@ -105,10 +105,10 @@ class Observer:
             entity = held
         aftermath = self._aftermath(example.event, entity)
         deletes = example.target.effect == "delete"
-        if (aftermath.gone or deletes) and not first_result(self._model.profile, _SURVIVALS, example, aftermath):
-            if deletes or first_result(self._model.profile, _REMOVALS, example):
-                example.kind = "delete"
-                return example
+        removed = deletes or (aftermath.gone and first_result(self._model.profile, _REMOVALS, example))
+        if removed and not first_result(self._model.profile, _SURVIVALS, example, aftermath):
+            example.kind = "delete"
+            return example
         return self._finish(example, entity, aftermath)
 
     def _as_renamed(self, example: Example, held: Entity) -> JsonObject | None:
@@ -222,14 +222,12 @@ def _softly_deleted(example: Example, aftermath: _Aftermath) -> bool | None:
     return any(example.before.get(name, ABSENT) != value for one in shown[:1] for name, value in one.fields.items())
 
 
+def _by_a_verb(example: Example) -> bool | None:
+    """`POST /books/7/destroy` removes its entity. A PATCH after which it is gone is for the gate to judge."""
+    route = example.target.route
+    return example.target.action or bool(route and any(part.place != "path" for part in route.key))
+
+
 _UPSERTS: Final = (Rule(Tier.EXTENDED, _put_that_created),)
 _SURVIVALS: Final = (Rule(Tier.EXTENDED, _softly_deleted),)
-_REMOVALS: Final = (
-    Rule(
-        Tier.EXTENDED,
-        lambda example: (
-            example.target.action
-            or bool(example.target.route and any(part.place != "path" for part in example.target.route.key))
-        ),
-    ),
-)
+_REMOVALS: Final = (Rule(Tier.EXTENDED, _by_a_verb),)

@@ -34,7 +34,7 @@ def calls_to_play(history: History, targets: Mapping[str, Target]) -> frozenset[
         sizes[collection.type_id] += len(collection.entities)
     played: list[int] = []
     for tool, target in targets.items():
-        size = sizes[target.route and target.route.type_id] + 1
+        size = sizes[target.type_id] + 1
         allowed = min(max(_ENTITY_STEPS // size, _FEWEST_CALLS), _MOST_CALLS)
         calls = [one for one in history.writes.get(tool, ()) if len(single_calls(target, one.match)) <= _MOST_ELEMENTS]
         played += [call.ordinal for call in calls[:allowed]]

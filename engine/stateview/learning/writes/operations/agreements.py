@@ -9,7 +9,7 @@ from typing import Final
 from stateview.basis.evidence import Doubt
 from stateview.basis.profile import Profile, Tier
 from stateview.model.formulas import FieldRule, Formula, Serial
-from stateview.model.writes import Operation, Position, WritePlan
+from stateview.model.writes import UNKNOWN_PLACE, Operation, Position, WritePlan
 from stateview.serving.rules import Rule
 
 _Plans = Mapping[str, WritePlan]
@@ -53,10 +53,11 @@ def _receipt_numbers(plans: _Plans) -> _Plans:
                 if isinstance(serial := drawn.get(read.pointer), Serial):
                     numbered.setdefault(rule.pointer, serial)
 
-    def shared(part: Formula) -> Formula:
-        return numbered.get(part.field, part) if isinstance(part, Serial) and part.type_id is None else part
+    def shared(operation: Operation) -> Operation:
+        rules = (replace(rule, value=numbered.get(rule.pointer, rule.value)) for rule in operation.reply.rules)
+        return replace(operation, reply=replace(operation.reply, rules=tuple(rules)))
 
-    return _each_operation(plans, lambda operation: _remade(operation, shared))
+    return _each_operation(plans, lambda one: one if one.receipt or one.reply.pointer is not None else shared(one))
 
 
 def _one_start(plans: _Plans) -> _Plans:
@@ -66,11 +67,16 @@ def _one_start(plans: _Plans) -> _Plans:
         known = first.setdefault((serial.type_id, serial.field), serial)
         first[serial.type_id, serial.field] = replace(known, step=min(known.step, serial.step))
 
+    # A number that only answers show seems to leap when another tool drew the ones between.
+    unseen = {None, *(one.receipt.type_id for one in _operations(plans) if one.receipt)}
+
     def aligned(part: Formula) -> Formula:
         if not isinstance(part, Serial) or part.per_collection or part.per_field:
             return part
         known = first[part.type_id, part.field]
-        return replace(part, floor=known.floor, step=known.step)
+        if part.type_id in unseen:
+            return replace(part, floor=known.floor, step=known.step, reuses=False)
+        return replace(part, floor=known.floor)
 
     return _each_operation(plans, lambda operation: _remade(operation, aligned))
 
@@ -80,7 +86,7 @@ def _moving_updates(plans: _Plans) -> _Plans:
     proved = {one.position.kind for one in _operations(plans) if one.kind == "update" and one.position.proved}
     if "last" not in proved or "same" in proved:
         return plans
-    doubt = Doubt("borrowed-convention", "An updated entity is moved to the end, as other writes were seen to do.")
+    doubt = Doubt(UNKNOWN_PLACE, "An updated entity is moved to the end, as other writes were seen to do.")
 
     def moved(plan: WritePlan, operation: Operation) -> Operation:
         if operation.kind != "update" or operation.position != Position("same") or not plan.type_id:

@@ -19,7 +19,7 @@ from stateview.learning.writes.operations.positions import learn_position, leave
 from stateview.learning.writes.operations.receipts import learn_receipt
 from stateview.learning.writes.operations.replies import learn_reply, overlay_rules
 from stateview.learning.writes.populations import population
-from stateview.model.writes import Operation
+from stateview.model.writes import UNKNOWN_PLACE, Operation
 from stateview.serving.rules import Rule
 from stateview.serving.writes.drafts import changed_members
 from stateview.values.pointers import Pointer
@@ -63,7 +63,8 @@ def learn_operations(history: History, examples: Sequence[Example], kin: Sequenc
 
 def _varied(examples: Sequence[Example]) -> list[Example]:
     """The first few, and any later one that sends a member which those did not."""
-    kept, sent = [], set[str]()
+    kept: list[Example] = []
+    sent: set[str] = set()
     for example in examples:
         body = example.scope().sent
         names = body.keys() if type(body) is dict else set()
@@ -89,22 +90,19 @@ def _field_rules(lesson: Lesson, material: _Material) -> Lesson:
     if first.kind == "delete":
         return lesson
     target, tool = first.target, first.match.tool
-    type_id = target.route and target.route.type_id
+    type_id, route = target.type_id, target.route
     plain = not target.action and target.effect != "delete"
     kin = [one for one in material.kin if plain and one.kind in ("create", "update") and not one.target.action]
+    # `POST /books.archive {"id": 7}` is as much a verb as `POST /books/7/archive`.
+    verb = target.effect == "update" and tool.method == "POST" and bool(route and route.key[0].place != "path")
     study = Study(
         model,
         "create" if first.kind == "create" else "update",
         [example.row() for example in material.examples],
         type_id,
         [one.row() for rule in model.profile.pick(_SHARING) for one in rule.apply(kin)],
-        population(model, type_id, target.route and target.route.collection),
-        sets_constants=not plain
-        or (
-            first.kind == "update"
-            and bool(target.route and target.route.key[0].place != "path")
-            and tool.method == "POST"
-        ),
+        population(model, type_id, route.collection if route else None),
+        sets_constants=not plain or verb,
         replaces=tool.method == "PUT" and plain,
         verb=str(tool.template.segments[-1:]),
     )
@@ -119,7 +117,7 @@ def _field_rules(lesson: Lesson, material: _Material) -> Lesson:
 
 
 def _members(lesson: Lesson, material: _Material) -> Lesson:
-    return replace(lesson, operation=with_members(material.history, lesson.operation, material.examples))
+    return replace(lesson, operation=with_members(material.history, lesson.operation, material.examples, material.kin))
 
 
 def _position(lesson: Lesson, material: _Material) -> Lesson:
@@ -129,7 +127,9 @@ def _position(lesson: Lesson, material: _Material) -> Lesson:
     placing = learn_position(material.history.model, material.examples)
     operation = replace(lesson.operation, position=placing.position)
     if placing.open:
-        doubt = Doubt("rival", f"The recordings do not show where {first.match.tool.label} puts its entity in a list.")
+        doubt = Doubt(
+            UNKNOWN_PLACE, f"The recordings do not show where {first.match.tool.label} puts its entity in a list."
+        )
         operation = replace(operation, later_doubts=((first.written.type_id, doubt),))
     return replace(lesson, operation=operation, evidence=(*lesson.evidence, *describe_placing(placing, first.kind)))
 

@@ -9,41 +9,48 @@ from typing import Final
 from stateview.basis.profile import Tier
 from stateview.learning.writes.history import History
 from stateview.learning.writes.observing.examples import Example
-from stateview.model.writes import Operation
+from stateview.model.writes import Operation, Target
 from stateview.serving.rules import Rule
 from stateview.serving.writes.admission import within
-from stateview.values.exact import ABSENT
+from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, join, leaves, resolve
 
 
-def with_members(history: History, operation: Operation, examples: Sequence[Example]) -> Operation:
+def with_members(
+    history: History, operation: Operation, examples: Sequence[Example], kin: Sequence[Example]
+) -> Operation:
     profile = history.model.profile
-    accepted = {one for rule in profile.pick(_ACCEPTED) for one in rule.apply(operation, examples)}
+    stored = set(_stored(operation, examples[0].target))
+    unstored = dict(one for rule in profile.pick(_UNSTORED) for one in rule.apply(stored, examples, kin))
+    accepted = stored | unstored.keys()
     required = {one for rule in profile.pick(_REQUIRED) for one in rule.apply(history, operation, examples)}
     return replace(
         operation,
         accepted=tuple(sorted(accepted)),
+        unstored=unstored,
         required=tuple(sorted(required)),
         takes_object=all(type(example.scope().sent) is dict for example in examples) and bool(accepted),
     )
 
 
-def _stored(operation: Operation, examples: Sequence[Example]) -> Iterator[Pointer]:
-    target = examples[0].target
+def _stored(operation: Operation, target: Target) -> Iterator[Pointer]:
     for rule in operation.rules:
         yield from (target.wrapper + read.pointer for read in rule.reads("sent"))
         yield from (read.pointer for read in rule.reads("body"))
     yield from (part.name for part in (target.route.key if target.route else ()) if part.place == "body")
 
 
-def _recorded(operation: Operation, examples: Sequence[Example]) -> Iterator[Pointer]:
+def _recorded(
+    stored: set[Pointer], examples: Sequence[Example], kin: Sequence[Example]
+) -> Iterator[tuple[Pointer, Json]]:
     """`overwrite: true` or a password is stored nowhere that a read shows, and the application took it."""
-    stored = list(_stored(operation, examples))
-    for example in examples:
+    target = examples[0].target
+    alike = [one for one in kin if one.target.wrapper == target.wrapper and not (one.target.action or target.action)]
+    for example in (*(alike if examples[0].kind != "delete" else ()), *examples):
         body = example.match.call.body
         for pointer, value in leaves(body) if body is not ABSENT else ():
             if value != {} and not any(within(pointer, one) for one in stored):
-                yield pointer
+                yield pointer, value
 
 
 def _always_shown(history: History, operation: Operation, examples: Sequence[Example]) -> Iterator[Pointer]:
@@ -59,5 +66,5 @@ def _always_shown(history: History, operation: Operation, examples: Sequence[Exa
                 yield wrapper + read.pointer
 
 
-_ACCEPTED: Final = (Rule(Tier.CORE, _stored), Rule(Tier.EXTENDED, _recorded))
+_UNSTORED: Final = (Rule(Tier.EXTENDED, _recorded),)
 _REQUIRED: Final = (Rule(Tier.STRICT, _always_shown),)

@@ -74,9 +74,9 @@ def _replacements(study: Study, findings: Sequence[Finding]) -> Sequence[Finding
         if one.given and not one.otherwise and one.pointer not in study.key:
             kept = Read("before", one.pointer)
             reset = resets if isinstance(resets, Drop) else _empty_value(study, one.pointer)
-            options = (reset, kept) if resets and not keeps else (kept, reset)
+            likely, rival = (reset, kept) if resets and not keeps else (kept, reset)
             sure = isinstance(resets, Drop) and not keeps
-            one = replace(one, otherwise=reset if sure else Rivalled(*options, _unseen_default(one.pointer)))
+            one = replace(one, otherwise=reset if sure else Rivalled(likely, rival, _unseen_default(one.pointer)))
         guessed.append(one)
     return guessed
 

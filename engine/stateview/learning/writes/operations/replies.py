@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Final
 
+from stateview.basis.evidence import Doubt
+from stateview.basis.profile import Tier
 from stateview.learning.writes.fields.solving import as_rules, solve
 from stateview.learning.writes.fields.study import Row, Study
 from stateview.learning.writes.history import History
 from stateview.learning.writes.observing.examples import Example
-from stateview.model.formulas import FieldRule
+from stateview.learning.writes.shapes import distinct, is_telling
+from stateview.model.formulas import Doubted, FieldRule, Read
 from stateview.model.model import Model
 from stateview.model.writes import Reply
 from stateview.serving.responses import served_headers
-from stateview.serving.writes.replies import plain_body
+from stateview.serving.rules import Rule
+from stateview.serving.writes.admission import within
+from stateview.serving.writes.replies import enclosing_array, plain_body
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import resolve
+from stateview.values.pointers import Pointer, replaced, resolve
 
 
 def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
@@ -28,16 +34,37 @@ def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
     reply = replace(reply, header_rules=overlay_rules(history.model, headers))
     if examples[0].answer is ABSENT:
         return reply
-    rows = [Row(one.scope(), one.answer, plain_body(reply, _blank(one.answer), one.scope().own)) for one in examples]
-    return replace(reply, rules=overlay_rules(history.model, rows))
+    rows = [
+        Row(one.scope(), one.answer, plain_body(reply, _blank(one.answer, reply.pointer), one.scope().own))
+        for one in examples
+    ]
+    rules = overlay_rules(history.model, rows)
+    for caution in history.model.profile.pick(_CAUTIONS):
+        rules = tuple(caution.apply(reply, rule, examples) for rule in rules)
+    return replace(reply, rules=rules)
 
 
 def overlay_rules(model: Model, rows: Sequence[Row]) -> tuple[FieldRule, ...]:
     return as_rules(solve(Study(model, "overlay", rows, sets_constants=True)))
 
 
-def _blank(body: Json) -> Json:
-    return {} if type(body) is dict else [] if type(body) is list else ABSENT
+def _blank(body: Json, pointer: Pointer | None) -> Json:
+    """The body with nothing in it but the array that holds the entity."""
+    empty: Json = {} if type(body) is dict else [] if type(body) is list else ABSENT
+    array = enclosing_array(body, pointer)
+    return empty if array is None else replaced(empty, array, [])
+
+
+def _guessed(reply: Reply, rule: FieldRule, examples: Sequence[Example]) -> FieldRule:
+    """One example does not tell how an answer shows a member of an old entity that no read has."""
+    inside = reply.pointer is not None and within(rule.pointer, reply.pointer)
+    values = distinct(resolve(example.answer, rule.pointer) for example in examples)
+    if not inside or examples[0].kind == "create" or len(values) > 1 or not is_telling(values[0]):
+        return rule
+    if rule.value.reads("sent") and isinstance(rule.value, Read):
+        return rule
+    doubt = Doubt("unexplained-response", "The answer has members that no read shows, and few recordings explain them.")
+    return replace(rule, value=Doubted(rule.value, doubt))
 
 
 def _with_members(history: History, reply: Reply, examples: Sequence[Example]) -> Reply:
@@ -54,3 +81,6 @@ def _with_members(history: History, reply: Reply, examples: Sequence[Example]) -
     return replace(
         reply, members=tuple(shown), open=len(held - shown.keys()) * 3 < len(held), hidden=tuple(sorted(hidden))
     )
+
+
+_CAUTIONS: Final = (Rule(Tier.EXTENDED, _guessed),)

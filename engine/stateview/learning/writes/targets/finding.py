@@ -47,7 +47,7 @@ def _item(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None
 def _collection(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
     """`POST /books`, where a read lists `/books` or shows `/books/{id}`."""
     route = next(_collection_routes(history, tool), None) if tool.method == "POST" else None
-    return route and Target("create", route)
+    return Target("create", route) if route else None
 
 
 def _collection_routes(history: History, tool: Tool) -> Iterator[Route]:
@@ -64,9 +64,9 @@ def _document(history: History, tool: Tool, calls: Sequence[Event]) -> Target | 
     paths = {call.match.call.segments for call in calls}
     for plan in history.model.plans.values():
         read = history.model.manifest.tools[plan.tool]
-        if plan.shape == "document" and read.method == "GET" and tool.method in _UPDATING:
-            if read.template == tool.template or any(line.match.call.segments in paths for line in plan.lines):
-                return Target("document", document=plan.tool)
+        same_path = read.template == tool.template or any(line.match.call.segments in paths for line in plan.lines)
+        if plan.shape == "document" and read.method == "GET" and tool.method in _UPDATING and same_path:
+            return Target("document", document=plan.tool)
     return None
 
 
@@ -81,13 +81,13 @@ def _action(history: History, tool: Tool, calls: Sequence[Event]) -> Target | No
 def _part_of_an_item(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
     """`DELETE /books/{id}/tags/{name}`, or `POST /jobs/{id}/actions/cancel`."""
     route = next((route for route, tail in item_routes(history, tool, calls) if tail), None)
-    return route and Target("update", route, action=True)
+    return Target("update", route, action=True) if route else None
 
 
 def _keyed_collection(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
     """`PUT /books` with the id in its body, or a `POST /books` that was seen to overwrite a held entity."""
     route = next(_collection_routes(history, tool), None)
-    return route and rpc.keyed_within(history, tool, calls, route)
+    return rpc.keyed_within(history, tool, calls, route) if route else None
 
 
 _TARGETS: Final = (

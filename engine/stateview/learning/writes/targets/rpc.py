@@ -1,4 +1,4 @@
-"""Targets that only the values tell: `POST /books.rename {"book_id": 7}`, or a create that no list shares a path with."""
+"""Targets that only the values tell, as in `POST /books.rename {"book_id": 7}`."""
 
 from __future__ import annotations
 
@@ -9,19 +9,19 @@ from typing import Final, Literal
 
 from stateview.learning.writes.history import Event, History
 from stateview.learning.writes.names import last_name, likeness, names_an_identity, stem
-from stateview.learning.writes.shapes import is_telling, nodes
+from stateview.learning.writes.shapes import identity_member, is_telling, nodes
 from stateview.learning.writes.sightings import Sightings
 from stateview.learning.writes.targets.routes import item_routes, restated, shared_length, shared_parameters
 from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.manifest.tools import Tool
 from stateview.model.types import KeyPart, Route
-from stateview.model.writes import Target
+from stateview.model.writes import Effect, Target
 from stateview.serving.locating import key_value
 from stateview.serving.queries.vocabulary import words
 from stateview.serving.writes.addressing import single_calls
-from stateview.serving.writes.lookups import label
+from stateview.serving.writes.lookups import label, values_at
 from stateview.values.equality import freeze
-from stateview.values.exact import ABSENT, Json
+from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import resolve
 
 KeyPlace = Literal["path", "query", "body"]
@@ -51,7 +51,7 @@ def by_values(history: History, tool: Tool, calls: Sequence[Event]) -> Target | 
     if next(item_routes(history, tool, calls), None) is None:
         found += [one for route in routes if route for one in _namings(history, tool, calls, route)]
     best = max((one for one in found if one.proof), key=lambda one: (one.proof, one.kinship), default=None)
-    return best and best.target
+    return best.target if best else None
 
 
 def keyed_within(history: History, tool: Tool, calls: Sequence[Event], route: Route) -> Target | None:
@@ -91,10 +91,15 @@ def _creation(history: History, tool: Tool, calls: Sequence[Event], route: Route
         sent, answered = _telling(call.match.call.body), _labels(call)
         best = 0
         for entity_id, shown in Sightings(history, call, route.type_id).new():
-            shared = len(sent & _telling(shown))
+            shared = len(sent & _telling(_without_copies(shown)))
             best = max(best, bool(shared) * (1 + 2 * (entity_id in answered) + (shared == len(sent))))
         proof += best or _echoes_a_new_entity(history, call, route.type_id)
     return _Candidate(Target("create", route), proof, _shared(history, tool, route))
+
+
+def _without_copies(shown: JsonObject) -> JsonObject:
+    """A post that embeds its author holds all that was sent to the author."""
+    return {name: value for name, value in shown.items() if not any(map(identity_member, values_at(value, "")))}
 
 
 def _echoes_a_new_entity(history: History, call: Event, type_id: str) -> int:
@@ -111,16 +116,21 @@ def _namings(
     history: History, tool: Tool, calls: Sequence[Event], route: Route, *, own_path: bool = False
 ) -> Iterator[_Candidate]:
     """Each value of the call that is the key of an entity known before it."""
-    effect = "delete" if removes(tool) else "update"
+    effect: Effect = "delete" if removes(tool) else "update"
     fields = history.unique_fields(route.type_id)
     type_name = last_name(history.model.types[route.type_id].collection_template)
+    # `project_id` names a project, even where an issue has the same number.
+    others = {stem(name) for name in history.members(route.type_id) if f"/{name}" not in fields[:1]}
+    others |= {stem(last_name(kind.collection_template)) for kind in history.model.types.values()} - {stem(type_name)}
     for shape, place, name in dict.fromkeys(one for call in calls for one in _key_places(call)):
+        member = f"/{name}" if place != "body" else name
+        foreign = stem(last_name(member)) in others
         for rank, field in enumerate(fields):
-            member = f"/{name}" if place != "body" else name
             named = likeness(f"/{last_name(member)}", f"/{last_name(field)}") + (
                 stem(last_name(member)) == stem(type_name)
             )
-            if not (named or (rank == 0 and (names_an_identity(member) or place == "path" or not last_name(member)))):
+            unnamed = place == "path" or not last_name(member) or (names_an_identity(member) and not foreign)
+            if not (named or (rank == 0 and unnamed)):
                 continue
             keyed = replace(route, kind="item", key=(KeyPart(place, name, field),))
             target = replace(shape, effect=effect, route=keyed)
