@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -34,7 +34,8 @@ class Selection:
     limit: int | None = None
     """In effect, after defaults and the maximum."""
     steps: tuple[Step, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    find_doubts: Callable[[], tuple[Doubt, ...]] = field(default=tuple, compare=False, repr=False)
+    """Runs every rival, so it waits until an answer needs its doubts."""
     narrowed: bool = False
     """A condition applied, so that the matches do not speak for the whole collection."""
     sort_fields: tuple[tuple[str, bool], ...] = ()

@@ -56,7 +56,7 @@ def with_counts(model: Model, plan: Plan, match: Match, state: State, answer: An
         else:
             typed = str(number) if type(resolve(answer.body, count.place)) is str else number
             answer = replace(answer, body=replaced(answer.body, count.place, typed))
-        answer = replace(answer, doubts=(*answer.doubts, *selection.doubts))
+        answer = replace(answer, doubts=(*answer.doubts, *selection.find_doubts()))
     return answer
 
 

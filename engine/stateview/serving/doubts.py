@@ -56,7 +56,9 @@ class _Case:
 def with_doubts(model: Model, plan: Plan, match: Match, state: State, answer: Answer) -> Answer:
     case = _Case(model, plan, match, state, answer)
     rules = model.profile.pick(_BY_SOURCE.get(answer.source, ()))
-    doubts = tuple(dict.fromkeys((*answer.doubts, *(doubt for rule in rules for doubt in rule.apply(case)))))
+    selected = answer.selection.find_doubts() if answer.selection else ()
+    found = (doubt for rule in rules for doubt in rule.apply(case))
+    doubts = tuple(dict.fromkeys((*selected, *answer.doubts, *found)))
     unchanged = doubts == answer.doubts and answer.tool == plan.tool
     return answer if unchanged else replace(answer, doubts=doubts, tool=plan.tool)
 

@@ -12,15 +12,18 @@ from stateview.basis.profile import Tier
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.answers import Answer, refusal
-from stateview.serving.reads import answer_head, answer_read
+from stateview.serving.reads import answer_head, answer_read, answer_without_doubts
 from stateview.serving.rules import Rule, first_result
 from stateview.serving.writes import apply_write
 
 
-def evaluate(model: Model, state: State, call: Call) -> tuple[Answer, State]:
-    """The answer, and the state after the call. A fault of ours is a refusal too, so this never raises."""
+def evaluate(model: Model, state: State, call: Call, *, doubting: bool = True) -> tuple[Answer, State]:
+    """The answer, and the state after the call. A fault of ours is a refusal too, so this never raises.
+
+    A check that looks only at the response passes `doubting=False`, and a read then lacks most of its doubts.
+    """
     try:
-        return _dispatch(model, state, call)
+        return _dispatch(model, state, call, doubting)
     except Exception as error:
         # The error's own text may quote a captured value, so only its kind and place are told.
         frame = extract_tb(error.__traceback__)[-1]
@@ -29,14 +32,14 @@ def evaluate(model: Model, state: State, call: Call) -> tuple[Answer, State]:
         return refusal("internal-error", message), state
 
 
-def _dispatch(model: Model, state: State, call: Call) -> tuple[Answer, State]:
+def _dispatch(model: Model, state: State, call: Call, doubting: bool) -> tuple[Answer, State]:
     match = model.manifest.route(call)
     if match is None:
         return first_result(model.profile, _UNROUTED, model, state, call) or _no_such_tool(model, call), state
     plan = model.plans.get(match.tool.name)
     if plan is None:
         return apply_write(model, state, match)
-    return answer_read(model, plan, match, state), state
+    return (answer_read if doubting else answer_without_doubts)(model, plan, match, state), state
 
 
 def _head_as_get(model: Model, state: State, call: Call) -> Answer | None:

@@ -86,7 +86,7 @@ def answer_list(model: Model, plan: Plan, match: Match, state: State) -> Answer 
         answer,
         view="list",
         membership=listing.membership,
-        doubts=(*listing.selection.doubts, *doubts, *answer.doubts),
+        doubts=(*doubts, *answer.doubts),
         record_ordinal=line.record.ordinal,
         exact_match=same_request(line.record, match),
         tool=plan.tool,

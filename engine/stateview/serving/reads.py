@@ -24,9 +24,12 @@ _REJECTIONS: Final = frozenset({400, 403, 404, 405, 409, 410, 416, 422, 501})
 
 
 def answer_read(model: Model, plan: Plan, match: Match, state: State) -> Answer:
+    return with_doubts(model, plan, match, state, answer_without_doubts(model, plan, match, state))
+
+
+def answer_without_doubts(model: Model, plan: Plan, match: Match, state: State) -> Answer:
     answer = first_result(model.profile, _WAYS, model, plan, match, state)
-    answer = answer or replay(model, plan, match, plan.reason.code if plan.reason else "unrecorded-request")
-    return with_doubts(model, plan, match, state, answer)
+    return answer or replay(model, plan, match, plan.reason.code if plan.reason else "unrecorded-request")
 
 
 def answer_head(model: Model, call: Call, state: State) -> Answer | None:

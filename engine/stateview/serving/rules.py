@@ -22,8 +22,8 @@ def first_result(
     profile: Profile, catalogue: Iterable[Rule[Given, Result | None]], *args: Given.args, **kwargs: Given.kwargs
 ) -> Result | None:
     """What the first of the profile's rules that has an answer gives."""
-    for rule in profile.pick(catalogue):
-        if (result := rule.apply(*args, **kwargs)) is not None:
+    for rule in catalogue:
+        if rule.tier in profile.tiers and (result := rule.apply(*args, **kwargs)) is not None:
             return result
     return None
 

@@ -23,7 +23,8 @@ STATUS: Pointer = "status"
 
 def check_record(model: Model, state: State, record: Record, *, own_envelope: bool = False) -> Check:
     """Whether serving gives this recorded read on this state."""
-    return compare_answer(model, record, evaluate(model, state, record.call)[0], own_envelope=own_envelope)
+    answer = evaluate(model, state, record.call, doubting=False)[0]
+    return compare_answer(model, record, answer, own_envelope=own_envelope)
 
 
 def compare_answer(model: Model, record: Record, answer: Answer, *, own_envelope: bool = False) -> Check:

@@ -44,9 +44,9 @@ def _contents(sample: Sample, ordered: list[int], offset: int) -> Iterator[tuple
             row = sample.table.showing([sample.table.objects[ordered[place]]])
             for field in sample.fields.own:
                 column = sample.fields.sample.column(field)
-                if len(column.holders) == len(column.cells) and not column.many:
+                if len(column.values) == len(column.cells) and not column.many:
                     extra = 0.0 if field == sample.table.identity else 0.02
-                    yield from ((extra, side, field, as_text(it)) for it in row.column(field).holders)
+                    yield from ((extra, side, field, as_text(it)) for it in row.column(field).values)
 
 
 def _forms(token: str, cursor: Cursor, value: str) -> Iterator[Cursor]:

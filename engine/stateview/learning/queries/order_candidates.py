@@ -63,7 +63,7 @@ def default_orders(fit: Fit, later: Sequence[Table]) -> Iterator[Candidate]:
     found = list(ordering_keys(samples, joined=False, pairs=bool(fit.faulty(DEFAULT_ORDER, Fault.TIES))))
     kept = [keys for keys in found if all(_direction(it, keys[0].field) in (keys[0].descending, "any") for it in later)]
     added = any(_follows_addition(longest, keys[0]) for keys in kept)
-    convincing = any(len(longest.shown.column(keys[0].field).holders) >= _CONVINCING for keys in kept)
+    convincing = any(len(longest.shown.column(keys[0].field).values) >= _CONVINCING for keys in kept)
     yield Candidate(0.3 if convincing and not added else 0.0, ())
     for keys in found:
         cost = _unlikeliness(longest, keys[0]) + 0.15 * (len(keys) - 1) + (0.0 if keys in kept else 0.4)
@@ -85,7 +85,7 @@ def _unlikeliness(sample: Sample, key: SortKey) -> float:
     column, name = sample.shown.column(key.field), words(names_in(key.field)[-1])
     if _follows_addition(sample, key):
         return 0.17 if key.field == sample.table.identity else 0.18
-    cost = 0.06 + 0.01 * len(key.field) + 0.1 * (1 - len(column.holders) / max(len(column.cells), 1))
+    cost = 0.06 + 0.01 * len(key.field) + 0.1 * (1 - len(column.values) / max(len(column.cells), 1))
     if key.field == sample.table.identity or any(word.startswith("creat") for word in name):
         cost -= 0.02
     elif not _CHANGE_WORDS.isdisjoint(name) or "url" in name or "href" in name:
@@ -103,7 +103,7 @@ def ordering_keys(samples: Sequence[Sample], *, joined: bool, pairs: bool) -> It
             if allowed and isinstance(descending := _direction(sample.shown, field), bool):
                 singles.setdefault(SortKey(field, descending), sample)
     yield from ((key,) for key in singles)
-    tied = [it for it in singles.items() if len(it[1].shown.column(it[0].field).holders) < len(it[1].shown.rows)]
+    tied = [it for it in singles.items() if len(it[1].shown.column(it[0].field).values) < len(it[1].shown.rows)]
     for key, sample in tied[:_FIRST_KEYS] if pairs else ():
         yield from ((key, second) for second in _second_keys(sample, key))
 
@@ -124,11 +124,11 @@ def _direction(table: Table, field: Field) -> bool | str | None:
     column = table.column(field)
     if column.many:
         return None
-    if len(column.holders) + bool(column.nulls) < 2 or len(column.absent) == len(column.cells):
+    if len(column.values) + bool(column.nulls) < 2 or len(column.absent) == len(column.cells):
         return "any"
     for collation in _COLLATIONS if column.kind == "text" else (None,):
         ranks = [rank for rank in column.ranks(collation) if rank]
-        if len(column.holders) < 2:
+        if len(column.values) < 2:
             return None
         for descending in (False, True):
             if all(one >= other if descending else one <= other for one, other in pairwise(ranks)):

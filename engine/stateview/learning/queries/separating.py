@@ -67,7 +67,7 @@ def separating(
             said = {stem(word) for text in (*names_in(field), *test.values) for word in words(text)}
             whole = sample.fields.sample.column(field)
             cost = 0.35 + extra + 0.01 * len(field) + 0.05 * any(isinstance(step, Join) for step in field)
-            cost += 0.2 * len(whole.holders) / len(whole.cells) * (test.operator == "eq")
+            cost += 0.2 * len(whole.values) / len(whole.cells) * (test.operator == "eq")
             found.append((cost - 0.05 * len(said & stems) - 0.06 * bool(said & _STATE_WORDS), test))
     return [(max(cost, 0.2), test) for cost, test in sorted(found, key=lambda pair: pair[0])[:_BEST]]
 

@@ -102,9 +102,9 @@ def _filter_values(filters: list[Filter], sample: Sample, term: Term) -> Iterato
 def _telling_fields(slot: AnySlot, sample: Sample) -> Iterator[Field]:
     for field in sample.fields.own:
         column = sample.fields.sample.column(field)
-        tied = 1 < len(column.holders) < len(column.cells) - len(column.nulls)
-        telling = {bindings.NULLS: column.nulls and column.holders, bindings.TIES: tied}
-        if not column.many and telling.get(slot, column.kind == "text" and any(map(_has_capital, column.holders))):
+        tied = 1 < len(column.values) < len(column.cells) - len(column.nulls)
+        telling = {bindings.NULLS: column.nulls and column.values, bindings.TIES: tied}
+        if not column.many and telling.get(slot, column.kind == "text" and any(map(_has_capital, column.values))):
             yield field
 
 

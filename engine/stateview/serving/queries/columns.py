@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import chain
-from typing import Any, Literal, TypeAlias
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, partial
+from itertools import chain, count, repeat, takewhile
+from operator import is_not
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from stateview.serving.queries.scalars import COLLATIONS, FOLDINGS, Number, to_instant, to_number
 from stateview.values.exact import ABSENT, Absent, Json, LongNumber, as_text
 
+Held = TypeVar("Held")
 Rows: TypeAlias = frozenset[int]
 Kind: TypeAlias = Literal["number", "instant", "boolean", "text", "nothing"]
 
@@ -26,21 +28,28 @@ class Column:
         self._types = set(map(type, cells))
         self.many = list in self._types
         """Some entity holds an array here."""
+        self._flat = self._types.isdisjoint((list, dict, bool))
         self._texts: dict[str, dict[str, list[int]]] = {}
+        self._words: dict[str, str] = {}
         self._ranks: dict[str | None, list[int]] = {}
+
+    @cached_property
+    def values(self) -> Collection[Json]:
+        """The distinct scalars, as they first appear. They cost far less to find than their holders."""
+        return _present(dict.fromkeys(self.cells)) if self._flat else self.holders
 
     @cached_property
     def holders(self) -> dict[Json, list[int]]:
         """By scalar. Booleans are filed as text, because Python takes True for 1."""
         holders: dict[Json, list[int]] = defaultdict(list)
-        if self._types & {list, dict, bool}:
+        if self._flat:
+            for row, cell in enumerate(self.cells):
+                holders[cell].append(row)
+        else:
             for row, cell in enumerate(self.cells):
                 for value in _scalars(cell):
                     holders[value].append(row)
-        else:
-            for row, cell in enumerate(self.cells):
-                holders[cell].append(row)
-        return {value: rows for value, rows in holders.items() if value is not None and value is not ABSENT}
+        return _present(dict(holders))
 
     @cached_property
     def nulls(self) -> Rows:
@@ -55,13 +64,13 @@ class Column:
 
     @cached_property
     def kind(self) -> Kind:
-        if not self.holders:
+        if not self.values:
             return "nothing"
         if self._types - _NOTHING == {bool}:
             return "boolean"
-        if self._types - _NOTHING <= _NUMBERS or all(to_number(value) is not None for value in self.holders):
+        if self._types - _NOTHING <= _NUMBERS or None not in map(to_number, self.values):
             return "number"
-        return "instant" if all(to_instant(value) is not None for value in self.holders) else "text"
+        return "instant" if len(self._instants) == len(self.values) else "text"
 
     @property
     def strings(self) -> bool:
@@ -70,18 +79,24 @@ class Column:
 
     @cached_property
     def ascii(self) -> bool:
-        return all(map(str.isascii, self.texts("exact")))
+        return all(map(str.isascii, self._spellings))
 
     def texts(self, folding: str) -> dict[str, list[int]]:
         """The holders of each value, spelled as a URL would and folded."""
         if folding not in self._texts:
-            fold = FOLDINGS[folding]
             index: dict[str, list[int]] = {}
-            for value, rows in self.holders.items():
-                text = fold(as_text(value))
+            for text, rows in zip(map(FOLDINGS[folding], self._spellings), self.holders.values(), strict=True):
                 index[text] = index[text] + rows if text in index else rows
             self._texts[folding] = index
         return self._texts[folding]
+
+    def containing(self, part: str, folding: str) -> Collection[str]:
+        """The folded texts that hold the folded part. The distinct words rule most fields out without a scan."""
+        if folding not in self._words:
+            self._words[folding] = FOLDINGS[folding](" ".join(set(" ".join(self._spellings).split(" "))))
+        if not all(piece in self._words[folding] for piece in part.split(" ")):
+            return ()
+        return [text for text in self.texts(folding) if part in text]
 
     def measure(self, value: Json) -> Number | str | None:
         """A value on this column's scale; None if it has no place there."""
@@ -92,30 +107,46 @@ class Column:
     @cached_property
     def scale(self) -> tuple[list[Any], list[list[int]]]:
         """The measures in rising order, and beside them their holders."""
-        measures: list[Any] = list(map(self.measure, self.holders))
-        holders = list(self.holders.values())
+        measures, holders = self._measures(), list(self.holders.values())
         rising = sorted(range(len(measures)), key=measures.__getitem__)
         return [measures[index] for index in rising], [holders[index] for index in rising]
 
     def ranks(self, collation: str | None) -> list[int]:
         """By position, a number that rises with the value; 0 for a null. Without a collation, by `scale`."""
         if collation not in self._ranks:
-            ranks, rank, previous = [0] * len(self.cells), 0, None
-            for key, rows in self._collated(collation) if collation else zip(*self.scale, strict=True):
-                if key != previous:
-                    rank, previous = rank + 1, key
-                for row in rows:
-                    ranks[row] = ranks[row] or rank
-            self._ranks[collation] = ranks
+            keys = list(map(COLLATIONS[collation], self._spellings)) if collation else self._measures()
+            by_key = dict(zip(sorted(set(keys)), count(1)))
+            by_value = dict(zip(self.values, map(by_key.__getitem__, keys), strict=True))
+            if self._flat:
+                self._ranks[collation] = list(map(by_value.get, self.cells, repeat(0)))
+            else:
+                held = (filter(None, map(by_value.get, _scalars(cell))) for cell in self.cells)
+                self._ranks[collation] = [min(ranks, default=0) for ranks in held]
         return self._ranks[collation]
 
-    def _collated(self, collation: str) -> Iterable[tuple[Any, list[int]]]:
-        texts = self.texts("exact")
-        return sorted(zip(map(COLLATIONS[collation], texts), texts.values(), strict=True), key=lambda pair: pair[0])
+    @cached_property
+    def _spellings(self) -> Collection[str]:
+        return self.values if self._types - _NOTHING == {str} else list(map(as_text, self.values))
+
+    @cached_property
+    def _instants(self) -> list[float | None]:
+        """Of the values, as far as each is one."""
+        return list(takewhile(partial(is_not, None), map(to_instant, self.values)))
+
+    def _measures(self) -> list[Any]:
+        if self._types - _NOTHING <= {int, float}:
+            return list(self.values)
+        return self._instants if self.kind == "instant" else list(map(self.measure, self.values))
 
 
 def united(holders: Iterable[Iterable[int]]) -> Rows:
     return frozenset(chain.from_iterable(holders))
+
+
+def _present(by_value: dict[Json, Held]) -> dict[Json, Held]:
+    by_value.pop(None, None)
+    by_value.pop(ABSENT, None)
+    return by_value
 
 
 def _scalars(cell: Json) -> Iterable[Json]:

@@ -49,7 +49,7 @@ def _pieces(term: Term, binding: Filter, lookup: Lookup) -> tuple[str, ...]:
 
 def _is_held(term: Term, binding: Filter, lookup: Lookup) -> bool:
     """`Paris, Texas` is one value where an entity has it."""
-    return any(term.text in lookup.table.column(field).holders for field in binding.fields)
+    return any(term.text in lookup.table.column(field).values for field in binding.fields)
 
 
 def _special(term: Term, binding: Filter, pieces: tuple[str, ...], lookup: Lookup) -> Condition | None:

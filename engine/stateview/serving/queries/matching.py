@@ -17,6 +17,9 @@ from stateview.values.clocks import read_clock
 COMPARISONS: Final = ("gte", "lte", "gt", "lt")
 PRESENCE: Final = ("null", "empty", "absent")
 
+_LITERAL: Final = ("contains", "starts", "ends", "word", "word-start")
+"""A text passes these only if it holds the value as it is."""
+
 _DAY: Final = 86400
 # A client's pattern must not stall the server, so groups may not repeat and few other things may.
 _REPEATED_GROUP = re.compile(r"\)[*+{?]|\\\d")
@@ -55,7 +58,13 @@ def _test(table: Table, test: Test) -> Rows:
 def _holders(column: Column, test: Test, value: str) -> Iterable[Iterable[int]]:
     if test.operator in COMPARISONS:
         return _span(column, test, value, test.operator)
-    texts, wanted = column.texts(test.folding), FOLDINGS[test.folding](value)
+    wanted = FOLDINGS[test.folding](value)
+    if test.operator in _LITERAL:
+        found = column.containing(wanted, test.folding)
+        texts = column.texts(test.folding) if found else {}
+        passing = filter(_TEXT_TESTS[test.operator](wanted), found) if found and test.operator != "contains" else found
+        return map(texts.__getitem__, passing)
+    texts = column.texts(test.folding)
     if test.operator == "spelled":
         return [texts.get(wanted, ())]
     if test.operator == "eq":
@@ -64,8 +73,6 @@ def _holders(column: Column, test: Test, value: str) -> Iterable[Iterable[int]]:
         if column.kind in ("number", "instant") and (test.by_day or wanted not in texts):
             return _span(column, test, value, "eq")
         return [texts.get(wanted, ())]
-    if test.operator == "contains":
-        return [rows for text, rows in texts.items() if wanted in text]
     if test.operator == "regex":
         passes = _regex(value, re.IGNORECASE if test.folding != "exact" else re.NOFLAG)
     else:

@@ -142,7 +142,7 @@ def is_prose(field: Field, fields: Fields) -> bool:
     if column.many or column.kind != "text":
         return False
     spaced = sum(" " in text for text in column.texts("exact"))
-    return not _PROSE_NAMES.isdisjoint(words(names[0])[-1:]) or 2 * spaced > len(column.holders)
+    return not _PROSE_NAMES.isdisjoint(words(names[0])[-1:]) or 2 * spaced > len(column.values)
 
 
 def guess_search(fields: Fields) -> Filter:

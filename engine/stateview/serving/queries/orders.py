@@ -89,7 +89,7 @@ def _tells_all_apart(key: SortKey, lookup: Lookup) -> bool:
     if key.field == POSITION:
         return True
     column = lookup.table.column(key.field)
-    distinct = not column.many and len(column.holders) + bool(column.nulls) == len(column.cells)
+    distinct = not column.many and len(column.values) + bool(column.nulls) == len(column.cells)
     return distinct and (column.kind != "text" or key.collation == "binary")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from operator import neg
 from typing import NamedTuple
 
 from stateview.model.query_tree import POSITION, Anchor, Group, Order, Query, SortKey, Test, Window
@@ -58,7 +59,9 @@ def _ranks(table: Table, key: SortKey) -> list[int]:
     rising = column.ranks(key.collation if key.as_text or column.kind == "text" else None)
     if not key.descending and (key.nulls_first or not column.nulls):
         return rising
-    beyond = len(column.holders) + 1
+    if key.descending and 0 not in rising:
+        return list(map(neg, rising))
+    beyond = len(column.values) + 1
     sign, null = -1 if key.descending else 1, -beyond if key.nulls_first else beyond
     return [sign * rank if rank else null for rank in rising]
 

@@ -17,6 +17,7 @@ _NUMBER = re.compile(r"[-+]?(?:\d{1,400}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?",
 _INTEGER = re.compile(r"-?\d{1,16}", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _UNENCODED_PLUS = re.compile(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 _SAFE_INTEGER: Final = 2**53 - 1
 _ASCII_LOWER: Final = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 _TRUTHS: Final = dict.fromkeys(("true", "1", "yes", "on", "t", "y"), True) | dict.fromkeys(
@@ -69,12 +70,16 @@ def _unaccented(text: str) -> str:
 
 def _dictionary(text: str) -> tuple[str, str, str]:
     """Punctuation, digits, then letters; accents and then case only break ties."""
-    primary = "".join(letter if letter.isalnum() else "\0" + letter.replace("_", "!") for letter in _unaccented(text))
+    plain = _unaccented(text)
+    if plain.replace(" ", "").isalnum():
+        primary = plain.replace(" ", "\0 ")
+    else:
+        primary = _NOT_ALPHANUMERIC.sub(lambda found: "\0" + found[0].replace("_", "!"), plain)
     return primary, text.lower(), text.swapcase()
 
 
 def _letters_only(text: str) -> tuple[str, ...]:
-    return "".join(filter(str.isalnum, _unaccented(text))), *_dictionary(text)
+    return _NOT_ALPHANUMERIC.sub("", _unaccented(text).replace(" ", "")), *_dictionary(text)
 
 
 FOLDINGS: Final[Mapping[str, Callable[[str], str]]] = {

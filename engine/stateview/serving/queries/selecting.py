@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeAlias
 
+from stateview.basis.evidence import Doubt
 from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
 from stateview.model.bindings import Cursor, Grammar
@@ -30,6 +31,21 @@ from stateview.serving.rules import Rule, first_result
 from stateview.values.equality import freeze
 from stateview.values.exact import ABSENT, as_text
 from stateview.values.pointers import resolve
+
+_Doubts: TypeAlias = Callable[[], tuple[Doubt, ...]]
+
+
+class _Once:
+    """`functools.cache` would take longer to set up than most selections take."""
+
+    def __init__(self, find: _Doubts) -> None:
+        self._find = find
+        self._found: tuple[Doubt, ...] | None = None
+
+    def __call__(self) -> tuple[Doubt, ...]:
+        if self._found is None:
+            self._found = self._find()
+        return self._found
 
 
 class _Asked(NamedTuple):
@@ -74,14 +90,14 @@ def _by_best_guess(asked: _Asked) -> Selection | None:
     nodes = read_terms(open_arguments(asked.route, asked.match), asked.grammar.syntax, lookup.fields)
     found = interpret(nodes, lookup)
     outcome = run(asked.table, found.query)
-    doubts = doubts_about(nodes, found.query, outcome, lookup, asked.collection)
-    return replace(_selection(found, outcome, asked.table), doubts=doubts)
+    doubts = _Once(partial(doubts_about, nodes, found.query, outcome, lookup, asked.collection))
+    return _selection(found, outcome, asked.table, doubts)
 
 
 _SELECTORS: Final = (Rule(Tier.STRICT, _by_roles), Rule(Tier.EXTENDED, _by_best_guess))
 
 
-def _selection(found: Interpretation, outcome: Outcome, table: Table) -> Selection:
+def _selection(found: Interpretation, outcome: Outcome, table: Table, doubts: _Doubts = tuple) -> Selection:
     conditions, order, window = found.query
     page, matches = Picked(table.entities, outcome.page)[:], Picked(table.entities, outcome.ordered)
     steps = [Step("", table.entities, kind="source")]
@@ -93,4 +109,4 @@ def _selection(found: Interpretation, outcome: Outcome, table: Table) -> Selecti
     if outcome.offset or (window.limit is not None and (found.paged_by or len(page) < len(matches))):
         steps.append(Step(describe_window(window, outcome.offset), page, found.paged_by, "window"))
     sort_fields = tuple((pointer_to(key.field), key.descending) for key in order.keys)
-    return Selection(page, matches, outcome.offset, window.limit, tuple(steps), (), bool(conditions), sort_fields)
+    return Selection(page, matches, outcome.offset, window.limit, tuple(steps), doubts, bool(conditions), sort_fields)

@@ -16,9 +16,24 @@ from stateview.values.pointers import resolve, split
 Result = TypeVar("Result")
 
 _SLOT: Final = "query table"
-_CACHED_ROWS: Final = 1_000_000
-_CACHED_RESULTS: Final = (64, 4096)
+_CACHED_ROWS: Final = 400_000
+_CACHED_WHOLES: Final = 64
+_ROWS_PER_ENTRY: Final = 100
 _CACHED_COLUMNS: Final = 1024
+
+
+class _Results(dict[Hashable, Any]):
+    """Bounded by the rows that they hold. It is emptied when full, which needs no lock."""
+
+    def __init__(self, room: int) -> None:
+        self._room = self._left = room
+
+    def keep(self, key: Hashable, result: object) -> None:
+        if self._left < 0:
+            self.clear()
+            self._left = self._room
+        self._left -= _ROWS_PER_ENTRY + (len(result) if isinstance(result, list | frozenset) else 0)
+        self[key] = result
 
 
 class Table:
@@ -34,8 +49,7 @@ class Table:
         self.kept: dict[Hashable, Any] = {}
         """For what is worked out once and stays few."""
         self._columns: dict[Field, Column] = {}
-        self._results: dict[Hashable, Any] = {}
-        self._room = min(max(_CACHED_ROWS // (len(objects) + 1), _CACHED_RESULTS[0]), _CACHED_RESULTS[1])
+        self._results = _Results(max(_CACHED_ROWS, _CACHED_WHOLES * len(objects)))
         self._joined: dict[str, list[Collection]] = {}
 
     @classmethod
@@ -74,13 +88,10 @@ class Table:
         return column
 
     def cached(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        """The cache is emptied when full, which needs no lock."""
         result: Result | None = self._results.get(key)
         if result is None:
             result = compute()
-            if len(self._results) >= self._room:
-                self._results.clear()
-            self._results[key] = result
+            self._results.keep(key, result)
         return result
 
     def collections_of(self, type_id: str) -> list[Collection]:
