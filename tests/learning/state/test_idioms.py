@@ -20,6 +20,7 @@ IDENTITIES = {
     "several segments": ("/api/repos", REPOS, lambda repo: f"/api/repos/{repo['owner']}/{repo['name']}"),
     "a suffix": ("/books.json", BOOKS, lambda book: f"/books/{book['id']}.json"),
     "parentheses": ("/odata/Books", BOOKS, lambda book: f"/odata/Books({book['id']})"),
+    "parentheses after a version": ("/api/v2/Books", BOOKS, lambda book: f"/api/v2/Books({book['id']})"),
     "a quoted key": ("/odata/Books", NAMED, lambda book: f"/odata/Books('{book['slug']}')"),
     "a query value": ("/api/books/list", BOOKS, lambda book: f"/api/books/get?id={book['id']}"),
     "a body value": ("/api/books.list", BOOKS, lambda book: ("POST", "/api/books.info", {"id": book["id"]})),

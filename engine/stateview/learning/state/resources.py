@@ -64,13 +64,15 @@ def resource_of(segments: Sequence[Segment]) -> Shape:
     for own, following in zip(segments, (*segments[1:], None), strict=False):
         if isinstance(own, Parameter):
             parts += [noun_of(own.prefix.partition("(")[0]), None] if own.prefix else [None]
+        elif is_version(own):
+            parts.append(own)
         elif isinstance(following, Parameter):
             lookup = noun_of(own).removeprefix("by_") in _LOOKUP_WORDS or (verb_of(own) and not without_verbs(own))
             parts += [] if lookup and _follows_noun(parts) else [noun_of(own) or own]
         elif following is None and verb_of(own) and (without_verbs(own) or _follows_noun(parts)):
             parts += [without_verbs(own)] if without_verbs(own) else []
         else:
-            parts.append(own if is_version(own) else noun_of(own) or own)
+            parts.append(noun_of(own) or own)
     return tuple(parts)
 
 
