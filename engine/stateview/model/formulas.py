@@ -38,6 +38,10 @@ class Formula:
         members = (remade(getattr(self, member.name)) for member in fields(self))  # type: ignore[arg-type]
         return change(type(self)(*members))
 
+    @property
+    def stamps(self) -> bool:
+        return any(isinstance(part, Stamp) for part in self.walk())
+
     def reads(self, *places: Place) -> list[Read]:
         return [part for part in self.walk() if isinstance(part, Read) and part.place in places]
 

@@ -46,6 +46,8 @@ class Check:
     """Differences that a volatile field or member excuses."""
     rendered: Json = ABSENT
     """Kept only when it differs from the recording."""
+    blamed: tuple[int, ...] = ()
+    """The writes that it contradicts, when the gate made it."""
 
     @property
     def passed(self) -> bool:

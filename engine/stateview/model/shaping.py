@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
@@ -39,7 +40,7 @@ class Relation:
     """Those of the target that are shown; None for all that its own reads show."""
     nothing: Json = ABSENT
     """What stands for no related entity."""
-    copies: Mapping[str, Json] = field(default_factory=dict)
+    copies: Mapping[str, Json] = dataclasses.field(default_factory=dict)
     """By the field's value, the recorded expansions of entities that the state does not hold."""
     held: Pointer | None = None
     """The member in which the state keeps what only expansions showed. An entity without it has unknown relatives."""

@@ -20,6 +20,7 @@ __all__ = ["Diagnosis", "DifferenceGroup", "Finding", "diagnose", "diagnose_chec
 _CAUSES: Final[dict[Cause, str]] = {
     "status": "the state answers with another status",
     "drift": "other reads show another value, with no write in between",
+    "contradiction": "the application did not do what the write's rules say",
     "write": "a write came between the reads that disagree",
     "absent-field": "the state lacks a field that was recorded",
     "envelope": "no rule gives the recorded value",
@@ -100,7 +101,8 @@ def _groups(model: Model, checks: Sequence[Check]) -> tuple[DifferenceGroup, ...
     for check in checks:
         inquiry = Inquiry(model, check.ordinal, writes)
         for difference in check.differences:
-            by_pattern.setdefault(difference.pattern, []).append(inquiry.explain(difference))
+            finding = inquiry.blame(difference, check.blamed) if check.blamed else inquiry.explain(difference)
+            by_pattern.setdefault(difference.pattern, []).append(finding)
     groups = (DifferenceGroup(pattern, tuple(findings)) for pattern, findings in by_pattern.items())
     return tuple(sorted(groups, key=lambda group: (-len(group.findings), group.pattern)))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -17,10 +17,21 @@ from stateview.serving.locating import find, reach
 from stateview.serving.queries import select
 from stateview.serving.responses import unshaped
 from stateview.values.diff import Difference
+from stateview.values.exact import Json, dumps
 from stateview.values.pointers import split
 
 Cause: TypeAlias = Literal[
-    "status", "drift", "write", "absent-field", "envelope", "not-held", "dropped", "unlisted", "extra", "order"
+    "status",
+    "drift",
+    "write",
+    "contradiction",
+    "absent-field",
+    "envelope",
+    "not-held",
+    "dropped",
+    "unlisted",
+    "extra",
+    "order",
 ]
 
 
@@ -80,6 +91,20 @@ class Inquiry:
         if field or self._route.kind == "item":
             return self._about_field(difference, entity, next(iter(split(field)), ""))
         return self._about_member(difference, entity)
+
+    def blame(self, difference: Difference, writes: tuple[int, ...]) -> Finding:
+        """A difference from the state as the gate's play of these writes left it."""
+        found = self.explain(difference)
+        named = ", ".join(f"#{ordinal} ({self._call(ordinal)})" for ordinal in writes[-3:])
+        what = f"the entity {difference.item_id}" if field_at(self._route, difference.pointer) == "" else "this"
+        outcomes = {
+            "missing": f"the state no longer has {what}, and the application still showed it",
+            "extra": f"the state has {what}, and the application did not show it",
+            "moved": f"the state has {what} in another place",
+            "changed": f"the state gives {_brief(difference.rendered)}, and the application gave {_brief(difference.recorded)}",
+        }
+        sentence = f"After {named}, {outcomes[difference.kind]}."
+        return replace(found, cause="contradiction", sentence=sentence, source=None, writes_between=writes)
 
     @cached_property
     def selection(self) -> Selection | None:
@@ -174,3 +199,8 @@ class Inquiry:
     def _call(self, ordinal: int) -> str:
         call = self._model.capture.records[ordinal].call
         return f"{call.method} {call.target}"
+
+
+def _brief(value: Json) -> str:
+    text = dumps(value).decode()
+    return text if len(text) <= 40 else text[:39] + "…"

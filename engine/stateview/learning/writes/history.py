@@ -14,6 +14,7 @@ from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.timeline import Part
 from stateview.model.types import Route
+from stateview.serving.representations import matching_keys
 from stateview.serving.writes.lookups import label
 from stateview.values.exact import JsonObject
 from stateview.values.pointers import Pointer, join, resolve
@@ -71,7 +72,9 @@ class History:
                 yield Event(record, match, Part.WRITE)
             elif record.recording in written or moment.part is Part.LATER:
                 route = reads[match.tool.name].route
-                yield Event(record, match, moment.part, route, readings.get(ordinal), ordinal not in reshaped)
+                keys = matching_keys(reads[match.tool.name].representations.query_keys, record.call)
+                plain = ordinal not in reshaped and not keys
+                yield Event(record, match, moment.part, route, readings.get(ordinal), plain)
 
     @cached_property
     def writes(self) -> dict[str, list[Event]]:

@@ -60,8 +60,8 @@ def _is_excused(hearing: Hearing, about: Address | None, differences: Sequence[D
     stranger = about is not None and not hearing.state.get(*about) and about not in hearing.touches
     if stranger and ledger.is_unknown(f"{subject} strangers", about):
         return True
-    if about is not None and hearing.members(differences) is not None:
-        return False
+    if about is not None and (members := hearing.members(differences)) is not None:
+        return about in hearing.touches and members <= ledger.stamped.get(subject, set())
     if hearing.event.route is None or hearing.event.route.kind == "item":
         return about is None and any(ledger.is_unknown(subject, one) for one in hearing.sole)
     others = [one for one in hearing.disputes if one is not None]

@@ -68,6 +68,8 @@ class Ledger:
     """By address or request line, how many writes had been made when a read last showed it."""
     obscured: dict[Hashable, int] = field(default_factory=dict)
     """By address, type or document tool, how many writes had been made when an unmodelled one last reached it."""
+    stamped: dict[str, set[str]] = field(default_factory=dict)
+    """By type, the clocks that writes to its children have stamped, whose recorded values no answer gave."""
 
     def note(self, tool: str, ordinal: int, changes: Iterable[Change]) -> None:
         self.writes.append((ordinal, tool))

@@ -33,6 +33,7 @@ from stateview.serving.writes.performing import perform
 from stateview.serving.writes.scope import Recorded, Refused
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
+from stateview.values.pointers import split
 
 
 @dataclass(slots=True)
@@ -76,6 +77,9 @@ class _Play:
             # What a write leaves in doubt is for this play to find out.
             self._state = replace(state, doubts={})
             self._ledger.note(event.tool, event.ordinal, answer.changes)
+            for ripple in (ripple for operation in plan.operations for ripple in operation.ripples):
+                clocks = (split(rule.pointer)[0] for rule in ripple.rules if rule.stamps)
+                self._ledger.stamped.setdefault(ripple.link.parent, set()).update(clocks)
         else:
             self._ledger.obscure(event.ordinal, self._reached(plan, event))
 
@@ -146,7 +150,9 @@ class _Play:
         for touch in ruling.confirmed:
             standings[touch.tool].confirmed_by[ordinal] = None
         for touch in ruling.contradicted:
-            standings[touch.tool].contradiction = standings[touch.tool].contradiction or hearing.check
+            blamed = tuple(one.ordinal for one in ruling.contradicted if one.tool == touch.tool)
+            standing = standings[touch.tool]
+            standing.contradiction = standing.contradiction or replace(hearing.check, blamed=blamed)
         for tool in ruling.suspects:
             standings[tool].side_effects.setdefault(hearing.subject, ordinal)
         self._outcome.checks[hearing.event.tool].append(hearing.check)

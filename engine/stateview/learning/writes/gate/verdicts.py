@@ -10,7 +10,6 @@ from stateview.basis.profile import Tier
 from stateview.learning.writes.gate.ledger import Standing
 from stateview.learning.writes.gate.playing import Outcome
 from stateview.learning.writes.reasons import withheld
-from stateview.model.formulas import Stamp
 from stateview.model.model import Model
 from stateview.model.plans import Reason
 from stateview.model.timeline import Moment, Part
@@ -87,7 +86,7 @@ def _incomplete_entities(model: Model, plan: WritePlan, standing: Standing) -> R
 
 def _unknown_clock(model: Model, plan: WritePlan, standing: Standing) -> Reason | None:
     rules = [rule for operation in plan.operations for rule in (*operation.rules, *operation.reply.rules)]
-    stamps = any(isinstance(part, Stamp) for rule in rules for part in rule.walk())
+    stamps = any(rule.stamps for rule in rules)
     return withheld("unknown-clock", _calls(plan)) if stamps and model.timeline.end is None else None
 
 
