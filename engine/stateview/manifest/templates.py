@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 from urllib.parse import quote
 
@@ -28,14 +29,14 @@ class Parameter:
 Segment: TypeAlias = str | Parameter
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Template:
     segments: tuple[Segment, ...]
 
     def __str__(self) -> str:
         return "/" + "/".join(map(str, self.segments))
 
-    @property
+    @cached_property
     def parameters(self) -> tuple[str, ...]:
         return tuple(segment.name for segment in self.segments if isinstance(segment, Parameter))
 
@@ -60,5 +61,12 @@ class Template:
 
     def fill(self, values: Mapping[str, str]) -> str:
         """The concrete, percent-encoded path."""
+        return self._filled(values) if self.parameters else self._fixed
+
+    @cached_property
+    def _fixed(self) -> str:
+        return self._filled({})
+
+    def _filled(self, values: Mapping[str, str]) -> str:
         texts = (own if isinstance(own, str) else own.prefix + values[own.name] + own.suffix for own in self.segments)
         return "/" + "/".join(quote(text, safe="()':@,$=+*!", errors="backslashreplace") for text in texts)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Final
 
 from stateview.basis.calls import Call
@@ -29,13 +30,18 @@ class Tool:
         return f"{self.method} {self.template}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Match:
     """A call together with its tool."""
 
     tool: Tool
     call: Call
     path_values: Mapping[str, str]
+
+    @cached_property
+    def line(self) -> Hashable:
+        """The call's request line, which most stages ask for."""
+        return self.call.line
 
 
 @dataclass(frozen=True, slots=True)

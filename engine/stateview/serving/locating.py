@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, ValuesView
+from typing import TypeAlias
 
 from stateview.manifest.tools import Match
 from stateview.model.state import Collection, Entity, State
 from stateview.model.types import KeyPart, Route, link_tail
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, resolve, split
+
+_Index: TypeAlias = Mapping[str, Sequence[Entity]]
 
 
 def key_value(part: KeyPart, match: Match) -> str | None:
@@ -68,10 +71,19 @@ def find(route: Route, match: Match, state: State) -> Entity | None:
     collection = reach(route, match, state)
     if collection is None:
         return None
+    if len(route.key) == 1 and (named := _by_its_id(collection, route.key[0], match)):
+        return named
     found = _holding(collection, route.key, match, state)
     if not found and collection.unlisted:
         found = _holding(Collection(route.type_id, collection.path, collection.unlisted), route.key, match, state)
     return next(iter(found), None)
+
+
+def _by_its_id(collection: Collection, part: KeyPart, match: Match) -> Entity | None:
+    """Most calls name an entity by the id that it is filed under, which needs no index."""
+    entity = None if part.through or part.linked else collection.entities.get(key_value(part, match) or "")
+    held = resolve(entity.fields, part.field) if entity else None
+    return entity if entity and type(held) in (str, int) and str(held) == entity.id else None
 
 
 def holders(state: State, type_id: str, field: Pointer, text: str) -> Sequence[Entity]:
@@ -122,19 +134,32 @@ def _holding(collection: Collection, key: Sequence[KeyPart], match: Match, state
     return found or ()
 
 
-def _index(collection: Collection, field: Pointer, linked: bool = False) -> dict[str, list[Entity]]:
-    index: dict[str, list[Entity]] | None = collection.cache.get(("key", field, linked))
+def _index(collection: Collection, field: Pointer, linked: bool = False) -> _Index:
+    index: _Index | None = collection.cache.get(("key", field, linked))
     if index is None:
-        index, names = {}, split(field)
-        name = names[0] if len(names) == 1 and not linked else None
-        for entity in collection.entities.values():
-            value = entity.fields.get(name)  # type: ignore[arg-type]
-            if type(value) is str or type(value) is int:
-                index.setdefault(str(value), []).append(entity)
-                continue
-            for text in dict.fromkeys(texts_at(entity.fields, field, linked)):
-                index.setdefault(text, []).append(entity)
+        entities = collection.entities.values()
+        index = (None if linked else _unique_index(entities, field)) or _any_index(entities, field, linked)
         collection.cache["key", field, linked] = index
+    return index
+
+
+def _unique_index(entities: ValuesView[Entity], field: Pointer) -> _Index | None:
+    """The quick way, for a member that tells all entities apart. Every write makes it necessary again."""
+    names = split(field)
+    values = [entity.fields.get(names[0]) for entity in entities] if len(names) == 1 else [None]
+    if not set(map(type, values)) <= {str, int}:
+        return None
+    index = dict(zip(map(str, values), zip(entities), strict=True))
+    return index if len(index) == len(values) else None
+
+
+def _any_index(entities: Iterable[Entity], field: Pointer, linked: bool) -> _Index:
+    index: dict[str, list[Entity]] = {}
+    for entity in entities:
+        value = None if linked else resolve(entity.fields, field)
+        texts = (str(value),) if type(value) in (str, int) else dict.fromkeys(texts_at(entity.fields, field, linked))
+        for text in texts:
+            index.setdefault(text, []).append(entity)
     return index
 
 

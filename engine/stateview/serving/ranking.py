@@ -52,7 +52,7 @@ class Ranking(Generic[Entry]):
         self._bits: dict[tuple[int, Hashable], int] = {}
 
     def exact(self, match: Match) -> Entry | None:
-        return self._by_line.get(match.call.line) if self._entries else None
+        return self._by_line.get(match.line) if self._entries else None
 
     def best(self, match: Match) -> Entry | None:
         if (found := self.exact(match)) is not None or not self._entries:
@@ -70,7 +70,7 @@ class Ranking(Generic[Entry]):
 
     @cached_property
     def _by_line(self) -> dict[Hashable, Entry]:
-        return {match.call.line: entry for match, entry in reversed(self._entries)}
+        return {match.line: entry for match, entry in reversed(self._entries)}
 
     @cached_property
     def _positions(self) -> dict[tuple[int, Hashable], list[int]]:

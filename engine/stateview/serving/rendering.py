@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import repeat
+from operator import ge
 from typing import Final
 
 from stateview.basis.evidence import Doubt
@@ -42,9 +44,9 @@ def render(plan: Plan, entity: Entity) -> JsonObject:
 
 def render_all(model: Model, plan: Plan, entities: Sequence[Entity]) -> Rendered | Answer:
     """The entities and the doubts about them, or a refusal."""
-    items = [render(plan, entity) for entity in entities]
+    items = list(map(render, repeat(plan), entities))
     required = frozenset(plan.required_fields)
-    if all(required <= item.keys() for item in items):
+    if all(map(ge, map(dict.keys, items), repeat(required))):
         return items, ()
     return chosen(model.profile, _WHEN_LACKING)(plan, entities, items)
 

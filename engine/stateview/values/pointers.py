@@ -12,7 +12,9 @@ Pointer: TypeAlias = str
 
 
 def join(pointer: Pointer, *names: str | int) -> Pointer:
-    return pointer + "".join("/" + str(name).replace("~", "~0").replace("/", "~1") for name in names)
+    for name in names:
+        pointer += "/" + str(name).replace("~", "~0").replace("/", "~1")
+    return pointer
 
 
 @lru_cache(maxsize=8192)

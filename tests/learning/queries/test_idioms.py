@@ -7,7 +7,9 @@ from urllib.parse import quote
 
 import pytest
 
+from stateview.basis.calls import Call
 from stateview.basis.overrides import Override, OverrideKind
+from stateview.serving.evaluator import evaluate
 from tests.support.books import doubts, reads
 from tests.support.learning import Served, learned
 
@@ -271,3 +273,9 @@ def test_an_override_gives_a_parameter_its_role(strict):
     override = Override(OverrideKind.ROLE, "GET", "/api/books", "kind", "filter:/genre")
     answer = ask(api_of({"kind=poetry": POETRY}, overrides=[override], strict=strict), "kind=drama")
     assert (answer.body, doubts(answer)) == (DRAMA, [])
+
+
+def test_a_check_gets_the_same_response_without_the_doubts():
+    api, call = api_of({"genre=poetry": POETRY}), Call("GET", "/api/books", (("genre", "drama"), ("mood", "calm")))
+    doubted, plain = (evaluate(api.model, api.state, call, doubting=doubting)[0] for doubting in (True, False))
+    assert (doubts(doubted), doubts(plain), plain.body) == (["unknown-parameter"], [], doubted.body)

@@ -107,8 +107,8 @@ def _document_plan(subject: _Subject) -> Plan:
 
 def _follows_writes(subject: _Subject) -> bool:
     """A document that the capture read again after its writes shows whether it moves; for others, a count may."""
-    before = {reading.match.call.line: reading.record.response.value for reading in subject.reads.initial}
-    again = [(before.get(one.match.call.line), one.record.response.value) for one in subject.reads.later]
+    before = {reading.match.line: reading.record.response.value for reading in subject.reads.initial}
+    again = [(before.get(one.match.line), one.record.response.value) for one in subject.reads.later]
     if kept := [same(old, new) for old, new in again if old is not None]:
         return not all(kept)
     return any(map(_may_count, before.values()))

@@ -19,7 +19,7 @@ from stateview.values.text import counted
 
 def latest_readings(readings: Sequence[Reading]) -> list[Reading]:
     """One for each request line, in order of the lines' first recordings."""
-    return list({reading.match.call.line: reading for reading in readings}.values())
+    return list({reading.match.line: reading for reading in readings}.values())
 
 
 def entity_lines(model: Model, route: Route, reads: ToolReads) -> tuple[Line, ...]:

@@ -65,7 +65,7 @@ def _repeats(model: Model) -> Iterator[tuple[Record, Record]]:
         if moment.part is Part.WRITE:
             last.clear()
         elif ordinal in model.manifest.matches and _is_object_read(record):
-            line = record.recording, record.call.line
+            line = record.recording, model.manifest.matches[ordinal].line
             if line in last:
                 yield last[line], record
             last[line] = record

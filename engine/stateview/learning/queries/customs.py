@@ -77,7 +77,7 @@ def _settle_parameters(fits: Sequence[Fit], rivals: Sequence[Rivals]) -> None:
         for slot in own:
             known = next((it for it in (fit.value(slot), *own[slot]) if (slot, it) in proved), None)
             if known is not None and not isinstance(known, Inert):
-                fit.choose({slot: known})
+                fit.choose({} if known == fit.value(slot) else {slot: known})
                 own[slot] = []
 
 

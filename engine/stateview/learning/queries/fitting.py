@@ -70,7 +70,7 @@ class Fit:
         return [slot for slot, value in self.choices.items() if value is not None]
 
     def touching(self, *slots: AnySlot) -> list[Sample]:
-        return [it for it in self.samples if any(slot in self.verdict(it).used for slot in slots)]
+        return [it for it in self.samples if any(map(self.verdict(it).used.__contains__, slots))]
 
     def faulty(self, slot: AnySlot, least: Fault = Fault.TOTAL) -> list[Sample]:
         return [it for it in self.touching(slot) if self.verdict(it).fault >= least]

@@ -46,7 +46,7 @@ class Recorded:
     table: Table
     listed: list[int]
 
-    @property
+    @cached_property
     def ordinal(self) -> int:
         return self.line.record.ordinal
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import compress, count, pairwise
 from typing import Any, NamedTuple
 
 from stateview.learning.queries.samples import Sample
@@ -94,7 +94,7 @@ def _disorder(sample: Sample, query: Query) -> float:
 def passed_over(sample: Sample, outcome: Outcome, limit: int | None) -> list[int]:
     """The matches that the line would have listed, had they been matches for the application too."""
     ordered, members = outcome.ordered, sample.members
-    places = [place for place, row in enumerate(ordered) if row in members]
+    places = list(compress(count(), map(members.__contains__, ordered)))
     last_page = sample.more is False or (sample.total is not None and sample.total <= outcome.offset + len(members))
     last_page = last_page or (not sample.more and (sample.total is None if limit is None else len(members) < limit))
     if not places and (outcome.offset or not last_page or limit == 0):

@@ -84,7 +84,7 @@ def _unsteady(plan: Plan, readings: Sequence[Reading]) -> Iterator[Address]:
     earlier: dict[Hashable, Reading] = {}
     repeats = 0
     for reading in readings[:_MOST_READINGS] if plan.route.pointer else ():
-        before = earlier.setdefault((reading.match.call.line, reading.ids), reading)
+        before = earlier.setdefault((reading.match.line, reading.ids), reading)
         if before is not reading and (repeats := repeats + 1) <= _MOST_REPEATS:
             one, other = (take_apart(it.record, {}, plan.route.pointer) for it in (before, reading))
             for address, value in one.items():

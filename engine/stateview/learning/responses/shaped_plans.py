@@ -84,7 +84,7 @@ def _plain_lines(model: Model, plan: Plan, shaper: Shaper, readings: Sequence[Re
     """Lines are known by their plain calls from here on. A projection without identities becomes a line too."""
     assert plan.route
     lines = {line.record.ordinal: line for line in plan.lines}
-    unlined = {reading.match.call.line: reading for reading in readings if None in reading.ids}
+    unlined = {reading.match.line: reading for reading in readings if None in reading.ids}
     for reading in unlined.values():
         sample = sample_of(model, plan, reading) if reading.record.ordinal not in lines else None
         if sample and sample.certain:

@@ -40,7 +40,7 @@ def observe_lines(model: Model, plan: Plan) -> list[Observation]:
 def _kind(line: Line) -> Hashable:
     """Lines of one kind differ in little but their values."""
     record, body = line.record, line.record.response.value
-    members = tuple((name, type(value)) for name, value in body.items()) if type(body) is dict else ()
+    members = zip(body, map(type, body.values()), strict=True) if type(body) is dict else ()
     names = tuple(name for name, _ in record.call.query)
     return names, record.status, not line.member_ids, frozenset(members), len(record.response_headers)
 

@@ -45,6 +45,7 @@ class Chronology:
         self._untimed.update(0 for write in capture.redacted_writes if write.started is None)
         self.capture = capture
         self._starts = dict(self._all_starts(capture.records.values()))
+        self._ends = {ordinal: self._end(record) for ordinal, record in capture.records.items()}
         self.records = sorted(capture.records.values(), key=self.start)
 
     def _all_starts(self, records: Iterable[Record]) -> Iterable[tuple[int, Instant]]:
@@ -67,6 +68,9 @@ class Chronology:
         return self._starts[record.ordinal]
 
     def end(self, record: Record) -> Instant:
+        return self._ends[record.ordinal]
+
+    def _end(self, record: Record) -> Instant:
         start = self._starts[record.ordinal]
         if record.recording in self._untimed or record.finished is None:
             return start

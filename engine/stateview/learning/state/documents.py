@@ -20,7 +20,7 @@ def bound_by_change(bound: Bound, readings: Sequence[Reading], writes: Writes) -
     moving: set[Pointer] = set()
     crossings = []
     for reading in bound.split(readings)[0] if writes.all and len(readings) > 1 else ():
-        earlier = last.get(line := reading.match.call.line, reading)
+        earlier = last.get(line := reading.match.line, reading)
         last[line] = reading
         changed = list(_changed_members(earlier, reading))
         if changed and (cut := change_cut(earlier, reading, writes, None)):

@@ -96,7 +96,7 @@ def _read(subject: Subject, bound: Bound, context: Context) -> _Pass:
     absences = bound.split(subject.absences)[0]
     lines: dict[Hashable, list[Reading]] = {}
     for reading in sorted((*plain, *absences), key=time) if absences else plain:
-        lines.setdefault(reading.match.call.line, []).append(reading)
+        lines.setdefault(reading.match.line, []).append(reading)
     shown = ([own for own in repeats if own.record.succeeded] for repeats in lines.values())
     latest = [repeats[-1] for repeats in shown if repeats]
     charged = sum(reading.record.response.size for reading in latest)

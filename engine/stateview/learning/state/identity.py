@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from itertools import combinations, islice, repeat
 from typing import Final, Literal
 
 from stateview.basis.context import Context
@@ -74,13 +74,13 @@ def identifies(key: Sequence[Pointer], source: Source, lenient: bool = False) ->
     """
     proofs = repeats = 0
     for match, objects in source.shown:
-        values = [tuple(resolve(item, field) for field in key) for item in objects]
+        columns = [list(map(resolve, objects, repeat(field))) for field in key]
         excused = lenient and bool(match.call.query or match.call.method != "GET")
-        if not all(all(map(is_scalar, parts)) for parts in values):
+        if not all(all(map(is_scalar, column)) for column in columns):
             if not (excused or names_projection(match.call)):
                 return False
-        elif len({tuple(map(as_text, parts)) for parts in values}) == len(values):
-            proofs += bool(values)
+        elif len(set(zip(*(map(as_text, column) for column in columns), strict=True))) == len(objects):
+            proofs += bool(objects)
         elif excused:
             repeats += 1
         else:
@@ -145,12 +145,8 @@ def _named_by_writes(claim: Claim) -> Identity | None:
         [item for source in claim.lists for _, objects in source.shown for item in objects] if claim.written else []
     )
     fields = [field for field, _ in scalars(claim.example, 2) if sounds_like_identity(field)]
-    hits = {
-        field: len(
-            claim.written & {as_text(resolve(item, field)) for item in objects if is_scalar(resolve(item, field))}
-        )
-        for field in fields
-    }
+    held = {field: filter(is_scalar, map(resolve, objects, repeat(field))) for field in fields}
+    hits = {field: len(claim.written.intersection(map(as_text, held[field]))) for field in fields}
     for field in sorted(fields, key=lambda own: (-hits[own], identity_rank(own))):
         foreign = len(words_in(last_name(field))) > 1 or field.count("/") > 1
         if hits[field] and not (foreign and all(map(str.isdigit, claim.written))) and _identifies_all((field,), claim):
@@ -192,7 +188,7 @@ def _likelihood(field: Pointer, noun: str) -> int:
 
 def _distinct_fields(claim: Claim) -> Identity | None:
     """Under several queries, a text field or two fields that tell the items apart, such as `table` and `column`."""
-    lines = {match.call.line for source in claim.lists for match, _ in source.shown}
+    lines = {match.line for source in claim.lists for match, _ in source.shown}
     longest = max((len(objects) for source in claim.lists for _, objects in source.shown), default=0)
     if len(lines) < 2 or longest < 3:
         return None

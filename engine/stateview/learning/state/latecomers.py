@@ -40,9 +40,9 @@ def with_untouched_reads(
         held.setdefault(reading.collection, {}).update(zip(reading.ids, reading.objects, strict=True))
     untouched: set[int] = set()
     for tool, (initial, later) in parts.items():
-        lines: set[Hashable] = {reading.match.call.line for reading in initial} if later else set()
+        lines: set[Hashable] = {reading.match.line for reading in initial} if later else set()
         for reading in later:
-            if (line := reading.match.call.line) not in lines and touches.can_tell(reading.record):
+            if (line := reading.match.line) not in lines and touches.can_tell(reading.record):
                 lines.add(line)
                 item = routes[tool].kind == "item"
                 spared = (

@@ -97,7 +97,7 @@ def _chosen_by_header(traffic: Traffic) -> Iterator[str]:
     for reads in traffic.reads:
         last: dict[Hashable, Record] = {}
         for record, match in reads.answers if _headers_vary(reads) else ():
-            earlier = last.get(line := match.call.line, record)
+            earlier = last.get(line := match.line, record)
             last[line] = record
             names = _differing_headers(earlier, record)
             if (

@@ -61,9 +61,9 @@ def runs_of(readings: Sequence[Reading], routes: Mapping[str, Route]) -> list[Ru
         if route.kind == "item":
             continue
         given = [own for own in arguments(reading.match.call).values() if own.text not in ("", "null")]
-        paging = [own for own in given if _pages(own)]
-        order = frozenset((own.name, own.text) for own in given if own not in paging and _orders(own))
-        others = frozenset((own.name, own.text) for own in given if own not in paging and not _is_neutral(own)) - order
+        paging, rest = [own for own in given if _pages(own)], [own for own in given if not _pages(own)]
+        order = frozenset((own.name, own.text) for own in rest if _orders(own))
+        others = frozenset((own.name, own.text) for own in rest if not _is_neutral(own)) - order
         name = route.tool, reading.match.call.path, others, order
         if name not in runs:
             runs[name] = Run(route, others, bool(order), any("search" in hints(own) for own, _ in others))

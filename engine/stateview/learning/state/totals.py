@@ -102,7 +102,7 @@ def _members(holder: Json, skipped: Pointer, depth: int, pointer: Pointer = "") 
         for name in sorted(holder):
             at = join(pointer, name)
             yield at, name, holder[name]
-            if depth > 1:
+            if depth > 1 and type(holder[name]) is dict:
                 yield from _members(holder[name], skipped, depth - 1, at)
 
 

@@ -97,12 +97,12 @@ def split_representations(
 ) -> Representations:
     if not any(named_values(reading.match.call) for reading in chain(initial, later)):
         return Representations(tuple(initial))
-    names = [reading.match.call.line for reading in initial]
+    names = [reading.match.line for reading in initial]
     lines = _latest(dict(zip(names, initial, strict=True)), context)
     projected = _projections(route, lines)
     split = _variants({name: line for name, line in lines.items() if name not in projected}, context)
     reshaped = projected | split.reshaped
-    fresh = {reading.match.call.line: reading for reading in later} if route.kind == "item" else {}
+    fresh = {reading.match.line: reading for reading in later} if route.kind == "item" else {}
     late = [line for name, line in _latest(fresh, context).items() if name not in lines and _late(line, split.base)]
     late_keys = [name for line in late if not selects_some_fields(line.call) for name in line.names - split.base.names]
     return Representations(

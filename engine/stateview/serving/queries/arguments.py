@@ -45,11 +45,11 @@ class Argument:
     @property
     def text(self) -> str:
         """The values, joined by commas."""
-        return ",".join(self.texts)
+        return as_text(self.values[0]) if len(self.values) == 1 else ",".join(self.texts)
 
 
 def name_of(path: Path) -> str:
-    return path[0] + "".join(f"[{part}]" for part in path[1:])
+    return path[0] if len(path) == 1 else path[0] + "".join(f"[{part}]" for part in path[1:])
 
 
 @lru_cache(maxsize=4096)

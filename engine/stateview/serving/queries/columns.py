@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import chain, count, repeat, takewhile
-from operator import is_not
+from operator import is_not, lt
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from stateview.serving.queries.scalars import COLLATIONS, FOLDINGS, Number, to_instant, to_number
@@ -114,15 +114,35 @@ class Column:
     def ranks(self, collation: str | None) -> list[int]:
         """By position, a number that rises with the value; 0 for a null. Without a collation, by `scale`."""
         if collation not in self._ranks:
-            keys = list(map(COLLATIONS[collation], self._spellings)) if collation else self._measures()
-            by_key = dict(zip(sorted(set(keys)), count(1)))
-            by_value = dict(zip(self.values, map(by_key.__getitem__, keys), strict=True))
-            if self._flat:
-                self._ranks[collation] = list(map(by_value.get, self.cells, repeat(0)))
-            else:
-                held = (filter(None, map(by_value.get, _scalars(cell))) for cell in self.cells)
-                self._ranks[collation] = [min(ranks, default=0) for ranks in held]
+            self._ranks[collation] = self._ranks_by(collation)
         return self._ranks[collation]
+
+    def plainest(self, collation: str) -> str:
+        """`binary` where the collation orders these texts in the same way, so that the two share their results."""
+        return "binary" if self.ranks(collation) is self.ranks("binary") else collation
+
+    def _ranks_by(self, collation: str | None) -> list[int]:
+        if collation is None:
+            return self._ranked(self.values, self._measures())
+        spellings, values = self._by_code_point
+        keys = list(map(COLLATIONS[collation], spellings))
+        if collation != "binary" and all(map(lt, keys, keys[1:])):
+            return self.ranks("binary")
+        return self._ranked(values, keys)
+
+    def _ranked(self, values: Iterable[Json], keys: list[Any]) -> list[int]:
+        by_key = dict(zip(dict.fromkeys(sorted(keys)), count(1)))
+        by_value = dict(zip(values, map(by_key.__getitem__, keys), strict=True))
+        if self._flat:
+            return list(map(by_value.get, self.cells, repeat(0)))
+        held = (filter(None, map(by_value.get, _scalars(cell))) for cell in self.cells)
+        return [min(ranks, default=0) for ranks in held]
+
+    @cached_property
+    def _by_code_point(self) -> tuple[list[str], list[Json]]:
+        """The spellings in order, and their values. Any collation finds them nearly sorted."""
+        spellings = sorted(self._spellings)
+        return spellings, spellings if self._spellings is self.values else sorted(self.values, key=as_text)
 
     @cached_property
     def _spellings(self) -> Collection[str]:

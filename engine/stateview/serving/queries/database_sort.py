@@ -17,9 +17,9 @@ _LARGE: Final = 40
 
 
 def database_sort(scanned: list[int], level: Levels, bound: int | None) -> list[int]:
+    """With a small bound, only that many rows."""
     if bound is not None and len(scanned) > 2 * bound:
-        top = _top(scanned, level, bound)
-        return top + sorted(sorted(set(scanned).difference(top)), key=level.__getitem__)
+        return _top(scanned, level, bound)
     rows, pending = list(scanned), [(0, len(scanned))]
     while pending:
         start, end = pending.pop()

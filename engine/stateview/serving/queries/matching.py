@@ -21,6 +21,8 @@ _LITERAL: Final = ("contains", "starts", "ends", "word", "word-start")
 """A text passes these only if it holds the value as it is."""
 
 _DAY: Final = 86400
+# Scripts that are written without spaces have no word boundaries to find.
+_LETTER = re.compile(r"[0-9a-zA-Z\u00c0-\u052f]")
 # A client's pattern must not stall the server, so groups may not repeat and few other things may.
 _REPEATED_GROUP = re.compile(r"\)[*+{?]|\\\d")
 _MOST_REPEATS: Final = 3
@@ -138,9 +140,14 @@ def _regex(pattern: str, flags: re.RegexFlag) -> Callable[[str], object]:
     return re.compile(re.escape(pattern), flags).search
 
 
-def _word(term: str, end: str) -> Callable[[str], object]:
-    # Scripts that are written without spaces have no word boundaries to find.
-    return re.compile(rf"(?<![0-9a-zA-Z\u00c0-\u052f]){re.escape(term)}{end}").search
+def _word(term: str, *, whole: bool) -> Callable[[str], object]:
+    def passes(text: str) -> bool:
+        at = text.find(term)
+        while at >= 0 and ((at and _LETTER.match(text, at - 1)) or (whole and _LETTER.match(text, at + len(term)))):
+            at = text.find(term, at + 1)
+        return at >= 0
+
+    return passes
 
 
 _TEXT_TESTS: Final[Mapping[str, Callable[[str], Callable[[str], object]]]] = {
@@ -149,8 +156,8 @@ _TEXT_TESTS: Final[Mapping[str, Callable[[str], Callable[[str], object]]]] = {
     "like": partial(_wildcards, single=True),
     "pattern": lambda term: _wildcards(f"%{term}%", single=True),
     "glob": _glob,
-    "word": partial(_word, end=r"(?![0-9a-zA-Z\u00c0-\u052f])"),
-    "word-start": partial(_word, end=""),
+    "word": partial(_word, whole=True),
+    "word-start": partial(_word, whole=False),
 }
 TEXT_OPERATORS: Final = ("contains", "regex", *_TEXT_TESTS)
 OPERATORS: Final = ("eq", "between", *COMPARISONS, *PRESENCE, *TEXT_OPERATORS)

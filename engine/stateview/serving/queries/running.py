@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import filterfalse
 from operator import neg
 from typing import NamedTuple
 
-from stateview.model.query_tree import POSITION, Anchor, Group, Order, Query, SortKey, Test, Window
+from stateview.model.query_tree import POSITION, Anchor, Condition, Group, Order, Query, SortKey, Test, Window
 from stateview.serving.queries.columns import Rows
 from stateview.serving.queries.database_sort import database_sort
 from stateview.serving.queries.matching import matching
@@ -24,12 +25,31 @@ class Outcome(NamedTuple):
 def run(table: Table, query: Query) -> Outcome:
     condition, order, window = Group("and", query.conditions), query.order, query.window
     matches = matching(table, condition)
-    ordered = table.cached((condition, order), partial(arranged, table, matches, order))
+    ordered = _ordered(table, condition, order._replace(unstable=False) if order.unstable else order)
     if order.unstable:
         bound = window.offset + window.limit if window.limit and not window.anchor else None
-        ordered = table.cached((condition, order, bound), partial(_unsettled, table, matches, order, bound))
+        ordered = table.cached((condition, order, bound), partial(_unsettled, table, condition, order, bound))
     start, end = _bounds(table, ordered, order, window)
     return Outcome(matches, ordered, start, ordered[start:end])
+
+
+def _ordered(table: Table, condition: Condition, order: Order) -> list[int]:
+    return table.cached((condition, order), partial(_order_anew, table, condition, order))
+
+
+def _order_anew(table: Table, condition: Condition, order: Order) -> list[int]:
+    """Rival hypotheses mostly differ in ways that these entities do not show, and then share one result."""
+    keys = tuple(_plainest(table, key) for key in order.keys)
+    if keys != order.keys:
+        return _ordered(table, condition, order._replace(keys=keys))
+    return arranged(table, matching(table, condition), order)
+
+
+def _plainest(table: Table, key: SortKey) -> SortKey:
+    if key.collation == "binary" or key.field == POSITION:
+        return key
+    column = table.column(key.field)
+    return key._replace(collation=column.plainest(key.collation)) if key.as_text or column.kind == "text" else key
 
 
 def arranged(table: Table, rows: Rows, order: Order) -> list[int]:
@@ -50,8 +70,8 @@ def ranks(table: Table, key: SortKey) -> Sequence[int]:
 
 def levels(table: Table, rows: Sequence[int], order: Order) -> list[tuple[int, ...]]:
     """For each row, its ranks under the order's keys: equal for rows that tie."""
-    by_key = [ranks(table, key) for key in order.keys]
-    return [tuple(rank[row] for rank in by_key) for row in rows]
+    by_key = [map(ranks(table, key).__getitem__, rows) for key in order.keys]
+    return list(zip(*by_key, strict=True)) if by_key else [()] * len(rows)
 
 
 def _ranks(table: Table, key: SortKey) -> list[int]:
@@ -66,9 +86,10 @@ def _ranks(table: Table, key: SortKey) -> list[int]:
     return [sign * rank if rank else null for rank in rising]
 
 
-def _unsettled(table: Table, rows: Rows, order: Order, bound: int | None) -> list[int]:
-    scanned = arranged(table, rows, Order(ties=order.ties))
-    return database_sort(scanned, dict(zip(scanned, levels(table, scanned, order), strict=True)), bound)
+def _unsettled(table: Table, condition: Condition, order: Order, bound: int | None) -> list[int]:
+    scanned = _ordered(table, condition, Order(ties=order.ties))
+    placed = database_sort(scanned, dict(zip(scanned, levels(table, scanned, order), strict=True)), bound)
+    return placed + list(filterfalse(set(placed).__contains__, _ordered(table, condition, Order(order.keys))))
 
 
 def _bounds(table: Table, ordered: Sequence[int], order: Order, window: Window) -> tuple[int, int | None]:

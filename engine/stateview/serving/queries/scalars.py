@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any, Final, TypeAlias
+from typing import Final, TypeAlias
 
 from stateview.values.exact import Json, LongNumber
 
@@ -18,6 +18,8 @@ _INTEGER = re.compile(r"-?\d{1,16}", re.ASCII)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _UNENCODED_PLUS = re.compile(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]")
+# Parts the levels of a collation key, and sorts below any text. One string compares far quicker than a tuple.
+_LEVEL: Final = "\0\0"
 _SAFE_INTEGER: Final = 2**53 - 1
 _ASCII_LOWER: Final = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 _TRUTHS: Final = dict.fromkeys(("true", "1", "yes", "on", "t", "y"), True) | dict.fromkeys(
@@ -68,18 +70,19 @@ def _unaccented(text: str) -> str:
     ).lower()
 
 
-def _dictionary(text: str) -> tuple[str, str, str]:
+def _dictionary(text: str) -> str:
     """Punctuation, digits, then letters; accents and then case only break ties."""
     plain = _unaccented(text)
     if plain.replace(" ", "").isalnum():
         primary = plain.replace(" ", "\0 ")
     else:
         primary = _NOT_ALPHANUMERIC.sub(lambda found: "\0" + found[0].replace("_", "!"), plain)
-    return primary, text.lower(), text.swapcase()
+    return _LEVEL.join((primary, text.lower(), text.swapcase()))
 
 
-def _letters_only(text: str) -> tuple[str, ...]:
-    return _NOT_ALPHANUMERIC.sub("", _unaccented(text).replace(" ", "")), *_dictionary(text)
+def _letters_only(text: str) -> str:
+    plain = _unaccented(text).replace(" ", "")
+    return (plain if plain.isalnum() else _NOT_ALPHANUMERIC.sub("", plain)) + _LEVEL + _dictionary(text)
 
 
 FOLDINGS: Final[Mapping[str, Callable[[str], str]]] = {
@@ -89,7 +92,7 @@ FOLDINGS: Final[Mapping[str, Callable[[str], str]]] = {
     "accents": _unaccented,
 }
 
-COLLATIONS: Final[Mapping[str, Callable[[str], Any]]] = {
+COLLATIONS: Final[Mapping[str, Callable[[str], str]]] = {
     "binary": str,
     "caseless": str.lower,
     "dictionary": _dictionary,

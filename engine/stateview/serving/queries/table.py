@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
+from functools import lru_cache
+from itertools import repeat
 from typing import Any, Final, TypeVar, overload
 
 from stateview.model.query_tree import POSITION, Field, Join, Pick
@@ -45,7 +47,7 @@ class Table:
         self.types = types
         self.state = state
         self.entities: Sequence[Entity] = ()
-        self.rows: Rows = frozenset(range(len(objects)))
+        self.rows: Rows = _all_rows(len(objects))
         self.kept: dict[Hashable, Any] = {}
         """For what is worked out once and stays few."""
         self._columns: dict[Field, Column] = {}
@@ -101,6 +103,8 @@ class Table:
         if field == POSITION:
             return range(len(self.objects))
         cells: Sequence[Json] = self.objects
+        if isinstance(field[0], str):
+            cells, field = list(map(dict.get, cells, repeat(field[0]), repeat(ABSENT))), field[1:]
         for step in field:
             if isinstance(step, str):
                 cells = [cell.get(step, ABSENT) if type(cell) is dict else self._follow(cell, step) for cell in cells]
@@ -133,6 +137,12 @@ class Table:
             list(map(id, parts)) == list(map(id, _collections_of(type_id, state)))
             for type_id, parts in list(self._joined.items())
         )
+
+
+@lru_cache(maxsize=32)
+def _all_rows(count: int) -> Rows:
+    """Shared, because each write makes a new table of nearly the same size."""
+    return frozenset(range(count))
 
 
 def _collections_of(type_id: str, state: State) -> list[Collection]:

@@ -115,5 +115,6 @@ def hints(name: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=8192)
 def hints_at_paging(name: str) -> bool:
     return any(role in ("limit", "offset", "page", "end", "cursor") for role in hints(name))

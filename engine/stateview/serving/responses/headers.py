@@ -21,7 +21,8 @@ _NEVER: Final = re.compile(
 
 def served_headers(record: Record) -> dict[str, str]:
     """Those that describe the body or its paging. Validators such as ETag would be stale, and are left out."""
-    return {name: value for name, value in record.response_headers.items() if is_harmless(name)}
+    headers = record.response_headers
+    return {name: headers[name] for name in filter(is_harmless, headers)}
 
 
 @lru_cache(maxsize=1024)
