@@ -2,7 +2,26 @@ import gc
 
 import pytest
 
+from stateview.learning.driver import learn
+from stateview.workspace import learned
 from stateview_tui import desktop
+
+_DEMO_MODELS = {}
+
+
+@pytest.fixture(autouse=True)
+def _demo_learned_once(monkeypatch):
+    """A model is frozen, so the many tests that open the demo can share it."""
+
+    def remembered(capture, context):
+        if capture.name != "demo.har":
+            return learn(capture, context)
+        key = len(capture.records), context.profile, context.overrides
+        if key not in _DEMO_MODELS:
+            _DEMO_MODELS[key] = learn(capture, context)
+        return _DEMO_MODELS[key]
+
+    monkeypatch.setattr(learned, "learn", remembered)
 
 
 @pytest.fixture(autouse=True)

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import stateview
+from stateview.basis.errors import InputError
 from stateview.basis.progress import Progress
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.compare import Comparison, compare
 from stateview.review.files import data_folder
-from stateview.review.summary import tally
+from stateview.review.summary import Tally, tally
+from stateview.review.verdicts import Verdicts
 from stateview.workspace import Workspace
 from stateview.workspace.console.history import History
 from stateview.workspace.probes import read_probes
@@ -46,6 +48,19 @@ class Extras:
         return self.ready.get(key)
 
 
+@dataclass(slots=True)
+class Shown:
+    """One extraction, as the panes show it. Only the UI's thread replaces it, so no row outlives its model."""
+
+    model: Model
+    verdicts: Verdicts
+    state: State
+    tally: Tally
+    settled: tuple[str, ...]
+    comparison: Comparison
+    probe_problem: str = ""
+
+
 class Session:
     def __init__(self, request: Request, progress: Progress) -> None:
         """Slow: it reads and extracts. Raises InputError."""
@@ -55,24 +70,50 @@ class Session:
         self.extras = Extras()
         self.side_by_side = True
         self._counted: tuple[State | None, Counter[str]] = None, Counter()
-        self.prepare(progress)
+        self.shown = self.prepare(progress)
+        if self.shown.probe_problem:
+            raise InputError(self.shown.probe_problem)
         self.server = None if request.port is None else _serve(self.workspace, request.port)
 
     @property
     def model(self) -> Model:
-        return self.workspace.model
+        return self.shown.model
 
-    def prepare(self, progress: Progress) -> None:
-        """The slow part of showing a new model, done before the UI's thread needs it."""
+    @property
+    def is_behind(self) -> bool:
+        """A worker has put a new model in the workspace, and the panes still list the old one."""
+        return self.workspace.model is not self.shown.model
+
+    @property
+    def verdicts(self) -> Verdicts:
         verdicts = self.workspace.verdicts
+        if not self.is_behind:
+            self.shown.verdicts = verdicts
+        return self.shown.verdicts
+
+    @property
+    def state(self) -> State:
+        state = self.workspace.state
+        if not self.is_behind:
+            self.shown.state = state
+        return self.shown.state
+
+    def prepare(self, progress: Progress) -> Shown:
+        """The slow part of showing a new model, done before the UI's thread needs it."""
+        workspace = self.workspace
+        model, verdicts = workspace.model, workspace.verdicts
         _ = verdicts.reviewed, verdicts.unmatched
-        self.tally = tally(self.model)
-        self.comparison = compare(self.model, self.probes, progress=progress) if self.probes else Comparison(())
-        self.settled = self.workspace.settled_doubts(progress) if self.workspace.options.also else ()
+        settled = workspace.settled_doubts(progress) if workspace.options.also else ()
+        shown = Shown(model, verdicts, workspace.state, tally(model), settled, Comparison(()))
+        try:
+            shown.comparison = compare(model, self.probes, progress=progress) if self.probes else shown.comparison
+        except InputError as error:  # An override may put every probed route out of scope.
+            shown.probe_problem = str(error)
+        return shown
 
     def entity_counts(self) -> Mapping[str, int]:
         """By type, in the live state."""
-        state = self.workspace.state
+        state = self.state
         if state is not self._counted[0]:
             self._counted = state, Counter()
             for collection in state.collections.values():

@@ -189,3 +189,9 @@ async def test_outside_calls_appear_and_undo_never_erases_them():
         await ui.call("undo")
         await ui.press("enter")
         assert "outside" in ui.read("#answer") and "datasources 11" in ui.read("#chooser")
+
+
+async def test_a_path_that_is_still_being_typed_is_not_refused():
+    async with opened() as ui:
+        await ui.call("/api/fol")
+        assert "refused" not in ui.read("#answer") and "/api/folders" in ui.read("#answer")

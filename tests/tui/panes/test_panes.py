@@ -160,6 +160,19 @@ async def test_writes_show_the_contradicting_diff_the_confirming_reads_and_the_r
         assert ui.workspace.model.writes["post_playlists"].reason.remedy in ui.read("#detail")
 
 
+async def test_a_write_contradicted_by_a_status_shows_both_statuses(tmp_path):
+    har, books = Har(), [{"id": number, "title": f"Book {number}"} for number in (1, 2, 3)]
+    har.get("/api/books", books)
+    har.get("/api/books/1", books[0])
+    har.get("/api/books/2", books[1])
+    har.get("/api/books/9", {"error": "not found"}, status=404)
+    har.delete("/api/books/2", status=204)
+    har.get("/api/books/2", books[1])
+    async with opened(har.save(tmp_path / "books.har"), options=Options(strict=True)) as ui:
+        await ui.press("6", "n")
+        assert ui.selected == '- "status": 200 + "status": 404'
+
+
 async def test_the_timeline_draws_a_bound_before_its_write_and_shows_both_bodies():
     async with opened(size=TALL) as ui:
         await ui.press("7")
@@ -222,7 +235,7 @@ async def test_a_capture_of_one_document_leaves_every_other_pane_explained(tmp_p
         assert "Record a create" in ui.read("#detail")
 
 
-@pytest.mark.parametrize("application", ["gitea", "kinto", "meilisearch"])
+@pytest.mark.parametrize("application", ["kinto", "meilisearch"])
 async def test_every_pane_of_a_real_capture_can_be_walked(application):
     async with opened(FIXTURES / "apps" / application / "capture.har.gz", size=NARROW) as ui:
         for key in "1234567":

@@ -1,8 +1,11 @@
+import asyncio
 import json
 import threading
 
+from stateview.basis.overrides import Override, OverrideKind
 from stateview.review.files import data_folder
-from tests.support.commands import DEMO, demo_copy
+from tests.support.commands import DEMO, DEMO_PROBE, demo_copy
+from tests.support.har import Har
 from tests.tui.driving import opened
 
 
@@ -77,6 +80,33 @@ async def test_keys_work_while_it_extracts_again(monkeypatch):
         assert "reads 12/13" in ui.read("#header") and ui.selected.startswith("1 GET")
 
 
+async def test_the_old_rows_stay_whole_until_the_new_ones_are_ready(monkeypatch):
+    async with opened(probes=[DEMO_PROBE]) as ui:
+        session, swapped, release = ui.app.screen.session, threading.Event(), threading.Event()
+        prepare = session.prepare
+        monkeypatch.setattr(session, "prepare", lambda given: swapped.set() or (release.wait() and prepare(given)))
+        await ui.press("3")
+        ui.app.screen.reviewer.apply([Override(OverrideKind.OUT_OF_SCOPE, path="/api/alerts")])
+        await asyncio.to_thread(swapped.wait)
+        await ui.press("1", "5", "3", "a", wait=False)
+        assert "/api/alerts" in ui.selected and "about to be shown" in ui.notices[-1]
+        release.set()
+        await ui.settle()
+        assert "/api/alerts" not in ui.read("#list")
+
+
+async def test_an_override_that_leaves_the_probes_nothing_to_call_is_told(tmp_path):
+    har = Har()
+    har.get("/api/books", [{"id": 1}])
+    probe = har.save(tmp_path / "probe.har")
+    har.get("/api/shops", [{"id": 2}])
+    async with opened(har.save(tmp_path / "site.har"), probes=[probe]) as ui:
+        await ui.press("3")
+        ui.app.screen.reviewer.apply([Override(OverrideKind.OUT_OF_SCOPE, path="/api/books")])
+        await ui.settle()
+        assert "/api/shops" in ui.selected and "calls none of the capture's tools" in ui.notices[-1]
+
+
 async def test_verdicts_and_comments_count_toggle_and_are_kept():
     async with opened() as ui:
         await ui.press("a", "j", "x", "c")
@@ -124,3 +154,20 @@ async def test_a_damaged_review_file_is_told_and_left_alone(tmp_path):
         assert any(review.name in notice for notice in ui.notices)
         await ui.press("a")
         assert ui.selected.endswith(" ok") and review.read_text() == "{broken"
+
+
+async def test_an_override_chooses_the_rival_under_the_cursor(tmp_path):
+    har, books = Har(), [{"id": number, "shelf": side, "room": side} for number, side in enumerate("abab", 1)]
+    har.get("/api/books", books)
+    har.get("/api/books?side=a", books[::2])
+    har.get("/api/books?side=b", books[1::2])
+    async with opened(har.save(tmp_path / "books.har")) as ui:
+        await ui.press("5", "j")
+        await ui.press("tab")
+        await ui.find("or side keeps")
+        rival = ui.selected.removeprefix("or ")
+        await ui.press("o")
+        assert ui.selected == f"This rival: {rival}"
+        await ui.press("enter")
+        assert "◆ side" in ui.read("#list") and "1 plan now fails" not in ui.notices[-1]
+        assert [override.target for override in ui.workspace.overrides] == ["side"]

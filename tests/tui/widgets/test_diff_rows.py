@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stateview.values.diff import diff
+from stateview.values.diff import Difference, diff
 from stateview_tui.widgets.diff_rows import Diff
 
 
@@ -36,6 +36,11 @@ def test_side_by_side_a_change_takes_one_row():
 
 def test_items_are_aligned_by_identity_so_that_a_removal_shifts_nothing():
     assert lines(books(1, 2, 3), books(2, 3, 9)) == ["[", "- {", "2 equal items", "+ {", "]"]
+
+
+def test_a_status_is_shown_in_place_of_the_body():
+    rows = Diff({"id": 1}, [Difference("changed", "status", "status", 200, 404)], ("old", "new"), False).rows()
+    assert [row.text for row in rows[1:]] == ['- "status": 200', '+ "status": 404']
 
 
 def test_a_moved_item_is_told_once():

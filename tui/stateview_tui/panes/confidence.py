@@ -7,7 +7,7 @@ from functools import partial
 
 from stateview.basis.overrides import OverrideKind
 from stateview.model.queries import Rival
-from stateview.review.offers import on_tool
+from stateview.review.offers import Offer, on_tool
 from stateview.workspace.parsing import format_call
 from stateview_tui.display import Part, bad, good, joined, muted, warn
 from stateview_tui.panes import citing
@@ -21,7 +21,8 @@ def self_test_row(session: Session, tool: str) -> Row:
         return fact("Self-test", muted("Hiding recorded lines, and predicting them…"))
     test = ran.value
     if test is None or not (hidden := len(test.predicted) + len(test.missed)):
-        return fact("Self-test", muted("Too few recorded lines to hide any."))
+        why = "Off under --strict." if session.workspace.options.strict else "Too few lines, or too many entities."
+        return fact("Self-test", muted(why))
     tone = bad if test.failed else warn if test.missed else good
     missed: list[Part] = ["missed ", *citing.cite_records(test.missed)] if test.missed else []
     misled: list[Part] = [bad("with no doubt "), *citing.cite_records(test.misled)] if test.misled else []
@@ -51,5 +52,6 @@ def _topic(session: Session, tool: str, parameter: str | None, rival: Rival) -> 
     if rival.settling_call:
         topic["call"] = rival.settling_call
     if rival.override_value and (target := rival.override_target or parameter):
-        topic["rival"] = on_tool(session.model, tool, OverrideKind.ROLE, target, rival.override_value)
+        override = on_tool(session.model, tool, OverrideKind.ROLE, target, rival.override_value)
+        topic["rival"] = Offer(override, rival.sentence)
     return topic

@@ -51,7 +51,7 @@ class EntitiesPane(Pane[Entity]):
         if self._type_id not in self.model.types:
             self._type_id = next((held.id for held in self.types), "")
         entities: list[Entity] = []
-        for collection in self.session.workspace.state.collections.values():
+        for collection in self.session.state.collections.values():
             if collection.type_id == self._type_id:
                 entities += collection.entities.values()
         key = self.model.types[self._type_id].key if entities else ()
@@ -79,7 +79,7 @@ class EntitiesPane(Pane[Entity]):
         before = self._type_id
         if link.kind == "entities":
             self._type_id = link.target
-        elif collection := self.session.workspace.state.collections.get(link.target[0]):
+        elif collection := self.session.state.collections.get(link.target[0]):
             self._type_id = collection.type_id
         return self._type_id != before
 

@@ -35,7 +35,7 @@ def suggestion_row(session: Session, tool: str) -> Row:
     first, *others = [
         [linked(one.label, Link("suggestion", one.overrides)), muted(f" · {one.outcome}")] for one in tried.value
     ]
-    row = fact("Try", *first, muted(" · "), keycap("o"), muted(" applies it"))
+    row = fact("Try", *first, muted(" · press "), keycap("o"))
     row.children = [fact("  or", *parts) for parts in others]
     return row
 

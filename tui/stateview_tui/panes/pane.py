@@ -81,9 +81,9 @@ class Pane(ABC, Generic[Item]):
         return False
 
     def subject(self, kind: SubjectKind, key: str, parameter: str = "") -> Subject | None:
-        return self.session.workspace.verdicts.find(kind, key, parameter)
+        return self.session.verdicts.find(kind, key, parameter)
 
     def ranked(self, kind: SubjectKind) -> tuple[list[str], list[str]]:
         """The keys of this kind's subjects by weight of evidence: those worth a review, and the noise."""
-        subjects = [subject for subject in self.session.workspace.verdicts.subjects if subject.kind == kind]
+        subjects = [subject for subject in self.session.verdicts.subjects if subject.kind == kind]
         return [one.key for one in subjects if not one.noise], [one.key for one in subjects if one.noise]

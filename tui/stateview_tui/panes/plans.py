@@ -44,7 +44,7 @@ class PlansPane(Pane[Plan]):
         return Listing(main, [Group("Minor plans", about, noise, starts_open=not main)])
 
     def badge(self) -> Parts:
-        return [bad(f"✗{self.session.tally.failing}")] if self.session.tally.failing else []
+        return [bad(f"✗{self.session.shown.tally.failing}")] if self.session.shown.tally.failing else []
 
     def link(self, item: Plan) -> Link:
         return Link("plan", item.tool)
@@ -124,7 +124,8 @@ class PlansPane(Pane[Plan]):
 
     def _shows(self, plan: Plan) -> Parts:
         if not (route := plan.route):
-            return [linked("a document", Link("document", plan.tool))] if plan.shape == "document" else ()
+            held = plan.tool in self.session.state.documents
+            return [linked("a document", Link("document", plan.tool))] if held else ()
         what = "a list of " if route.kind == "list" else "one entity of "
         return [what, citing.cite_type(self.model, route.type_id), f", at {route.pointer}" if route.pointer else ""]
 

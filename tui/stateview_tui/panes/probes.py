@@ -22,14 +22,14 @@ class ProbesPane(Pane[Outcome]):
     columns = Columns([Column("probe call"), Column("differs", 7)])
 
     def listing(self) -> Listing[Outcome]:
-        comparison = self.session.comparison
+        comparison = self.session.shown.comparison
         agreeing = [outcome for outcome in comparison.outcomes if outcome.agrees]
         about = f"{comparison.agreed} of {comparison.total} calls were answered as the application answered them."
         disagreements = comparison.disagreements
         return Listing(disagreements, [Group("Agreeing calls", about, agreeing, starts_open=not disagreements)])
 
     def badge(self) -> Parts:
-        comparison = self.session.comparison
+        comparison = self.session.shown.comparison
         return [bad(f"✗{comparison.total - comparison.agreed}")] if comparison.agreed < comparison.total else []
 
     def link(self, item: Outcome) -> Link:

@@ -53,9 +53,9 @@ class ReasonsPane(Pane[Entry]):
         workspace, model = self.session.workspace, self.model
         main, noise = (self._recorded(keys) for keys in self.ranked("plan"))
         texts = {
-            "Overrides": [describe_override(override, model) for override in workspace.overrides],
-            "Review file": [*workspace.warnings, *workspace.verdicts.unmatched],
-            "Settled doubts": self.session.settled,
+            "Overrides": [describe_override(override, model) for override in model.overrides],
+            "Review file": [*workspace.warnings, *self.session.verdicts.unmatched],
+            "Settled doubts": self.session.shown.settled,
             "Limitations": model.limitations,
             "Unknowns": model.unknowns,
         }
@@ -70,7 +70,7 @@ class ReasonsPane(Pane[Entry]):
         )
 
     def badge(self) -> Parts:
-        return [warn(str(self.session.tally.recorded))] if self.session.tally.recorded else []
+        return [warn(str(self.session.shown.tally.recorded))] if self.session.shown.tally.recorded else []
 
     def link(self, item: Entry) -> Link:
         return Link("reason", item.tool if isinstance(item, Recorded) else item)

@@ -30,21 +30,21 @@ def glyph_of(plan: Plan) -> Span:
 def tool_cell(session: Session, name: str, glyph: Part) -> Cell:
     """The method stays when a long template loses its start."""
     tool = session.model.manifest.tools[name]
-    mark = override_mark(bool(overrides_on(session.model, session.workspace.overrides, name)))
+    mark = override_mark(bool(overrides_on(session.model, session.model.overrides, name)))
     return Cell([str(tool.template)], [glyph, " ", mark, muted(f"{tool.method} ")])
 
 
 def review_cell(session: Session, subject: Subject | None) -> Cell:
     if subject is None:
         return Cell(())
-    standing = session.workspace.verdicts.standing(subject)
+    standing = session.verdicts.standing(subject)
     return Cell([_MARKS[standing.status], accent("*" if standing.comment else "")])
 
 
 def review_rows(session: Session, subject: Subject | None) -> list[Row]:
     if subject is None:
         return []
-    standing = session.workspace.verdicts.standing(subject)
+    standing = session.verdicts.standing(subject)
     verdict = Span(standing.status if standing.status != "unreviewed" else "", _MARKS[standing.status].tone)
     changed = f"It was judged as “{standing.was}”, and is now “{subject.conclusion}”." if standing.was else ""
     words = joined([verdict, changed, accent(f"“{standing.comment}”" if standing.comment else "")])
@@ -52,5 +52,5 @@ def review_rows(session: Session, subject: Subject | None) -> list[Row]:
 
 
 def override_rows(session: Session, tool: str) -> list[Row]:
-    overrides = overrides_on(session.model, session.workspace.overrides, tool)
+    overrides = overrides_on(session.model, session.model.overrides, tool)
     return [fact("Override", override_mark(True), describe_override(one, session.model)) for one in overrides]

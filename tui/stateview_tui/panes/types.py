@@ -49,7 +49,7 @@ class TypesPane(Pane[Link]):
     def listing(self) -> Listing[Link]:
         main, noise = self.ranked("type")
         unranked = [key for key in self.model.types if not self.subject("type", key)]
-        documents = [Link("document", tool) for tool in self.session.workspace.state.documents]
+        documents = [Link("document", tool) for tool in self.session.state.documents]
         widest = max((width_of([held.id_field]) for held in self.model.types.values()), default=0)
         self.columns = _columns(min(widest, _WIDEST_IDENTITY))
         few = len(documents) <= _MOST_OPEN_DOCUMENTS
@@ -66,7 +66,7 @@ class TypesPane(Pane[Link]):
 
     def row(self, item: Link) -> Row:
         if item.kind == "document":
-            document = self.session.workspace.state.documents[item.target]
+            document = self.session.state.documents[item.target]
             subject = self.subject("plan", document.tool)
             topic = Topic(tool=document.tool, subject=subject, value=document.value, body=document.value)
             cells = [Cell([document.path], ["  "]), review_cell(self.session, subject)]
@@ -107,7 +107,7 @@ class TypesPane(Pane[Link]):
 
     def _fields(self, item: Link) -> list[FieldStatistics]:
         held = self.model.types.get(item.target) if item.kind == "type" else None
-        return field_statistics(self.session.workspace.state, held) if held else []
+        return field_statistics(self.session.state, held) if held else []
 
     def _volatile(self, held: EntityType) -> list[Row]:
         names = ", ".join(map(dotted, held.volatile_fields))
@@ -146,7 +146,7 @@ class TypesPane(Pane[Link]):
         )
 
     def _document(self, tool: str) -> Detail:
-        document = self.session.workspace.state.documents[tool]
+        document = self.session.state.documents[tool]
         rows = [
             *review_rows(self.session, self.subject("plan", document.tool)),
             fact("Read by", citing.cite_tool(self.model, document.tool)),

@@ -15,7 +15,7 @@ from stateview_tui.widgets.bar import first_fitting, width_of
 
 
 def header(session: Session, extracting: Stages | None, width: int) -> Parts:
-    name, tally, verdicts = session.model.capture.name, session.tally, session.workspace.verdicts
+    name, tally, verdicts = session.model.capture.name, session.shown.tally, session.verdicts
     product: list[Part] = [keycap("stateview"), "  "]
     if extracting:
         share = "" if extracting.share is None else f" {extracting.share:.0%}"
@@ -23,7 +23,9 @@ def header(session: Session, extracting: Stages | None, width: int) -> Parts:
     reads = _figure("reads", tally.reads_from_state, tally.reads)
     writes = _figure("writes", tally.writes_served, tally.writes)
     reviewed = _figure("reviewed", verdicts.reviewed, verdicts.total)
-    probes = _figure("probes", session.comparison.agreed, session.comparison.total) if session.probes else []
+    probes = (
+        _figure("probes", session.shown.comparison.agreed, session.shown.comparison.total) if session.probes else []
+    )
     records = muted(counted(tally.records, "record"))
     explained = [[*reads, muted(" from state")], [*writes, muted(" served")], probes, reviewed]
     brief = joined([reads, writes, probes, reviewed])

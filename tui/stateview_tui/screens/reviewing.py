@@ -16,10 +16,10 @@ from stateview.review.offers import offers_for
 from stateview.review.subjects import Subject
 from stateview.review.trials import Suggestion
 from stateview.workspace.workspace import Reextraction
-from stateview_tui.display import Parts, accent, good, muted
+from stateview_tui.display import accent, good, muted
 from stateview_tui.jobs import Stages, start_job
 from stateview_tui.screens.dialogs import Choice, Menu, Question
-from stateview_tui.session import Extras, Ready, Session
+from stateview_tui.session import Extras, Ready, Session, Shown
 from stateview_tui.widgets.rows import Topic
 
 Edit: TypeAlias = Callable[[Progress], Reextraction]
@@ -100,29 +100,33 @@ class Reviewer:
             return
         self.extracting, self._fetching = Stages(), None
 
-        def work(progress: Progress) -> Reextraction:
-            result = edit(progress)
-            self._session.prepare(progress)
-            return result
+        def work(progress: Progress) -> tuple[Reextraction, Shown]:
+            return edit(progress), self._session.prepare(progress)
 
         progress = Progress(self.extracting.hear)
         start_job(self._screen, "learning", work, self._extracted, refused=self._refused, progress=progress)
 
-    def _extracted(self, result: Reextraction) -> None:
+    def _extracted(self, outcome: tuple[Reextraction, Shown]) -> None:
+        result, self._session.shown = outcome
         self.extracting, self._session.extras = None, Extras()
         self._reload()
         undo = " z undoes the last override." if self._session.workspace.can_undo_override else ""
         self._screen.notify(f"{result.sentence.removesuffix('.')}.{undo}", title="Extracted again")
-        self.tell(result.notices)
+        self.tell(filter(None, [*result.notices, self._session.shown.probe_problem]))
 
     def _refused(self, reason: str) -> None:
         self.extracting = None
         self._redraw()
         self._screen.notify(reason, title="Nothing was changed", severity="error")
+        if self._session.is_behind:
+            self._extract(lambda _: Reextraction("The change before it is in effect"))
 
     def _markable(self, subject: Subject | None) -> Subject | None:
         if subject is None:
             self._screen.notify("A verdict is given on a type, a plan, a role or a write. Select one, or press u.")
+        elif self._session.is_behind:
+            self._screen.notify("The new extraction is about to be shown. Give the verdict on that.")
+            return None
         return subject
 
     def _saved(self, notices: Iterable[str]) -> None:
@@ -134,11 +138,8 @@ class Reviewer:
         return tried.value or () if tried else ()
 
     def _rival(self, topic: Topic) -> list[Choice[Edit]]:
-        workspace = self._session.workspace
-        if not (override := topic.get("rival")):
-            return []
-        words: Parts = [good("This rival: "), describe_override(override, workspace.model)]
-        return [Choice(words, partial(workspace.apply_override, override))]
+        apply, rival = self._session.workspace.apply_override, topic.get("rival")
+        return [Choice([good("This rival: "), rival.label], partial(apply, rival.override))] if rival else []
 
     def _suggested(self, topic: Topic) -> list[Choice[Edit]]:
         apply = self._session.workspace.apply_overrides
@@ -150,7 +151,7 @@ class Reviewer:
     def _fitting(self, topic: Topic) -> list[Choice[Edit]]:
         workspace = self._session.workspace
         offers = offers_for(
-            workspace.model,
+            self._session.model,
             type_id=topic.get("type_id"),
             tool=topic.get("tool"),
             parameter=topic.get("parameter"),
@@ -159,17 +160,12 @@ class Reviewer:
             exclusion=topic.get("exclusion"),
         )
         suggested = [suggestion.overrides for suggestion in self._suggestions(topic)]
-        suggested += [(topic["rival"],)] if "rival" in topic else []
+        suggested += [(topic["rival"].override,)] if "rival" in topic else []
         others = [offer for offer in offers if (offer.override,) not in suggested]
         return [Choice([offer.label], partial(workspace.apply_override, offer.override)) for offer in others]
 
     def _removals(self, topic: Topic) -> list[Choice[Edit]]:
         """A tool's own overrides; on any other row, all of them."""
-        workspace, tool = self._session.workspace, topic.get("tool")
-        held = overrides_on(workspace.model, workspace.overrides, tool) if tool else workspace.overrides
-        return [
-            Choice(
-                [accent("Remove: "), describe_override(one, workspace.model)], partial(workspace.remove_override, one)
-            )
-            for one in held
-        ]
+        model, remove, tool = self._session.model, self._session.workspace.remove_override, topic.get("tool")
+        held = overrides_on(model, model.overrides, tool) if tool else model.overrides
+        return [Choice([accent("Remove: "), describe_override(one, model)], partial(remove, one)) for one in held]

@@ -229,7 +229,7 @@ class Workbench(Framed):
             self.notify("There is no override to undo. To take back a write, type undo in the console.")
 
     def action_next_unreviewed(self) -> None:
-        subject = self.session.workspace.verdicts.next_unreviewed(self.topic.get("subject"))
+        subject = self.session.verdicts.next_unreviewed(self.topic.get("subject"))
         if subject is None:
             self.notify("Everything is reviewed. stateview report writes it up.")
         else:

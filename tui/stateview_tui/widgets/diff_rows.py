@@ -39,7 +39,12 @@ class Diff:
         (minus, _), (plus, _) = _SIDES
         left, right = [minus, muted(self.titles[0])], [plus, muted(self.titles[1])]
         titles = Row([Cell(left), Cell(right)], _HALVES) if self.side_by_side else prose(*left, "   ", *right)
-        rows = [make() for make in self._member(self.left, "", None, self.differences, 0)]
+        # What is not in the body, such as the status, has a name in the place of a pointer.
+        outside = [one for one in self.differences if one.pointer[:1] not in ("", "/")]
+        inside = [one for one in self.differences if one.pointer[:1] in ("", "/")]
+        makers = [make for one in outside for make in self._difference(one, one.pointer, 0)]
+        makers += self._member(self.left, "", None, inside, 0) if inside or not outside else ()
+        rows = [make() for make in makers]
         for row in rows:
             row.topic["body"] = self.left
         return [titles, *rows]

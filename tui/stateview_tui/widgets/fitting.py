@@ -10,7 +10,7 @@ from rich.cells import cell_len, chop_cells
 
 # A method stays with its path, and a glyph with the word that it marks.
 _WORD: Final = re.compile(r"\s*(?:\(?(?:GET|HEAD|POST|PUT|PATCH|DELETE|[✓✗≈○◆▸]) )?\S+\s*|\s+")
-_PIECE: Final = re.compile(r"[/?&]*[^/?&,]*,*\s*")
+_PIECE: Final = re.compile(r"[/?&.]*[^/?&.,]*,*\s*")
 _PLACEHOLDER: Final = re.compile(r"\{[^{}/]{3,}\}")
 
 
@@ -25,7 +25,7 @@ def line_starts(text: str, room: int) -> Iterator[int]:
 
 
 def _pieces(text: str, room: int) -> Iterator[str]:
-    """Words. One that is longer than a line comes apart at its slashes, or failing that anywhere."""
+    """Words. One that is longer than a line comes apart at its punctuation, or failing that anywhere."""
     for word in _WORD.findall(text):
         for piece in [word] if cell_len(word.rstrip()) <= room else filter(None, _PIECE.findall(word)):
             yield from [piece] if cell_len(piece.rstrip()) <= room else chop_cells(piece, room)
