@@ -66,7 +66,7 @@ class Session:
         """Slow: it reads and extracts. Raises InputError."""
         self.workspace = _open(request, progress)
         self.probes = read_probes(request.probes, request.options, progress)
-        self.history = History(self.model)
+        self.history = History(self.workspace.model)
         self.extras = Extras()
         self.side_by_side = True
         self._counted: tuple[State | None, Counter[str]] = None, Counter()
