@@ -5,6 +5,7 @@ from __future__ import annotations
 from stateview.basis.context import Context
 from stateview.capture.collector import collector_paused
 from stateview.capture.records import Capture
+from stateview.learning.derivations import learn_derivations
 from stateview.learning.plans import check_plans, draft_plans
 from stateview.learning.queries import learn_queries
 from stateview.learning.responses import learn_envelopes, learn_shaping
@@ -17,6 +18,7 @@ UNKNOWNS = (
     "Response semantics: fields are known by their recorded values, not by what they mean.",
     "Write effects: a write may change things that no recorded read shows.",
 )
+_STAGES = (draft_plans, learn_shaping, learn_queries, learn_envelopes, check_plans, learn_derivations, learn_writes)
 
 
 @collector_paused()
@@ -33,6 +35,6 @@ def learn(capture: Capture, context: Context) -> Model:
         unknowns=UNKNOWNS,
         overrides=context.overrides,
     )
-    for stage in (draft_plans, learn_shaping, learn_queries, learn_envelopes, check_plans, learn_writes):
+    for stage in _STAGES:
         model = stage(model, structure, context)
     return model

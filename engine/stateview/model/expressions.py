@@ -85,9 +85,9 @@ class Field:
 
 @dataclass(frozen=True, slots=True)
 class Aggregate:
-    """A figure over a field of all the matches. A `tally` counts each value."""
+    """A figure over a field of all the matches. A `tally` counts each value, and `each` lists those shown."""
 
-    function: Literal["sum", "min", "max", "mean", "tally"]
+    function: Literal["sum", "min", "max", "mean", "tally", "each"]
     pointer: Pointer
 
 
@@ -119,6 +119,8 @@ class Link:
     """It repeats the call's other parameters."""
     order: Literal["kept", "sorted", "last", "first"] = "kept"
     """Where those in `sets` stand."""
+    ranking: tuple[str, ...] = ()
+    """Where given, the parameters stand in this order, whatever the call's."""
     bare: str = ""
     """The punctuation that is not percent-encoded."""
     plus: bool = True

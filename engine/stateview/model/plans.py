@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeAlias
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
+from stateview.model.formulas import FieldRule
 from stateview.model.queries import QueryPlan
 from stateview.model.responses import ResponsePlan
 from stateview.model.types import Route
@@ -97,6 +98,16 @@ class Filler:
 
 
 @dataclass(frozen=True, slots=True)
+class Derivation:
+    """How a view shows one member of an entity that only the tool `basis` showed."""
+
+    name: str
+    basis: str
+    rules: tuple[FieldRule, ...]
+    firm: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Count:
     """A number in a response that tells how many entities a list tool matches, given the same arguments."""
 
@@ -138,6 +149,7 @@ class Plan:
     divergent_fields: tuple[str, ...] = ()
     """The type's views show these with different values."""
     fillers: Mapping[str, Filler] = field(default_factory=dict)
+    derivations: tuple[Derivation, ...] = ()
     volatile_fields: tuple[Pointer, ...] = ()
     """The fields whose differences its checks waive."""
     volatile_members: tuple[Pointer, ...] = ()

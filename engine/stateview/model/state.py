@@ -49,8 +49,15 @@ class Collection:
     """Softly deleted: item reads still find them, and no list shows them."""
     complete_parts: frozenset[tuple[Hashable, ...]] = frozenset()
     """The sub-lists that were recorded whole, each as its key's fields and values."""
+    part: tuple[Hashable, ...] = ()
+    """Which parent's sub-list this is, when it is one."""
     cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """Indexes over `entities`. A changed collection starts with none."""
+
+    @property
+    def name(self) -> str:
+        """Tells a sub-list from the collection that it is part of."""
+        return f"{self.path} {self.part}" if self.part else self.path
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ from stateview.serving.locating import find, reach
 from stateview.serving.queries import select
 from stateview.serving.responses import unshaped
 from stateview.values.diff import Difference
-from stateview.values.exact import Json, dumps
+from stateview.values.exact import ABSENT, Json, dumps
 from stateview.values.pointers import split
 
 Cause: TypeAlias = Literal[
@@ -97,11 +97,12 @@ class Inquiry:
         found = self.explain(difference)
         named = ", ".join(f"#{ordinal} ({self._call(ordinal)})" for ordinal in writes[-3:])
         what = f"the entity {difference.item_id}" if field_at(self._route, difference.pointer) == "" else "this"
+        ours, theirs = map(_brief, (difference.rendered, difference.recorded))
         outcomes = {
             "missing": f"the state no longer has {what}, and the application still showed it",
             "extra": f"the state has {what}, and the application did not show it",
             "moved": f"the state has {what} in another place",
-            "changed": f"the state gives {_brief(difference.rendered)}, and the application gave {_brief(difference.recorded)}",
+            "changed": f"the state gives {ours}, and the application gave {theirs}",
         }
         sentence = f"After {named}, {outcomes[difference.kind]}."
         return replace(found, cause="contradiction", sentence=sentence, source=None, writes_between=writes)
@@ -202,5 +203,5 @@ class Inquiry:
 
 
 def _brief(value: Json) -> str:
-    text = dumps(value).decode()
+    text = "" if value is ABSENT else dumps(value).decode()
     return text if len(text) <= 40 else text[:39] + "…"

@@ -17,6 +17,7 @@ from stateview.serving.answers import Answer
 from stateview.serving.locating import find, reach
 from stateview.serving.ranking import named_values
 from stateview.serving.recordings import Recordings
+from stateview.serving.rendering import derivations_for
 from stateview.serving.representations import LEFT_OUT, matching_keys
 from stateview.serving.responses import unshaped
 from stateview.serving.rules import Rule
@@ -149,11 +150,23 @@ def _other_view(case: _Case) -> list[Doubt]:
     if not case.plan.divergent_fields:
         return []
     own = Recordings.of(case.model, case.plan).ordinals
-    unseen = next((entity for entity in case.entities if own.isdisjoint(entity.ordinals)), None)
-    if unseen is None:
+    for entity in (one for one in case.entities if own.isdisjoint(one.ordinals)):
+        derived = derivations_for(case.model, case.plan, entity)
+        if fields := ", ".join(name for name in case.plan.divergent_fields if name not in derived):
+            message = f"Tools differ in how they show {fields}, and this one never showed {entity.id}."
+            return [Doubt("other-view", message)]
+    return []
+
+
+def _odd_identity(case: _Case) -> list[Doubt]:
+    """`/books/count` fits `/books/{id}`, but where ids are numbers it is likelier to be a route of its own."""
+    if case.answer.view != "missing" or case.answer.exact_match or not case.match.tool.template.ends_in_parameter:
         return []
-    fields = ", ".join(case.plan.divergent_fields)
-    return [Doubt("other-view", f"Tools differ in how they show {fields}, and this one never showed {unseen.id}.")]
+    name = case.match.tool.template.parameters[-1]
+    recorded = (case.model.manifest.matches[ordinal].path_values[name] for ordinal in case.match.tool.ordinals)
+    if not case.match.path_values[name].isalpha() or not all(map(str.isdigit, recorded)):
+        return []
+    return [Doubt("unknown-parameter", "Every recorded id is a number, so this may be another route.")]
 
 
 def _volatile_values(case: _Case) -> list[Doubt]:
@@ -185,6 +198,7 @@ _BY_SOURCE: Final = {
             _unknown_parameter,
             _unshaped_variant,
             _other_view,
+            _odd_identity,
             _volatile_values,
             _failed_checks,
         )

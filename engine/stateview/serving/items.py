@@ -35,7 +35,7 @@ def answer_item(model: Model, plan: Plan, match: Match, state: State) -> Answer 
     line = recordings.own_line(match) or recordings.lines.best(plain)
     if line is None:
         return None
-    rendered = render_all(model, plan, [entity])
+    rendered = render_all(model, plan, [entity], state)
     if isinstance(rendered, Answer):
         return rendered
     (shown,), doubts = rendered

@@ -75,7 +75,7 @@ def answer_list(model: Model, plan: Plan, match: Match, state: State) -> Answer 
     listing = first_result(model.profile, _LISTINGS, asked)
     if listing is None:
         return None
-    rendered = render_all(model, plan, listing.selection.entities)
+    rendered = render_all(model, plan, listing.selection.entities, state)
     if isinstance(rendered, Answer):
         return rendered
     items, doubts = rendered

@@ -59,9 +59,9 @@ def reach(route: Route, match: Match, state: State) -> Collection | None:
     if not members:
         # The application may answer otherwise for a parent that does not exist.
         parents_held = all(_parents(part, match, state) for part in route.key if part.through)
-        return Collection(collection.type_id, collection.path, {}, complete and parents_held)
+        return Collection(collection.type_id, collection.path, {}, complete and parents_held, part=name)
     if (slot := ("sub-list", name)) not in collection.cache:
-        collection.cache[slot] = Collection(route.type_id, collection.path, _by_id(members), complete)
+        collection.cache[slot] = Collection(route.type_id, collection.path, _by_id(members), complete, part=name)
     narrowed: Collection = collection.cache[slot]
     return narrowed
 

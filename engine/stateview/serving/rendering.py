@@ -11,9 +11,11 @@ from typing import Final
 from stateview.basis.evidence import Doubt
 from stateview.basis.profile import Tier
 from stateview.model.model import Model
-from stateview.model.plans import Plan
-from stateview.model.state import Entity
+from stateview.model.plans import Derivation, Plan
+from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, refusal
+from stateview.serving.formulas.computing import apply_rules
+from stateview.serving.formulas.scope import Refused, Scope
 from stateview.serving.rules import Rule, chosen
 from stateview.values.clocks import Spelling, read_clock, spell
 from stateview.values.equality import same
@@ -42,13 +44,45 @@ def render(plan: Plan, entity: Entity) -> JsonObject:
     return {**shown, **respelled, **ordered}
 
 
-def render_all(model: Model, plan: Plan, entities: Sequence[Entity]) -> Rendered | Answer:
+def render_all(model: Model, plan: Plan, entities: Sequence[Entity], state: State) -> Rendered | Answer:
     """The entities and the doubts about them, or a refusal."""
     items = list(map(render, repeat(plan), entities))
+    guessed: set[str] = set()
+    if plan.derivations:
+        items = [_derived(model, plan, *pair, state, guessed) for pair in zip(entities, items, strict=True)]
+    doubts = (_guessed_view(guessed),) if guessed else ()
     required = frozenset(plan.required_fields)
     if all(map(ge, map(dict.keys, items), repeat(required))):
-        return items, ()
-    return chosen(model.profile, _WHEN_LACKING)(plan, entities, items)
+        return items, doubts
+    filled = chosen(model.profile, _WHEN_LACKING)(plan, entities, items)
+    return filled if isinstance(filled, Answer) else (filled[0], (*doubts, *filled[1]))
+
+
+def derivations_for(model: Model, plan: Plan, entity: Entity) -> dict[str, Derivation]:
+    """By member. An entity that the tool has shown needs none."""
+    matches = model.manifest.matches
+    tools = {matches[ordinal].tool.name for ordinal in entity.ordinals if ordinal in matches}
+    return {} if plan.tool in tools else {one.name: one for one in reversed(plan.derivations) if one.basis in tools}
+
+
+def _derived(model: Model, plan: Plan, entity: Entity, item: JsonObject, state: State, guessed: set[str]) -> JsonObject:
+    for name, derivation in derivations_for(model, plan, entity).items():
+        if entity.source_of(name) is None:
+            continue
+        scope = Scope(state, entity.collection, own=entity.shown_by(derivation.basis))
+        try:
+            made = apply_rules(derivation.rules, {}, scope)
+        except Refused:
+            made = {}
+        item = item | made
+        if not (derivation.firm and made) or scope.trace.doubts:
+            guessed.add(name)
+    return item
+
+
+def _guessed_view(names: set[str]) -> Doubt:
+    fields = ", ".join(sorted(names))
+    return Doubt("other-view", f"This tool never showed the entity, so {fields} is made as for those that it did.")
 
 
 def _respell(value: Json, spelling: Spelling) -> Json:

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from email.utils import formatdate, parsedate_to_datetime
 from math import floor
 
 from stateview.values.exact import Json
 
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)([T ])(\d\d:\d\d:\d\d)(?:\.(\d{1,12}))?(Z|[+-]\d\d(?::?\d\d)?)?", re.ASCII)
+_HTTP = re.compile(r"[A-Z][a-z]{2}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (GMT|UTC|[+-]0000)", re.ASCII)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH_UNITS = {1: "seconds", 1000: "milliseconds", 1_000_000: "microseconds"}
 # A number reads as a clock only between 2001 and 2100.
@@ -25,8 +28,12 @@ class Spelling:
     fraction_digits: int = 0
     zone: str = "Z"
     epoch_unit: int | None = None
+    http: bool = False
+    """As HTTP and mail write dates."""
 
     def describe(self) -> str:
+        if self.http:
+            return f"Www, DD Mmm YYYY hh:mm:ss {self.zone}"
         if self.epoch_unit:
             return f"epoch {_EPOCH_UNITS[self.epoch_unit]}"
         fraction = "." + "f" * self.fraction_digits if self.fraction_digits else ""
@@ -41,7 +48,7 @@ class Clock:
 
 
 def read_clock(value: Json) -> Clock | None:
-    """The instant in an ISO timestamp or a plausible epoch number."""
+    """The instant in an ISO or HTTP timestamp, or a plausible epoch number."""
     if type(value) is str and (found := _ISO.fullmatch(value)):
         day, separator, time, fraction, zone = found.groups("")
         try:
@@ -50,6 +57,10 @@ def read_clock(value: Json) -> Clock | None:
             return None
         whole = (wall - _EPOCH) // timedelta(seconds=1) - _offset_seconds(zone)
         return Clock(whole + Decimal(f"0.{fraction or 0}"), Spelling(separator, len(fraction), zone))
+    if type(value) is str and (found := _HTTP.fullmatch(value)):
+        with suppress(ValueError):
+            moment = parsedate_to_datetime(value).replace(tzinfo=UTC)
+            return Clock(Decimal(int(moment.timestamp())), Spelling(zone=found[1], http=True))
     if type(value) in (int, float):
         for unit in _EPOCH_UNITS:
             if _PLAUSIBLE_SECONDS[0] * unit <= value < _PLAUSIBLE_SECONDS[1] * unit:
@@ -62,6 +73,8 @@ def spell(seconds: Decimal | float, spelling: Spelling) -> str | int:
     exact = Decimal(str(seconds))
     if spelling.epoch_unit:
         return floor(exact * spelling.epoch_unit)
+    if spelling.http:
+        return formatdate(floor(exact), usegmt=True).replace("GMT", spelling.zone)
     whole, width = floor(exact), spelling.fraction_digits
     wall = _EPOCH + timedelta(seconds=whole + _offset_seconds(spelling.zone))
     fraction = f".{floor((exact - whole) * 10**width):0{width}}" if width else ""

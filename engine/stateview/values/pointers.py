@@ -27,6 +27,10 @@ def dotted(pointer: Pointer) -> str:
     return ".".join(split(pointer))
 
 
+def within(pointer: Pointer, holder: Pointer) -> bool:
+    return pointer == holder or pointer.startswith(holder + "/")
+
+
 def _position(items: list[Json], name: str) -> int | None:
     return int(name) if name.isdecimal() and len(name) < 10 and int(name) < len(items) else None
 

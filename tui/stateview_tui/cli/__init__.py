@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -36,3 +37,6 @@ def main() -> None:
     except BrokenPipeError:
         # The reader has gone, as in `| head`. Python would complain again as it flushed at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        # Python would search a large capture for cycles on its way out.
+        gc.freeze()

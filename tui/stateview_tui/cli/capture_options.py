@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import sys
 from collections.abc import Callable
@@ -72,10 +73,13 @@ def source_of(path: Path) -> Path | bytes:
 
 
 def open_workspace(capture: Path, options: Options) -> Workspace:
+    from stateview.capture.collector import collector_paused
     from stateview.workspace import Workspace
 
-    with progress_line() as progress:
+    with progress_line() as progress, collector_paused():
         workspace = Workspace.open(source_of(capture), options, progress)
+        # It lives as long as the command does, so no collection needs to look at it.
+        gc.freeze()
     for warning in workspace.warnings:
         warn(warning)
     return workspace

@@ -77,7 +77,7 @@ def exhausted_conditions(fit: Fit) -> dict[str, frozenset[frozenset[Condition]]]
     for sample in fit.samples:
         if fit.value(DEFAULT_FILTERS) or not sample.collection.complete:
             verdict = fit.verdict(sample)
-            known = found.setdefault(sample.collection.path, set())
+            known = found.setdefault(sample.collection.name, set())
             if verdict.fault <= Fault.ORDER and _shows_the_end(sample, verdict):
                 known.add(frozenset(verdict.query.conditions))
     return {path: frozenset(known) for path, known in found.items()}

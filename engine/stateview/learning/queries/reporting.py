@@ -73,7 +73,7 @@ class Report:
             customs=customs,
             rivals=rivals,
             caveats=caveats,
-            reproduced=frozenset((it.collection.path, found.query) for it, found in verdicts if not found.loss),
+            reproduced=frozenset((it.collection.name, found.query) for it, found in verdicts if not found.loss),
             exhausted=exhausted_conditions(fit),
         )
 

@@ -26,6 +26,7 @@ from stateview.model.bindings import (
     parameter_slot,
     value_slot,
 )
+from stateview.model.query_tree import Test
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.vocabulary import hints
 
@@ -45,7 +46,9 @@ def search(fit: Fit, later: Sequence[Table]) -> None:
         changed = [step(fit, keys) and _settle(fit, keys, later) for step in steps if not fit.exhausted]
         if not any(changed):
             break
+    _generalise(fit, keys)
     _prune(fit)
+    _prefer_likelier(fit, keys)
 
 
 def _start(fit: Fit, keys: list[str]) -> None:
@@ -128,6 +131,38 @@ def _explains_more(fit: Fit, slot: AnySlot, candidates: list[Candidate]) -> bool
     if _wrong(fit) >= wrong and slot not in fit.pins:
         fit.choose({slot: before})
     return bool(fit.value(slot) != before)
+
+
+def _generalise(fit: Fit, keys: list[str]) -> None:
+    """`status=1` and `status=2` each stand for that value of one field, so the parameter filters it."""
+    for key in keys:
+        slot, texts = parameter_slot(key), sorted(fit.grammar.recorded[key])
+        aliases = {text: fit.value(value_slot(key, text)) for text in texts}
+        plain = {
+            text: it.field
+            for text, it in aliases.items()
+            if isinstance(it, Test) and it == Test(it.field, "eq", (text,))
+        }
+        if (
+            isinstance(fit.value(slot), Inert)
+            and slot not in fit.pins
+            and len(plain) > 1
+            and len({*plain.values()}) == 1
+        ):
+            before, wrong = dict(fit.choices), _wrong(fit)
+            general = Filter((next(iter(plain.values())),), separator=",")
+            fit.offer(slot, [Candidate(INERT, general)])
+            fit.choose({slot: general} | {value_slot(key, text): None for text in plain})
+            _add_aliases(fit, keys)
+            if _wrong(fit) > wrong:
+                fit.choose({it: before.get(it) for it in fit.choices if it.kind == "value" or it == slot})
+
+
+def _prefer_likelier(fit: Fit, keys: list[str]) -> None:
+    """A candidate may have lost only because another slot was still wrong."""
+    for slot in map(parameter_slot, keys):
+        known = fit.costs.get(slot, {}).items()
+        fit.improve(slot, [Candidate(cost, value) for value, cost in known if cost < fit.cost(slot)])
 
 
 def _prune(fit: Fit) -> None:

@@ -80,6 +80,12 @@ def _slot(address: Address, study: Study, siblings: Sequence[Study]) -> Slot | N
     return Slot(address, expression, rivals, own[0] if lender and own else None, lender)
 
 
+def _omits_its_cursor(slot: Slot) -> bool:
+    """An application that leaves out an empty token may leave out an empty list too."""
+    parts = list(x.within(slot.expression))
+    return slot.address[:-1] == BODY and x.Constant(ABSENT) in parts and x.Cursor() in parts
+
+
 def _unseen(slots: Sequence[Slot], studies: Sequence[Study]) -> Iterator[str]:
     """Applications disagree on these, and a slot cannot tell from other recordings."""
     used = [part for slot in slots for part in x.within(slot.expression)]
@@ -87,7 +93,8 @@ def _unseen(slots: Sequence[Slot], studies: Sequence[Study]) -> Iterator[str]:
     risks = {
         "past the end": numbered or any(isinstance(part, x.Link) for part in used),
         "one page": any(slot.address[:-1] == LINK_HEADER for slot in slots),
-        "empty": any(isinstance(part, x.Quantity) and part.name in _POSITIONS for part in used),
+        "empty": any(isinstance(part, x.Quantity) and part.name in _POSITIONS for part in used)
+        or any(map(_omits_its_cursor, slots)),
     }
     for name, risky in risks.items():
         if risky and not any(SITUATIONS[name].of(one.facts) for study in studies for one in study.observations):

@@ -18,7 +18,7 @@ from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters
 from stateview.serving.responses.urls import write_link
 from stateview.values.exact import ABSENT, Json
 
-_URL: Final = re.compile(r"(https?://|/)[^\s?]*|[^\s?]*\?\S+")
+_URL: Final = re.compile(r"(https?://|/)[^\s?]*|[^\s?]*\?(\S*=.*|\S+)")
 _LINK_NAMES: Final = r".*(self|next|prev|first|last|current).*|(href|url|uri|link|id)"
 _RELATION: Final = re.compile("next|prev|first|last")
 _PUNCTUATION: Final = "!$'()*,/:;=?@[]{}|\"<>"
@@ -44,9 +44,12 @@ class _Seen:
 
 def links(column: Column) -> Iterator[Proposal]:
     """`next: /books?genre=a&page=3`, with the application's way to order, encode and drop parameters."""
-    if column.kinds != {str} or not all(map(_URL.fullmatch, column.values)):
+    if column.kinds != {str}:
         return
-    queried = any("?" in value for value in column.values)
+    bases = {value.partition("?")[0] for value in column.values if "?" in value}
+    queried = bool(bases)
+    if not all(_URL.fullmatch(value) or (value and value in bases) for value in column.values):
+        return
     paths = (cell.value.removesuffix("/").endswith(cell.facts.match.call.path.rstrip("/")) for cell in column.cells)
     if queried or (all(paths) and column.suggests(_LINK_NAMES)):
         yield from (Proposal(EVIDENT, link) for link in _explain(column))
@@ -112,6 +115,9 @@ def _styles(link: x.Link, seen: Sequence[_Seen]) -> list[x.Link]:
 
     spelled = replace(link, bare=spellings[0][0], plus=spellings[0][1])
     ordered = [styled for order in _ORDERS if gives_all(styled := replace(spelled, order=order))]
+    orders = sorted(([name for name, _ in one.pairs] for one in seen), key=len, reverse=True)
+    fixed = replace(spelled, ranking=tuple(merged_order(orders)))
+    ordered = ordered or ([fixed] if gives_all(fixed) else [])
     return [*ordered, *(replace(ordered[0], bare=bare, plus=plus) for bare, plus in spellings[1:] if ordered)]
 
 
@@ -119,7 +125,7 @@ def _spellings(queries: Sequence[str]) -> tuple[list[str], list[bool]]:
     """Punctuation that no link shows is taken to be written like the rest."""
     text = "".join(part for query in queries for pair in query.split("&") for part in pair.split("=", 1))
     escaped = {unquote(escape) for escape in _ESCAPE.findall(text)}
-    bare = "".join(mark for mark in _PUNCTUATION if mark in text)
+    bare = "".join(mark for mark in _PUNCTUATION + " " if mark in text)
     unseen_bare = "".join(mark for mark in _PUNCTUATION if mark not in escaped)
     any_escaped = not escaped.isdisjoint(_PUNCTUATION)
     bares: list[str] = (

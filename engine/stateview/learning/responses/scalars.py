@@ -130,6 +130,8 @@ def cursors(column: Column) -> Iterator[Proposal]:
     """The token for the next page. One that works here but is not the application's own is a guess."""
     if column.kinds != {str} or not column.suggests(CURSOR_NAMES) or column.suggests("prev.*"):
         return
+    if any("?" in value for value in column.values):
+        return
     if all(cell.value and cell.facts.cursor is not None for cell in column.cells):
         exact = column.fits(x.Cursor())
         yield Proposal(NAMED if exact else RARE, x.Cursor() if exact or column.opaque else x.Guess(x.Cursor()))

@@ -43,6 +43,7 @@ PROPOSERS: Final = (
     Proposer(Tier.EXTENDED, scalars.constant),
     Proposer(Tier.EXTENDED, wholes.side_loads, whole=True),
     Proposer(Tier.EXTENDED, wholes.tallies, whole=True),
+    Proposer(Tier.EXTENDED, wholes.listed_values, whole=True),
     Proposer(Tier.EXTENDED, wholes.page_menus, whole=True),
 )
 

@@ -69,6 +69,8 @@ def describe(expression: x.Expression) -> str:
             return _PLACES[expression.part]
         case x.Field():
             return f"the {'last' if expression.last else 'first'} entity's {dotted(expression.pointer)}"
+        case x.Aggregate(function="each"):
+            return f"the {dotted(expression.pointer)} of each entity listed"
         case x.Aggregate():
             return f"the {expression.function} of {dotted(expression.pointer)} over all matches"
         case x.Cursor():

@@ -10,6 +10,7 @@ from typing import Final
 from stateview.learning.responses.columns import Cell, Column
 from stateview.learning.responses.conditions import Conditions
 from stateview.learning.responses.observations import Observation, merged_order
+from stateview.learning.responses.partial import in_part
 from stateview.learning.responses.search import Search, unexplained
 from stateview.manifest.words import format_of
 from stateview.model import expressions as x
@@ -94,7 +95,7 @@ def _explain(column: Column, search: Search) -> list[x.Expression]:
         return [x.Guess(found[0])] if isinstance(found[0], x.Constant) and _may_be_a_figure(column) else found
     if Mark not in column.kinds and ABSENT not in column.values and _changes_by_itself(column):
         return [x.Recorded(column.values[0], volatile=True)]
-    return search.by_cases(column) or [unexplained(column)]
+    return search.by_cases(column) or in_part(column) or [unexplained(column)]
 
 
 def _may_be_a_figure(column: Column) -> bool:

@@ -31,6 +31,14 @@ def tallies(column: Column) -> Iterator[Proposal]:
                 yield from column.fitting(NAMED, x.Aggregate("tally", pointer))
 
 
+def listed_values(column: Column) -> Iterator[Proposal]:
+    """`ids: [4, 7]` beside the entities that have them."""
+    cell = next((cell for cell in column.cells if cell.value and cell.facts.entities), None)
+    if cell and column.kinds == {list} and len(cell.value) == cell.facts.listed:
+        pointers = sorted(one for one, value in leaves(cell.facts.entities[0].fields) if value == cell.value[0])
+        yield from column.fitting(NAMED, *(x.Aggregate("each", pointer) for pointer in pointers))
+
+
 def page_menus(column: Column) -> Iterator[Proposal]:
     """`[{url, label: "Previous"}, {url, label: "1", active}, …, {url, label: "Next"}]`."""
     if column.kinds != {list} or not all(len(menu) > 2 and type(menu[1]) is dict for menu in column.values):

@@ -18,7 +18,7 @@ from stateview.learning.state.latecomers import latecomers
 from stateview.learning.state.merging import Merged, merge
 from stateview.learning.state.ordering import Listing, initial_order
 from stateview.learning.state.touches import Touches
-from stateview.learning.state.variants import split_representations
+from stateview.learning.state.variants import split_representations, with_shared_keys
 from stateview.learning.structure import Reading, ToolReads
 from stateview.model.plans import Reason
 from stateview.model.state import Collection, Entity
@@ -81,13 +81,13 @@ def extract(subject: Subject, bound: Bound, context: Context) -> Extracted:
 
 
 def _read(subject: Subject, bound: Bound, context: Context) -> _Pass:
-    reads = {}
-    for tool, route in subject.found.routes.items():
-        context.progress.check()
-        initial, later = bound.split(subject.readings[tool])
-        reads[tool] = ToolReads(
-            route, tuple(initial), tuple(later), split_representations(route, initial, later, context)
-        )
+    routes = subject.found.routes
+    parts = {tool: bound.split(subject.readings[tool]) for tool in routes}
+    splits = {tool: split_representations(routes[tool], *parts[tool], context) for tool in routes}
+    reads = {
+        tool: ToolReads(routes[tool], tuple(parts[tool][0]), tuple(parts[tool][1]), split)
+        for tool, split in with_shared_keys(splits, context).items()
+    }
 
     def time(reading: Reading) -> tuple[int, float, float]:
         return bound.chronology.start(reading.record)

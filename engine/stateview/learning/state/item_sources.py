@@ -133,6 +133,9 @@ def _best(reads: Reads, part: KeyPart, search: _Search) -> Source | None:
     if not votes:
         return None
     best = min(votes, key=lambda place: (-votes[place], _rank(place)))
+    # `{"id": 7, "result": {"id": 7, …}}` is an envelope that repeats the id.
+    inner = (place for place in sorted(votes) if place[1] == best[1] and last_name(place[0]) in ("result", "data"))
+    best = next((place for place in inner if not best[0] and votes[place] == votes[best]), best)
     bodies = (record.response.value for record, _ in reads.sample)
     showing = len(found) - sum(body is not None and resolve(body, best[0]) is None for body in bodies)
     others = Counter(place for places in found if best not in places for place in places if place[0] == best[0])

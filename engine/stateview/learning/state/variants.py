@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Final
 
 from stateview.basis.calls import Pairs
@@ -14,7 +14,7 @@ from stateview.learning.structure import Reading, Representations
 from stateview.model.types import Route
 from stateview.serving.queries.vocabulary import hints_at_paging, is_paging, letters, words
 from stateview.serving.ranking import named_values
-from stateview.serving.representations import LEFT_OUT, names_projection, selects_some_fields, value_key
+from stateview.serving.representations import LEFT_OUT, matching_keys, names_projection, selects_some_fields, value_key
 from stateview.serving.rules import Rule, chosen, first_result
 from stateview.values.exact import Json, JsonObject
 
@@ -110,6 +110,26 @@ def split_representations(
         tuple(sorted((line.reading for line in (*reshaped.values(), *late)), key=lambda one: one.record.ordinal)),
         tuple(sorted({*split.keys, *late_keys})),
     )
+
+
+def with_shared_keys(splits: Mapping[str, Representations], context: Context) -> dict[str, Representations]:
+    """By tool, for the tools of one type."""
+    return first_result(context.profile, _SHARINGS, splits) or dict(splits)
+
+
+def _as_for_the_other_tools(splits: Mapping[str, Representations]) -> dict[str, Representations]:
+    """`?verbose=1` reshapes the list, so it reshapes an item too, though no item was read both ways."""
+    keys = sorted(
+        {key for split in splits.values() for key in split.query_keys if "=" not in key and key[0] != LEFT_OUT}
+    )
+    shared = dict(splits)
+    for tool, split in splits.items() if keys else ():
+        odd = {one.record.ordinal: one for one in split.plain if matching_keys(keys, one.match.call)}
+        if odd and len(odd) < len(split.plain) and not split.query_keys:
+            own = {key for one in odd.values() for key in matching_keys(keys, one.match.call)}
+            plain = tuple(one for one in split.plain if one.record.ordinal not in odd)
+            shared[tool] = Representations(plain, (*split.projected, *odd.values()), tuple(sorted(own)))
+    return shared
 
 
 def _latest(readings: dict[Hashable, Reading], context: Context) -> dict[Hashable, _Shown]:
@@ -239,7 +259,8 @@ def _named_odd_members(line: _Shown, base: _Base) -> bool:
 
 def _same_entity_other_form(line: _Shown, base: _Base) -> bool:
     """The same members, of which one is an id here and an object there, or holds other members itself."""
-    return any(plain != shown and _unlike(plain, shown) for plain, shown in base.shared(line)[:_COMPARED_PER_LINE])
+    differing = (pair for pair in base.shared(line) if pair[0] != pair[1])
+    return any(_unlike(*pair) for pair in islice(differing, _COMPARED_PER_LINE))
 
 
 def _unlike(one: Json, other: Json, depth: int = 4) -> bool:
@@ -253,6 +274,7 @@ def _unlike(one: Json, other: Json, depth: int = 4) -> bool:
     return one is not None and other is not None and dict in (type(one), type(other))
 
 
+_SHARINGS: Final = (Rule(Tier.EXTENDED, _as_for_the_other_tools),)
 _PAGING_NAMES: Final = (Rule(Tier.STRICT, is_paging), Rule(Tier.EXTENDED, hints_at_paging))
 _BASES: Final = (
     Rule(Tier.CORE, _without_parameters),

@@ -9,13 +9,15 @@ from itertools import islice
 from typing import Final
 
 from stateview.capture.records import Record
+from stateview.learning.formulas.names import last_name
+from stateview.learning.formulas.shapes import nodes
 from stateview.learning.structure import Reading, Structure
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.timeline import Part
 from stateview.model.types import Route
+from stateview.serving.formulas.lookups import label
 from stateview.serving.representations import matching_keys
-from stateview.serving.writes.lookups import label
 from stateview.values.exact import JsonObject
 from stateview.values.pointers import Pointer, join, resolve
 
@@ -84,6 +86,22 @@ class History:
             if event.part is Part.WRITE and 200 <= event.record.status < 400:
                 found.setdefault(event.tool, []).append(event)
         return found
+
+    @cached_property
+    def leaves_unsent_out(self) -> bool:
+        """Some entity that a write made lacks a member that most others have, and none has a null that no call sent."""
+        bodies = (call.record.call.body for calls in self.writes.values() for call in calls)
+        nulled = {last_name(pointer) for body in bodies for pointer, value in nodes(body) if value is None}
+        lacking = filled = False
+        for event in self.events:
+            if event.route and event.route.kind == "item" and event.plain and event.reading:
+                held = self.sample(event.route.type_id)
+                for entity_id, shown in event.shown():
+                    if not self.model.initial.get(event.reading.collection or "", entity_id):
+                        absent = self.members(event.route.type_id) - shown.keys()
+                        lacking |= any(2 * sum(name in one for one in held) > len(held) for name in absent)
+                        filled |= any(value is None and name not in nulled for name, value in shown.items())
+        return lacking and not filled
 
     def following(self, write: Event) -> Iterator[Event]:
         at = self._positions[write.ordinal]

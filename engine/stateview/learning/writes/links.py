@@ -9,18 +9,18 @@ from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Tier
+from stateview.learning.formulas.names import last_name, likeness, stem
+from stateview.learning.formulas.populations import sample_entities
+from stateview.learning.formulas.shapes import distinct, is_telling
 from stateview.learning.writes.history import History
-from stateview.learning.writes.names import last_name, likeness, stem
-from stateview.learning.writes.populations import sample_entities
-from stateview.learning.writes.shapes import distinct, is_telling
 from stateview.model.formulas import Built, Constant, FieldRule, Formula, Read
 from stateview.model.links import Link, Roster, Tally
 from stateview.model.model import Model
 from stateview.model.state import Entity
+from stateview.serving.formulas.formats import order_key
+from stateview.serving.formulas.lookups import label
 from stateview.serving.rules import Rule
-from stateview.serving.writes.formats import order_key
 from stateview.serving.writes.linking import counts, names_in, parents
-from stateview.serving.writes.lookups import label
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, dotted, join, leaves, resolve

@@ -9,9 +9,9 @@ from stateview.learning.writes.history import Event, History
 from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.model.state import Collection, Entity, State
 from stateview.model.timeline import Part
+from stateview.serving.formulas.lookups import entity_index, label
 from stateview.serving.items import ABSENCES
 from stateview.serving.locating import find, reach
-from stateview.serving.writes.lookups import entity_index, label
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, resolve
 

@@ -13,6 +13,7 @@ from functools import lru_cache
 from typing import Final, Literal, TypeAlias
 
 from stateview.basis.calls import Call
+from stateview.serving.queries.rison import read_rison
 from stateview.values.exact import ABSENT, Json, as_text, dumps, loads
 from stateview.values.pointers import join, replaced
 
@@ -103,6 +104,8 @@ def _leaves(call: Call) -> Iterator[tuple[Path, list[Json], Place, bool]]:
 
 
 def _json_in(text: str) -> Json:
+    if text[:1] + text[-1:] == "()" and ":" in text:
+        return read_rison(text)
     if text[:1] + text[-1:] not in ("{}", "[]"):
         return ABSENT
     try:

@@ -22,7 +22,7 @@ def doubts_about(
     nodes: Sequence[Node], query: Query, outcome: Outcome, lookup: Lookup, collection: Collection
 ) -> tuple[Doubt, ...]:
     grammar = lookup.grammar
-    if not lookup.doubts and not lookup.table.state.writes and (collection.path, query) in grammar.reproduced:
+    if not lookup.doubts and not lookup.table.state.writes and (collection.name, query) in grammar.reproduced:
         return ()
     caveats = (grammar.caveats[slot] for slot in lookup.used if slot in grammar.caveats)
     doubts = [
@@ -65,7 +65,7 @@ def _tied(query: Query, outcome: Outcome, lookup: Lookup) -> bool:
 
 def _all_recorded(query: Query, grammar: Grammar, collection: Collection) -> bool:
     """The collection is complete, or a recording that asked for no more than this showed all of its matches."""
-    exhausted = grammar.exhausted.get(collection.path)
+    exhausted = grammar.exhausted.get(collection.name)
     if exhausted is None:
         return collection.complete
     conditions = frozenset(query.conditions)

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Final, TypeAlias
 
+from stateview.values.clocks import read_clock
 from stateview.values.exact import Json, LongNumber
 
 Number: TypeAlias = int | float | Decimal
@@ -44,9 +45,11 @@ def to_integer(text: str) -> int | None:
 
 
 def to_instant(value: Json) -> float | None:
-    """Seconds since the epoch, from an ISO date or timestamp. One without a zone is taken as UTC."""
-    if type(value) is not str or not _DATE.match(value):
+    """Seconds since the epoch, from an ISO date, or an ISO or HTTP timestamp. One without a zone is taken as UTC."""
+    if type(value) is not str:
         return None
+    if not _DATE.match(value):
+        return float(clock.seconds) if value[3:5] == ", " and (clock := read_clock(value)) else None
     try:
         moment = datetime.fromisoformat(_UNENCODED_PLUS.sub(r"\1+", value) if " " in value else value)
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()

@@ -49,8 +49,19 @@ Node: TypeAlias = Term | Branch
 _Entry: TypeAlias = tuple[Path, Argument]
 
 _LOGIC: Final = {"and": "and", "must": "and", "or": "or", "should": "or", "not": "not", "nor": "nor", "mustnot": "nor"}
-_FIELD_MEMBERS: Final = ("field", "fieldname", "property", "propertyname", "column", "attribute", "path", "key", "name")
-_OPERATOR_MEMBERS: Final = ("operator", "op", "conditiontype", "comparator", "comparison", "condition", "type")
+_FIELD_MEMBERS: Final = (
+    "field",
+    "fieldname",
+    "property",
+    "propertyname",
+    "column",
+    "col",
+    "attribute",
+    "path",
+    "key",
+    "name",
+)
+_OPERATOR_MEMBERS: Final = ("operator", "op", "opr", "conditiontype", "comparator", "comparison", "condition", "type")
 _VALUE_MEMBERS: Final = ("value", "values", "val")
 _PREFIX = re.compile(r"(\$?(?:not[.:]\$?)?[a-z]+)[.:](.*)|(><|[<>!]=?|!?~|<>|=)(.+)|(!\*)()", re.DOTALL)
 _SUFFIX = re.compile(r"(.*\w)([<>!~]=?)(.*)", re.DOTALL)

@@ -21,6 +21,7 @@ from stateview.serving.queries.scalars import to_integer
 from stateview.serving.queries.terms import Term
 
 UNLIMITED: Final = frozenset({"all", "*", "none", "false", "unlimited"})
+_USUAL_MAXIMUM: Final = 100
 
 
 def window_for(paging: Sequence[tuple[Term, Paging]], cursors: Sequence[tuple[Term, Cursor]], lookup: Lookup) -> Window:
@@ -39,9 +40,17 @@ def window_for(paging: Sequence[tuple[Term, Paging]], cursors: Sequence[tuple[Te
     offset, limit = max(numbers.get("offset", 0), 0), _limit(numbers, lookup)
     if limit is not None and (largest := lookup.get(MAX_LIMIT)) is not None:
         limit = min(limit, largest)
+    elif limit is not None and limit > _USUAL_MAXIMUM and limit > _largest_recorded(paging, lookup):
+        lookup.unknown(f"No recording asks for a page of {limit}; the application may have a smaller maximum.")
     if limit is not None and "offset" not in numbers:
         offset = max(numbers.get("page", 0), 0) * limit
     return Window(offset, limit, anchor)
+
+
+def _largest_recorded(paging: Sequence[tuple[Term, Paging]], lookup: Lookup) -> int:
+    keys = [term.key for term, binding in paging if binding.meaning in ("limit", "end")]
+    sizes = (to_integer(text) or 0 for key in keys for text in lookup.grammar.recorded.get(key, ()))
+    return max(sizes, default=0) if keys else lookup.get(DEFAULT_LIMIT) or 0
 
 
 def _numbers(term: Term, binding: Paging, lookup: Lookup) -> dict[str, int]:

@@ -138,6 +138,8 @@ def _place(place: x.Place, facts: Facts) -> str:
 
 
 def _aggregate(aggregate: x.Aggregate, facts: Facts) -> Json:
+    if aggregate.function == "each":
+        return [resolve(entity.fields, aggregate.pointer) for entity in facts.entities]
     values = [resolve(entity.fields, aggregate.pointer) for entity in facts.matches]
     values = [value for value in values if value is not None and value is not ABSENT]
     if aggregate.function == "tally":

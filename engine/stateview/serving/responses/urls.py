@@ -16,7 +16,7 @@ def write_link(link: Link, base: str, query: Pairs, values: Mapping[str, str | N
     carried = query if link.carries else ()
     others = [pair for pair in carried if pair[0] not in values]
     if link.order == "kept":
-        names = dict.fromkeys([*(name for name, _ in carried), *values])
+        names = dict.fromkeys([*link.ranking, *(name for name, _ in carried), *values])
         places = {name: place for place, name in enumerate(names)}
         pairs = sorted([*others, *given], key=lambda pair: places[pair[0]])
     elif link.order == "sorted":

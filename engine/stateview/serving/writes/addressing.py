@@ -9,8 +9,8 @@ from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.state import Document, Entity, State
 from stateview.model.writes import Target
+from stateview.serving.formulas.scope import Scope
 from stateview.serving.locating import collection_path, find
-from stateview.serving.writes.scope import Scope
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import replaced, resolve
 

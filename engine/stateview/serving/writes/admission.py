@@ -7,14 +7,10 @@ from collections.abc import Iterator, Sequence
 from stateview.basis.evidence import Doubt
 from stateview.manifest.tools import Match
 from stateview.model.writes import Operation, Target
-from stateview.serving.writes.scope import Refused
+from stateview.serving.formulas.scope import Refused
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, kind_of
-from stateview.values.pointers import Pointer, dotted, leaves, resolve
-
-
-def within(pointer: Pointer, holder: Pointer) -> bool:
-    return pointer == holder or pointer.startswith(holder + "/")
+from stateview.values.pointers import Pointer, dotted, leaves, resolve, within
 
 
 def member_names(target: Target, pointers: Sequence[Pointer]) -> list[str]:

@@ -10,10 +10,10 @@ from stateview.model.model import Model
 from stateview.model.state import Document, Entity
 from stateview.model.types import EntityType
 from stateview.model.writes import Operation, Receipt, WritePlan
-from stateview.serving.writes.computing import apply_rules, write_fields
+from stateview.serving.formulas.computing import apply_rules, write_fields
+from stateview.serving.formulas.scope import Recorded, Refused, Scope
 from stateview.serving.writes.drafts import Draft, changed_members, rewritten
 from stateview.serving.writes.linking import keep_in_step, parents, update_parent
-from stateview.serving.writes.scope import Recorded, Refused, Scope
 from stateview.values.exact import ABSENT, JsonObject
 
 

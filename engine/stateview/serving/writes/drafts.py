@@ -9,7 +9,7 @@ from stateview.basis.evidence import Doubt
 from stateview.model.state import Collection, Document, Entity, State
 from stateview.model.writes import Position
 from stateview.serving.answers import Change
-from stateview.serving.writes.formats import order_key
+from stateview.serving.formulas.formats import order_key
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
 from stateview.values.pointers import resolve

@@ -10,11 +10,11 @@ from stateview.basis.calls import split_path
 from stateview.basis.evidence import Doubt
 from stateview.model.links import Link, Roster, Tally
 from stateview.model.state import Entity, State
-from stateview.serving.writes.computing import compute
+from stateview.serving.formulas.computing import compute
+from stateview.serving.formulas.formats import order_key
+from stateview.serving.formulas.lookups import entity_index, label, nearest_first, values_at
+from stateview.serving.formulas.scope import Scope
 from stateview.serving.writes.drafts import Draft, rewritten
-from stateview.serving.writes.formats import order_key
-from stateview.serving.writes.lookups import entity_index, label, nearest_first, values_at
-from stateview.serving.writes.scope import Scope
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, leaves, replaced, resolve, split

@@ -11,6 +11,7 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.model.writes import UNKNOWN_PLACE, Operation, WritePlan
 from stateview.serving.answers import Answer
+from stateview.serving.formulas.scope import Recorded, Refused, Scope, Trace
 from stateview.serving.writes.addressing import call_scope, home_collection, named_document, named_entity, single_calls
 from stateview.serving.writes.admission import admit, choose_operation
 from stateview.serving.writes.applying import leave_receipt, write_document, write_entity
@@ -18,7 +19,6 @@ from stateview.serving.writes.drafts import Draft
 from stateview.serving.writes.missing import answer_missing
 from stateview.serving.writes.rejections import rejected
 from stateview.serving.writes.replies import reply_to
-from stateview.serving.writes.scope import Recorded, Refused, Scope, Trace
 
 
 def perform(

@@ -14,11 +14,11 @@ from stateview.model.model import Model
 from stateview.model.state import Entity
 from stateview.model.writes import Rejection, WritePlan
 from stateview.serving.answers import Answer
+from stateview.serving.formulas.lookups import entity_index, label
+from stateview.serving.formulas.scope import Scope
 from stateview.serving.locating import key_value
 from stateview.serving.replay import replay_record, same_request
 from stateview.serving.writes.addressing import single_calls
-from stateview.serving.writes.lookups import entity_index, label
-from stateview.serving.writes.scope import Scope
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import resolve

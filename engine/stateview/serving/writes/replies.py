@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from stateview.model.model import Model
 from stateview.model.writes import Reply
 from stateview.serving.answers import Answer
+from stateview.serving.formulas.computing import apply_rules
+from stateview.serving.formulas.scope import Scope
 from stateview.serving.responses import served_headers
-from stateview.serving.writes.computing import apply_rules
-from stateview.serving.writes.scope import Scope
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, replaced, resolve
 

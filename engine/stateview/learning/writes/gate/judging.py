@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from stateview.basis.profile import Tier
+from stateview.learning.formulas.shapes import nodes
 from stateview.learning.writes.gate.hearing import Hearing
 from stateview.learning.writes.gate.ledger import Address, Stirring, Touch
-from stateview.learning.writes.shapes import nodes
 from stateview.learning.writes.sightings import shown_in
 from stateview.model.state import Entity
 from stateview.serving.evaluator import evaluate

@@ -25,12 +25,12 @@ from stateview.model.timeline import Part
 from stateview.model.writes import WritePlan
 from stateview.serving.answers import Answer
 from stateview.serving.evaluator import evaluate
+from stateview.serving.formulas.scope import Recorded, Refused
 from stateview.serving.locating import find
 from stateview.serving.representations import names_projection
 from stateview.serving.rules import Rule
 from stateview.serving.writes.addressing import named_entity, single_calls
 from stateview.serving.writes.performing import perform
-from stateview.serving.writes.scope import Recorded, Refused
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import split

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from stateview.learning.writes.fields.study import Row
+from stateview.learning.formulas.study import Row
 from stateview.learning.writes.history import Event
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity, State
 from stateview.model.writes import Target
+from stateview.serving.formulas.scope import Scope
 from stateview.serving.writes.addressing import call_scope
-from stateview.serving.writes.scope import Scope
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer
 

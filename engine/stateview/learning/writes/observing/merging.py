@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.profile import Tier
+from stateview.learning.formulas.names import stem
 from stateview.learning.writes.history import History
-from stateview.learning.writes.names import stem
 from stateview.learning.writes.observing.examples import Example
 from stateview.model.types import Route
 from stateview.serving.rules import Rule, chosen

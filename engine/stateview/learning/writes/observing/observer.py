@@ -9,21 +9,21 @@ from typing import Final
 from urllib.parse import unquote
 
 from stateview.basis.profile import Tier
+from stateview.learning.formulas.shapes import is_telling, nodes
 from stateview.learning.writes.history import Event, History
 from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.observing.merging import Shown, merge_shown
-from stateview.learning.writes.shapes import is_telling, nodes
 from stateview.learning.writes.sightings import Sightings, alone, denied_by, shown_in
 from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity, State
 from stateview.model.timeline import Part
 from stateview.model.writes import Target
+from stateview.serving.formulas.lookups import label
 from stateview.serving.locating import key_value
 from stateview.serving.rules import Rule, first_result
 from stateview.serving.writes.addressing import home_collection, named_document, named_entity, single_calls
 from stateview.serving.writes.drafts import changed_members
-from stateview.serving.writes.lookups import label
 from stateview.serving.writes.replies import enclosing_array
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, replaced, resolve

@@ -8,8 +8,9 @@ from typing import Final
 
 from stateview.basis.evidence import Doubt, Evidence
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields.solving import as_rules, solve
-from stateview.learning.writes.fields.study import Row, Study
+from stateview.learning.formulas.populations import population
+from stateview.learning.formulas.solving import as_rules, solve
+from stateview.learning.formulas.study import Row, Study
 from stateview.learning.writes.history import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.operations.describing import describe_placing, describe_rules
@@ -18,7 +19,6 @@ from stateview.learning.writes.operations.omissions import with_omissions
 from stateview.learning.writes.operations.positions import learn_position, leaves_the_lists
 from stateview.learning.writes.operations.receipts import learn_receipt
 from stateview.learning.writes.operations.replies import learn_reply, overlay_rules
-from stateview.learning.writes.populations import population
 from stateview.model.writes import UNKNOWN_PLACE, Operation
 from stateview.serving.rules import Rule
 from stateview.serving.writes.drafts import changed_members
@@ -104,6 +104,7 @@ def _field_rules(lesson: Lesson, material: _Material) -> Lesson:
         population(model, type_id, route.collection if route else None),
         sets_constants=not plain or verb,
         replaces=tool.method == "PUT" and plain,
+        schemaless=material.history.leaves_unsent_out,
         verb=str(tool.template.segments[-1:]),
     )
     findings = with_omissions(study, solve(study))

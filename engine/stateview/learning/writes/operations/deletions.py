@@ -8,15 +8,16 @@ from itertools import islice
 from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
+from stateview.learning.formulas.names import last_name, likeness
+from stateview.learning.formulas.populations import sample_entities
 from stateview.learning.writes.history import Event, History
 from stateview.learning.writes.observing.examples import Example, Examples
-from stateview.learning.writes.populations import sample_entities
 from stateview.learning.writes.sightings import denied_by, shown_in
 from stateview.model.links import Link
 from stateview.model.state import Entity
 from stateview.serving.evaluator import evaluate
+from stateview.serving.formulas.lookups import label
 from stateview.serving.writes.linking import children, names_in
-from stateview.serving.writes.lookups import label
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import dotted, resolve
 
@@ -41,8 +42,10 @@ def _with_fate(history: History, link: Link, deletes: Sequence[Example]) -> Link
     return replace(link, on_delete=_likely_fate(history, link), doubt=doubt)
 
 
-def _likely_fate(history: History, link: Link) -> _Fate:
-    """A child that always names one parent cannot stay without it."""
+def _likely_fate(history: History, link: Link) -> _Fate | None:
+    """A child that always names one parent cannot stay without it. Values alone may match by chance."""
+    if link.child == link.parent or not likeness(link.field or "", "/" + last_name(link.parent)):
+        return None
     held = [resolve(child.fields, link.field or "") for child in sample_entities(history.model, link.child)]
     return "clear" if any(value is None or value is ABSENT or type(value) is list for value in held) else "cascade"
 

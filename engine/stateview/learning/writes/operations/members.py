@@ -11,9 +11,8 @@ from stateview.learning.writes.history import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.model.writes import Operation, Target
 from stateview.serving.rules import Rule
-from stateview.serving.writes.admission import within
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, join, leaves, resolve
+from stateview.values.pointers import Pointer, join, leaves, resolve, within
 
 
 def with_members(

@@ -8,17 +8,16 @@ from typing import Final
 
 from stateview.basis.evidence import Doubt
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields import rewriting
-from stateview.learning.writes.fields.generated import stamp_like
-from stateview.learning.writes.fields.study import Finding, Study
-from stateview.learning.writes.names import names_a_modification
-from stateview.learning.writes.shapes import is_empty
+from stateview.learning.formulas import rewriting
+from stateview.learning.formulas.generated import stamp_like
+from stateview.learning.formulas.names import names_a_modification
+from stateview.learning.formulas.shapes import is_empty
+from stateview.learning.formulas.study import Finding, Study
 from stateview.model.formulas import Constant, Doubted, Drop, Formula, Read, Rivalled, first_of
 from stateview.serving.rules import Rule
-from stateview.serving.writes.admission import within
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, dotted, join, resolve
+from stateview.values.pointers import Pointer, dotted, join, resolve, within
 
 
 def with_omissions(study: Study, findings: Sequence[Finding]) -> Sequence[Finding]:
@@ -35,6 +34,8 @@ def _empty_value(study: Study, pointer: Pointer) -> Formula:
     """The empty value that the type's entities have most often, or that suits the field."""
     held = _held(study, pointer)
     empty = [value for value in held if is_empty(value)]
+    if study.schemaless and [] not in held:
+        return Drop()
     if not empty:
         return Constant(type(held[0])() if held and type(held[0]) in (list, dict, bool) else None)
     usual = max(empty, key=lambda value: sum(same(value, other) for other in empty))

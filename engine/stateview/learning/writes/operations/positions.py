@@ -15,9 +15,9 @@ from stateview.model.model import Model
 from stateview.model.state import Entity, State
 from stateview.model.writes import Position
 from stateview.serving.evaluator import evaluate
+from stateview.serving.formulas.formats import order_key
 from stateview.serving.rules import Rule
 from stateview.serving.writes.drafts import Draft
-from stateview.serving.writes.formats import order_key
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import leaves, resolve
 
@@ -26,6 +26,8 @@ _ORDERED_ENTITIES: Final = 4
 _SAMPLE: Final = 200
 _MOST_ORDERS: Final = 3
 _EXAMPLES: Final = 4
+_LARGE: Final = 1000
+"""In a larger collection, a likeliest position that fits is not compared with the others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +77,13 @@ def _verdicts(model: Model, example: Example, options: Sequence[Position]) -> di
     """By read, whether each position reproduces it."""
     assert example.written
     verdicts: dict[int, list[bool]] = {event.ordinal: [] for event in example.listings}
+    held = example.state.collections.get(example.collection)
     for option in options if len(options) > 1 and verdicts else ():
         state = _placed(example, option)
         for event in example.listings:
             verdicts[event.ordinal].append(_agrees(model, state, event, example.written))
+        if held and len(held.entities) > _LARGE and option is options[0] and all(map(all, verdicts.values())):
+            return {}
     return verdicts
 
 

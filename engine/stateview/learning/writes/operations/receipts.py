@@ -7,19 +7,19 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields.solving import as_rules, solve
-from stateview.learning.writes.fields.study import Row, Study
+from stateview.learning.formulas.populations import population
+from stateview.learning.formulas.shapes import nodes
+from stateview.learning.formulas.solving import as_rules, solve
+from stateview.learning.formulas.study import Row, Study
 from stateview.learning.writes.history import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.operations.positions import usual_position
-from stateview.learning.writes.populations import population
-from stateview.learning.writes.shapes import nodes
 from stateview.learning.writes.sightings import Sightings
 from stateview.model.state import Entity
 from stateview.model.timeline import Part
 from stateview.model.writes import Receipt
+from stateview.serving.formulas.lookups import label
 from stateview.serving.rules import Rule, first_result
-from stateview.serving.writes.lookups import label
 from stateview.values.exact import ABSENT
 
 

@@ -8,20 +8,19 @@ from typing import Final
 
 from stateview.basis.evidence import Doubt
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields.solving import as_rules, solve
-from stateview.learning.writes.fields.study import Row, Study
+from stateview.learning.formulas.shapes import distinct, is_telling
+from stateview.learning.formulas.solving import as_rules, solve
+from stateview.learning.formulas.study import Row, Study
 from stateview.learning.writes.history import History
 from stateview.learning.writes.observing.examples import Example
-from stateview.learning.writes.shapes import distinct, is_telling
 from stateview.model.formulas import Doubted, FieldRule, Read
 from stateview.model.model import Model
 from stateview.model.writes import Reply
 from stateview.serving.responses import served_headers
 from stateview.serving.rules import Rule
-from stateview.serving.writes.admission import within
 from stateview.serving.writes.replies import enclosing_array, plain_body
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, replaced, resolve
+from stateview.values.pointers import Pointer, replaced, resolve, within
 
 
 def learn_reply(history: History, examples: Sequence[Example]) -> Reply:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.evidence import Evidence
-from stateview.learning.writes.fields.solving import as_rules, solve
-from stateview.learning.writes.fields.study import Row, Study
+from stateview.learning.formulas.describing import describe
+from stateview.learning.formulas.populations import population
+from stateview.learning.formulas.solving import as_rules, solve
+from stateview.learning.formulas.study import Row, Study
 from stateview.learning.writes.gate.ledger import Stirring
 from stateview.learning.writes.observing.examples import Example, Examples
-from stateview.learning.writes.operations.describing import describe
-from stateview.learning.writes.populations import population
 from stateview.model.links import Link
 from stateview.model.model import Model
 from stateview.model.writes import Ripple, WritePlan

@@ -16,9 +16,12 @@ from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Tool
 from stateview.model.types import Route
 from stateview.model.writes import Target
+from stateview.serving.queries.vocabulary import words
 from stateview.serving.rules import Rule, first_result
 
 _UPDATING: Final = ("PUT", "PATCH", "POST")
+_EDITS: Final = frozenset({"update", "edit", "patch", "modify", "save"})
+"""Verbs that are no action of their own: `POST /books/7/update` is a PATCH."""
 
 
 def find_targets(history: History, progress: Progress) -> dict[str, Target]:
@@ -33,6 +36,8 @@ def find_targets(history: History, progress: Progress) -> dict[str, Target]:
 def _target(history: History, tool: Tool) -> Target | None:
     calls = history.writes.get(tool.name, [])
     target = first_result(history.model.profile, _TARGETS, history, tool, calls)
+    if target and target.action and _EDITS & set(words(str(tool.template.segments[-1]))):
+        target = replace(target, action=False)
     return target and with_wrapper(history, target, calls)
 
 

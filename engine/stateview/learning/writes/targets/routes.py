@@ -64,12 +64,15 @@ def aligned_routes(history: History, tool: Tool, without: int = 0) -> Iterator[A
 def item_routes(history: History, tool: Tool, calls: Sequence[Event]) -> Iterator[Aligned]:
     """A list that no item read goes with has its items one segment below it."""
     found: list[Aligned] = []
+    plans = history.model.plans
     for route, tail in aligned_routes(history, tool):
         if route.kind == "item" and all(part.place == "path" for part in route.key):
             found.append((route, tail))
         elif route.kind == "list" and tail and isinstance(tail[0], Parameter):
+            if any(len(own) == len(tail) - 1 and plans[item.tool].shape == "item" for item, own in found):
+                continue
             found.append((_below(history, route, tail[0], calls), tail[1:]))
-    return iter(sorted(found, key=lambda pair: (len(pair[1]), history.model.plans[pair[0].tool].shape != "item")))
+    return iter(sorted(found, key=lambda pair: (len(pair[1]), plans[pair[0].tool].shape != "item")))
 
 
 def _below(history: History, route: Route, parameter: Parameter, calls: Sequence[Event]) -> Route:

@@ -7,19 +7,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Final, Literal
 
+from stateview.learning.formulas.names import last_name, likeness, names_an_identity, stem
+from stateview.learning.formulas.shapes import identity_member, is_telling, nodes
 from stateview.learning.writes.history import Event, History
-from stateview.learning.writes.names import last_name, likeness, names_an_identity, stem
-from stateview.learning.writes.shapes import identity_member, is_telling, nodes
 from stateview.learning.writes.sightings import Sightings
 from stateview.learning.writes.targets.routes import item_routes, restated, shared_length, shared_parameters
 from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.manifest.tools import Tool
 from stateview.model.types import KeyPart, Route
 from stateview.model.writes import Effect, Target
+from stateview.serving.formulas.lookups import label, values_at
 from stateview.serving.locating import key_value
 from stateview.serving.queries.vocabulary import words
 from stateview.serving.writes.addressing import single_calls
-from stateview.serving.writes.lookups import label, values_at
 from stateview.values.equality import freeze
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import resolve
@@ -117,7 +117,7 @@ def _namings(
 ) -> Iterator[_Candidate]:
     """Each value of the call that is the key of an entity known before it."""
     effect: Effect = "delete" if removes(tool) else "update"
-    fields = history.unique_fields(route.type_id)
+    fields = history.unique_fields(route.type_id)[: 1 if own_path and tool.method == "POST" else None]
     type_name = last_name(history.model.types[route.type_id].collection_template)
     # `project_id` names a project, even where an issue has the same number.
     others = {stem(name) for name in history.members(route.type_id) if f"/{name}" not in fields[:1]}

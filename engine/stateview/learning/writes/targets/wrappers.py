@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Final
 
+from stateview.learning.formulas.names import stem
+from stateview.learning.formulas.shapes import nodes
 from stateview.learning.writes.history import Event, History
-from stateview.learning.writes.names import stem
-from stateview.learning.writes.shapes import nodes
 from stateview.model.writes import Target
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import Pointer, resolve
@@ -30,7 +30,7 @@ def overlap(shown: JsonObject, members: Collection[str]) -> int:
 def with_wrapper(history: History, target: Target, calls: Sequence[Event]) -> Target:
     """The object that has the most members named like the entity's: `{"book": {…}}`, `{"books": [{…}]}` or `[{…}]`."""
     bodies = [call.match.call.body for call in calls[:8]]
-    if target.many or target.action or not bodies:
+    if target.many or not bodies:
         return target
     if target.route:
         members = history.members(target.route.type_id)
@@ -44,6 +44,8 @@ def with_wrapper(history: History, target: Target, calls: Sequence[Event]) -> Ta
     outer = [pointer for pointer in scores if not any(step in members for step in pointer.split("/")[1:])]
     best = max(outer, key=lambda pointer: (scores[pointer], bool(scores[pointer] and pointer)), default="")
     holder = best.rpartition("/")[0]
+    if target.action:
+        return replace(target, wrapper=best if "/0" not in best else "")
     if best and any(type(resolve(body, holder)) is list for body in bodies) and target.route:
         return replace(target, wrapper=holder, many=True)
     return replace(target, wrapper=best if target.route or "/0" not in best else "")

@@ -8,11 +8,11 @@ from typing import Any, Final
 
 from stateview.basis.evidence import Doubt
 from stateview.model import formulas as f
-from stateview.serving.writes.formats import apply_format, stamp
-from stateview.serving.writes.generating import next_number, next_token
-from stateview.serving.writes.lookups import label, look_up
-from stateview.serving.writes.operators import OPERATORS
-from stateview.serving.writes.scope import Refused, Scope, Trace
+from stateview.serving.formulas.formats import apply_format, stamp
+from stateview.serving.formulas.generating import next_number, next_token
+from stateview.serving.formulas.lookups import label, look_up
+from stateview.serving.formulas.operators import OPERATORS
+from stateview.serving.formulas.scope import Refused, Scope, Trace
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import dotted, replaced, resolve

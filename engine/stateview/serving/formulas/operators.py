@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Final
 
-from stateview.serving.writes.formats import as_decimal, as_number
+from stateview.serving.formulas.formats import as_decimal, as_number
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, resolve
 

@@ -6,18 +6,17 @@ from collections.abc import Iterator, Sequence
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields import catalogue
-from stateview.learning.writes.fields.constants import unexplained
-from stateview.learning.writes.fields.inputs import Inputs
-from stateview.learning.writes.fields.study import Finding, Proposer, Question, Row, Study
-from stateview.learning.writes.shapes import distinct, identity_member, nodes, same_copy
+from stateview.learning.formulas import catalogue
+from stateview.learning.formulas.constants import unexplained
+from stateview.learning.formulas.inputs import Inputs
+from stateview.learning.formulas.shapes import distinct, identity_member, nodes, same_copy
+from stateview.learning.formulas.study import Finding, Proposer, Question, Row, Study
 from stateview.model.formulas import Constant, Doubted, FieldRule, Formula, Place, Read, first_of
+from stateview.serving.formulas.lookups import values_at
 from stateview.serving.rules import Rule, chosen
-from stateview.serving.writes.admission import within
-from stateview.serving.writes.lookups import values_at
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, join, resolve
+from stateview.values.pointers import Pointer, join, resolve, within
 
 _ROUNDS: Final = 12
 _MOST_SOURCES: Final = 120

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.shapes import distinct, same_copy
+from stateview.learning.formulas.shapes import distinct, same_copy
 from stateview.model.formulas import Formula, Lookup, Read
 from stateview.model.model import Model
-from stateview.serving.writes.computing import DROPPED, compute
-from stateview.serving.writes.scope import Refused, Scope, Trace
+from stateview.serving.formulas.computing import DROPPED, compute
+from stateview.serving.formulas.scope import Refused, Scope, Trace
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, resolve, split
@@ -66,6 +66,8 @@ class Study:
     """One example is enough for a constant, as for an action."""
     replaces: bool = False
     """It is a PUT, which may reset what it does not send."""
+    schemaless: bool = False
+    """The application's creates were seen to leave out what they were not sent."""
     verb: str = ""
     depth: int = 0
 

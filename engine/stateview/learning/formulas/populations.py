@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from stateview.basis.calls import split_path
-from stateview.learning.writes.fields.study import Row
+from stateview.learning.formulas.study import Row
 from stateview.manifest.templates import Template
 from stateview.model.model import Model
 from stateview.model.state import Entity
-from stateview.serving.writes.scope import Scope
+from stateview.serving.formulas.scope import Scope
 
 _SAMPLE: Final = 40
 

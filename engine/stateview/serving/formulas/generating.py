@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from stateview.model.formulas import Serial, Token
 from stateview.model.state import State
-from stateview.serving.writes.scope import Scope
+from stateview.serving.formulas.scope import Scope
 from stateview.values.equality import same
 from stateview.values.exact import Json
 from stateview.values.pointers import resolve

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Final
 
-from stateview.learning.writes.shapes import is_telling
+from stateview.learning.formulas.shapes import is_telling
 from stateview.model.formulas import Composed, Constant, Formatted, Formula
-from stateview.serving.writes.formats import DAY, as_decimal, order_key
+from stateview.serving.formulas.formats import DAY, as_decimal, order_key
 from stateview.values.clocks import read_clock
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import Pointer, join, resolve
@@ -32,6 +32,8 @@ def reformattings(source: Formula, value: Json, want: Json) -> Iterator[Formula]
         yield from _into_text(source, value, want)
     elif type(want) is bool:
         yield from (Formatted(source, name) for name in ("negated", "truth", "filled"))
+    elif is_number(want) and type(value) is bool:
+        yield Formatted(source, "bit")
     elif is_number(want):
         yield from (Formatted(source, name) for name in ("number", "length", "word-count"))
     elif type(want) is list and type(value) is list:

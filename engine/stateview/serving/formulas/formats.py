@@ -124,6 +124,7 @@ FORMATS: Final = {
     "digest": Format("as its {} hash", _on_text(_digest)),
     "split": Format("split at each {}", _on_text(_split)),
     "truth": Format("as true or false", lambda value, _: _TRUTHS.get(as_text(value).lower(), ABSENT)),
+    "bit": Format("as 1 or 0", lambda value, _: int(value) if value in (0, 1) else ABSENT),
     "text": Format("as text", lambda value, _: as_text(value)),
     "number": Format("as a number", _number),
     "decimals": Format("as text with {} decimals", _decimals),

@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Final
 
 from stateview.basis.evidence import Doubt
-from stateview.learning.writes.fields.generated import is_now, stamp_like
-from stateview.learning.writes.fields.study import Question, Row
-from stateview.learning.writes.names import likeness
-from stateview.learning.writes.shapes import distinct, is_telling
+from stateview.learning.formulas.generated import is_now, stamp_like
+from stateview.learning.formulas.names import likeness
+from stateview.learning.formulas.shapes import distinct, is_telling
+from stateview.learning.formulas.study import Question, Row
 from stateview.model.formulas import Case, Choice, Constant, Doubted, Drop, Formula, OnChange, Read
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json, as_text

@@ -8,10 +8,10 @@ from typing import Final, TypeAlias
 
 from stateview.basis.evidence import Doubt
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields import references, rewriting
-from stateview.learning.writes.fields.study import Question, Row, Study
-from stateview.learning.writes.names import Likeness, likeness
-from stateview.learning.writes.shapes import distinct, identity_member, is_empty
+from stateview.learning.formulas import references, rewriting
+from stateview.learning.formulas.names import Likeness, likeness
+from stateview.learning.formulas.shapes import distinct, identity_member, is_empty
+from stateview.learning.formulas.study import Question, Row, Study
 from stateview.model.formulas import Built, Combined, Each, FieldRule, Formatted, Formula, Lookup, Read, Rivalled
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final
 
-from stateview.learning.writes.fields.study import Row
-from stateview.learning.writes.shapes import is_telling
+from stateview.learning.formulas.shapes import is_telling
+from stateview.learning.formulas.study import Row
 from stateview.model.formulas import Composed, Constant, Formula
-from stateview.serving.writes.lookups import label
+from stateview.serving.formulas.lookups import label
 from stateview.values.pointers import Pointer, resolve
 
 _STEPS: Final = 2000

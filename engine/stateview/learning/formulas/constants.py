@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from stateview.basis.evidence import Doubt
-from stateview.learning.writes.fields.study import Question
-from stateview.learning.writes.shapes import distinct, is_empty
+from stateview.learning.formulas.shapes import distinct, is_empty
+from stateview.learning.formulas.study import Question
 from stateview.model.formulas import Combined, Composed, Constant, Doubted, Drop, Formatted, Formula, Read, Rivalled
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT

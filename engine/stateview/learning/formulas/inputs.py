@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields.given import FORMS, Offer, Solve
-from stateview.learning.writes.fields.study import Question, Row, Study
-from stateview.learning.writes.names import Likeness, last_name, likeness
-from stateview.learning.writes.shapes import distinct, is_empty, is_telling, nodes
+from stateview.learning.formulas.given import FORMS, Offer, Solve
+from stateview.learning.formulas.names import Likeness, last_name, likeness
+from stateview.learning.formulas.shapes import distinct, is_empty, is_telling, nodes
+from stateview.learning.formulas.study import Question, Row, Study
 from stateview.model.formulas import Formula, Place, Read
-from stateview.serving.writes.admission import within
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
-from stateview.values.pointers import Pointer, resolve
+from stateview.values.pointers import Pointer, resolve, within
 
 _MOST_INPUTS: Final = 200
 _LEAST_TELLING_NUMBER: Final = 100

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from stateview.learning.writes.fields.study import Question
-from stateview.learning.writes.names import last_name, names_an_identity, stem
-from stateview.learning.writes.shapes import distinct, identity_member, nodes, same_copy
+from stateview.learning.formulas.names import last_name, names_an_identity, stem
+from stateview.learning.formulas.shapes import distinct, identity_member, nodes, same_copy
+from stateview.learning.formulas.study import Question
 from stateview.model.formulas import Constant, Each, Formula, Lookup, Pool, Read
 from stateview.model.model import Model
 from stateview.model.state import State
-from stateview.serving.writes.lookups import label, look_up, values_at
+from stateview.serving.formulas.lookups import label, look_up, values_at
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, resolve

@@ -7,11 +7,11 @@ from itertools import permutations
 from typing import Final
 
 from stateview.basis.evidence import Doubt
-from stateview.learning.writes.fields import references, rewriting
-from stateview.learning.writes.fields.composing import compose
-from stateview.learning.writes.fields.study import Propose, Question, Row
-from stateview.learning.writes.names import likeness, names_an_identity
-from stateview.learning.writes.shapes import distinct, is_empty, is_telling
+from stateview.learning.formulas import references, rewriting
+from stateview.learning.formulas.composing import compose
+from stateview.learning.formulas.names import likeness, names_an_identity
+from stateview.learning.formulas.shapes import distinct, is_empty, is_telling
+from stateview.learning.formulas.study import Propose, Question, Row
 from stateview.model.formulas import (
     Combined,
     Composed,
@@ -24,8 +24,8 @@ from stateview.model.formulas import (
     Read,
     Rivalled,
 )
+from stateview.serving.formulas.formats import apply_format, as_decimal
 from stateview.serving.queries.vocabulary import words
-from stateview.serving.writes.formats import apply_format, as_decimal
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import Pointer, dotted, resolve

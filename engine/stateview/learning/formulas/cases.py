@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Final
 
-from stateview.learning.writes.fields import derived
-from stateview.learning.writes.fields.study import Question, Row
-from stateview.learning.writes.shapes import distinct
+from stateview.learning.formulas import derived
+from stateview.learning.formulas.shapes import distinct
+from stateview.learning.formulas.study import Question, Row
 from stateview.model.formulas import Case, Choice, Constant, Formula, Read
 from stateview.values.equality import same
 from stateview.values.exact import Json, as_text

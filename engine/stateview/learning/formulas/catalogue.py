@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.fields import cases, choices, constants, derived, generated, references
-from stateview.learning.writes.fields.derived import by_example, by_invariant
-from stateview.learning.writes.fields.study import Proposer
+from stateview.learning.formulas import cases, choices, constants, derived, generated, references
+from stateview.learning.formulas.derived import by_example, by_invariant
+from stateview.learning.formulas.study import Proposer
 
 _CLOCKS: Final = (
     Proposer("conditional-clock", Tier.EXTENDED, choices.conditional_stamps),

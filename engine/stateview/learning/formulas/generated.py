@@ -11,12 +11,12 @@ from os.path import commonprefix
 from typing import Final
 
 from stateview.basis.evidence import Doubt
-from stateview.learning.writes.fields.study import Question, Row
-from stateview.learning.writes.names import names_a_modification, names_an_identity
-from stateview.learning.writes.shapes import distinct
+from stateview.learning.formulas.names import names_a_modification, names_an_identity
+from stateview.learning.formulas.shapes import distinct
+from stateview.learning.formulas.study import Question, Row
 from stateview.model.formulas import Doubted, Formatted, Formula, Read, Serial, Stamp, Token
-from stateview.serving.writes.formats import DAY, apply_format, stamp
-from stateview.serving.writes.generating import held_values, highest, number_in
+from stateview.serving.formulas.formats import DAY, apply_format, stamp
+from stateview.serving.formulas.generating import held_values, highest, number_in
 from stateview.values.clocks import Spelling, read_clock
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
@@ -77,7 +77,8 @@ def stamps(question: Question) -> Iterator[Formula]:
     """
     pairs = list(zip(question.rows, question.wants, strict=True))
     formula = stamp_like(question.wants[0]) if pairs else None
-    if formula is None or not (question.changed or names_a_modification(question.pointer)):
+    coarse = not (isinstance(formula, Stamp) and formula.spelling and formula.spelling.fraction_digits > 3)
+    if formula is None or not (question.changed or (coarse and names_a_modification(question.pointer))):
         return
     if all(is_now(want, row) for row, want in pairs) or _all_new(question):
         yield formula

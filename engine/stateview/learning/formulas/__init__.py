@@ -1,0 +1,1 @@
+"""Finds the formula that gives each field in some examples."""

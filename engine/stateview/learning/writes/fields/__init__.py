@@ -1,1 +1,0 @@
-"""Finds the rule by which a write fills each field."""
