@@ -22,3 +22,4 @@ def test_no_application_falls_below_the_floor(name):
     agreement = measure(name, Options())
     assert agreement.reads.percent >= 70
     assert agreement.reads.sure.percent >= 90
+    assert agreement.writes.percent >= 55

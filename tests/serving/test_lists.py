@@ -1,6 +1,8 @@
 from dataclasses import replace
 
 from tests.support.books import ATLAS, BOOKS, KELP, MOSS, TIDES, doubts, put, remove, served
+from tests.support.har import Har
+from tests.support.learning import Served, learned
 
 WHOLE = ("/api/books", {"total": 4, "items": BOOKS})
 SHELF = ("/api/books?shelf=a", {"total": 2, "items": [TIDES, ATLAS]})
@@ -73,3 +75,17 @@ def test_a_sorted_array_is_rendered_in_code_point_order_and_stored_as_written():
     put(api, {"id": 1, "tags": ["b", "a", "C"]})
     assert [book["tags"] for book in api.get("/api/books").body] == [["C", "a", "b"], None]
     assert api.state.get("/api/books", "1").fields["tags"] == ["b", "a", "C"]
+
+
+def test_the_end_of_one_parents_list_says_nothing_of_anothers():
+    har = Har()
+    har.get("/api/authors", [{"id": number, "name": f"Author {number}"} for number in (11, 12, 13)])
+    for author in (11, 12):
+        har.get(
+            f"/api/authors/{author}/books",
+            [{"id": author * 2 + n, "title": f"Part {author * 2 + n}", "authorId": author} for n in range(2)],
+        )
+    har.get("/api/books?limit=2", [{"id": 22 + n, "title": f"Part {22 + n}", "authorId": 11} for n in range(2)])
+    har.get("/api/books/22", {"id": 22, "title": "Part 22", "authorId": 11})
+    answer = Served(learned(har)).get("/api/authors/13/books")
+    assert [doubt.code for doubt in answer.doubts] == ["incomplete-state"]

@@ -14,7 +14,9 @@ def learned(har, *, strict=False, overrides=(), **settings):
     """`har` is a Har or the path of a capture."""
     profile = STRICT if strict else DEFAULT
     context = Context(profile, tuple(overrides), budget=Budget(profile.limits.budget), **settings)
-    return learn(read_capture(har.to_bytes() if hasattr(har, "entries") else har, context), context)
+    model = learn(read_capture(har.to_bytes() if hasattr(har, "entries") else har, context), context)
+    assert not [sentence for sentence in model.limitations if sentence.startswith("stateview failed")]
+    return model
 
 
 class Served:

@@ -19,3 +19,10 @@ def test_other_values_are_no_clocks(value):
 
 def test_a_fraction_is_cut_to_the_spellings_width():
     assert spell(1772442000.1239, Spelling(fraction_digits=3)) == "2026-03-02T09:00:00.123Z"
+
+
+def test_an_http_date_is_a_clock():
+    clock = read_clock("Mon, 02 Mar 2026 09:00:00 GMT")
+    assert clock.seconds == read_clock("2026-03-02T09:00:00Z").seconds
+    assert spell(clock.seconds + 86_400, clock.spelling) == "Tue, 03 Mar 2026 09:00:00 GMT"
+    assert read_clock("Mon, 32 Mar 2026 09:00:00 GMT") is None

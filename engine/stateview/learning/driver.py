@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Final
+
 from stateview.basis.context import Context
+from stateview.basis.errors import InputError
+from stateview.basis.faults import describe_fault
+from stateview.basis.progress import Cancelled
 from stateview.capture.collector import collector_paused
 from stateview.capture.records import Capture
 from stateview.learning.derivations import learn_derivations
@@ -10,6 +17,7 @@ from stateview.learning.plans import check_plans, draft_plans
 from stateview.learning.queries import learn_queries
 from stateview.learning.responses import learn_envelopes, learn_shaping
 from stateview.learning.state import learn_structure
+from stateview.learning.structure import Structure
 from stateview.learning.writes import learn_writes
 from stateview.model.model import Model
 
@@ -18,7 +26,33 @@ UNKNOWNS = (
     "Response semantics: fields are known by their recorded values, not by what they mean.",
     "Write effects: a write may change things that no recorded read shows.",
 )
-_STAGES = (draft_plans, learn_shaping, learn_queries, learn_envelopes, check_plans, learn_derivations, learn_writes)
+_Stage = Callable[[Model, Structure, Context], Model]
+
+
+def _optional(stage: _Stage, subject: str) -> _Stage:
+    """A fault of ours on one odd capture costs what this stage would have learned, and no more."""
+
+    def run(model: Model, structure: Structure, context: Context) -> Model:
+        try:
+            return stage(model, structure, context)
+        except (Cancelled, InputError):
+            raise
+        except Exception as error:
+            sentence = f"stateview failed while learning {subject} ({describe_fault(error)}), and went on without them."
+            return replace(model, limitations=(*model.limitations, sentence))
+
+    return run
+
+
+_STAGES: Final = (
+    draft_plans,
+    _optional(learn_shaping, "projections and expansions"),
+    _optional(learn_queries, "list queries"),
+    _optional(learn_envelopes, "envelopes"),
+    check_plans,
+    _optional(learn_derivations, "derived views"),
+    _optional(learn_writes, "writes"),
+)
 
 
 @collector_paused()

@@ -25,7 +25,7 @@ Item = TypeVar("Item")
 _MOST_HIDDEN: Final = 24
 _ROUNDS: Final = 4
 _MOST_SPARE_LINES: Final = 120
-"""For each tool, beyond the lines that the state needs."""
+"""Beyond the lines that the state needs."""
 _ENTITY_BUDGET: Final = 20_000
 """The entities that all rounds together may learn again."""
 
@@ -46,7 +46,7 @@ def _hide_and_predict(model: Model, plan: Plan, context: Context) -> SelfTest | 
     hidden = _spread(spare, _MOST_HIDDEN * rounds // _ROUNDS)
     if not hidden:
         return None
-    lessons = _lessons(model, types)
+    lessons = _lessons(model, plan, types)
     outcomes: dict[int, tuple[bool, bool]] = {}
     for turn in context.progress.each("Self-test", range(rounds)):
         outcomes |= _predict(model, plan, hidden[turn::rounds], lessons, context)
@@ -83,8 +83,8 @@ def _related_types(model: Model, plan: Plan) -> set[str]:
     return {own}.union(*(link for link in links if own in link))
 
 
-def _lessons(model: Model, types: Collection[str]) -> set[int]:
-    """The initial reads of the types, with a bounded number of lines beyond those that show every entity."""
+def _lessons(model: Model, tested: Plan, types: Collection[str]) -> set[int]:
+    """The lines that show the types' entities, and a bounded number of the tested tool's other initial reads."""
     lessons: set[int] = set()
     for plan in model.plans.values():
         if plan.route and plan.route.type_id in types:
@@ -93,7 +93,8 @@ def _lessons(model: Model, types: Collection[str]) -> set[int]:
             ordinals = model.manifest.tools[plan.tool].ordinals
             others = [one for one in ordinals if one not in lines and model.timeline.moments[one].part is Part.INITIAL]
             lessons |= lines.difference(spare)
-            lessons.update(_spread(spare, _MOST_SPARE_LINES), _spread(others, _MOST_SPARE_LINES))
+            if plan is tested:
+                lessons.update(_spread(spare, _MOST_SPARE_LINES), _spread(others, _MOST_SPARE_LINES))
     return lessons
 
 

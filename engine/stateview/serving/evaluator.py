@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import PurePath
-from traceback import extract_tb
 from typing import Final
 
 from stateview.basis.calls import Call
+from stateview.basis.faults import describe_fault
 from stateview.basis.profile import Tier
 from stateview.model.model import Model
 from stateview.model.state import State
@@ -25,10 +24,7 @@ def evaluate(model: Model, state: State, call: Call, *, doubting: bool = True) -
     try:
         return _dispatch(model, state, call, doubting)
     except Exception as error:
-        # The error's own text may quote a captured value, so only its kind and place are told.
-        frame = extract_tb(error.__traceback__)[-1]
-        place = f"{PurePath(frame.filename).name}:{frame.lineno}"
-        message = f"stateview failed on this call ({type(error).__name__} at {place}). The state is unchanged."
+        message = f"stateview failed on this call ({describe_fault(error)}). The state is unchanged."
         return refusal("internal-error", message), state
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.books import BOOKS, MOSS, TIDES, doubts, plan_of, put, served
 
-DETAILED = [(f"/api/books/{book['id']}", {**book, "blurb": book["title"] * 2, "lent": False}) for book in BOOKS[:2]]
+DETAILED = [(f"/api/books/{book['id']}", {**book, "blurb": "xyz"[book["id"]] * 9, "lent": False}) for book in BOOKS[:2]]
 
 
 def test_a_field_that_every_recording_carried_is_required():

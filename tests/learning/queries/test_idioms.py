@@ -93,6 +93,7 @@ SYNTAXES = [
     'where={"year": {"$gte": @}}',
     'filters=[{"field": "year", "op": "gte", "value": @}]',
     '{"filter": {"year": {"gte": @}}}',
+    "q=(filters:!((col:year,opr:gte,value:@)))",
     '{"where": [["year", ">=", @]]}',
     "$filter=year ge @",
     "filter=year >= @",
@@ -279,3 +280,8 @@ def test_a_check_gets_the_same_response_without_the_doubts():
     api, call = api_of({"genre=poetry": POETRY}), Call("GET", "/api/books", (("genre", "drama"), ("mood", "calm")))
     doubted, plain = (evaluate(api.model, api.state, call, doubting=doubting)[0] for doubting in (True, False))
     assert (doubts(doubted), doubts(plain), plain.body) == (["unknown-parameter"], [], doubted.body)
+
+
+def test_a_page_larger_than_any_recorded_is_in_doubt():
+    api = api_of({f"limit={size}": BOOKS[:size] for size in (3, 5, 50)})
+    assert [doubts(ask(api, f"limit={size}")) for size in (40, 500)] == [[], ["unknown-parameter"]]

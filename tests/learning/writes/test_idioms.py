@@ -212,3 +212,13 @@ def test_a_sign_in_is_harmless_and_answered_as_recorded():
     served = served_after_list(library)
     answer = served.call("POST", "/api/login", {"user": "bo"})
     assert (answer.body, answer.source, answer.reason) == ({"welcome": True}, "recording", "harmless-write")
+
+
+def test_an_application_that_leaves_unsent_members_out_does_so_for_every_member():
+    library = Library(books(note=lambda n: f"Note {n}"))
+    library.create(NEW)
+    library.read(6)
+    assert library.served(strict=False).call("POST", "/api/books", {"title": "Low Tide"}).body == {
+        "id": 6,
+        "title": "Low Tide",
+    }

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, Final
 
 from stateview.learning.queries.fitting import AnySlot, Candidate, Fit
-from stateview.learning.queries.habits import CONVENTIONS, convention_candidates
+from stateview.learning.queries.habits import CONVENTIONS, convention_candidates, unseen_default_sizes
 from stateview.learning.queries.verdicts import Fault
 from stateview.model.bindings import (
     DEFAULT_LIMIT,
@@ -32,6 +32,7 @@ def find_rivals(fit: Fit) -> Rivals:
     """For each slot, the other values that the list's own recordings allow."""
     for slot in CONVENTIONS:
         fit.offer(slot, convention_candidates(slot))
+    fit.offer(DEFAULT_LIMIT, unseen_default_sizes(fit))
     rivals = {slot: fit.equals(slot) for slot in fit.costs}
     return {slot: found if slot in CONVENTIONS else found[:_MOST_RIVALS] for slot, found in rivals.items()}
 

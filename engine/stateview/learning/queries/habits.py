@@ -9,7 +9,7 @@ from typing import Final
 from stateview.learning.queries.fitting import AnySlot, Candidate, Fit
 from stateview.learning.queries.samples import Sample
 from stateview.model import bindings
-from stateview.model.bindings import COLLATION, DEFAULT_LIMIT, MAX_LIMIT, NULLS, NUMBERED_LIMIT, TIES, Choices
+from stateview.model.bindings import COLLATION, DEFAULT_LIMIT, MAX_LIMIT, NULLS, NUMBERED_LIMIT, TIES, Choices, Paging
 from stateview.serving.queries.vocabulary import hints
 from stateview.values.pointers import leaves, split
 
@@ -70,6 +70,7 @@ CONVENTIONS: Final[Mapping[AnySlot, Mapping[str, str]]] = {
 SIZES: Final = (DEFAULT_LIMIT, NUMBERED_LIMIT, MAX_LIMIT)
 
 _USUAL_SIZES: Final = (10, 20)
+_USUAL_DEFAULTS: Final = (20, 25, 30, 50, 100)
 _SIZES_TRIED: Final = 4
 
 
@@ -96,6 +97,14 @@ def size_candidates(fit: Fit, slot: AnySlot) -> Iterator[Candidate]:
     if slot is DEFAULT_LIMIT:
         for sample in touched[:_SIZES_TRIED]:
             yield from (Candidate(-0.2, size) for size in _echoed_sizes(sample))
+
+
+def unseen_default_sizes(fit: Fit) -> list[Candidate]:
+    """A list that takes a size may have a default just above all that was seen without one."""
+    if fit.value(DEFAULT_LIMIT) is not None or Paging("limit") not in fit.choices.values():
+        return []
+    longest = max((len(it.listed) for it in fit.touching(DEFAULT_LIMIT)), default=0)
+    return [Candidate(0.15, size) for size in _USUAL_DEFAULTS if size >= longest][:1]
 
 
 def _echoed_sizes(sample: Sample) -> Iterator[int]:

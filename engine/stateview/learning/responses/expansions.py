@@ -86,7 +86,7 @@ def explain(model: Model, expansion: Expansion, implied: Sequence[Relation]) -> 
     for candidate in (*implied, *(_joins(model, expansion, target) if target else ())):
         if all(_gives(candidate, sighting, state) for sighting in sightings):
             return _as_seen(candidate, expansion), state
-    if any(resolve(sighting.entity.fields, expansion.member) is not ABSENT for sighting in sightings):
+    if any(split(expansion.member)[0] in sighting.entity.fields for sighting in sightings):
         return _as_seen(_by_recorded_copies(expansion), expansion), state
     held = Relation(expansion.name, expansion.member, held=expansion.member)
     if target:

@@ -21,7 +21,7 @@ from stateview.values.exact import ABSENT, Json
 _URL: Final = re.compile(r"(https?://|/)[^\s?]*|[^\s?]*\?(\S*=.*|\S+)")
 _LINK_NAMES: Final = r".*(self|next|prev|first|last|current).*|(href|url|uri|link|id)"
 _RELATION: Final = re.compile("next|prev|first|last")
-_PUNCTUATION: Final = "!$'()*,/:;=?@[]{}|\"<>"
+_PUNCTUATION: Final = "!$'()*,/:;=?@[]{}|\"<>^"
 _ORDERS: Final[tuple[Literal["kept", "sorted", "last", "first"], ...]] = ("kept", "sorted", "last", "first")
 _ESCAPE: Final = re.compile("%[0-9A-F]{2}")
 
@@ -125,12 +125,14 @@ def _spellings(queries: Sequence[str]) -> tuple[list[str], list[bool]]:
     """Punctuation that no link shows is taken to be written like the rest."""
     text = "".join(part for query in queries for pair in query.split("&") for part in pair.split("=", 1))
     escaped = {unquote(escape) for escape in _ESCAPE.findall(text)}
-    bare = "".join(mark for mark in _PUNCTUATION + " " if mark in text)
+    bare = "".join(mark for mark in _PUNCTUATION if mark in text)
     unseen_bare = "".join(mark for mark in _PUNCTUATION if mark not in escaped)
     any_escaped = not escaped.isdisjoint(_PUNCTUATION)
     bares: list[str] = (
         [bare] if any_escaped and not bare else [bare, unseen_bare] if any_escaped or not bare else [unseen_bare]
     )
+    if " " in text:
+        return [marks + " " for marks in bares], [False]
     return bares, [False] if " " in escaped else [True] if "+" in text else [True, False]
 
 

@@ -117,7 +117,7 @@ def with_shared_keys(splits: Mapping[str, Representations], context: Context) ->
     return first_result(context.profile, _SHARINGS, splits) or dict(splits)
 
 
-def _as_for_the_other_tools(splits: Mapping[str, Representations]) -> dict[str, Representations]:
+def _as_for_the_other_tools(splits: Mapping[str, Representations]) -> dict[str, Representations] | None:
     """`?verbose=1` reshapes the list, so it reshapes an item too, though no item was read both ways."""
     keys = sorted(
         {key for split in splits.values() for key in split.query_keys if "=" not in key and key[0] != LEFT_OUT}
