@@ -1,6 +1,7 @@
 """A shelf of books for small captures."""
 
 from stateview.model.state import Entity
+from stateview.serving.writes.drafts import Draft
 from tests.support.har import Har
 from tests.support.learning import Served, learned
 
@@ -44,4 +45,6 @@ def put(stand_in, fields, collection="/api/books"):
 
 
 def remove(stand_in, entity_id, collection="/api/books"):
-    stand_in.state = stand_in.state.without_entity(stand_in.state.get(collection, str(entity_id)))
+    draft = Draft(stand_in.state)
+    draft.update([(draft.held(collection, str(entity_id)), None)])
+    stand_in.state = draft.state

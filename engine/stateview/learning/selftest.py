@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Final, TypeVar
+from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.limits import Budget
@@ -12,6 +12,7 @@ from stateview.basis.profile import Tier
 from stateview.capture.records import Capture
 from stateview.learning.driver import learn
 from stateview.learning.plans.checks import differences, sort_out
+from stateview.learning.queries.samples import spread
 from stateview.model.model import Model
 from stateview.model.plans import Line, Plan, SelfTest
 from stateview.model.timeline import Part
@@ -19,8 +20,6 @@ from stateview.serving.evaluator import evaluate
 from stateview.serving.queries.vocabulary import hints_at_paging
 from stateview.serving.ranking import named_values
 from stateview.serving.rules import Rule, first_result
-
-Item = TypeVar("Item")
 
 _MOST_HIDDEN: Final = 24
 _ROUNDS: Final = 4
@@ -43,9 +42,9 @@ def _hide_and_predict(model: Model, plan: Plan, context: Context) -> SelfTest | 
     held = sum(len(one.entities) for one in model.initial.collections.values() if one.type_id in types)
     spare = [line for line in _spare_lines(plan) if line.record.ordinal not in plan.replayed]
     rounds = min(_ROUNDS, len(spare), _ENTITY_BUDGET // max(held, 1))
-    hidden = _spread(spare, _MOST_HIDDEN * rounds // _ROUNDS)
-    if not hidden:
+    if not rounds:
         return None
+    hidden = spread(spare, _MOST_HIDDEN * rounds // _ROUNDS)
     lessons = _lessons(model, plan, types)
     outcomes: dict[int, tuple[bool, bool]] = {}
     for turn in context.progress.each("Self-test", range(rounds)):
@@ -94,7 +93,7 @@ def _lessons(model: Model, tested: Plan, types: Collection[str]) -> set[int]:
             others = [one for one in ordinals if one not in lines and model.timeline.moments[one].part is Part.INITIAL]
             lessons |= lines.difference(spare)
             if plan is tested:
-                lessons.update(_spread(spare, _MOST_SPARE_LINES), _spread(others, _MOST_SPARE_LINES))
+                lessons.update(spread(spare, _MOST_SPARE_LINES), spread(others, _MOST_SPARE_LINES))
     return lessons
 
 
@@ -115,13 +114,6 @@ def _spare_lines(plan: Plan) -> list[Line]:
 
 def _conditions(line: Line) -> int:
     return sum(not hints_at_paging(name) for name, _ in named_values(line.record.call))
-
-
-def _spread(items: Sequence[Item], count: int) -> list[Item]:
-    """At most `count` of them, evenly spaced."""
-    if len(items) <= count:
-        return list(items)
-    return [items[step * len(items) // count] for step in range(count)]
 
 
 _TESTS: Final = (Rule(Tier.EXTENDED, _hide_and_predict),)

@@ -50,7 +50,7 @@ def _find_origin(asked: str, records: Iterable[Record]) -> str | None:
 
 
 def _listed(counts: Counter[str]) -> str:
-    named = ", ".join(f"{origin} ({count:,})" for origin, count in counts.most_common(_NAMED_ORIGINS))
+    named = ", ".join(f"{origin} ({count or 'none'})" for origin, count in counts.most_common(_NAMED_ORIGINS))
     return named + (f" and {len(counts) - _NAMED_ORIGINS:,} more" if len(counts) > _NAMED_ORIGINS else "")
 
 

@@ -103,12 +103,6 @@ class State:
             return self.with_collection(replace(held, entities={entity.id: entity, **held.entities}))
         return self.with_collection(replace(held, entities={**held.entities, entity.id: entity}))
 
-    def without_entity(self, entity: Entity) -> State:
-        held = self.collections[entity.collection]
-        kept = dict(held.entities)
-        del kept[entity.id]
-        return self.with_collection(replace(held, entities=kept))
-
     def with_collection(self, collection: Collection) -> State:
         return replace(self, collections={**self.collections, collection.path: collection})
 

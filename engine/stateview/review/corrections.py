@@ -124,6 +124,8 @@ def _segment(override: Override) -> str | None:
 
 def _describe_role(parameter: str, value: str) -> str:
     role, _, fields = value.partition(":")
+    if parameter.startswith("("):
+        return f"Set the {parameter.strip('()')} to {value}"
     if role == "none":
         return f"Clear the role of {parameter}"
     named = ", ".join(dotted(field) if field.startswith("/") else field for field in fields.split(","))

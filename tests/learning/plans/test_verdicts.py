@@ -1,5 +1,5 @@
 from stateview.basis.overrides import Override, OverrideKind
-from stateview.learning.plans.checks import check_record
+from stateview.learning.plans.checks import compare_answer
 from tests.support.books import ATLAS, BOOKS, KELP, MOSS, TIDES, doubts, plan_of, put, served
 
 DRIFTING = [("/api/books?shelf=b", [{**MOSS, "title": "Fern"}]), ("/api/books", BOOKS)]
@@ -75,7 +75,7 @@ def test_one_odd_line_costs_the_plan_under_strict():
 def test_a_read_in_its_own_envelope_is_compared_by_entities_and_counts():
     api = served(("/api/books", {"total": 4, "items": BOOKS}), strict=True)
     record = api.model.capture.records[0]
-    assert check_record(api.model, api.state, record).passed
+    assert compare_answer(api.model, record, api.get(record.call.target)).passed
     put(api, {**MOSS, "id": 5})
-    check = check_record(api.model, api.state, record, own_envelope=True)
+    check = compare_answer(api.model, record, api.get(record.call.target), own_envelope=True)
     assert sorted(difference.pattern for difference in check.differences) == ["/items/*", "/total"]

@@ -4,6 +4,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
+from tests.support.books import remove
 from tests.support.bookshop import AUTHORS, BOOKS, TABLES, Shop
 from tests.support.learning import Served
 
@@ -105,7 +106,7 @@ def test_children_are_expanded_from_their_reference():
 
 def test_an_expansion_shows_the_live_entity():
     service = Served(shop(expanding(dict.__or__), ["/api/books/3?expand=author"]).model)
-    service.state = service.state.without_entity(service.state.get("/api/authors", "104"))
+    remove(service, 104, "/api/authors")
     assert service.get("/api/books/3?expand=author").body["author"] is None
 
 

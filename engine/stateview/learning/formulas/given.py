@@ -78,7 +78,8 @@ def _ordered(question: Question, array: Formula, *, likely: bool) -> Formula:
     keys = rewriting.sort_keys([*question.wants, *question.held])
     if not keys:
         return array
-    identity = join("", identity_member(next(filter(None, (*question.wants, *question.held)), [None])[0]) or "")
+    first = next(held[0] for held in (*question.wants, *question.held) if type(held) is list and held)
+    identity = join("", identity_member(first) or "")
     ordered = Formatted(array, "sorted", min(keys, key=lambda key: key[0] != identity))
     if not question.fits(array):
         return ordered
@@ -191,11 +192,8 @@ def _array_edits(offer: Offer, held: Read) -> Iterator[Formula]:
         return
     old = old if type(old) is list else []
     moved = next((one for one in (*new, *old) if (one in old) != (one in new)), None)
-    keys = (
-        [join("", name) for name in sorted(moved, key=lambda one: one != identity_member(moved))]
-        if (type(moved) is dict)
-        else [""]
-    )
+    members = sorted(moved, key=lambda one: (one != identity_member(moved), one)) if type(moved) is dict else []
+    keys = [join("", name) for name in members] or [""]
     yield from (Combined("excluding", held, offer.source, key) for key in keys)
     many = type(value) is list and bool(value)
     source = Read("item", "") if many else offer.source

@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import Final
 
+from stateview.manifest.words import singular
 from stateview.serving.queries.vocabulary import words
 from stateview.values.pointers import Pointer, split
 
@@ -22,14 +23,6 @@ class Likeness(enum.IntEnum):
     RENAMED = 2
     """`author_id` and `author`, or `dueDate` and `due_date`."""
     SAME = 3
-
-
-def singular(word: str) -> str:
-    if word.endswith("ies"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "uses", "xes", "ches", "shes")):
-        return word[:-2]
-    return word if word.endswith(("ss", "us", "is")) else word.removesuffix("s")
 
 
 @lru_cache(maxsize=8192)

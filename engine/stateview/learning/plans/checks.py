@@ -8,10 +8,8 @@ from dataclasses import replace
 from stateview.capture.records import Record
 from stateview.model.model import Model
 from stateview.model.plans import Check, Plan
-from stateview.model.state import State
 from stateview.model.types import Route
 from stateview.serving.answers import Answer
-from stateview.serving.evaluator import evaluate
 from stateview.values.diff import Difference, by_identity_name, diff
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
@@ -19,12 +17,6 @@ from stateview.values.pointers import Pointer, join, split
 
 STATUS: Pointer = "status"
 """The pointer of a difference in the status. It is no JSON pointer, so it cannot name a member."""
-
-
-def check_record(model: Model, state: State, record: Record, *, own_envelope: bool = False) -> Check:
-    """Whether serving gives this recorded read on this state."""
-    answer = evaluate(model, state, record.call, doubting=False)[0]
-    return compare_answer(model, record, answer, own_envelope=own_envelope)
 
 
 def compare_answer(model: Model, record: Record, answer: Answer, *, own_envelope: bool = False) -> Check:

@@ -110,7 +110,7 @@ def unseen_default_sizes(fit: Fit) -> list[Candidate]:
 def _echoed_sizes(sample: Sample) -> Iterator[int]:
     """An envelope that says `"limit": 20` beside fewer entities names a default that no line had to show."""
     for pointer, value in leaves(sample.line.record.response.value):
-        if type(value) is int and value > len(sample.listed) and value != sample.total:
+        if pointer and type(value) is int and value > len(sample.listed) and value != sample.total:
             name = split(pointer)[-1]
             if "limit" in hints(name) and name.lower() not in ("count", "length", "rows", "num"):
                 yield value

@@ -59,7 +59,7 @@ class Search:
         return self.directly(column) or self.by_cases(column)
 
     def directly(self, column: Column) -> list[x.Expression]:
-        return _best(self._members, column)
+        return _best(self._members, column) if column.cells else []
 
     def by_cases(self, column: Column) -> list[x.Expression]:
         return _beside_a_blank(column, self.explain) or self._two_ways(column) or _either_constant(column)
@@ -122,7 +122,7 @@ def _either_constant(column: Column) -> list[x.Expression]:
     """206 for a partial list and 200 for a whole one. Any other member must show each value twice."""
     if len(set(map(freeze, column.values))) != 2:
         return []
-    usual = min(column.values) if column.names == ("status",) else column.values[0]
+    usual = min(column.values) if column.names == ("status",) and column.kinds == {int} else column.values[0]
     odd = next(value for value in column.values if not same(value, usual))
     mask = column.mask_of(odd)
     if column.names != ("status",) and min(mask.bit_count(), (column.mask ^ mask).bit_count()) < 2:

@@ -13,7 +13,7 @@ from stateview.serving.queries.vocabulary import is_random
 from stateview.values.clocks import read_clock
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
-from stateview.values.pointers import Pointer, dotted, join
+from stateview.values.pointers import Pointer, dotted, join, within
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +51,9 @@ def find_changes(
         crossing
         for crossing in changes.crossings
         if (crossing.views, crossing.field) not in differing_views
-        and not (crossing.field and any(is_within(crossing.field, own) for own in moving))
+        and not (crossing.field and any(within(crossing.field, own) for own in moving))
     ]
     return changes
-
-
-def is_within(pointer: Pointer, outer: Pointer) -> bool:
-    return pointer == outer or pointer.startswith(outer + "/")
 
 
 def changed_fields(old: JsonObject, new: JsonObject, pointer: Pointer = "") -> Iterator[tuple[Pointer, Json, Json]]:

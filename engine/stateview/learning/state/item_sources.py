@@ -89,7 +89,7 @@ def _lists(source: Source, surely_item: bool) -> bool:
     if "0" in split(source.pointer):
         several = any(len(main_list(body) or ()) > 1 for body in bodies)
         return several or not surely_item or not sounds_like_identity(field)
-    frame = not source.pointer and all(len(body) <= 6 and main_list(body) is not None for body in bodies if body)
+    frame = not source.pointer and all(main_list(body) is not None and len(body) <= 6 for body in bodies if body)
     return frame and not surely_item
 
 

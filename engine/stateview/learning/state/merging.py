@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from stateview.learning.state.changes import changed_fields, is_within
+from stateview.learning.state.changes import changed_fields
 from stateview.learning.structure import Reading
 from stateview.model.state import Entity
 from stateview.model.types import Route
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
-from stateview.values.pointers import Pointer, replaced, resolve
+from stateview.values.pointers import Pointer, replaced, resolve, within
 
 Merged: TypeAlias = dict[str, dict[str, Entity]]
 """By collection and id, in order of first sighting."""
@@ -118,6 +118,6 @@ def _combine(entity: Entity, views: Sequence[_View], volatile: Sequence[Pointer]
 def _without_volatile(differing: JsonObject, fields: JsonObject, volatile: Sequence[Pointer]) -> JsonObject:
     def is_stable(name: str) -> bool:
         changes = changed_fields({name: differing[name]}, {name: fields[name]})
-        return not all(any(is_within(changed, own) for own in volatile) for changed, _, _ in changes)
+        return not all(any(within(changed, own) for own in volatile) for changed, _, _ in changes)
 
     return {name: value for name, value in differing.items() if is_stable(name)} if volatile else differing

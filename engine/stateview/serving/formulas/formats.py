@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import html
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal, InvalidOperation, localcontext
@@ -16,6 +15,7 @@ from stateview.values.clocks import Spelling, read_clock, spell
 from stateview.values.equality import freeze
 from stateview.values.exact import ABSENT, Json, as_text, is_number, loads
 from stateview.values.pointers import Pointer, resolve
+from stateview.values.text import unaccented
 
 DAY: Final = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _NUMERAL: Final = re.compile(r"-?\d{1,40}(\.\d{1,40})?", re.ASCII)
@@ -48,7 +48,7 @@ def order_key(value: Json, folded: bool = False) -> tuple[int, Decimal, str]:
         return 0, Decimal(0), ""
     if (number := as_decimal(value)) is not None:
         return 1, number, ""
-    return 2, Decimal(0), _unaccented(as_text(value)).casefold() if folded else as_text(value)
+    return 2, Decimal(0), unaccented(as_text(value)) if folded else as_text(value)
 
 
 def stamp(seconds: Decimal | float, spelling: Spelling | None) -> Json:
@@ -59,12 +59,8 @@ def _on_text(change: Callable[[str, Json], Json]) -> Callable[[Json, Json], Json
     return lambda value, argument: change(value, argument) if type(value) is str else ABSENT
 
 
-def _unaccented(text: str) -> str:
-    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
-
-
 def _slug(text: str, separator: str) -> str:
-    return separator.join(re.findall(r"[^\W_]+", re.sub("['’]", "", _unaccented(text).lower())))
+    return separator.join(re.findall(r"[^\W_]+", re.sub("['’]", "", unaccented(text))))
 
 
 def _decimals(value: Json, places: int) -> Json:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -11,6 +10,7 @@ from typing import Final, TypeAlias
 
 from stateview.values.clocks import read_clock
 from stateview.values.exact import Json, LongNumber
+from stateview.values.text import unaccented
 
 Number: TypeAlias = int | float | Decimal
 
@@ -65,17 +65,9 @@ def _ascii_lower(text: str) -> str:
     return text.lower() if text.isascii() else text.translate(_ASCII_LOWER)
 
 
-def _unaccented(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    return "".join(
-        letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter)
-    ).lower()
-
-
 def _dictionary(text: str) -> str:
     """Punctuation, digits, then letters; accents and then case only break ties."""
-    plain = _unaccented(text)
+    plain = unaccented(text)
     if plain.replace(" ", "").isalnum():
         primary = plain.replace(" ", "\0 ")
     else:
@@ -84,7 +76,7 @@ def _dictionary(text: str) -> str:
 
 
 def _letters_only(text: str) -> str:
-    plain = _unaccented(text).replace(" ", "")
+    plain = unaccented(text).replace(" ", "")
     return (plain if plain.isalnum() else _NOT_ALPHANUMERIC.sub("", plain)) + _LEVEL + _dictionary(text)
 
 
@@ -92,7 +84,7 @@ FOLDINGS: Final[Mapping[str, Callable[[str], str]]] = {
     "exact": str,
     "unicode": str.lower,
     "ascii": _ascii_lower,
-    "accents": _unaccented,
+    "accents": unaccented,
 }
 
 COLLATIONS: Final[Mapping[str, Callable[[str], str]]] = {
@@ -100,6 +92,6 @@ COLLATIONS: Final[Mapping[str, Callable[[str], str]]] = {
     "caseless": str.lower,
     "dictionary": _dictionary,
     "ascii-caseless": _ascii_lower,
-    "accentless": _unaccented,
+    "accentless": unaccented,
     "letters-only": _letters_only,
 }

@@ -82,10 +82,6 @@ class Draft:
         self.state = self.state.with_document(after)
         self._changes[after.path, ""] = Change("document", None, after.path, after.tool, before.value, after.value)
 
-    def open_collection(self, type_id: str, path: str) -> None:
-        if path not in self.state.collections:
-            self._store(Collection(type_id, path, {}, complete=True))
-
     def leave_doubts(self, doubts: Iterable[tuple[str, Doubt]]) -> None:
         for type_id, doubt in doubts:
             left = self.state.doubts.get(type_id, ())
