@@ -48,13 +48,9 @@ class TimelinePane(Pane[Entry]):
         for held in self.model.types.values():
             if held.bound and held.bound.ordinals and held.bound.ordinals[0] in moments:
                 ended.setdefault(held.bound.ordinals[0], []).append(held)
-        if not ended:
-            return Listing(list(moments))
-        entries: list[Entry] = []
-        for ordinal in moments:
-            if ordinal in ended:
-                entries.append(Bound(ordinal, ended[ordinal]))
-            entries.append(ordinal)
+        entries: list[Entry] = list(moments)
+        for ordinal, types in ended.items():
+            entries.insert(entries.index(ordinal), Bound(ordinal, types))
         return Listing(entries)
 
     def link(self, item: Entry) -> Link:
