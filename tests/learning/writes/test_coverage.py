@@ -119,3 +119,13 @@ def test_a_sorted_list_fixes_the_position_only_through_a_tie():
     served = library.served()
     served.call("POST", "/api/books", NEW)
     assert served.get("/api/books").body[0]["id"] == 6
+
+
+def test_a_page_that_a_delete_shifts_is_held_against_that_delete_alone():
+    library = Library()
+    library.list("?window=first", library.rows[:2])
+    library.update(5, {"title": "Wharves"})
+    library.read(5)
+    library.remove(1)
+    library.list("?window=first", library.rows[:2])
+    assert library.verdicts() == {UPDATE: None, DELETE: "contradicted"}

@@ -95,11 +95,10 @@ def _by_entity(hearing: Hearing, about: Address | None, differences: Sequence[Di
 
 
 def _shifting(hearing: Hearing, differences: Sequence[Difference]) -> list[Touch]:
-    """Of two entities that changed places, the diff may call the unwritten one moved."""
-    if any(difference.kind != "moved" for difference in differences):
-        return []
+    """An unwritten entity seems to move when a written one does, and joins a page that a deleted one left."""
     line = hearing.event.record.call.line
-    return [touch for one in hearing.served for touch in _unmatched(hearing.touches.get(one, ()), line)]
+    fresh = [touch for one in hearing.covered for touch in _unmatched(hearing.touches.get(one, ()), line)]
+    return fresh if all(one.kind == "moved" for one in differences) else [touch for touch in fresh if touch.moves]
 
 
 def _in_counts(hearing: Hearing, differences: Sequence[Difference]) -> bool:
@@ -113,7 +112,7 @@ def _by_field(hearing: Hearing, about: Address | None, differences: Sequence[Dif
     members = hearing.members(differences) if about else None
     if about is None or members is None:
         unsure = hearing.answer.doubts and hearing.answer.view == "list"
-        slight = about is None or all(difference.kind == "moved" for difference in differences)
+        slight = about not in hearing.touches or all(difference.kind == "moved" for difference in differences)
         return (
             [] if unsure or slight or _is_tombstone(hearing, differences) else _by_entity(hearing, about, differences)
         )
