@@ -127,3 +127,9 @@ def test_an_override_decides_a_segment_either_way():
 
     assert decided("/api/teams/red", "parameter") == ["/api/teams/{id}"]
     assert decided("/api/reports/2026", "literal") == ["/api/reports/2026"]
+
+
+def test_without_prefix_variance_a_route_that_only_one_sibling_has_stays_literal():
+    paths = ["/api/plugins/p1/health", "/api/plugins/p2/health", "/api/plugins/p1/metrics"]
+    assert templates(paths, strict=True, template_rules=frozenset({"sibling-variance"}))[1] == paths[2]
+    assert templates(paths, strict=True)[1] == "/api/plugins/{plugin_id}/metrics"

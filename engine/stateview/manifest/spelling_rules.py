@@ -112,7 +112,21 @@ def sibling_variance(node: Node, trail: Trail, cautious: bool = False) -> None:
     if segments and not (cautious and _unlike(node, segments)):
         parameter = Parameter(f"{noun_of(above)}_id".lstrip("_"))
         sentence = f"{parameter} is a parameter because routes that are otherwise equal differ there by an id."
+        own = Node() if cautious else _take_own_routes(node, segments, by_route)
         node.promote(segments, parameter, "sibling-variance", sentence)
+        node.absorb(own)
+
+
+def _take_own_routes(node: Node, segments: list[str], by_route: dict[RouteKey, list[str]]) -> Node:
+    """A route that only one sibling has does not vary. It is for `prefix-variance` to join it."""
+    own = Node()
+    for (method, tail), group in by_route.items():
+        if len(sharing := set(group).intersection(segments)) == 1:
+            trail = (sharing.pop(), *tail)
+            holder = node.reach(trail)
+            own.reach(trail).records += [record for record in holder.records if record.call.method == method]
+            holder.records = [record for record in holder.records if record.call.method != method]
+    return own
 
 
 def _id_like(siblings: list[str], under_plural: bool) -> list[str]:
