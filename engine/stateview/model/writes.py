@@ -68,6 +68,8 @@ class Reply:
     open: bool = False
     """It also shows members that no recorded write had."""
     hidden: tuple[str, ...] = ()
+    expected: tuple[str, ...] = ()
+    """The members that every recorded answer showed. An answer that lacks one names a doubt."""
     rules: tuple[FieldRule, ...] = ()
     header_rules: tuple[FieldRule, ...] = ()
 

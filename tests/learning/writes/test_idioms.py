@@ -222,3 +222,12 @@ def test_an_application_that_leaves_unsent_members_out_does_so_for_every_member(
         "id": 6,
         "title": "Low Tide",
     }
+
+
+def test_an_answer_that_lacks_what_only_item_reads_show_says_so():
+    library = Library(item=lambda row: row | {"blurb": "xyzuv"[row["id"] - 1] * 9})
+    library.update(1, {"title": "Tide Tables"})
+    library.read(1)
+    served = library.served(strict=False)
+    answers = [served.call("PATCH", f"/api/books/{number}", {"title": "Chains"}) for number in (2, 4)]
+    assert [codes(answer) for answer in answers] == [set(), {"missing-field"}]

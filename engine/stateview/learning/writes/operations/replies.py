@@ -29,6 +29,8 @@ def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
     usual = max(forms, key=forms.count)
     examples = [example for example, form in zip(examples, forms, strict=True) if form == usual]
     reply = _with_members(history, Reply(examples[0].event.ordinal, usual[2]), examples)
+    for rule in history.model.profile.pick(_EXPECTATIONS):
+        reply = replace(reply, expected=rule.apply(history, reply, examples))
     headers = [Row(one.scope(), served_headers(one.event.record), {}) for one in examples]
     reply = replace(reply, header_rules=overlay_rules(history.model, headers))
     if examples[0].answer is ABSENT:
@@ -41,6 +43,17 @@ def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
     for caution in history.model.profile.pick(_CAUTIONS):
         rules = tuple(caution.apply(reply, rule, examples) for rule in rules)
     return replace(reply, rules=rules)
+
+
+def _always_shown(history: History, reply: Reply, examples: Sequence[Example]) -> tuple[str, ...]:
+    """Apart from those that some read leaves out."""
+    if reply.pointer is None or examples[0].kind == "create":
+        return ()
+    type_id = examples[0].target.type_id
+    plans = [plan for plan in history.model.plans.values() if plan.route and plan.route.type_id == type_id]
+    optional = {name for plan in plans for name in plan.fields if name not in plan.required_fields}
+    shown = [resolve(example.answer, reply.pointer) for example in examples]
+    return tuple(sorted(set(reply.members).intersection(*shown) - optional))
 
 
 def overlay_rules(model: Model, rows: Sequence[Row]) -> tuple[FieldRule, ...]:
@@ -83,3 +96,4 @@ def _with_members(history: History, reply: Reply, examples: Sequence[Example]) -
 
 
 _CAUTIONS: Final = (Rule(Tier.EXTENDED, _guessed),)
+_EXPECTATIONS: Final = (Rule(Tier.EXTENDED, _always_shown),)
