@@ -55,6 +55,8 @@ def study(tool: str, observations: Sequence[Observation], search: Search, volati
         if address[:-1] not in opened:
             continue
         outlined, whole = _columns(address, observations, conditions, search)
+        if not whole.cells:
+            continue
         if address in volatile:
             options[address] = [x.Recorded(whole.values[0], volatile=True)]
         elif {dict, list} & whole.kinds and (found := search.as_a_whole(whole)):
