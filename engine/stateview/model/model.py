@@ -32,3 +32,7 @@ class Model:
     unknowns: tuple[str, ...] = ()
     overrides: tuple[Override, ...] = ()
     """The corrections that it was learned under."""
+
+    def plans_of(self, type_id: str | None) -> list[Plan]:
+        """Those of the tools that show the type."""
+        return [plan for plan in self.plans.values() if plan.route and plan.route.type_id == type_id]

@@ -16,7 +16,7 @@ from stateview.model.types import Route
 from stateview.values.clocks import Spelling
 from stateview.values.diff import Difference
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text
-from stateview.values.pointers import Pointer
+from stateview.values.pointers import Pointer, join
 
 Shape: TypeAlias = Literal["item", "list", "document", "recorded"]
 Membership: TypeAlias = Literal["all", "recorded", "query"]
@@ -163,6 +163,12 @@ class Plan:
     """The document may change when an entity is written."""
     cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """Indexes that serving builds. A changed plan starts with none."""
+
+    @property
+    def count_pointers(self) -> list[Pointer]:
+        """Its counters and totals. A top-level one is published by its bare name."""
+        names = (*self.counters, *(self.query.totals if self.query else ()))
+        return [name if name.startswith("/") else join("", name) for name in names]
 
     @property
     def result(self) -> Literal["passes", "waived", "untested", "fails", "recorded"]:

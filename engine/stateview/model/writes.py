@@ -36,8 +36,6 @@ class Target:
     """What stands before the key in a query value, as in `?id=eq.7`."""
     action: bool = False
     """The path names a verb, so that the body is not in the entity's form."""
-    upserts: bool = False
-    """The call creates the entity that it names, or updates it if that is held."""
 
     @property
     def type_id(self) -> str | None:

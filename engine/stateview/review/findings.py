@@ -19,6 +19,7 @@ from stateview.serving.responses import unshaped
 from stateview.values.diff import Difference
 from stateview.values.exact import ABSENT, Json, dumps
 from stateview.values.pointers import split
+from stateview.values.text import shortened
 
 Cause: TypeAlias = Literal[
     "status",
@@ -203,5 +204,4 @@ class Inquiry:
 
 
 def _brief(value: Json) -> str:
-    text = "" if value is ABSENT else dumps(value).decode()
-    return text if len(text) <= 40 else text[:39] + "…"
+    return "" if value is ABSENT else shortened(dumps(value).decode(), 40)

@@ -114,7 +114,7 @@ def segment_text(override: Override) -> str:
 
 
 def _for_type(model: Model, type_id: str, pointer: Pointer | None) -> list[Override]:
-    plan = next((plan for plan in model.plans.values() if plan.route and plan.route.type_id == type_id), None)
+    plan = next(iter(model.plans_of(type_id)), None)
     if plan is None:
         return []
     entity_type = model.types[type_id]

@@ -128,7 +128,7 @@ class TypesPane(Pane[Link]):
 
     def _tools(self, held: EntityType) -> list[Row]:
         model = self.model
-        plans = [plan for plan in model.plans.values() if plan.route and plan.route.type_id == held.id]
+        plans = model.plans_of(held.id)
         writes = [write for write in model.writes.values() if write.type_id == held.id]
         marks: list[tuple[str, Span, str]] = [
             (plan.tool, glyph_of(plan), plan.attempted or plan.shape) for plan in plans

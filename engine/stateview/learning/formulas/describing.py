@@ -10,6 +10,7 @@ from stateview.serving.formulas.formats import FORMATS
 from stateview.serving.formulas.operators import OPERATORS
 from stateview.values.exact import Json, as_text, dumps
 from stateview.values.pointers import dotted
+from stateview.values.text import shortened
 
 _LONGEST_VALUE: Final = 40
 _PLACES: Final = {
@@ -29,8 +30,7 @@ def describe(formula: f.Formula) -> str:
 
 
 def _value(value: Json) -> str:
-    text = dumps(value, sort_keys=True).decode()
-    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 1] + "…"
+    return shortened(dumps(value, sort_keys=True).decode(), _LONGEST_VALUE)
 
 
 def _read(read: f.Read) -> str:

@@ -27,9 +27,9 @@ def compare_answer(model: Model, record: Record, answer: Answer, *, own_envelope
     plan = model.plans[model.manifest.matches[record.ordinal].tool.name]
     found = differences(model, plan, record, answer)
     if own_envelope and plan.route and found:
-        counts = [*plan.counters, *(plan.query.totals if plan.query else ())]
-        kept = [STATUS, plan.route.pointer, *(name if name.startswith("/") else join("", name) for name in counts)]
-        found = [one for one in found if _under_any(one.pointer, kept) and not _only_one_has(one, kept[2:])]
+        counts = plan.count_pointers
+        kept = [STATUS, plan.route.pointer, *counts]
+        found = [one for one in found if _under_any(one.pointer, kept) and not _only_one_has(one, counts)]
     volatile = model.types[plan.route.type_id].volatile_fields if plan.route else ()
     return sort_out(replace(plan, volatile_fields=volatile) if found else plan, record, answer, found)
 

@@ -26,7 +26,7 @@ def completeness(listing: Listing, profile: Profile) -> tuple[bool, Evidence | N
     most, largest = max(totals, key=lambda pair: pair[0])
     if most > held:
         sentence = f"{listing.path} is incomplete: {held:,} of at least {most:,} entities were recorded."
-        return False, Evidence("incomplete", sentence, _cited(largest))
+        return False, Evidence("incomplete", sentence, largest.cited)
     unconditional = _without_conditions(runs)
     proof = next(
         (run for total, run in totals if run in unconditional and (total == held > 0 or _is_all(run, runs, profile))),
@@ -34,10 +34,10 @@ def completeness(listing: Listing, profile: Profile) -> tuple[bool, Evidence | N
     )
     if proof and (len(proof.ids) == held or _total(proof, profile) == held or _rest_is_known(proof, runs, profile)):
         return True, Evidence(
-            "complete", f"{listing.path} is complete with {counted(held, 'entity', 'entities')}.", _cited(proof)
+            "complete", f"{listing.path} is complete with {counted(held, 'entity', 'entities')}.", proof.cited
         )
     return False, Evidence(
-        "incomplete", f"{listing.path} may be incomplete: no line shows where it ends.", _cited(runs[0])
+        "incomplete", f"{listing.path} may be incomplete: no line shows where it ends.", runs[0].cited
     )
 
 
@@ -108,7 +108,3 @@ def _without_conditions(runs: Sequence[Run]) -> set[Run]:
 
 def _total(run: Run, profile: Profile) -> int | None:
     return extent(run.pages[0].reading.record, run.route.pointer, profile).total
-
-
-def _cited(run: Run) -> tuple[int, ...]:
-    return tuple(page.reading.record.ordinal for page in run.pages[:8])

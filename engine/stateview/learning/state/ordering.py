@@ -70,17 +70,11 @@ def _unsorted(listing: Listing) -> list[Run]:
     return sorted(runs, key=lambda run: (run.is_ranked, -len(run.ids)))
 
 
-def _cited(run: Run) -> tuple[int, ...]:
-    return tuple(page.reading.record.ordinal for page in run.pages[:8])
-
-
 def _whole_run(listing: Listing) -> Order | None:
     """Unsorted pages that together list every entity."""
     for run in _unsorted(listing)[:1]:
         if listing.entities.keys() <= set(run.ids):
-            return run.ids, Evidence(
-                "joined-pages", f"{listing.path} has the order of its unsorted pages.", _cited(run)
-            )
+            return run.ids, Evidence("joined-pages", f"{listing.path} has the order of its unsorted pages.", run.cited)
     return None
 
 
@@ -101,7 +95,7 @@ def _rising_field(listing: Listing) -> Order | None:
             way = "falling" if descends else "rising"
             sentence = f"{listing.path} is in {way} order of `{dotted(field)}`, as every unsorted line is."
             ordered = sorted(_interleaved(runs, listing), key=values.__getitem__, reverse=descends)  # type: ignore[arg-type]
-            return ordered, Evidence("rising-field", sentence, _cited(runs[0]), field)
+            return ordered, Evidence("rising-field", sentence, runs[0].cited, field)
     return None
 
 
@@ -158,7 +152,7 @@ def _partial_runs(listing: Listing) -> Order | None:
     sentence = (
         f"{listing.path} keeps the order of its longest unsorted run, with the other entities beside their neighbours."
     )
-    return _interleaved(runs, listing), Evidence("joined-runs", sentence, _cited(runs[0]))
+    return _interleaved(runs, listing), Evidence("joined-runs", sentence, runs[0].cited)
 
 
 ORDER_RULES: Final = (

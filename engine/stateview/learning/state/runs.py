@@ -35,6 +35,10 @@ class Run:
     """It searches, so its order may be by relevance."""
     pages: list[Page] = field(default_factory=list)
 
+    @property
+    def cited(self) -> tuple[int, ...]:
+        return tuple(page.reading.record.ordinal for page in self.pages[:8])
+
     @cached_property
     def ids(self) -> list[str]:
         """In the order of the pages. The longest run of one page size leads, and the others add what it lacks."""

@@ -126,7 +126,7 @@ class History:
 
     def members(self, type_id: str) -> frozenset[str]:
         """The members that reads of the type have shown."""
-        plans = [plan for plan in self.model.plans.values() if plan.route and plan.route.type_id == type_id]
+        plans = self.model.plans_of(type_id)
         return frozenset().union(*self.sample(type_id), *(plan.fields for plan in plans))
 
     def unique_fields(self, type_id: str) -> list[Pointer]:

@@ -12,6 +12,7 @@ from stateview.review.compare.outcomes import Kind, Outcome
 from stateview.serving.answers import Answer
 from stateview.values.diff import Difference, diff
 from stateview.values.exact import Json, dumps
+from stateview.values.text import shortened
 
 _COUNT_HEADER = re.compile(r"total|^content-range$|^x-.*count$")
 _PAGING_LINK = re.compile(r'<[^>?]*\??([^>]*)>;\s*rel="?(next|prev|previous|first|last)\b')
@@ -64,8 +65,7 @@ def _describe(difference: Difference) -> str:
 
 
 def _quote(value: Json) -> str:
-    text = dumps(value).decode()
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+    return shortened(dumps(value).decode(), _LONGEST_QUOTE)
 
 
 def _header_difference(record: Record, answer: Answer) -> str | None:

@@ -64,8 +64,7 @@ def _is_excused(hearing: Hearing, about: Address | None, differences: Sequence[D
         return about in hearing.touches and members <= ledger.stamped.get(subject, set())
     if hearing.event.route is None or hearing.event.route.kind == "item":
         return about is None and any(ledger.is_unknown(subject, one) for one in hearing.sole)
-    others = [one for one in hearing.disputes if one is not None]
-    if about is None and any(hearing.members(hearing.disputes[one]) is None for one in others):
+    if about is None and any(_moved(hearing)):
         return True
     shifts = about is None or about not in hearing.touches
     return shifts and (ledger.is_unknown(f"{subject} members", line) or any(map(hearing.touches.get, _moved(hearing))))
@@ -79,13 +78,17 @@ def _unmatched(touches: Sequence[Touch], witness: Hashable) -> list[Touch]:
     return [touch for touch in touches if witness not in touch.matched]
 
 
+def _newly_covered(hearing: Hearing) -> list[Touch]:
+    line = hearing.event.record.call.line
+    return [touch for one in hearing.covered for touch in _unmatched(hearing.touches.get(one, ()), line)]
+
+
 def _by_entity(hearing: Hearing, about: Address | None, differences: Sequence[Difference]) -> list[Touch]:
     """The writes to what differs that this kind of read has not agreed with before."""
     line = hearing.event.record.call.line
     if about is None:
         moving = [touch for own in hearing.touches.values() for touch in _unmatched(own, line) if touch.moves]
-        covered = [touch for one in hearing.covered for touch in _unmatched(hearing.touches.get(one, ()), line)]
-        return moving if _in_counts(hearing, differences) and moving else covered
+        return moving if _in_counts(hearing, differences) and moving else _newly_covered(hearing)
     touches, members = hearing.touches.get(about, ()), hearing.members(differences)
     if members is None:
         fresh = _unmatched(_standing(touches), line) or _shifting(hearing, differences)
@@ -96,14 +99,12 @@ def _by_entity(hearing: Hearing, about: Address | None, differences: Sequence[Di
 
 def _shifting(hearing: Hearing, differences: Sequence[Difference]) -> list[Touch]:
     """An unwritten entity seems to move when a written one does, and joins a page that a deleted one left."""
-    line = hearing.event.record.call.line
-    fresh = [touch for one in hearing.covered for touch in _unmatched(hearing.touches.get(one, ()), line)]
+    fresh = _newly_covered(hearing)
     return fresh if all(one.kind == "moved" for one in differences) else [touch for touch in fresh if touch.moves]
 
 
 def _in_counts(hearing: Hearing, differences: Sequence[Difference]) -> bool:
-    plan = hearing.plan
-    counts = {"/" + name.removeprefix("/") for name in (*plan.counters, *(plan.query.totals if plan.query else ()))}
+    counts = hearing.plan.count_pointers
     return any(difference.pointer in counts for difference in differences)
 
 
@@ -165,7 +166,7 @@ def _by_a_match(hearing: Hearing, disputes: _Disputes) -> list[Address]:
 def _by_what_agrees(hearing: Hearing, disputes: _Disputes) -> list[Address]:
     """Each covered entity that is where the read has it, and one whose write shows only in a total or a page."""
     agreeing = [one for one in hearing.covered if one not in disputes or hearing.members(disputes[one]) is not None]
-    if hearing.answer.view != "list" or any(one is None or one in set(_moved(hearing)) for one in disputes):
+    if hearing.answer.view != "list" or not disputes.keys().isdisjoint((None, *_moved(hearing))):
         return agreeing
     unseen = [one for one, own in hearing.touches.items() if not own[-1].matched and one not in agreeing]
     return [*agreeing, *(one for one in unseen[-_COUNTERFACTUALS:] if _made_a_difference(hearing, one))]
@@ -179,7 +180,7 @@ def _made_a_difference(hearing: Hearing, address: Address) -> bool:
         draft.update([(held, earlier)])
     elif earlier:
         draft.state = draft.state.with_entity(earlier, first=True)
-    without = evaluate(hearing.model, draft.state, hearing.event.record.call)[0]
+    without = evaluate(hearing.model, draft.state, hearing.event.record.call, doubting=False)[0]
     return not same(without.body, hearing.answer.body) or without.headers != hearing.answer.headers
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Final
 
 from stateview.basis.profile import Tier
@@ -66,7 +67,10 @@ class _Play:
     def __init__(self, outcome: Outcome, history: History, examples: Examples, arrays: SortedArrays) -> None:
         self._outcome, self._history, self._examples, self._arrays = outcome, history, examples, arrays
         self._state, self._ledger = outcome.model.initial, Ledger()
-        self._roots = roots(outcome.model.manifest, outcome.model.capture)
+
+    @cached_property
+    def _roots(self) -> Mapping[str, Hashable]:
+        return roots(self._outcome.model.manifest, self._outcome.model.capture)
 
     def write(self, event: Event) -> None:
         plan = self._outcome.model.writes[event.tool]

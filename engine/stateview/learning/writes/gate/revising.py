@@ -19,7 +19,7 @@ from stateview.values.pointers import join
 
 
 def _revised(model: Model, type_id: str, revise: Callable[[Plan], Plan]) -> Model:
-    own = {plan.tool: revise(plan) for plan in model.plans.values() if plan.route and plan.route.type_id == type_id}
+    own = {plan.tool: revise(plan) for plan in model.plans_of(type_id)}
     return replace(model, plans={**model.plans, **own})
 
 

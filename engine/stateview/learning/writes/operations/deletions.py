@@ -65,6 +65,6 @@ def _left_out(history: History, event: Event, delete: Example, orphan: Entity) -
     """A list without conditions would have shown it."""
     if event.route is None or event.route.type_id != orphan.type_id or event.reading is None:
         return False
-    selection = evaluate(history.model, delete.state, event.record.call)[0].selection
+    selection = evaluate(history.model, delete.state, event.record.call, doubting=False)[0].selection
     listed = selection is not None and not selection.narrowed and orphan.id in (one.id for one in selection.entities)
     return listed and not event.route.key and orphan.id not in event.reading.ids

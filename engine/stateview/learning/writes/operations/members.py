@@ -57,7 +57,7 @@ def _always_shown(history: History, operation: Operation, examples: Sequence[Exa
     route, wrapper = examples[0].target.route, examples[0].target.wrapper
     if operation.kind != "create" or route is None:
         return
-    plans = (plan for plan in history.model.plans.values() if plan.route and plan.route.type_id == route.type_id)
+    plans = history.model.plans_of(route.type_id)
     shown = {join("", name) for plan in plans for name in plan.required_fields}
     for rule in operation.rules:
         for read in rule.reads("sent") if any(within(rule.pointer, one) for one in shown) else ():

@@ -95,7 +95,7 @@ def _placed(example: Example, position: Position) -> State:
 
 
 def _served_ids(model: Model, state: State, event: Event) -> list[str] | None:
-    selection = evaluate(model, state, event.record.call)[0].selection
+    selection = evaluate(model, state, event.record.call, doubting=False)[0].selection
     return None if selection is None else [entity.id for entity in selection.entities]
 
 

@@ -63,7 +63,7 @@ def keyed_within(history: History, tool: Tool, calls: Sequence[Event], route: Ro
     if tool.method != "POST":
         return best.target
     identifies = best.target.route.key[0].field in history.model.types[route.type_id].key
-    return replace(best.target, effect="create", upserts=True) if identifies and best.proof else None
+    return replace(best.target, effect="create") if identifies and best.proof else None
 
 
 def _within(history: History, tool: Tool, type_id: str) -> Route | None:
