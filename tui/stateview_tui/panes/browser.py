@@ -64,7 +64,7 @@ class Browser(Widget):
 
     @property
     def topic(self) -> Topic:
-        return self.table.topic | self.detail.topic if self.detail.has_focus else self.table.topic
+        return self.table.topic | self.detail.topic if self.screen.focused is self.detail else self.table.topic
 
     def open(self, pane: Pane[Any]) -> None:
         self._left_at[self.pane] = self._place()

@@ -164,7 +164,7 @@ class Workbench(Framed):
             self.set_focus(self.console.prompt)
         else:
             self._restore()
-            self.set_focus(self.browser.detail if self.browser.table.has_focus else self.browser.table)
+            self.set_focus(self.browser.detail if self.focused is self.browser.table else self.browser.table)
 
     def action_leave(self) -> None:
         """One step out at a time."""
@@ -173,7 +173,8 @@ class Workbench(Framed):
 
     def action_maximise(self) -> None:
         if not self._restore():
-            places = (self.browser.table.has_focus, self.browser.detail.has_focus, True)
+            # Not `has_focus`, which is set by a message and so lags behind a key that was typed ahead.
+            places = (self.focused is self.browser.table, self.focused is self.browser.detail, True)
             self.add_class(_MAXIMISED[places.index(True)])
 
     def action_send(self) -> None:
@@ -193,7 +194,7 @@ class Workbench(Framed):
         sheet = self._stepped_sheet
         if not sheet.step(step):
             self.notify(f"Nothing here matches “{sheet.marked}”." if sheet.marked else "There is no difference here.")
-        elif not sheet.has_focus:
+        elif self.focused is not sheet:
             self._restore()
             self.set_focus(sheet)
 
