@@ -2,19 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint screenshots fidelity bench
+.PHONY: demo test lint pins screenshots fidelity bench
 
 demo: $(READY)
 	$(BIN)/stateview demo
 
 test: lint
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+pins: $(READY)
+	$(BIN)/python -m tests.acceptance.pinning
 
 screenshots: $(READY)
 	$(BIN)/python -m tests.tui.screenshots

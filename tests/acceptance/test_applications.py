@@ -1,25 +1,83 @@
-"""Real applications' answers to calls that their captures never made."""
+"""Real applications' answers to calls that their captures never made, and the files that a release saved for them."""
+
+import json
 
 import pytest
 
 import stateview
+from stateview.values.exact import dumps
 from stateview.workspace import Options
 from stateview.workspace.probes import read_probes
-from tests.benchmarks.fidelity import APPLICATIONS, measure
+from tests.acceptance.pinning import (
+    RESULTS,
+    changed_inferences,
+    probe_results,
+    read_pins,
+    released_file,
+    strict_digests,
+)
+from tests.support.applications import APPLICATIONS
+
+
+@pytest.fixture(
+    scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in APPLICATIONS]
+)
+def application(request):
+    return APPLICATIONS[request.param]
+
+
+@pytest.fixture(scope="module")
+def workspace(application):
+    return application.open()
 
 
 @pytest.mark.parametrize("query", [("genre", "history"), ("search", "moon")])
 def test_unrecorded_queries_list_the_books_that_the_application_listed(query):
-    (probe,) = read_probes([APPLICATIONS / "drf/probe-reads.har.gz"], Options())
+    drf = APPLICATIONS["drf"]
+    (probe,) = read_probes([drf.folder / "probe-reads.har.gz"], Options())
     real = next(record for record in probe.records.values() if record.call.query == (query,))
-    answer = stateview.Environment(stateview.extract(APPLICATIONS / "drf/capture.har.gz")).call(real.call.target)
+    answer = stateview.Environment(stateview.extract(drf.capture)).call(real.call.target)
     assert answer.source == "state"
     assert answer.body["results"] == real.response.value["results"] != []
 
 
-@pytest.mark.parametrize("name", sorted(folder.name for folder in APPLICATIONS.iterdir()))
-def test_no_application_falls_below_the_floor(name):
-    agreement = measure(name, Options())
-    assert agreement.reads.percent >= 70
-    assert agreement.reads.sure.percent >= 90
-    assert agreement.writes.percent >= 55
+def test_no_probe_gets_worse(application, workspace):
+    results = probe_results(application, workspace)
+    worse = [
+        f"{probe}: was {pinned}, is {results.get(probe, 'not judged')}"
+        for probe, pinned in read_pins(application, "probes").items()
+        if probe not in results or RESULTS.index(results[probe]) < RESULTS.index(pinned)
+    ]
+    assert not worse, "\n".join(worse)
+
+
+def test_what_strict_infers_is_frozen(application):
+    assert strict_digests(application) == read_pins(application, "strict")
+
+
+def test_a_released_review_holds_except_where_an_inference_changed(application, workspace):
+    changed, known = changed_inferences(application, workspace), read_pins(application, "changed")
+    assert {subject: was for subject, was in changed.items() if subject not in known} == {}
+
+
+def test_a_released_state_loads_whole(application, workspace):
+    saved = released_file(application, "state")
+    if saved is None:
+        pytest.skip("the first release did not have this application")
+    stand_in = workspace.fork()
+    stand_in.load_state(saved)
+    before, after = json.loads(saved), json.loads(stand_in.dump_state())
+    assert _values(before) - _values(after) == set()
+    assert (after["writes"], after["sequences"]) == (before["writes"], before["sequences"])
+
+
+def _values(state):
+    """Every field of every entity and every document, whatever type or tool holds it."""
+    entities = [one for held in state["collections"] for one in (*held["entities"], *held["unlisted"])]
+    fields = {
+        (entity["id"], name, dumps(value, sort_keys=True))
+        for entity in entities
+        for view in (entity["fields"], *entity["view_fields"].values())
+        for name, value in view.items()
+    }
+    return fields | {(document["path"], dumps(document["value"], sort_keys=True)) for document in state["documents"]}

@@ -19,7 +19,7 @@ from tests.support.reviewing import NEW_BOOK, ask, library, library_model, opene
 
 
 @pytest.mark.parametrize("strict", [False, True])
-@pytest.mark.parametrize("capture", [DEMO, FIXTURES / "apps/drf/capture.har.gz"], ids=["demo", "drf"])
+@pytest.mark.parametrize("capture", [DEMO, FIXTURES / "sweeps/drf/capture.har.gz"], ids=["demo", "drf"])
 def test_the_document_fits_its_model(capture, strict):
     document = ExtractionDocument.model_validate_json(extraction_json(learned(capture, strict=strict)))
     assert document.entities and document.views and document.writes

@@ -56,7 +56,7 @@ def test_doubts_are_listed_by_code(client):
 
 
 def test_a_client_follows_paging_links_to_the_end():
-    with serving(FIXTURES / "apps/drf/capture.har.gz") as (_, url), connect(url) as client:
+    with serving(FIXTURES / "sweeps/drf/capture.har.gz") as (_, url), connect(url) as client:
         ids, link = [], f"{url}/api/books/?page_size=7"
         while link:
             assert link.startswith(url)

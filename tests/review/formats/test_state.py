@@ -36,7 +36,7 @@ def test_the_format_1_sample_always_loads(original):
     assert ask(stand_in, NEW_BOOK).body["id"] == 41
 
 
-@pytest.mark.parametrize("capture", [DEMO, FIXTURES / "apps/drf/capture.har.gz"], ids=["demo", "drf"])
+@pytest.mark.parametrize("capture", [DEMO, FIXTURES / "sweeps/drf/capture.har.gz"], ids=["demo", "drf"])
 def test_a_state_reads_back_equal(capture):
     model = learned(capture)
     assert decode_state(encode_state(model.initial, model), model) == model.initial

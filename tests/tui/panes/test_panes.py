@@ -237,7 +237,7 @@ async def test_a_capture_of_one_document_leaves_every_other_pane_explained(tmp_p
 
 @pytest.mark.parametrize("application", ["kinto", "meilisearch"])
 async def test_every_pane_of_a_real_capture_can_be_walked(application):
-    async with opened(FIXTURES / "apps" / application / "capture.har.gz", size=NARROW) as ui:
+    async with opened(FIXTURES / "sweeps" / application / "capture.har.gz", size=NARROW) as ui:
         for key in "1234567":
             await ui.press(key, "j", "G", "enter", "pagedown", "G", wait=False)
             assert ui.read("#detail")
