@@ -7,7 +7,7 @@ import json
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from stateview.review.document import extraction_document
+from stateview.review.extraction_document import extraction_document
 from stateview.review.formats.review_file import decode_review
 from stateview.review.verdicts import Verdicts
 from stateview.values.exact import dumps

@@ -12,14 +12,14 @@ from stateview.workspace.options import Options
 from stateview_tui import app
 
 _BEAT_SECONDS = 0.005
-_AFTERMATH_SECONDS = 1
+_READS_AFTER_SECONDS = 1
 
 
 async def watch(pilot):
     """Goes on a little past loading, to catch the first drawing of the panes and any deferred collection."""
     started = last = loaded = time.perf_counter()
     longest = 0
-    while last - loaded < _AFTERMATH_SECONDS:
+    while last - loaded < _READS_AFTER_SECONDS:
         is_loading = type(pilot.app.screen).__name__ != "Workbench" and not pilot.app.refusal
         await asyncio.sleep(_BEAT_SECONDS)
         now = time.perf_counter()

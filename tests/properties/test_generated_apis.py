@@ -4,7 +4,7 @@ import random
 import pytest
 
 from stateview.review.compare import compare
-from stateview.review.document import extraction_document
+from stateview.review.extraction_document import extraction_document
 from stateview.values.equality import same
 from stateview.workspace import Options, Workspace
 from stateview.workspace.probes import read_probes

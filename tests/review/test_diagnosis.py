@@ -2,7 +2,7 @@ import pytest
 
 from stateview.basis.overrides import Override, OverrideKind
 from stateview.review.diagnosis import diagnose, diagnose_check, diagnose_unexplained
-from stateview.review.findings import Writes
+from stateview.review.difference_causes import RecordedWrites
 from stateview.review.summary import result_text
 from tests.support.commands import DEMO
 from tests.support.har import Har
@@ -46,7 +46,7 @@ def test_a_contradiction_names_the_writes_in_between():
 
 
 def test_writes_between_two_reads_are_found_in_either_direction():
-    writes = Writes(library_model())
+    writes = RecordedWrites(library_model())
     assert writes.between(0, 17) == writes.between(17, 0) == (14, 16)
     assert (writes.between(0, 13), writes.between(15, 17)) == ((), (16,))
 

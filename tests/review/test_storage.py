@@ -8,7 +8,7 @@ import pytest
 
 from stateview.basis.overrides import Override, OverrideKind
 from stateview.review import storage
-from stateview.review.entries import Anchor, Mark, Review
+from stateview.review.marks import Anchor, Mark, Review
 from stateview.review.storage import ReviewFile, read_review, write_review
 
 SCOPE = Override(OverrideKind.OUT_OF_SCOPE, path="/api/metrics")
@@ -177,7 +177,7 @@ def test_a_linked_file_is_written_through_the_link_and_keeps_its_mode(path):
 KILLED_AT_EACH_STEP = """
 import os, shutil, signal, sys
 from pathlib import Path
-from stateview.review.entries import Anchor, Mark, Review
+from stateview.review.marks import Anchor, Mark, Review
 from stateview.review.storage import ReviewFile
 
 old, folder = Path(sys.argv[1]), Path(sys.argv[2])

@@ -1,5 +1,5 @@
 from stateview.basis.overrides import Override, OverrideKind
-from stateview.review.entries import Anchor, Mark, Review
+from stateview.review.marks import Anchor, Mark, Review
 from stateview.review.verdicts import Verdicts
 from tests.support.har import Har
 from tests.support.learning import learned

@@ -1,7 +1,7 @@
 """A shelf of books for small captures."""
 
 from stateview.model.state import Entity
-from stateview.serving.writes.drafts import Draft
+from stateview.serving.writes.state_draft import Draft
 from tests.support.har import Har
 from tests.support.learning import Served, learned
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 from stateview.workspace import Options, Workspace
-from stateview.workspace.parsing import parse_call
+from stateview.workspace.call_parsing import parse_call
 from tests.support.har import Har
 from tests.support.learning import learned
 

@@ -2,8 +2,8 @@ import pytest
 
 from stateview.basis.errors import InputError
 from stateview.basis.overrides import Override, OverrideKind
-from stateview.review.document import extraction_document
-from stateview.review.offers import leave_out
+from stateview.review.extraction_document import extraction_document
+from stateview.review.override_offers import leave_out
 from tests.support.commands import demo_copy
 from tests.support.reviewing import library, opened
 

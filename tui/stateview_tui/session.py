@@ -15,10 +15,10 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.compare import Comparison, compare
 from stateview.review.files import data_folder
-from stateview.review.summary import Tally, tally
+from stateview.review.summary import ModelCounts, model_counts
 from stateview.review.verdicts import Verdicts
 from stateview.workspace import Workspace
-from stateview.workspace.console.history import History
+from stateview.workspace.console.history import CallHistory
 from stateview.workspace.probes import read_probes
 from stateview_tui.request import Request
 
@@ -55,7 +55,7 @@ class Shown:
     model: Model
     verdicts: Verdicts
     state: State
-    tally: Tally
+    model_counts: ModelCounts
     settled: tuple[str, ...]
     comparison: Comparison
     probe_problem: str = ""
@@ -66,7 +66,7 @@ class Session:
         """Slow: it reads and extracts. Raises InputError."""
         self.workspace = _open(request, progress)
         self.probes = read_probes(request.probes, request.options, progress)
-        self.history = History(self.workspace.model)
+        self.history = CallHistory(self.workspace.model)
         self.extras = Extras()
         self.side_by_side = True
         self._counted: tuple[State | None, Counter[str]] = None, Counter()
@@ -104,7 +104,7 @@ class Session:
         model, verdicts = workspace.model, workspace.verdicts
         _ = verdicts.reviewed, verdicts.unmatched
         settled = workspace.settled_doubts(progress) if workspace.options.also else ()
-        shown = Shown(model, verdicts, workspace.state, tally(model), settled, Comparison(()))
+        shown = Shown(model, verdicts, workspace.state, model_counts(model), settled, Comparison(()))
         try:
             shown.comparison = compare(model, self.probes, progress=progress) if self.probes else shown.comparison
         except InputError as error:  # An override may put every probed route out of scope.

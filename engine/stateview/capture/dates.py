@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from datetime import UTC, datetime
 
-from stateview.capture.files.fields import as_number
+from stateview.capture.files.entry_members import as_number
 from stateview.values.clocks import read_clock
 from stateview.values.exact import Json
 

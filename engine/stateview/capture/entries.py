@@ -12,10 +12,10 @@ from stateview.basis.context import Context
 from stateview.capture.bodies.contents import ContentReader
 from stateview.capture.bodies.media import JSON
 from stateview.capture.dates import read_date
-from stateview.capture.files.fields import OWN, as_number, as_object, as_string, opened, opened_pairs
+from stateview.capture.files.entry_members import OWN, as_number, as_object, as_string, opened, opened_pairs
 from stateview.capture.files.sources import SideFiles
 from stateview.capture.headers import Headers, sort_headers
-from stateview.capture.notes import Notes
+from stateview.capture.limitations import Notes
 from stateview.capture.records import Body, Record, RedactedWrite
 from stateview.capture.requests import METHOD_OVERRIDES, as_meant
 from stateview.capture.secrets.credentials import URL_PASSWORD

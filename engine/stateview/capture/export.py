@@ -10,7 +10,7 @@ from importlib import metadata
 from stateview.basis.calls import Call
 from stateview.capture.bodies.forms import MULTIPART, URLENCODED, read_form, write_form
 from stateview.capture.charsets import to_utf8
-from stateview.capture.files.fields import OWN
+from stateview.capture.files.entry_members import OWN
 from stateview.capture.records import Body, Capture, Record, RedactedWrite
 from stateview.values.exact import JsonObject, dumps
 

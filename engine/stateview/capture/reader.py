@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from stateview.basis.context import Context
-from stateview.capture.admission import admit, note_faults
-from stateview.capture.busters import drop_busters
-from stateview.capture.collector import collector_paused
+from stateview.basis.errors import InputError
+from stateview.capture.bodies.contents import NO_SIDE_FILE, NOT_SAVED
+from stateview.capture.bodies.reading import PROSE
+from stateview.capture.cache_busters import drop_busters
 from stateview.capture.entries import EntryReader
-from stateview.capture.files.document import Document
-from stateview.capture.files.fields import OWN, as_list, as_number, as_object, as_string
+from stateview.capture.files.capture_file import CaptureFile
+from stateview.capture.files.entry_members import OWN, as_list, as_number, as_object, as_string
 from stateview.capture.files.sources import open_source
-from stateview.capture.notes import Notes
+from stateview.capture.garbage_collection import collector_paused
+from stateview.capture.limitations import Notes
 from stateview.capture.records import Capture, Record, RedactedWrite
-from stateview.capture.repeats import mend_repeats
+from stateview.capture.repeated_reads import mend_repeats
 from stateview.capture.secrets.masking import mask_records
 from stateview.values.exact import Json
+from stateview.values.text import counted
 
 _STAGE = "Reading the capture"
 _ENTRIES_PER_REPORT = 200
 _LARGEST_OWN_NUMBER = 10**9
+_RECORD_AGAIN = "Record again while the application loads its data, with the cache disabled."
+_WITH_CONTENT = (
+    "Export it again with content: in Chrome or Firefox, save the HAR before leaving the page; "
+    "in Playwright, set record_har_content to embed."
+)
+_LONGEST_LABEL = 60
 
 
 def read_capture(
@@ -36,7 +45,7 @@ def read_capture(
     """The ordinals of each further recording follow those before it. Raises InputError for a file that is no use."""
     name = name or (source.name if isinstance(source, Path) else "standard input")
     used_before = context.budget.used
-    reading = _Reading(context)
+    reading = _CaptureReader(context)
     records, notes = reading.records, reading.notes
     with collector_paused():
         reading.add(source, name)
@@ -51,7 +60,7 @@ def read_capture(
 
 
 @dataclass(slots=True, repr=False)
-class _Reading:
+class _CaptureReader:
     context: Context
     notes: Notes = field(default_factory=Notes)
     records: dict[int, Record] = field(default_factory=dict)
@@ -67,7 +76,7 @@ class _Reading:
         count = 0
         self.context.progress.report(_STAGE)
         with open_source(file, name, self.context.profile.limits.budget) as source:
-            document = Document(source, self.context, self.notes)
+            document = CaptureFile(source, self.context, self.notes)
             reader = EntryReader(self.context, source.side_file, self.notes)
             for count, entry in enumerate(map(as_object, document.entries()), 1):
                 if count % _ENTRIES_PER_REPORT == 0:
@@ -90,3 +99,50 @@ class _Reading:
 def _own_number(member: Json) -> int:
     """An export keeps each record's ordinal and recording, so that evidence cites the same numbers."""
     return 0 if member is None else int(as_number(member) or 0) % _LARGEST_OWN_NUMBER
+
+
+def admit(name: str, entry_count: int, records: Collection[Record]) -> None:
+    """Raises InputError unless there is something to learn from."""
+    if not entry_count:
+        raise InputError(f"{name} has no entries. Open the Network panel before the page loads. {_RECORD_AGAIN}")
+    entries = counted(entry_count, "entry", "entries")
+    if not records:
+        raise InputError(
+            f"{name} holds no HTTP request that can be read in its {entries}. Export the traffic as HAR; "
+            "a proxy records only CONNECT tunnels until it is set to decrypt HTTPS."
+        )
+    problems = {record.response.problem for record in records}
+    if any(record.response.usable or record.response.text for record in records):
+        return
+    if NO_SIDE_FILE in problems:
+        raise InputError(
+            f"{name} keeps its bodies in side files (content._file), and they are missing. "
+            "Copy them into the capture's folder, or record to a .zip or with the content embedded."
+        )
+    if NOT_SAVED in problems:
+        raise InputError(f"{name} was saved without response bodies. {_WITH_CONTENT}")
+    if not any(record.status for record in records):
+        raise InputError(f"{name} holds requests but no responses. {_RECORD_AGAIN}")
+    if not any(map(_may_be_api, records)):
+        raise InputError(f"{name} holds no JSON traffic in its {entries}, only pages and assets. {_RECORD_AGAIN}")
+
+
+def _may_be_api(record: Record) -> bool:
+    is_write = record.call.method not in ("GET", "HEAD", "OPTIONS") and record.succeeded and not record.response.size
+    return is_write or record.response.json_like or record.call.path.startswith(("/api/", "/apis/"))
+
+
+def note_faults(records: Collection[Record], notes: Notes) -> None:
+    """Comes after masking, since the notes name paths."""
+    for record in records:
+        if not record.status:
+            notes.about(record.ordinal, "No response was recorded", _label(record))
+        for side, body in (("request", record.request), ("response", record.response)):
+            if body.problem not in (None, PROSE):
+                notes.about(record.ordinal, f"Not used, as the {side} body {body.problem}", _label(record))
+
+
+def _label(record: Record) -> str:
+    call = (record.masked or record).call
+    target = call.target if len(call.target) <= _LONGEST_LABEL else call.target[:_LONGEST_LABEL] + "…"
+    return f"({call.method} {target})"

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from stateview.basis.calls import Call
-from stateview.capture.needles import Needles
+from stateview.capture.substring_search import SubstringSearch
 from stateview.values.exact import ABSENT, Json, dumps
 
 
@@ -77,7 +77,7 @@ class Vault:
 
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     """By secret, in each of its spellings."""
-    recurring: Needles = field(default_factory=Needles)
+    recurring: SubstringSearch = field(default_factory=SubstringSearch)
     """The spellings that are masked wherever they stand."""
     paging_names: frozenset[str] = frozenset()
     """Names such as `token` that proved to carry a cursor."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from stateview.basis.calls import Call, split_query
 from stateview.basis.profile import Profile, Tier
 from stateview.capture.bodies import parse_sent
-from stateview.capture.busters import without_busters
+from stateview.capture.cache_busters import without_busters
 from stateview.capture.headers import request_headers
 from stateview.capture.records import Capture
 from stateview.capture.secrets import mask_call

@@ -10,9 +10,9 @@ from stateview.basis.context import Context
 from stateview.basis.errors import InputError
 from stateview.basis.faults import describe_fault
 from stateview.basis.progress import Cancelled
-from stateview.capture.collector import collector_paused
+from stateview.capture.garbage_collection import collector_paused
 from stateview.capture.records import Capture
-from stateview.learning.derivations import learn_derivations
+from stateview.learning.derived_views import learn_derivations
 from stateview.learning.plans import check_plans, draft_plans
 from stateview.learning.queries import learn_queries
 from stateview.learning.responses import learn_envelopes, learn_shaping

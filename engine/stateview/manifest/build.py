@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
 from stateview.basis.context import Context
 from stateview.capture.records import Capture, Record
-from stateview.manifest import admission
-from stateview.manifest.names import tool_name
+from stateview.manifest import api_routes
 from stateview.manifest.rules import apply_rules, formatted_tree
-from stateview.manifest.templates import Template
+from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.tools import Manifest, Match, Tool
-from stateview.manifest.tree import Node, Trail, numbered
+from stateview.manifest.tree import Node, Trail, numbered, unused
+from stateview.manifest.words import API_WORDS, is_version
 
 _BYTES_PER_RECORD: Final = 128
+_LONGEST: Final = 60
 
 
 def build_manifest(capture: Capture, context: Context) -> Manifest:
@@ -22,17 +24,19 @@ def build_manifest(capture: Capture, context: Context) -> Manifest:
     records = list(capture.records.values())
     size = sum(_BYTES_PER_RECORD + len(record.call.path) for record in records)
     context.budget.charge(size, "grouping the records into tools")
-    origin, limitations = admission.choose_origin(records, context)
+    origin, limitations = api_routes.choose_origin(records, context)
     reasons = {record.ordinal: "other-origin" for record in records if record.origin != origin}
-    reasons.update(admission.dismissals(records, context))
+    reasons.update(api_routes.dismissals(records, context))
     own = [record for record in records if record.ordinal not in reasons]
 
-    root = formatted_tree(filter(admission.makes_a_tool, own))
+    root = formatted_tree(filter(api_routes.makes_a_tool, own))
     apply_rules(root, context)
-    _add_bodiless(root, [record for record in own if not admission.makes_a_tool(record)])
+    _add_bodiless(root, [record for record in own if not api_routes.makes_a_tool(record)])
     tools, matches = _tools(root)
     left = (record for record in records if record.ordinal not in matches)
-    excluded = admission.exclusions((own, reasons.get(own.ordinal) or admission.exclusion_reason(own)) for own in left)
+    excluded = api_routes.exclusions(
+        (own, reasons.get(own.ordinal) or api_routes.exclusion_reason(own)) for own in left
+    )
     return Manifest(origin, tools, matches, excluded, tuple(limitations))
 
 
@@ -75,3 +79,17 @@ def _tools(root: Node) -> tuple[dict[str, Tool], dict[int, Match]]:
 
 def _ordinal(record: Record) -> int:
     return record.ordinal
+
+
+def tool_name(method: str, template: Template, used: set[str]) -> str:
+    """`GET /api/v1/dashboards/uid/{uid}` is `get_dashboards_by_uid`."""
+    parts = [method]
+    for own, following in zip(template.segments, (*template.segments[1:], None), strict=False):
+        if isinstance(own, Parameter):
+            parts += [own.prefix, own.suffix.removesuffix(".json")]
+        elif own not in API_WORDS and not is_version(own) and not (own == "uid" and isinstance(following, Parameter)):
+            parts.append(own)
+    if template.parameters:
+        parts += ["by", *template.parameters]
+    name = re.sub(r"[^a-z0-9]+", "_", "_".join(parts).lower())[:_LONGEST].strip("_")
+    return unused(name, used, _LONGEST)

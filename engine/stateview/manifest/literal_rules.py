@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Final
 
 from stateview.basis.evidence import Evidence
-from stateview.manifest.contents import Kind, main_list
+from stateview.manifest.body_shapes import BodyShape, main_list
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tree import Node, RouteKey, Trail, answered, kind_of, last_literal
 from stateview.manifest.words import API_WORDS
@@ -60,7 +60,7 @@ def _is_page(body: object) -> bool:
 
 
 def _group_by_kind(parts: dict[str, Node], listing: list[RouteKey]) -> list[list[str]]:
-    groups: list[tuple[dict[RouteKey, Kind], list[str]]] = []
+    groups: list[tuple[dict[RouteKey, BodyShape], list[str]]] = []
     for value, part in parts.items():
         routes = part.routes()
         kinds = {route: kind for route in listing if (kind := kind_of(routes.get(route, ())))}

@@ -54,15 +54,15 @@ class Exclusion:
 
 
 @dataclass(slots=True)
-class _Branch:
-    literals: dict[str, _Branch] = field(default_factory=dict)
-    varying: _Branch | None = None
+class _RouteNode:
+    literals: dict[str, _RouteNode] = field(default_factory=dict)
+    varying: _RouteNode | None = None
     tools: list[Tool] = field(default_factory=list)
 
-    def child(self, segment: str | Parameter) -> _Branch:
+    def child(self, segment: str | Parameter) -> _RouteNode:
         if isinstance(segment, str):
-            return self.literals.setdefault(segment, _Branch())
-        self.varying = self.varying or _Branch()
+            return self.literals.setdefault(segment, _RouteNode())
+        self.varying = self.varying or _RouteNode()
         return self.varying
 
 
@@ -75,11 +75,11 @@ class Manifest:
     """By ordinal, for every record that belongs to a tool."""
     excluded: tuple[Exclusion, ...] = ()
     limitations: tuple[str, ...] = ()
-    _methods: dict[str, _Branch] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _methods: dict[str, _RouteNode] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         for tool in self.tools.values():
-            branch = self._methods.setdefault(tool.method, _Branch())
+            branch = self._methods.setdefault(tool.method, _RouteNode())
             for segment in tool.template.segments:
                 branch = branch.child(segment)
             branch.tools.append(tool)

@@ -9,7 +9,7 @@ from typing import Final, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
-from stateview.manifest.contents import Kind, records_in
+from stateview.manifest.body_shapes import BodyShape, records_in
 from stateview.manifest.templates import Parameter, Segment
 from stateview.manifest.words import is_fixed
 
@@ -101,15 +101,15 @@ def answered(records: Iterable[Record]) -> Iterator[Record]:
     return (record for record in records if record.succeeded and record.response.usable)
 
 
-def kind_of(records: Iterable[Record]) -> Kind | None:
+def kind_of(records: Iterable[Record]) -> BodyShape | None:
     """Lines without a query come first, since a query may select members."""
     plainest = sorted(answered(records), key=lambda record: bool(record.call.query))
-    return Kind.of(records_in(record.response.value) for record in plainest[:_BODIES_PER_KIND])
+    return BodyShape.of(records_in(record.response.value) for record in plainest[:_BODIES_PER_KIND])
 
 
 def likeness(nodes: Iterable[Node]) -> bool | None:
     """Whether the same routes below the nodes answer one kind of record; None when no two can be compared."""
-    first: dict[RouteKey, Kind] = {}
+    first: dict[RouteKey, BodyShape] = {}
     alike = None
     for node in islice(nodes, 12):
         for route, records in node.routes().items():

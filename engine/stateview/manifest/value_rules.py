@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from stateview.basis.calls import split_path
 from stateview.capture.records import Record
-from stateview.manifest.contents import last_name, main_list, records_in, scalars, sounds_like_identity
+from stateview.manifest.body_shapes import last_name, main_list, records_in, scalars, sounds_like_identity
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tree import Node, Trail, answered, last_literal, likeness
 from stateview.manifest.words import format_of, is_plural, noun_of, split_affixes, verb_of, words_in
@@ -24,14 +24,14 @@ _ABSENT_STATUSES: Final = (400, 403, 404, 410)
 
 
 @dataclass(frozen=True, slots=True)
-class _Finding:
+class _SegmentEvidence:
     segments: list[str]
     field: Pointer
     rule: str
     because: str
 
 
-_Finder: TypeAlias = Callable[[Node, Trail, Node], Iterator[_Finding]]
+_Finder: TypeAlias = Callable[[Node, Trail, Node], Iterator[_SegmentEvidence]]
 
 
 def recorded_values(root: Node) -> None:
@@ -51,7 +51,7 @@ def _gather_parameters(node: Node) -> None:
         node.promote(others, kept, "", "")
 
 
-def _apply(node: Node, finding: _Finding) -> None:
+def _apply(node: Node, finding: _SegmentEvidence) -> None:
     """The segments join a parameter that is already there, or make one named after the field."""
     by_suffix: dict[str, list[str]] = {}
     for segment in filter(node.children.__contains__, finding.segments):
@@ -79,7 +79,7 @@ def _holders(objects: list[JsonObject], value: str, depth: int = 2) -> list[Poin
     return sorted(common, key=lambda pointer: (not sounds_like_identity(pointer), pointer.count("/"), pointer))
 
 
-def _repeated(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
+def _repeated(node: Node, trail: Trail, root: Node) -> Iterator[_SegmentEvidence]:
     """`/shelves/attic` answers `{"code": "attic"}`, and `/books/genre/poetry` lists only poetry."""
     by_field: dict[Pointer, list[str]] = {}
     for segment, child in node.literals().items():
@@ -92,10 +92,10 @@ def _repeated(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
         expected = sounds_like_identity(field) and (is_plural(above) or in_namespace or bool(node.parameters()))
         alike = likeness(node.children[segment] for segment in segments)
         if named or alike or (expected and (len(segments) == 1 or not any(map(is_plural, segments)))):
-            yield _Finding(segments, field, "repeated-value", f"the answers repeat it in `{dotted(field)}`")
+            yield _SegmentEvidence(segments, field, "repeated-value", f"the answers repeat it in `{dotted(field)}`")
 
 
-def _listed(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
+def _listed(node: Node, trail: Trail, root: Node) -> Iterator[_SegmentEvidence]:
     """`/projects` lists the identifier `ferry`, so `/projects/ferry/issues` names a project; a status does not."""
     wanted = {_value(segment): segment for segment in node.literals()}
     by_field: dict[Pointer, dict[str, None]] = {}
@@ -112,7 +112,9 @@ def _listed(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
         segments = list(by_field[field])
         lists_kinds = likeness(node.children[segment] for segment in segments) is False
         if sounds_like_identity(field) and (is_plural(last_literal(trail)) or not lists_kinds):
-            yield _Finding(segments, field, "listed-value", f"the collection lists its values in `{dotted(field)}`")
+            yield _SegmentEvidence(
+                segments, field, "listed-value", f"the collection lists its values in `{dotted(field)}`"
+            )
 
 
 def _listings(node: Node, trail: Trail, root: Node) -> Iterator[list[JsonObject]]:
@@ -129,7 +131,7 @@ def _listings(node: Node, trail: Trail, root: Node) -> Iterator[list[JsonObject]
             yield [{"id": segment} for segment in split_path(urlsplit(location).path)[-1:]]
 
 
-def _scoping(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
+def _scoping(node: Node, trail: Trail, root: Node) -> Iterator[_SegmentEvidence]:
     """Below `/namespaces/shop` everything has the namespace `shop`; `/repos/ada/kit` repeats both of its names."""
     above = last_literal(trail)
     for segment, child in node.literals().items() if is_plural(above) else ():
@@ -140,7 +142,7 @@ def _scoping(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
             pair = len(tail) == 1 and len(objects) == 1 and _ends_in_own_value(below, objects)
             if named or (pair and (fields or _holders(objects, f"{segment}/{tail[0]}"))):
                 name = f"/{noun_of(above)}" + ("" if named else _NAMESPACE)
-                yield _Finding([segment], name, "scoping-value", "what is read below it repeats it")
+                yield _SegmentEvidence([segment], name, "scoping-value", "what is read below it repeats it")
                 break
 
 
@@ -148,7 +150,7 @@ def _ends_in_own_value(node: Node, objects: list[JsonObject]) -> bool:
     return bool(_holders(objects, node.records[0].call.segments[-1]))
 
 
-def _sharing_routes(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
+def _sharing_routes(node: Node, trail: Trail, root: Node) -> Iterator[_SegmentEvidence]:
     """`/teams/red/members` and `/teams/blue/members` answer alike; `/items/books/7` and `/items/shops/7` do not."""
     by_route: dict[object, list[str]] = {}
     for segment, child in node.literals().items() if is_plural(last_literal(trail)) else ():
@@ -158,10 +160,12 @@ def _sharing_routes(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
     for segments in by_route.values():
         if likeness(node.children[segment] for segment in segments) and not all(map(is_plural, segments)):
             name = f"/{noun_of(last_literal(trail))}"
-            yield _Finding(segments, name, "shared-routes", "its values have the same routes, which answer alike")
+            yield _SegmentEvidence(
+                segments, name, "shared-routes", "its values have the same routes, which answer alike"
+            )
 
 
-def _beside_parameter(node: Node, trail: Trail, root: Node) -> Iterator[_Finding]:
+def _beside_parameter(node: Node, trail: Trail, root: Node) -> Iterator[_SegmentEvidence]:
     """Beside `/pools/{name}`, `/pools/gone` was not found and `/pools/old` was deleted; `/pools/usage` answers."""
     for parameter, varying in node.parameters().items():
         routes = varying.routes()
@@ -174,7 +178,7 @@ def _beside_parameter(node: Node, trail: Trail, root: Node) -> Iterator[_Finding
             if all(map(_is_absence, child.all_records()))
             or (free_form and not verb_of(segment) and _acts_as_item(child, varying))
         ]
-        yield _Finding(segments, "", "beside-parameter", "other routes have a parameter there")
+        yield _SegmentEvidence(segments, "", "beside-parameter", "other routes have a parameter there")
 
 
 def _is_absence(record: Record) -> bool:

@@ -165,7 +165,7 @@ class Syntax:
 
 
 @dataclass(frozen=True, slots=True)
-class Customs:
+class SharedConventions:
     """What an application does on its lists, for the parameters that one of them never recorded."""
 
     parameters: Mapping[str, Binding] = field(default_factory=dict)
@@ -181,9 +181,9 @@ class Grammar:
     recorded: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """By parameter, the values that were recorded."""
     syntax: Syntax = Syntax()
-    customs: Customs = field(default_factory=Customs)
+    shared_conventions: SharedConventions = field(default_factory=SharedConventions)
     rivals: Mapping[Slot[Any], tuple[Alternative, ...]] = field(default_factory=dict)
-    caveats: Mapping[Slot[Any], Doubt] = field(default_factory=dict)
+    weak_points: Mapping[Slot[Any], Doubt] = field(default_factory=dict)
     """A doubt for every call that depends on the slot."""
     reproduced: frozenset[tuple[str, Query]] = frozenset()
     """The collections and queries of recorded lines, which need no caveat."""

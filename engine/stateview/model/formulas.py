@@ -11,7 +11,7 @@ from stateview.values.clocks import Spelling
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
 
-Place: TypeAlias = Literal["sent", "body", "path", "query", "own", "before", "item", "receipt"]
+Place: TypeAlias = Literal["sent", "body", "path", "query", "own", "before", "item", "side_entity"]
 """`sent` is the body without its wrapper, `own` the entity as the write leaves it, `item` the element in hand."""
 
 

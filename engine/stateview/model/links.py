@@ -12,7 +12,7 @@ from stateview.values.pointers import Pointer
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class ChildCount:
     """A field of the parent that counts its children."""
 
     field: Pointer
@@ -21,7 +21,7 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
-class Roster:
+class ChildList:
     """An array of the parent that lists its children."""
 
     field: Pointer
@@ -45,8 +45,8 @@ class Link:
     embedded: bool = False
     mirrors: tuple[tuple[Pointer, Pointer], ...] = ()
     """Each field of the child that repeats one of the parent, with that field."""
-    tallies: tuple[Tally, ...] = ()
-    rosters: tuple[Roster, ...] = ()
+    child_counts: tuple[ChildCount, ...] = ()
+    child_lists: tuple[ChildList, ...] = ()
     on_delete: Literal["cascade", "clear", "keep"] | None = None
     """What becomes of the children when the parent goes. With None they stay, in doubt."""
     doubt: str = ""

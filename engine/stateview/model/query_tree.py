@@ -98,7 +98,7 @@ class Order(NamedTuple):
     """Level entities end up where a database's quicksort leaves them."""
 
 
-class Anchor(NamedTuple):
+class CursorPosition(NamedTuple):
     """The entity at which a cursor points."""
 
     field: Field
@@ -110,7 +110,7 @@ class Anchor(NamedTuple):
 class Window(NamedTuple):
     offset: int = 0
     limit: int | None = None
-    anchor: Anchor | None = None
+    anchor: CursorPosition | None = None
 
 
 class Query(NamedTuple):

@@ -16,7 +16,7 @@ Address: TypeAlias = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class EnvelopePart:
     """One part of a response, and the expression that gives it."""
 
     address: Address
@@ -30,7 +30,7 @@ class Slot:
 
 @dataclass(frozen=True, slots=True)
 class Envelope:
-    slots: tuple[Slot, ...]
+    slots: tuple[EnvelopePart, ...]
     """A container comes before what it holds."""
     ordinals: tuple[int, ...]
     """The records that it was learned from."""

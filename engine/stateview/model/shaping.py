@@ -10,14 +10,14 @@ from typing import Literal, TypeAlias
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer
 
-Purpose: TypeAlias = Literal["select", "exclude", "expand", "side-load", "summarise"]
+ShapingRole: TypeAlias = Literal["select", "exclude", "expand", "side-load", "summarise"]
 
 
 @dataclass(frozen=True, slots=True)
 class ShapingParameter:
     path: tuple[str, ...]
     """It owns every argument whose path begins so: `fields` owns `fields[0]` and `fields[books]`."""
-    purpose: Purpose
+    shaping_role: ShapingRole
     lender: str | None = None
     """The tool of another type whose recordings showed it, when none of this type's did."""
     flawed: bool = False

@@ -18,7 +18,7 @@ class Part(enum.StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
+class TimelineEntry:
     ordinal: int
     part: Part
     note: str = ""
@@ -28,7 +28,7 @@ class Moment:
 @dataclass(frozen=True, slots=True)
 class Timeline:
     basis: Literal["start-time", "record-order"]
-    moments: Mapping[int, Moment]
+    entries: Mapping[int, TimelineEntry]
     """By ordinal, in order of time, one recording after the other. Excluded records are here too, as left out."""
     read_tools: frozenset[str]
     """The tools that only read: GET, HEAD and the like, and POSTs that query."""

@@ -59,7 +59,7 @@ def link_tail(link: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Lookup:
+class ParentKey:
     """A call names a parent one way, such as by its slug, and the children hold another of its fields."""
 
     type_id: str
@@ -79,7 +79,7 @@ class KeyPart:
     """Tried when no entity holds the value in `field`: an item may be named by its id or by its slug."""
     linked: bool = False
     """The field is a link that ends in the value."""
-    through: Lookup | None = None
+    through: ParentKey | None = None
 
 
 @dataclass(frozen=True, slots=True)

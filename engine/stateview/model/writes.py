@@ -73,7 +73,7 @@ class Reply:
 
 
 @dataclass(frozen=True, slots=True)
-class Ripple:
+class ParentUpdate:
     """What a write does to the parent of the entity that it writes."""
 
     link: Link
@@ -81,7 +81,7 @@ class Ripple:
 
 
 @dataclass(frozen=True, slots=True)
-class Receipt:
+class SideEntity:
     """An entity of another type that the write leaves behind, such as a task."""
 
     type_id: str
@@ -115,8 +115,8 @@ class Operation:
     position: Position = Position("same")
     views: Mapping[str, tuple[FieldRule, ...]] = field(default_factory=dict)
     """By read tool, how it shows the written entity otherwise."""
-    ripples: tuple[Ripple, ...] = ()
-    receipt: Receipt | None = None
+    parent_updates: tuple[ParentUpdate, ...] = ()
+    side_entity: SideEntity | None = None
     later_doubts: tuple[tuple[str, Doubt], ...] = ()
     """Each with the type whose later reads it is left on."""
 

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
-from stateview.learning.plans.checks import STATUS
+from stateview.learning.plans.answer_comparison import STATUS
 from stateview.model.model import Model
 from stateview.model.plans import Check
-from stateview.review.findings import Cause, Finding, Inquiry, Writes
+from stateview.review.difference_causes import Cause, DifferenceExplainer, ExplainedDifference, RecordedWrites
 from stateview.values.diff import diff
 from stateview.values.pointers import Pointer
 from stateview.values.text import counted
 
-__all__ = ["Diagnosis", "DifferenceGroup", "Finding", "diagnose", "diagnose_check", "diagnose_unexplained"]
+__all__ = ["Diagnosis", "DifferenceGroup", "ExplainedDifference", "diagnose", "diagnose_check", "diagnose_unexplained"]
 
 _CAUSES: Final[dict[Cause, str]] = {
     "status": "the state answers with another status",
@@ -35,7 +35,7 @@ _CAUSES: Final[dict[Cause, str]] = {
 @dataclass(frozen=True, slots=True)
 class DifferenceGroup:
     pattern: Pointer
-    findings: tuple[Finding, ...]
+    findings: tuple[ExplainedDifference, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ def diagnose_unexplained(model: Model, ordinal: int) -> Diagnosis | None:
     """How a line's members differ from those that the learned query picks. None if the query cannot answer it."""
     plan = model.plans[model.manifest.matches[ordinal].tool.name]
     line = next((line for line in plan.lines if line.record.ordinal == ordinal), None)
-    selection = Inquiry(model, ordinal, Writes(model)).selection
+    selection = DifferenceExplainer(model, ordinal, RecordedWrites(model)).selection
     if line is None or selection is None or plan.route is None:
         return None
     at = plan.route.pointer
@@ -96,10 +96,10 @@ def _diagnosis(model: Model, checks: Sequence[Check], opening: str) -> Diagnosis
 
 
 def _groups(model: Model, checks: Sequence[Check]) -> tuple[DifferenceGroup, ...]:
-    writes = Writes(model)
-    by_pattern: dict[Pointer, list[Finding]] = {}
+    writes = RecordedWrites(model)
+    by_pattern: dict[Pointer, list[ExplainedDifference]] = {}
     for check in checks:
-        inquiry = Inquiry(model, check.ordinal, writes)
+        inquiry = DifferenceExplainer(model, check.ordinal, writes)
         for difference in check.differences:
             finding = inquiry.blame(difference, check.blamed) if check.blamed else inquiry.explain(difference)
             by_pattern.setdefault(difference.pattern, []).append(finding)

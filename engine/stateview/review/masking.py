@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from stateview.capture.records import Capture
-from stateview.review.entries import Review
+from stateview.review.marks import Review
 
 
 class PathMask:

@@ -8,11 +8,11 @@ from typing import Final
 
 from stateview.capture.secrets import mask_text
 from stateview.model.model import Model
-from stateview.review.corrections import describe_override, takes_effect
 from stateview.review.diagnosis import diagnose
 from stateview.review.markdown import code, prose, table
+from stateview.review.overrides import describe_override, takes_effect
 from stateview.review.subjects import Subject
-from stateview.review.summary import result_text, tally
+from stateview.review.summary import model_counts, result_text
 from stateview.review.verdicts import Verdicts
 from stateview.values.text import counted
 
@@ -62,7 +62,7 @@ class _Report:
         return f"**Not complete:** {parts}. Reviewed: {verdicts.reviewed} of {verdicts.total}."
 
     def _figures(self) -> list[str]:
-        model, figures = self._model, tally(self._model)
+        model, figures = self._model, model_counts(self._model)
         results = Counter(plan.result for plan in model.plans.values())
         noise = len(self._verdicts.subjects) - self._verdicts.total
         entities = sum(len(collection.entities) for collection in model.initial.collections.values())

@@ -12,8 +12,8 @@ from typing import Final
 
 from stateview.basis.errors import InputError
 from stateview.basis.limits import MIB
-from stateview.review.entries import Review, merge
 from stateview.review.files import data_folder, describe_failure, write_atomically
+from stateview.review.marks import Review, merge
 
 _LARGEST_FILE: Final = 64 * MIB
 _LOCK_SECONDS: Final = 3

@@ -14,7 +14,7 @@ from stateview.model.plans import Plan
 from stateview.model.queries import Role
 from stateview.model.types import EntityType
 from stateview.model.writes import WritePlan
-from stateview.review.entries import Anchor, SubjectKind
+from stateview.review.marks import Anchor, SubjectKind
 from stateview.values.pointers import dotted
 
 Address: TypeAlias = tuple[SubjectKind, str, str]

@@ -10,7 +10,7 @@ from stateview.values.text import counted
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class ModelCounts:
     records: int
     reads: int
     reads_from_state: int
@@ -21,10 +21,10 @@ class Tally:
     writes_served: int
 
 
-def tally(model: Model) -> Tally:
+def model_counts(model: Model) -> ModelCounts:
     plans = model.plans.values()
     recorded = sum(plan.shape == "recorded" for plan in plans)
-    return Tally(
+    return ModelCounts(
         records=len(model.capture.records),
         reads=len(plans),
         reads_from_state=len(plans) - recorded,

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Literal
 
 from stateview.model.model import Model
-from stateview.review.corrections import describe_override, takes_effect
-from stateview.review.entries import Mark, Review, SubjectKind, Verdict
+from stateview.review.marks import Mark, Review, SubjectKind, Verdict
+from stateview.review.overrides import describe_override, takes_effect
 from stateview.review.subjects import Address, Subject, address_of, subjects_of
 
 

@@ -11,7 +11,7 @@ from stateview.model.plans import Line, Plan
 from stateview.model.state import Document, State
 from stateview.serving.answers import Answer
 from stateview.serving.lists import all_matches
-from stateview.serving.recordings import Recordings
+from stateview.serving.record_index import Recordings
 from stateview.serving.replay import same_request
 from stateview.serving.responses import served_headers
 from stateview.values.exact import ABSENT, dumps

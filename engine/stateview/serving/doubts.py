@@ -14,19 +14,19 @@ from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer
-from stateview.serving.locating import find, reach
-from stateview.serving.ranking import named_values
-from stateview.serving.recordings import Recordings
+from stateview.serving.entity_lookup import find, reach
+from stateview.serving.nearest_call import named_values
+from stateview.serving.record_index import Recordings
 from stateview.serving.rendering import derivations_for
-from stateview.serving.representations import LEFT_OUT, matching_keys
 from stateview.serving.responses import unshaped
 from stateview.serving.rules import Rule
+from stateview.serving.variants import LEFT_OUT, matching_keys
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
 
 
 @dataclass(frozen=True, slots=True)
-class _Case:
+class _Answered:
     model: Model
     plan: Plan
     match: Match
@@ -55,7 +55,7 @@ class _Case:
 
 
 def with_doubts(model: Model, plan: Plan, match: Match, state: State, answer: Answer) -> Answer:
-    case = _Case(model, plan, match, state, answer)
+    case = _Answered(model, plan, match, state, answer)
     rules = model.profile.pick(_BY_SOURCE.get(answer.source, ()))
     selected = answer.selection.find_doubts() if answer.selection else ()
     found = (doubt for rule in rules for doubt in rule.apply(case))
@@ -64,46 +64,46 @@ def with_doubts(model: Model, plan: Plan, match: Match, state: State, answer: An
     return answer if unchanged else replace(answer, doubts=doubts, tool=plan.tool)
 
 
-def _another_request(case: _Case) -> list[Doubt]:
+def _another_request(case: _Answered) -> list[Doubt]:
     if case.answer.exact_match:
         return []
     return [Doubt("other-request", f"This is the answer to another call, #{case.answer.record_ordinal}.")]
 
 
-def _body_not_kept(case: _Case) -> list[Doubt]:
+def _body_not_kept(case: _Answered) -> list[Doubt]:
     body = case.model.capture.records[case.answer.record_ordinal or 0].response
     if body.usable or not (body.problem or (body.size and body.text is None)):
         return []
     return [Doubt("body-not-kept", "The recorded body was not usable JSON, so it may be missing here or cut short.")]
 
 
-def _outdated_replay(case: _Case) -> list[Doubt]:
+def _outdated_replay(case: _Answered) -> list[Doubt]:
     if not case.entities_changed():
         return []
     return [Doubt("outdated", "This recording does not show the writes that were served since.")]
 
 
-def _left_by_writes(case: _Case) -> list[Doubt]:
+def _left_by_writes(case: _Answered) -> list[Doubt]:
     plans = [case.plan, *(case.model.plans[count.tool] for count in case.plan.counts)]
     subjects = [plan.route.type_id if plan.route else plan.tool for plan in plans]
     return [Doubt(*left) for subject in subjects for left in case.state.doubts.get(subject, ())]
 
 
-def _outdated_members(case: _Case) -> list[Doubt]:
+def _outdated_members(case: _Answered) -> list[Doubt]:
     if case.answer.membership != "recorded" or not case.entities_changed():
         return []
     message = "No query explains this call, so it lists its recorded members and none that a write brought in."
     return [Doubt("outdated", message)]
 
 
-def _borrowed_envelope(case: _Case) -> list[Doubt]:
+def _borrowed_envelope(case: _Answered) -> list[Doubt]:
     """`?pick=mine&fields=id` lists the members of `?pick=mine`, whose links do not name `fields`."""
     if case.answer.membership != "recorded" or case.answer.exact_match:
         return []
     return [Doubt("other-request", f"The members and envelope are those of #{case.answer.record_ordinal}.")]
 
 
-def _outdated_document(case: _Case) -> list[Doubt]:
+def _outdated_document(case: _Answered) -> list[Doubt]:
     if case.plan.shape != "document" or not case.plan.follows_writes:
         return []
     if not case.entities_changed():
@@ -111,7 +111,7 @@ def _outdated_document(case: _Case) -> list[Doubt]:
     return [Doubt("outdated", "This document may depend on entities that served writes have changed.")]
 
 
-def _absent_from_a_part(case: _Case) -> list[Doubt]:
+def _absent_from_a_part(case: _Answered) -> list[Doubt]:
     """A 404 is firm when the collection is complete, when it was recorded, or when a served write caused it."""
     route = case.plan.route
     if route is None or case.answer.view != "missing" or case.answer.exact_match:
@@ -123,7 +123,7 @@ def _absent_from_a_part(case: _Case) -> list[Doubt]:
     return [Doubt("incomplete-state", message)]
 
 
-def _unknown_parameter(case: _Case) -> list[Doubt]:
+def _unknown_parameter(case: _Answered) -> list[Doubt]:
     """A list's query speaks for its own parameters."""
     if case.answer.view != "item" or case.answer.exact_match or not case.plan.route:
         return []
@@ -134,7 +134,7 @@ def _unknown_parameter(case: _Case) -> list[Doubt]:
     return [Doubt("unknown-parameter", f"No recording shows what {', '.join(unknown)} does here, so it is ignored.")]
 
 
-def _unshaped_variant(case: _Case) -> list[Doubt]:
+def _unshaped_variant(case: _Answered) -> list[Doubt]:
     if not case.plan.projected_query_keys or case.answer.exact_match or not case.entities:
         return []
     keys = matching_keys(case.plan.projected_query_keys, case.plain)
@@ -145,7 +145,7 @@ def _unshaped_variant(case: _Case) -> list[Doubt]:
     return [Doubt("variant", f"Recordings with {unexplained[0]} show the entities in a form that no rule explains.")]
 
 
-def _other_view(case: _Case) -> list[Doubt]:
+def _other_view(case: _Answered) -> list[Doubt]:
     """The list gives `author` in brief and the item in full, and only the other tool has shown this entity."""
     if not case.plan.divergent_fields:
         return []
@@ -158,7 +158,7 @@ def _other_view(case: _Case) -> list[Doubt]:
     return []
 
 
-def _odd_identity(case: _Case) -> list[Doubt]:
+def _odd_identity(case: _Answered) -> list[Doubt]:
     """`/books/count` fits `/books/{id}`, but where ids are numbers it is likelier to be a route of its own."""
     if case.answer.view != "missing" or case.answer.exact_match or not case.match.tool.template.ends_in_parameter:
         return []
@@ -169,14 +169,14 @@ def _odd_identity(case: _Case) -> list[Doubt]:
     return [Doubt("unknown-parameter", "Every recorded id is a number, so this may be another route.")]
 
 
-def _volatile_values(case: _Case) -> list[Doubt]:
+def _volatile_values(case: _Answered) -> list[Doubt]:
     if not (case.plan.volatile_fields and case.entities):
         return []
     fields = ", ".join(map(dotted, case.plan.volatile_fields))
     return [Doubt("volatile", f"The application changes {fields} by itself. This is the last value recorded.")]
 
 
-def _failed_checks(case: _Case) -> list[Doubt]:
+def _failed_checks(case: _Answered) -> list[Doubt]:
     if not case.plan.replayed or case.answer.exact_match or case.answer.view == "missing":
         return []
     odd = [ordinal for ordinal, reason in case.plan.replayed.items() if reason.code not in ("projection", "variant")]

@@ -10,12 +10,12 @@ from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.model.state import State
 from stateview.serving.answers import Answer
-from stateview.serving.locating import find
-from stateview.serving.recordings import Recordings
+from stateview.serving.entity_lookup import find
+from stateview.serving.record_index import Recordings
 from stateview.serving.rendering import render_all
 from stateview.serving.replay import replay, replay_record, same_request
-from stateview.serving.representations import replay_for_form
 from stateview.serving.responses import respond_item, respond_missing, unshaped
+from stateview.serving.variants import replay_for_form
 
 ABSENCES: Final = (404, 410, 400)
 """The statuses that say an entity is not there, the plainest first."""

@@ -12,26 +12,26 @@ from stateview.model.model import Model
 from stateview.model.plans import Line, Membership, Plan
 from stateview.model.state import Collection, Entity, State
 from stateview.serving.answers import Answer, Selection, Step
-from stateview.serving.locating import collection_path, reach
+from stateview.serving.entity_lookup import collection_path, reach
+from stateview.serving.nearest_call import named_values
 from stateview.serving.queries import select
-from stateview.serving.ranking import named_values
-from stateview.serving.recordings import Recordings
+from stateview.serving.record_index import Recordings
 from stateview.serving.rendering import render_all
 from stateview.serving.replay import replay, same_request
-from stateview.serving.representations import replay_for_form
 from stateview.serving.responses import respond_list, unshaped
 from stateview.serving.rules import Rule, first_result
+from stateview.serving.variants import replay_for_form
 
 
 @dataclass(frozen=True, slots=True)
-class _Listing:
+class _ChosenMembers:
     line: Line
     membership: Membership
     selection: Selection
 
 
 @dataclass(frozen=True, slots=True)
-class _Asked:
+class _ListCall:
     model: Model
     plan: Plan
     match: Match
@@ -44,16 +44,16 @@ class _Asked:
     def select(self) -> Selection | None:
         return select(self.model, self.plan, self.match, self.state) if self.plan.query else None
 
-    def by_query(self, line: Line | None) -> _Listing | None:
+    def by_query(self, line: Line | None) -> _ChosenMembers | None:
         selection = self.select() if line else None
-        return _Listing(line, "query", selection) if line and selection else None
+        return _ChosenMembers(line, "query", selection) if line and selection else None
 
-    def as_listed(self, line: Line) -> _Listing:
+    def as_listed(self, line: Line) -> _ChosenMembers:
         """The whole collection for a whole line; for any other, its members that are still held."""
         held = self.collection.entities if self.collection else {}
         if line.membership == "all":
-            return _Listing(line, "all", _plainly(list(held.values())))
-        return _Listing(line, "recorded", _plainly([held[one] for one in line.member_ids if one in held]))
+            return _ChosenMembers(line, "all", _plainly(list(held.values())))
+        return _ChosenMembers(line, "recorded", _plainly([held[one] for one in line.member_ids if one in held]))
 
 
 def all_matches(model: Model, plan: Plan, match: Match, state: State) -> Selection | None:
@@ -94,19 +94,19 @@ def answer_list(model: Model, plan: Plan, match: Match, state: State) -> Answer 
     )
 
 
-def _ask(model: Model, plan: Plan, match: Match, plain: Match, state: State) -> _Asked:
+def _ask(model: Model, plan: Plan, match: Match, plain: Match, state: State) -> _ListCall:
     assert plan.route
     recordings = Recordings.of(model, plan)
     line = recordings.own_line(match) or (None if plain is match else recordings.lines.exact(plain))
     path, collection = collection_path(plan.route, plain), reach(plan.route, plain, state)
-    return _Asked(model, plan, plain, state, path, collection, recordings, line)
+    return _ListCall(model, plan, plain, state, path, collection, recordings, line)
 
 
 def _plainly(entities: Sequence[Entity]) -> Selection:
     return Selection(entities, entities, steps=(Step("", entities, kind="source"),))
 
 
-def _whole_line_by_query(asked: _Asked) -> _Listing | None:
+def _whole_line_by_query(asked: _ListCall) -> _ChosenMembers | None:
     """`?limit=50` listed everything, and still has a limit once writes have added to the collection."""
     line = asked.own_line
     if line is None or line.membership != "all" or not asked.match.call.query:
@@ -114,7 +114,7 @@ def _whole_line_by_query(asked: _Asked) -> _Listing | None:
     return asked.by_query(line) if _query_gives(asked, line) else None
 
 
-def _whole_line_by_defaults(asked: _Asked) -> _Listing | None:
+def _whole_line_by_defaults(asked: _ListCall) -> _ChosenMembers | None:
     """The default order and page size also hold for a call without arguments."""
     line = asked.own_line
     if line is None or line.membership != "all" or asked.state is asked.model.initial:
@@ -124,19 +124,19 @@ def _whole_line_by_defaults(asked: _Asked) -> _Listing | None:
     return replace(listing, membership="all") if listing and whole else listing
 
 
-def _query_gives(asked: _Asked, line: Line) -> bool:
+def _query_gives(asked: _ListCall, line: Line) -> bool:
     initial = replace(asked, state=asked.model.initial).select()
     return initial is not None and tuple(entity.id for entity in initial.entities) == line.member_ids
 
 
-def _own_line(asked: _Asked) -> _Listing | None:
+def _own_line(asked: _ListCall) -> _ChosenMembers | None:
     line = asked.own_line
     if line is None:
         return None
     return (asked.by_query(line) if line.membership == "query" else None) or asked.as_listed(line)
 
 
-def _no_arguments(asked: _Asked) -> _Listing | None:
+def _no_arguments(asked: _ListCall) -> _ChosenMembers | None:
     """A whole line if the collection has one, otherwise the members of its first line."""
     if named_values(asked.match.call):
         return None
@@ -144,24 +144,24 @@ def _no_arguments(asked: _Asked) -> _Listing | None:
     return asked.as_listed(line) if line and _same_parent(asked, line) else None
 
 
-def _whole_line(asked: _Asked) -> Line | None:
+def _whole_line(asked: _ListCall) -> Line | None:
     return asked.recordings.whole_lines.get(asked.path)
 
 
-def _same_parent(asked: _Asked, line: Line) -> bool:
+def _same_parent(asked: _ListCall, line: Line) -> bool:
     return line.membership == "all" or line.match.path_values == asked.match.path_values
 
 
-def _new_query(asked: _Asked) -> _Listing | None:
+def _new_query(asked: _ListCall) -> _ChosenMembers | None:
     return asked.by_query(asked.recordings.envelopes_of(asked.path).best(asked.match))
 
 
-def _query_in_any_envelope(asked: _Asked) -> _Listing | None:
+def _query_in_any_envelope(asked: _ListCall) -> _ChosenMembers | None:
     """The state may hold a collection that this tool never listed, or listed only in lines left unexplained."""
     return asked.by_query(asked.recordings.lines.best(asked.match)) if asked.collection else None
 
 
-def _whole_like_its_siblings(asked: _Asked) -> _Listing | None:
+def _whole_like_its_siblings(asked: _ListCall) -> _ChosenMembers | None:
     """A tool that lists one parent's children whole does so for another parent's."""
     if asked.collection is None or named_values(asked.match.call):
         return None

@@ -16,7 +16,7 @@ from stateview.serving.documents import answer_document, with_counts
 from stateview.serving.doubts import with_doubts
 from stateview.serving.items import answer_item
 from stateview.serving.lists import answer_list
-from stateview.serving.recordings import Recordings
+from stateview.serving.record_index import Recordings
 from stateview.serving.replay import replay, replay_record
 from stateview.serving.rules import Rule, first_result
 

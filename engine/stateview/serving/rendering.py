@@ -14,8 +14,8 @@ from stateview.model.model import Model
 from stateview.model.plans import Derivation, Plan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, refusal
-from stateview.serving.formulas.computing import apply_rules
-from stateview.serving.formulas.scope import Refused, Scope
+from stateview.serving.expressions.computing import apply_rules
+from stateview.serving.expressions.scope import Refused, Scope
 from stateview.serving.rules import Rule, chosen
 from stateview.values.clocks import Spelling, read_clock, spell
 from stateview.values.equality import same

@@ -9,7 +9,7 @@ from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.serving.answers import Answer, refusal
-from stateview.serving.recordings import Recordings
+from stateview.serving.record_index import Recordings
 from stateview.serving.responses import served_headers
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from stateview.basis.errors import InputError
-from stateview.review.document import extraction_json
+from stateview.review.extraction_document import extraction_json
 from stateview.serving.answers import Answer
 from stateview.values.exact import Json, JsonObject, dumps, loads
+from stateview.workspace.call_parsing import call_for_tool, parse_call
 from stateview.workspace.options import Options
-from stateview.workspace.parsing import call_for_tool, parse_call
 from stateview.workspace.workspace import Workspace
 
 File: TypeAlias = str | PathLike[str]

@@ -12,8 +12,8 @@ from stateview.basis.overrides import OverrideKind
 from stateview.capture.export import export_har
 from stateview.model.model import Model
 from stateview.model.timeline import Part
-from stateview.review.entries import Review, merge
 from stateview.review.files import describe_failure, write_atomically
+from stateview.review.marks import Review, merge
 from stateview.review.storage import read_review, review_path_for, write_review
 
 # What these leave out is not exported, so they would match nothing there.
@@ -44,5 +44,5 @@ def export(path: Path, model: Model, review: Review, inputs: Iterable[Path]) -> 
 
 def _api_ordinals(model: Model) -> list[int]:
     """The tools' records, and any other write that the timeline counts, such as a form's."""
-    writes = (moment.ordinal for moment in model.timeline.moments.values() if moment.part is Part.WRITE)
+    writes = (entry.ordinal for entry in model.timeline.entries.values() if entry.part is Part.WRITE)
     return sorted({*model.manifest.matches, *writes})

@@ -12,10 +12,10 @@ from stateview.basis.overrides import Override
 from stateview.basis.progress import Progress
 from stateview.capture.records import Capture
 from stateview.learning.driver import learn
-from stateview.learning.selftest import self_test
-from stateview.learning.settled import settled_doubts
+from stateview.learning.self_test import self_test
+from stateview.learning.settled_doubts import settled_doubts
 from stateview.model.plans import SelfTest
-from stateview.review.trials import Suggestion, suggest
+from stateview.review.suggestions import Suggestion, suggest
 
 Extra = TypeVar("Extra")
 

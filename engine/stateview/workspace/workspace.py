@@ -16,19 +16,19 @@ from stateview.basis.progress import Progress
 from stateview.capture import read_capture
 from stateview.capture.secrets import mask_text
 from stateview.model.plans import SelfTest
-from stateview.review.corrections import with_overrides
-from stateview.review.entries import Review, Verdict, merge
+from stateview.review.marks import Review, Verdict, merge
 from stateview.review.masking import PathMask
-from stateview.review.outcomes import compare_models
+from stateview.review.model_changes import compare_models
+from stateview.review.overrides import with_overrides
 from stateview.review.storage import ReviewFile, review_path_for
 from stateview.review.subjects import Subject
-from stateview.review.trials import Suggestion
+from stateview.review.suggestions import Suggestion
 from stateview.review.verdicts import Verdicts
 from stateview.values.text import counted
 from stateview.workspace.exporting import export
 from stateview.workspace.learned import Learned
 from stateview.workspace.options import Options
-from stateview.workspace.standin import StandIn
+from stateview.workspace.stand_in import StandIn
 
 
 @dataclass(frozen=True, slots=True)

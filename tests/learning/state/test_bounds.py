@@ -34,7 +34,7 @@ def test_records_are_ordered_by_start_time():
     har.post("/api/books", {}, at=5)
     har.get("/api/books", [TIDES], at=1)
     timeline = learned(har, strict=True).timeline
-    assert (timeline.basis, list(timeline.moments), held(har)) == ("start-time", [1, 0], ["1"])
+    assert (timeline.basis, list(timeline.entries), held(har)) == ("start-time", [1, 0], ["1"])
 
 
 def test_one_missing_start_time_puts_them_in_record_order():
@@ -43,7 +43,7 @@ def test_one_missing_start_time_puts_them_in_record_order():
     har.get("/api/books", [TIDES], at=1)
     har.get("/api/me", {}, at=None)
     timeline = learned(har, strict=True).timeline
-    assert (timeline.basis, list(timeline.moments), held(har)) == ("record-order", [0, 1, 2], [])
+    assert (timeline.basis, list(timeline.entries), held(har)) == ("record-order", [0, 1, 2], [])
 
 
 def test_a_missing_start_time_at_another_origin_does_not():
@@ -88,7 +88,7 @@ def test_a_read_that_overlaps_the_write_is_left_out(timing):
     overlapping = har.get("/api/books/2", MOSS, **timing)
     har.post("/api/books", {}, at=2)
     assert held(har) == ["1"]
-    assert learned(har, strict=True).timeline.moments[overlapping].part is Part.LEFT_OUT
+    assert learned(har, strict=True).timeline.entries[overlapping].part is Part.LEFT_OUT
 
 
 def test_a_redacted_write_bounds_every_type_and_is_counted():

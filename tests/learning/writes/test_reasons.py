@@ -62,7 +62,7 @@ def test_contradicted_names_the_read_and_keeps_its_diff():
     plan = model.writes[UPDATE]
     assert (plan.reason.code, plan.contradiction.ordinal, plan.contradiction.blamed) == ("contradicted", read, (write,))
     assert [(one.pointer, one.rendered) for one in plan.contradiction.differences] == [("/title", "Tide Tables")]
-    assert model.timeline.moments[read].part is Part.CHECKED
+    assert model.timeline.entries[read].part is Part.CHECKED
 
 
 def test_one_contradiction_outweighs_any_confirmation():

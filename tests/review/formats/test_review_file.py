@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from stateview.basis.errors import InputError
 from stateview.basis.overrides import OverrideKind
-from stateview.review.entries import Anchor, Mark, Review
 from stateview.review.formats.review_file import decode_review, encode_review
+from stateview.review.marks import Anchor, Mark, Review
 from stateview.review.report import render_report
 from stateview.values.pointers import replaced
 from tests.support.reviewing import library, opened

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from stateview.model import query_tree
 from stateview.model.query_tree import Order, Query, SortKey
 from stateview.model.state import State
+from stateview.serving.queries.execution import run
 from stateview.serving.queries.matching import matching
-from stateview.serving.queries.running import run
 from stateview.serving.queries.scalars import COLLATIONS, FOLDINGS
 from stateview.serving.queries.table import Table
 

@@ -1,7 +1,7 @@
 import pytest
 
-from stateview.workspace.console.explaining import funnel, nearest_recording, provenance
-from stateview.workspace.parsing import parse_call
+from stateview.workspace.call_parsing import parse_call
+from stateview.workspace.console.explaining import nearest_recording, provenance, query_steps
 from tests.support.reviewing import ask, library, opened
 
 
@@ -12,8 +12,8 @@ def workspace():
 
 def test_a_list_is_explained_as_a_funnel(workspace):
     answer = ask(workspace, "/api/books?genre=poetry&sort=-year&limit=2")
-    assert funnel(answer) == "6 → genre = poetry 3 → year ↓ → first 2"
-    assert funnel(ask(workspace, "/api/books/2")) == ""
+    assert query_steps(answer) == "6 → genre = poetry 3 → year ↓ → first 2"
+    assert query_steps(ask(workspace, "/api/books/2")) == ""
 
 
 def test_provenance_says_why(workspace):

@@ -73,7 +73,7 @@ def source_of(path: Path) -> Path | bytes:
 
 
 def open_workspace(capture: Path, options: Options) -> Workspace:
-    from stateview.capture.collector import collector_paused
+    from stateview.capture.garbage_collection import collector_paused
     from stateview.workspace import Workspace
 
     with progress_line() as progress, collector_paused():

@@ -22,7 +22,7 @@ _capture = click.argument("capture", type=FILE)
 @capture_options
 def extract(capture: Path, as_json: bool, options: Options) -> int:
     """Summarise what a capture shows."""
-    from stateview.review.document import extraction_json
+    from stateview.review.extraction_document import extraction_json
     from stateview_tui.cli.summaries import extraction_summary
 
     workspace = open_workspace(capture, options)
@@ -44,7 +44,7 @@ def call(capture: Path, calls: tuple[str, ...], as_json: bool, options: Options)
     A CALL is '[METHOD] /path?query [JSON body]' or 'tool_name name=value ...', in quotes.
     """
     from stateview.values.exact import dumps
-    from stateview.workspace.parsing import parse_call
+    from stateview.workspace.call_parsing import parse_call
     from stateview_tui.cli.summaries import answer_summary
 
     workspace = open_workspace(capture, options)

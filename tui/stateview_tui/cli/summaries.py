@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from stateview.model.model import Model
 from stateview.model.plans import Plan
-from stateview.review.corrections import describe_override
-from stateview.review.summary import result_text, tally
+from stateview.review.overrides import describe_override
+from stateview.review.summary import model_counts, result_text
 from stateview.serving.answers import Answer
 from stateview.values.exact import dumps
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
 from stateview.workspace import Workspace
-from stateview.workspace.console.explaining import funnel, provenance
+from stateview.workspace.console.explaining import provenance, query_steps
 from stateview_tui.cli.output import columns
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ _GLYPHS = {"fails": "✗", "passes": "✓", "waived": "✓", "untested": "·", "
 
 def extraction_summary(workspace: Workspace) -> Iterator[str]:
     model = workspace.model
-    figures = tally(model)
+    figures = model_counts(model)
     yield f"{model.capture.name} · {model.manifest.origin} · {counted(figures.records, 'record')}"
     reads, writes = f"{figures.reads_from_state}/{figures.reads}", f"{figures.writes_served}/{figures.writes}"
     yield f"reads {reads} from state · writes {writes} served"
@@ -77,7 +77,7 @@ def _write_rows(model: Model) -> Iterator[Sequence[str]]:
 
 
 def answer_summary(answer: Answer) -> Iterator[str]:
-    yield " · ".join(filter(None, [str(answer.status), provenance(answer), funnel(answer)]))
+    yield " · ".join(filter(None, [str(answer.status), provenance(answer), query_steps(answer)]))
     yield from (f"? {doubt.code}: {doubt.message}" for doubt in answer.doubts)
     yield from (f"{change.kind} {change.collection} {change.id}".rstrip() for change in answer.changes)
     if answer.encoding != "empty":

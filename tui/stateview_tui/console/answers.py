@@ -13,7 +13,7 @@ from stateview.serving.answers import Answer, Change
 from stateview.values.diff import diff
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, join, replaced, resolve, split
-from stateview.workspace.console.explaining import funnel, nearest_recording, provenance
+from stateview.workspace.console.explaining import nearest_recording, provenance, query_steps
 from stateview_tui.display import Link, Part, Span, accent, bad, good, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.exchange import header_rows
@@ -69,7 +69,7 @@ class Answered:
         if self.pending and answer.source != "none":
             status = [accent("Not run yet: ⏎ runs this write"), muted(" · it would give "), *status]
         tool = [citing.cite_tool(self.model, answer.tool)] if answer.tool and not answer.selection else []
-        return joined([status, [*source], funnel(answer), tool if not self.pending else []])
+        return joined([status, [*source], query_steps(answer), tool if not self.pending else []])
 
     def _body(self, view: View) -> Sequence[Row]:
         answer = self.answer

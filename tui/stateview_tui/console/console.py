@@ -15,9 +15,9 @@ from textual.widget import Widget
 
 from stateview.basis.errors import InputError
 from stateview.basis.progress import Progress
+from stateview.workspace.call_parsing import parse_call
 from stateview.workspace.console.completions import complete
-from stateview.workspace.parsing import parse_call
-from stateview.workspace.standin import Activity
+from stateview.workspace.stand_in import Activity
 from stateview_tui.console.answers import Answered, View
 from stateview_tui.console.pages import COMMANDS, activity_parts, help_rows, log_rows, unfinished_rows
 from stateview_tui.console.prompt import Prompt

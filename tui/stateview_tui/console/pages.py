@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Final
 
 from stateview.model.model import Model
+from stateview.workspace.call_parsing import format_call
 from stateview.workspace.console.completions import Completion
 from stateview.workspace.console.examples import example_calls
 from stateview.workspace.console.explaining import provenance
-from stateview.workspace.parsing import format_call
-from stateview.workspace.standin import Activity
+from stateview.workspace.stand_in import Activity
 from stateview_tui.display import Part, accent, joined, keycap, muted, warn
 from stateview_tui.panes import citing
 from stateview_tui.widgets.json_rows import json_rows

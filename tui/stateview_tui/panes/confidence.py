@@ -7,8 +7,8 @@ from functools import partial
 
 from stateview.basis.overrides import OverrideKind
 from stateview.model.queries import Rival
-from stateview.review.offers import Offer, on_tool
-from stateview.workspace.parsing import format_call
+from stateview.review.override_offers import OverrideOffer, on_tool
+from stateview.workspace.call_parsing import format_call
 from stateview_tui.display import Part, bad, good, joined, muted, warn
 from stateview_tui.panes import citing
 from stateview_tui.session import Session
@@ -53,5 +53,5 @@ def _topic(session: Session, tool: str, parameter: str | None, rival: Rival) -> 
         topic["call"] = rival.settling_call
     if rival.override_value and (target := rival.override_target or parameter):
         override = on_tool(session.model, tool, OverrideKind.ROLE, target, rival.override_value)
-        topic["rival"] = Offer(override, rival.sentence)
+        topic["rival"] = OverrideOffer(override, rival.sentence)
     return topic

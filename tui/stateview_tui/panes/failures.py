@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.model.model import Model
 from stateview.model.plans import Check
-from stateview.review.diagnosis import Diagnosis, DifferenceGroup, Finding, diagnose_check
+from stateview.review.diagnosis import Diagnosis, DifferenceGroup, ExplainedDifference, diagnose_check
 from stateview.values.diff import Difference
 from stateview.values.exact import ABSENT
 from stateview.values.text import counted
@@ -93,7 +93,7 @@ def _place(difference: Difference) -> tuple[str, str]:
     return difference.kind, difference.pointer
 
 
-def _explanation(model: Model, finding: Finding) -> list[Part]:
+def _explanation(model: Model, finding: ExplainedDifference) -> list[Part]:
     words = citing.sentence(model, finding.sentence, () if finding.source is None else (finding.source,))
     unnamed = [ordinal for ordinal in finding.writes_between if Link("record", ordinal) not in set(links_in(words))]
     writes = [muted("writes in between "), *citing.cite_records(unnamed)] if unnamed else []
@@ -105,7 +105,7 @@ def _explanation(model: Model, finding: Finding) -> list[Part]:
     return joined([words, joined([writes, [*entity], role])], " ")
 
 
-def _finding_row(model: Model, finding: Finding) -> Row:
+def _finding_row(model: Model, finding: ExplainedDifference) -> Row:
     difference = finding.difference
     values = [*preview(difference.recorded), muted(" → "), *preview(difference.rendered)]
     change: list[Part] = values if difference.kind == "changed" else [warn(difference.kind)]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from stateview.model.model import Model
-from stateview.review.entries import SubjectKind
+from stateview.review.marks import SubjectKind
 from stateview.review.subjects import Subject
 from stateview_tui.display import Link, Parts
 from stateview_tui.session import Session

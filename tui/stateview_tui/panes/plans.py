@@ -44,7 +44,7 @@ class PlansPane(Pane[Plan]):
         return Listing(main, [Group("Minor plans", about, noise, starts_open=not main)])
 
     def badge(self) -> Parts:
-        return [bad(f"✗{self.session.shown.tally.failing}")] if self.session.shown.tally.failing else []
+        return [bad(f"✗{self.session.shown.model_counts.failing}")] if self.session.shown.model_counts.failing else []
 
     def link(self, item: Plan) -> Link:
         return Link("plan", item.tool)

@@ -12,8 +12,8 @@ from stateview.review.diagnosis import diagnose_unexplained
 from stateview.review.subjects import roles_of
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
+from stateview.workspace.call_parsing import format_call
 from stateview.workspace.console.examples import call_for_plan, call_for_role
-from stateview.workspace.parsing import format_call
 from stateview_tui.display import Link, Part, Span, good, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.confidence import rival_rows, self_test_row

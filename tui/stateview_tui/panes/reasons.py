@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from stateview.manifest.tools import Exclusion
 from stateview.model.plans import Reason
-from stateview.review.corrections import describe_override
+from stateview.review.overrides import describe_override
 from stateview.workspace.console.examples import call_for_plan
 from stateview_tui.display import Link, Parts, good, joined, muted, strong, warn
 from stateview_tui.panes import citing
@@ -70,7 +70,7 @@ class ReasonsPane(Pane[Entry]):
         )
 
     def badge(self) -> Parts:
-        return [warn(str(self.session.shown.tally.recorded))] if self.session.shown.tally.recorded else []
+        return [warn(str(self.session.shown.model_counts.recorded))] if self.session.shown.model_counts.recorded else []
 
     def link(self, item: Entry) -> Link:
         return Link("reason", item.tool if isinstance(item, Recorded) else item)

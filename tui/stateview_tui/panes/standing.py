@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from stateview.model.plans import Plan
-from stateview.review.corrections import describe_override, overrides_on
+from stateview.review.overrides import describe_override, overrides_on
 from stateview.review.subjects import Subject
 from stateview_tui.display import Part, Span, accent, bad, good, joined, muted, warn
 from stateview_tui.panes.citing import override_mark

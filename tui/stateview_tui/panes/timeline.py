@@ -43,12 +43,12 @@ class TimelinePane(Pane[Entry]):
     columns = Columns([Column("#", 5, True), Column("request"), Column("", 3), Column("part", 8)])
 
     def listing(self) -> Listing[Entry]:
-        moments = self.model.timeline.moments
+        recorded = self.model.timeline.entries
         ended: dict[int, list[EntityType]] = {}
         for held in self.model.types.values():
-            if held.bound and held.bound.ordinals and held.bound.ordinals[0] in moments:
+            if held.bound and held.bound.ordinals and held.bound.ordinals[0] in recorded:
                 ended.setdefault(held.bound.ordinals[0], []).append(held)
-        entries: list[Entry] = list(moments)
+        entries: list[Entry] = list(recorded)
         for ordinal, types in ended.items():
             entries.insert(entries.index(ordinal), Bound(ordinal, types))
         return Listing(entries)
@@ -60,7 +60,7 @@ class TimelinePane(Pane[Entry]):
         if isinstance(item, Bound):
             names = ", ".join(held.collection_template for held in item.types)
             return Row([Cell([accent(f"────── end of the initial reads of {names}")])])
-        record, part = self.model.capture.records[item], self.model.timeline.moments[item].part
+        record, part = self.model.capture.records[item], self.model.timeline.entries[item].part
         tone = "muted" if part is Part.LEFT_OUT else "plain"
         request = [
             Span(f"{record.call.method} ", "warn" if part is Part.WRITE else "muted"),
@@ -72,7 +72,7 @@ class TimelinePane(Pane[Entry]):
     def searched_text(self, item: Entry) -> str:
         if isinstance(item, Bound):
             return self.row(item).text
-        record, moment = self.model.capture.records[item], self.model.timeline.moments[item]
+        record, moment = self.model.capture.records[item], self.model.timeline.entries[item]
         return f"#{item} {record.call.method} {record.call.target} {record.status} {moment.part} {moment.note}"
 
     def detail(self, item: Entry) -> Detail:
@@ -81,7 +81,7 @@ class TimelinePane(Pane[Entry]):
         model = self.model
         record, moment, match = (
             model.capture.records[item],
-            model.timeline.moments[item],
+            model.timeline.entries[item],
             model.manifest.matches.get(item),
         )
         part = Span(moment.part.value, _PARTS[moment.part].tone)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from stateview.basis.evidence import OVERRIDE_RULE
 from stateview.model.types import EntityType, Reference
-from stateview.review.statistics import FieldStatistics, field_statistics
+from stateview.review.field_statistics import FieldStatistics, field_statistics
 from stateview.values.pointers import dotted, join
 from stateview.values.text import counted
 from stateview_tui.display import Link, Part, Span, joined, linked, muted, strong, warn

@@ -15,7 +15,7 @@ from stateview_tui.widgets.bar import first_fitting, width_of
 
 
 def header(session: Session, extracting: Stages | None, width: int) -> Parts:
-    name, tally, verdicts = session.model.capture.name, session.shown.tally, session.verdicts
+    name, tally, verdicts = session.model.capture.name, session.shown.model_counts, session.verdicts
     product: list[Part] = [keycap("stateview"), "  "]
     if extracting:
         share = "" if extracting.share is None else f" {extracting.share:.0%}"

@@ -10,11 +10,11 @@ from textual.screen import Screen
 
 from stateview.basis.overrides import Override
 from stateview.basis.progress import Progress
-from stateview.review.corrections import describe_override, overrides_on
-from stateview.review.entries import Verdict
-from stateview.review.offers import offers_for
+from stateview.review.marks import Verdict
+from stateview.review.override_offers import offers_for
+from stateview.review.overrides import describe_override, overrides_on
 from stateview.review.subjects import Subject
-from stateview.review.trials import Suggestion
+from stateview.review.suggestions import Suggestion
 from stateview.workspace.workspace import Reextraction
 from stateview_tui.display import accent, good, muted
 from stateview_tui.jobs import Stages, start_job

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Final
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from stateview.review.entries import Verdict
-from stateview.workspace.parsing import format_call
+from stateview.review.marks import Verdict
+from stateview.workspace.call_parsing import format_call
 from stateview_tui.console.console import Console
 from stateview_tui.display import Link, keycap
 from stateview_tui.jobs import Stages

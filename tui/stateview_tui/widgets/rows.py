@@ -12,7 +12,7 @@ from stateview_tui.display import Link, Part, Parts, Span, links_in, muted, plai
 if TYPE_CHECKING:
     from stateview.basis.calls import Call
     from stateview.manifest.tools import Exclusion
-    from stateview.review.offers import Offer
+    from stateview.review.override_offers import OverrideOffer
     from stateview.review.subjects import Subject
 
 Item = TypeVar("Item")
@@ -35,7 +35,7 @@ class Topic(TypedDict, total=False):
     type_id: str | None
     parameter: str
     exclusion: Exclusion
-    rival: Offer
+    rival: OverrideOffer
     """The override that would choose this rival."""
 
 

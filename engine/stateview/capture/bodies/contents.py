@@ -8,15 +8,15 @@ from msgspec import Raw
 
 from stateview.basis.context import Context
 from stateview.capture.bodies.forms import URLENCODED, nest
-from stateview.capture.bodies.media import SNIFFINGS, Kind, Media, read_media
+from stateview.capture.bodies.media import SNIFFINGS, Media, MediaKind, read_media
 from stateview.capture.bodies.parsing import too_large
 from stateview.capture.bodies.reading import read_body
 from stateview.capture.bodies.wrappings import WRAPPINGS, Labels
 from stateview.capture.charsets import to_utf8
-from stateview.capture.files.fields import OWN, as_number, as_object, as_pairs, as_string, opened
+from stateview.capture.files.entry_members import OWN, as_number, as_object, as_pairs, as_string, opened
 from stateview.capture.files.sources import SideFiles
 from stateview.capture.headers import Headers
-from stateview.capture.notes import Notes
+from stateview.capture.limitations import Notes
 from stateview.capture.records import Body
 from stateview.values.exact import Json, JsonObject, dumps
 
@@ -60,14 +60,14 @@ class ContentReader:
         return body
 
     def _is_worth_reading(self, content: JsonObject, media: Media) -> bool:
-        if media.kind is Kind.OTHER and media.kind in self._sniffed:
+        if media.kind is MediaKind.OTHER and media.kind in self._sniffed:
             text = content.get("text")
             if type(text) is Raw:
                 return bool(_MAY_BE_JSON.match(_ASCII_ESCAPE.sub(_unescaped, memoryview(text)[:_GLANCE])))
             if text:
                 return bool(_MAY_BE_JSON.match(to_utf8(as_string(text)[:_GLANCE])))
             return bool(_MAY_BE_JSON.match(self._side_file(_side_file_name(content), _GLANCE) or b""))
-        return media.json_like or media.kind is Kind.FORM or media.kind in self._sniffed
+        return media.json_like or media.kind is MediaKind.FORM or media.kind in self._sniffed
 
     def _decode(self, content: JsonObject, media: Media, headers: Headers, expected: bool) -> Body:
         stored = self._stored(content.get("text"))
@@ -98,7 +98,7 @@ def _media(content: JsonObject, headers: Headers) -> Media:
     stated, header = read_media(as_string(content.get("mimeType"))), read_media(headers.kept.get("content-type", ""))
     if header.type == stated.type:
         return header if header.charset else stated
-    return header if header.type and (stated.kind is Kind.UNLABELLED or header.kind is Kind.JSON) else stated
+    return header if header.type and (stated.kind is MediaKind.UNLABELLED or header.kind is MediaKind.JSON) else stated
 
 
 def _unescaped(escape: re.Match[bytes]) -> bytes:
@@ -123,8 +123,8 @@ def _declared_size(content: JsonObject, headers: Headers) -> int | None:
 def _without_text(content: JsonObject, media: Media, headers: Headers, expected: bool) -> Body:
     if fields := as_pairs(content.get("params")):
         form = nest(fields)
-        return Body(media.type if media.kind is Kind.FORM else URLENCODED, len(dumps(form)), True, form)
+        return Body(media.type if media.kind is MediaKind.FORM else URLENCODED, len(dumps(form)), True, form)
     size = _declared_size(content, headers) if expected else 0
     if media.json_like and (size or (size is None and "text" not in content)):
         return Body(media.type, size or 0, True, problem=NOT_SAVED)
-    return Body("" if media.kind is Kind.UNLABELLED else media.type, size or 0)
+    return Body("" if media.kind is MediaKind.UNLABELLED else media.type, size or 0)

@@ -18,7 +18,7 @@ _ASSET = re.compile(r"(image|font|audio|video)/.*|text/css|application/(wasm|pdf
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.ASCII)
 
 
-class Kind(enum.Enum):
+class MediaKind(enum.Enum):
     JSON = enum.auto()
     TEXT = enum.auto()
     """JSON-like, but free to be prose."""
@@ -32,26 +32,26 @@ class Kind(enum.Enum):
 @dataclass(frozen=True, slots=True)
 class Media:
     type: str
-    kind: Kind
+    kind: MediaKind
     charset: str
 
     @property
     def json_like(self) -> bool:
-        return self.kind in (Kind.JSON, Kind.TEXT)
+        return self.kind in (MediaKind.JSON, MediaKind.TEXT)
 
 
 @dataclass(frozen=True, slots=True)
 class Sniffing:
     """Bodies of this kind count as JSON when they hold an object or an array."""
 
-    kind: Kind
+    kind: MediaKind
     tier: Tier
 
 
 SNIFFINGS = (
-    Sniffing(Kind.UNLABELLED, Tier.CORE),
+    Sniffing(MediaKind.UNLABELLED, Tier.CORE),
     # Many servers leave the type of their JSON at text/html or text/javascript.
-    Sniffing(Kind.OTHER, Tier.EXTENDED),
+    Sniffing(MediaKind.OTHER, Tier.EXTENDED),
 )
 
 
@@ -63,13 +63,13 @@ def read_media(content_type: str) -> Media:
     return Media(media_type, _kind(media_type), charset[1] if charset else "")
 
 
-def _kind(media_type: str) -> Kind:
+def _kind(media_type: str) -> MediaKind:
     if _JSON.fullmatch(media_type):
-        return Kind.JSON
+        return MediaKind.JSON
     if media_type in _TEXT:
-        return Kind.TEXT
+        return MediaKind.TEXT
     if media_type in (URLENCODED, MULTIPART):
-        return Kind.FORM
+        return MediaKind.FORM
     if media_type in _UNLABELLED:
-        return Kind.UNLABELLED
-    return Kind.ASSET if _ASSET.fullmatch(media_type) else Kind.OTHER
+        return MediaKind.UNLABELLED
+    return MediaKind.ASSET if _ASSET.fullmatch(media_type) else MediaKind.OTHER

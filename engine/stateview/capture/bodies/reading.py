@@ -10,7 +10,7 @@ from itertools import islice
 from stateview.basis.errors import InputError
 from stateview.basis.limits import Limits
 from stateview.capture.bodies.forms import read_form
-from stateview.capture.bodies.media import JSON, Kind, Media, read_media
+from stateview.capture.bodies.media import JSON, Media, MediaKind, read_media
 from stateview.capture.bodies.parsing import PastLimit, parse_within, too_large
 from stateview.capture.bodies.wrappings import WRAPPINGS, Labels, Wrapping, from_base64, from_chunks, is_text
 from stateview.capture.charsets import decode_leniently
@@ -36,8 +36,8 @@ def read_body(stored: bytes, media: Media, labels: Labels, wrappings: Sequence[W
                 if (not is_guess or data.startswith((b'{"', b"[{"))) and is_text(data[:-3]):
                     texts.append(data)
                 continue
-            if type(value) in (dict, list) or (media.json_like and not (is_guess and media.kind is Kind.TEXT)):
-                return Body(JSON if media.kind is Kind.UNLABELLED else media.type, len(data), True, value)
+            if type(value) in (dict, list) or (media.json_like and not (is_guess and media.kind is MediaKind.TEXT)):
+                return Body(JSON if media.kind is MediaKind.UNLABELLED else media.type, len(data), True, value)
         if not texts and len(stored) > labels.limits.max_body:
             raise too_large(labels.limits)
     except PastLimit as refusal:
@@ -66,7 +66,7 @@ def _unwrapped(data: bytes, labels: Labels, wrappings: Sequence[Wrapping], layer
 
 
 def _refused(stored: bytes, media: Media, labels: Labels, problem: str) -> Body:
-    if not media.json_like and media.kind is not Kind.FORM:
+    if not media.json_like and media.kind is not MediaKind.FORM:
         return Body(media.type, len(stored))
     data = (from_base64(stored, labels) if labels.base64 else None) or stored
     replayable = len(data) <= labels.limits.max_body and is_text(data)
@@ -74,7 +74,7 @@ def _refused(stored: bytes, media: Media, labels: Labels, problem: str) -> Body:
 
 
 def _unparsed(stored: bytes, texts: list[bytes], media: Media, labels: Labels) -> Body:
-    if media.kind is Kind.FORM:
+    if media.kind is MediaKind.FORM:
         data = (from_base64(stored, labels) if labels.base64 else None) or stored
         return Body(media.type, len(data), True, read_form(data, media.type) or ABSENT)
     if not media.json_like:
@@ -83,7 +83,7 @@ def _unparsed(stored: bytes, texts: list[bytes], media: Media, labels: Labels) -
         return Body(media.type, len(stored), True, problem="is binary or damaged, and cannot be decoded as UTF-8 text")
     data = next((text for text in texts if text.lstrip().startswith((b"{", b"["))), texts[0])
     text = decode_leniently(data)
-    return Body(media.type, len(data), True, text=text, problem=PROSE if media.kind is Kind.TEXT else _fault(text))
+    return Body(media.type, len(data), True, text=text, problem=PROSE if media.kind is MediaKind.TEXT else _fault(text))
 
 
 def _fault(text: str) -> str:
@@ -105,8 +105,8 @@ def parse_sent(data: bytes, content_type: str, limits: Limits) -> Json:
         return ABSENT
     media = read_media(content_type)
     # curl labels whatever it is given as a form, so what starts as JSON is held to be JSON.
-    if media.kind is not Kind.FORM or data.lstrip().startswith((b"{", b"[")):
-        media = Media(JSON, Kind.JSON, media.charset)
+    if media.kind is not MediaKind.FORM or data.lstrip().startswith((b"{", b"[")):
+        media = Media(JSON, MediaKind.JSON, media.charset)
     live = [wrapping for wrapping in WRAPPINGS if wrapping.remove is not from_base64]
     body = read_body(data, media, Labels(limits, media.charset), live)
     if not body.usable:

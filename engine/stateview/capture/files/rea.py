@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from stateview.basis.errors import InputError
-from stateview.capture.files.fields import OWN, as_list, as_number, as_object, as_string
+from stateview.capture.files.entry_members import OWN, as_list, as_number, as_object, as_string
 from stateview.values.exact import Json, JsonObject, as_text
 from stateview.values.pointers import resolve
 

@@ -10,7 +10,7 @@ from contextlib import closing
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
 from stateview.capture.charsets import decode_leniently
-from stateview.capture.files.sources import CHUNK, Source
+from stateview.capture.files.sources import CHUNK, ByteSource
 from stateview.values.exact import Json
 
 _SPACE = re.compile(rb"[ \t\r\n]*")
@@ -29,7 +29,7 @@ class CutOff(Exception):
 
 
 class Scanner:
-    def __init__(self, source: Source, context: Context) -> None:
+    def __init__(self, source: ByteSource, context: Context) -> None:
         self._source = source
         self._context = context
         self._chunks = source.chunks()
@@ -174,7 +174,7 @@ def _space_end(window: bytes, at: int) -> int:
     return found.end() if found else at
 
 
-def _locate(source: Source, position: int) -> tuple[int, int]:
+def _locate(source: ByteSource, position: int) -> tuple[int, int]:
     """Lines are counted only once there is an error, by reading again."""
     line = column = 1
     end = b""

@@ -32,7 +32,7 @@ SideFiles: TypeAlias = Callable[[str, int], bytes | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class ByteSource:
     name: str
     open: Callable[[], IO[bytes]]
     side_file: SideFiles
@@ -69,7 +69,7 @@ class Source:
 
 
 @contextmanager
-def open_source(source: Path | bytes, name: str, limit: int) -> Iterator[Source]:
+def open_source(source: Path | bytes, name: str, limit: int) -> Iterator[ByteSource]:
     with ExitStack() as stack:
         try:
             opened = _open_plain(source, name, limit)
@@ -85,11 +85,11 @@ def open_source(source: Path | bytes, name: str, limit: int) -> Iterator[Source]
         yield opened
 
 
-def _open_plain(source: Path | bytes, name: str, limit: int) -> Source:
+def _open_plain(source: Path | bytes, name: str, limit: int) -> ByteSource:
     if isinstance(source, Path) and source.is_file():
-        return Source(name, lambda: source.open("rb"), partial(_beside, source.parent), False, limit)
+        return ByteSource(name, lambda: source.open("rb"), partial(_beside, source.parent), False, limit)
     data = _drain(source, name, limit) if isinstance(source, Path) else source
-    return Source(name, partial(io.BytesIO, data), lambda _name, _most: None, False, limit)
+    return ByteSource(name, partial(io.BytesIO, data), lambda _name, _most: None, False, limit)
 
 
 def _drain(pipe: Path, name: str, limit: int) -> bytes:
@@ -103,7 +103,7 @@ def _drain(pipe: Path, name: str, limit: int) -> bytes:
     return held.getvalue()
 
 
-def _open_archive(archive: zipfile.ZipFile, name: str, limit: int) -> Source:
+def _open_archive(archive: zipfile.ZipFile, name: str, limit: int) -> ByteSource:
     members = [member for member in archive.namelist() if not member.startswith("__MACOSX/")]
     found = [member for member in members if member.lower().endswith((".har", ".har.gz"))]
     if not found and len(members) == 1:
@@ -111,7 +111,7 @@ def _open_archive(archive: zipfile.ZipFile, name: str, limit: int) -> Source:
     if len(found) != 1:
         raise refuse_archive(name, members, found)
     side_file = partial(_within, archive, posixpath.dirname(found[0]))
-    return Source(name, partial(archive.open, found[0]), side_file, True, limit)
+    return ByteSource(name, partial(archive.open, found[0]), side_file, True, limit)
 
 
 def _beside(folder: Path, name: str, most: int) -> bytes | None:

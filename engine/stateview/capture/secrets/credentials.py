@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from stateview.capture.secrets.names import Naming, is_secret, is_session_cookie, looks_generated
+from stateview.capture.secrets.names import NameClass, is_secret, is_session_cookie, looks_generated
 
 URL_PASSWORD = ":password"
 """Stands for a header name beside the `user:password` of a URL."""
@@ -24,7 +24,7 @@ _SHORTEST_UNNAMED = 16
 
 class Credential(NamedTuple):
     value: str
-    naming: Naming = Naming.CREDENTIAL
+    naming: NameClass = NameClass.CREDENTIAL
     user: str = ""
 
 
@@ -65,9 +65,9 @@ def _basic(encoded: str) -> Iterator[Credential]:
     except ValueError:
         return
     # Some services take the key as the user's name, with no password.
-    yield login if len(login.value) > 1 else Credential(login.user, Naming.MAYBE)
+    yield login if len(login.value) > 1 else Credential(login.user, NameClass.MAYBE)
 
 
 def _login(text: str) -> Credential:
     user, _, password = text.partition(":")
-    return Credential(password, Naming.PASSWORD, user)
+    return Credential(password, NameClass.PASSWORD, user)

@@ -11,12 +11,19 @@ from dataclasses import dataclass, field
 from urllib.parse import quote, quote_plus
 
 from stateview.capture.charsets import to_utf8
-from stateview.capture.needles import Needles
 from stateview.capture.records import Record, Vault
 from stateview.capture.secrets.credentials import credentials_in
-from stateview.capture.secrets.names import STAND_IN_PREFIX, Naming, is_label, is_words, looks_generated, names_a_user
+from stateview.capture.secrets.names import (
+    STAND_IN_PREFIX,
+    NameClass,
+    is_label,
+    is_words,
+    looks_generated,
+    names_a_user,
+)
 from stateview.capture.secrets.parts import SENT, parts_of
-from stateview.capture.secrets.places import Place, Rewriter
+from stateview.capture.secrets.places import Rewriter, SecretPlace
+from stateview.capture.substring_search import SubstringSearch
 from stateview.values.exact import Json, dumps
 from stateview.values.pointers import leaves, split
 
@@ -43,7 +50,7 @@ class _Secret:
     names: set[str] = field(default_factory=set)
 
 
-class Finder:
+class SecretFinder:
     def __init__(self) -> None:
         self._secrets: dict[str, _Secret] = {}
         self._paged_paths: set[str] = set()
@@ -55,20 +62,20 @@ class Finder:
             for credential in credentials_in(header, value):
                 secret = self._secrets.setdefault(credential.value, _Secret(ordinal))
                 secret.sure = secret.sent = True
-                secret.is_password |= credential.naming is Naming.PASSWORD
+                secret.is_password |= credential.naming is NameClass.PASSWORD
                 self._public.add(credential.user.lower())
 
     def see_record(self, record: Record, positions: Iterable[int]) -> None:
         parts = parts_of(record)
         for position in positions:
-            places: list[Place] = []
+            places: list[SecretPlace] = []
             Rewriter(places.append).json(parts[position])
             for place in places:
                 self._see_place(place, record, sent=SENT[position])
-            if any(place.naming is Naming.PASSWORD for place in places):
+            if any(place.naming is NameClass.PASSWORD for place in places):
                 self._public.update(_user_names(parts[position]))
 
-    def _see_place(self, place: Place, record: Record, *, sent: bool) -> None:
+    def _see_place(self, place: SecretPlace, record: Record, *, sent: bool) -> None:
         if not sent and is_label(place.name, place.value):
             return
         path = record.call.path
@@ -79,8 +86,8 @@ class Finder:
                 secret.issued_on = path
         secret.names.add(place.name)
         secret.sent |= sent
-        secret.is_password |= place.naming is Naming.PASSWORD
-        secret.sure |= place.naming is not Naming.TOKEN
+        secret.is_password |= place.naming is NameClass.PASSWORD
+        secret.sure |= place.naming is not NameClass.TOKEN
         if secret.issued_on == path and (sent or f"{path}?" in place.text or place.text.startswith("?")):
             self._paged_paths.add(path)
 
@@ -104,7 +111,7 @@ class Finder:
             for spelling in _spellings(value)
         }
         paging_names = frozenset(name for secret in cursors.values() for name in secret.names)
-        return Vault({**spellings, **stand_ins}, Needles(spellings), paging_names)
+        return Vault({**spellings, **stand_ins}, SubstringSearch(spellings), paging_names)
 
     def _is_distinctive(self, value: str, secret: _Secret) -> bool:
         """`hunter2` is, but `admin`, `1234` or a user's own name would wreck ordinary data."""

@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import partial
 
 from stateview.basis.progress import Progress
-from stateview.capture.notes import Notes
+from stateview.capture.limitations import Notes
 from stateview.capture.records import Record, Vault
-from stateview.capture.secrets.finding import Finder, hashed_stand_in
-from stateview.capture.secrets.names import STAND_IN_PREFIX, Naming, classify, is_words
+from stateview.capture.secrets.finding import SecretFinder, hashed_stand_in
+from stateview.capture.secrets.names import STAND_IN_PREFIX, NameClass, classify, is_words
 from stateview.capture.secrets.parts import Parts, map_strings, parts_of, with_parts
-from stateview.capture.secrets.places import Place, Rewriter
-from stateview.capture.secrets.sifting import may_name_a_secret, sift
+from stateview.capture.secrets.places import Rewriter, SecretPlace
+from stateview.capture.secrets.prefilter import may_name_a_secret, sift
 from stateview.values.exact import Json, dumps
 from stateview.values.text import counted
 
@@ -32,7 +32,7 @@ def mask_records(
     """Masks the records in place. If secrets are shown, a record only gains its `masked` form."""
     ordered = list(records.values())
     named = sift(ordered, may_name_a_secret, progress, "Finding secrets")
-    finder = Finder()
+    finder = SecretFinder()
     finder.see_headers(credentials)
     for ordinal in progress.each("Finding secrets", sorted(named)):
         finder.see_record(records[ordinal], named[ordinal])
@@ -60,7 +60,7 @@ def _credential_parameters(records: Collection[Record], vault: Vault) -> dict[st
 
 
 def is_credential_parameter(name: str, vault: Vault) -> bool:
-    return classify(name) in (Naming.CREDENTIAL, Naming.TOKEN) and name not in vault.paging_names
+    return classify(name) in (NameClass.CREDENTIAL, NameClass.TOKEN) and name not in vault.paging_names
 
 
 class Masker:
@@ -75,16 +75,18 @@ class Masker:
         masked = Parts(*(self.recurrences(part) if at in recurring else part for at, part in enumerate(renamed)))
         return with_parts(record, masked) if masked != parts else None
 
-    def _known(self, place: Place) -> str | None:
+    def _known(self, place: SecretPlace) -> str | None:
         if stand_in := self._vault.stand_ins.get(place.value):
             self.used.add(stand_in)
         return stand_in
 
-    def known_or_new(self, place: Place) -> str | None:
+    def known_or_new(self, place: SecretPlace) -> str | None:
         if place.value not in self._vault.stand_ins and place.name in self._vault.paging_names:
             return None
         return (
-            self._known(place) or hashed_stand_in(place.value, is_password=place.naming is Naming.PASSWORD) or UNKNOWN
+            self._known(place)
+            or hashed_stand_in(place.value, is_password=place.naming is NameClass.PASSWORD)
+            or UNKNOWN
         )
 
     def recurrences(self, value: Json) -> Json:

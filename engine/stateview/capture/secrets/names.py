@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 
 
-class Naming(enum.Enum):
+class NameClass(enum.Enum):
     PASSWORD = enum.auto()
     """Chosen by a person, so it may be a short or common word."""
     CREDENTIAL = enum.auto()
@@ -38,14 +38,14 @@ def _any_of(*lists: str) -> str:
 
 _QUALIFIED = f"{_any_of(_QUALIFIERS)}?$"
 _RULES = (
-    (re.compile(_any_of(_PASSWORDS) + _QUALIFIED), Naming.PASSWORD),
-    (re.compile(r"^(?:user|db|smtp|new|old|admin|login|mail|proxy)?(?:pass|pw)$"), Naming.PASSWORD),
-    (re.compile(_any_of(_CREDENTIALS) + _QUALIFIED), Naming.CREDENTIAL),
-    (re.compile(f"{_any_of(_KEY_KINDS)}(?:key|token)s?{_QUALIFIED}"), Naming.CREDENTIAL),
+    (re.compile(_any_of(_PASSWORDS) + _QUALIFIED), NameClass.PASSWORD),
+    (re.compile(r"^(?:user|db|smtp|new|old|admin|login|mail|proxy)?(?:pass|pw)$"), NameClass.PASSWORD),
+    (re.compile(_any_of(_CREDENTIALS) + _QUALIFIED), NameClass.CREDENTIAL),
+    (re.compile(f"{_any_of(_KEY_KINDS)}(?:key|token)s?{_QUALIFIED}"), NameClass.CREDENTIAL),
     (re.compile(f"{_any_of(_PAGING, _HARMLESS_TOKENS)}token$"), None),
-    (re.compile("token" + _QUALIFIED), Naming.TOKEN),
-    (re.compile(f"^(?:xamz|xgoog|oauth|basic|proxy|set)?{_any_of(_MAYBES)}$"), Naming.MAYBE),
-    (re.compile("^key$"), Naming.KEY),
+    (re.compile("token" + _QUALIFIED), NameClass.TOKEN),
+    (re.compile(f"^(?:xamz|xgoog|oauth|basic|proxy|set)?{_any_of(_MAYBES)}$"), NameClass.MAYBE),
+    (re.compile("^key$"), NameClass.KEY),
 )
 ENDINGS = tuple(f"{_PASSWORDS} {_CREDENTIALS} {_MAYBES} {_QUALIFIERS} pass pw key keys token tokens".split())
 """Every name that is classified ends in one of these, but for digits and brackets."""
@@ -75,7 +75,7 @@ _SHORTEST_GENERATED = 8
 
 
 @lru_cache(maxsize=16384)
-def classify(name: str) -> Naming | None:
+def classify(name: str) -> NameClass | None:
     """`password`, `user[api_key]` and `accessToken`, but not `next_page_token`, `token_type` or `has_password`."""
     if _FLAG.match(name):
         return None
@@ -83,15 +83,15 @@ def classify(name: str) -> Naming | None:
     return next((naming for pattern, naming in _RULES if pattern.search(letters)), None)
 
 
-def is_secret(value: str, naming: Naming) -> bool:
+def is_secret(value: str, naming: NameClass) -> bool:
     """Empty and already masked values are not."""
-    if naming is Naming.KEY:
+    if naming is NameClass.KEY:
         return bool(VENDOR_KEY.fullmatch(value))
     if _BLANK.fullmatch(value):
         return False
-    if naming is Naming.MAYBE:
+    if naming is NameClass.MAYBE:
         return looks_generated(value)
-    return naming is not Naming.TOKEN or not (value.isalpha() and len(value) < 6)
+    return naming is not NameClass.TOKEN or not (value.isalpha() and len(value) < 6)
 
 
 def is_words(value: str) -> bool:

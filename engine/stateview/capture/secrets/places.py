@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
 from stateview.basis.calls import Pairs
-from stateview.capture.secrets.names import Naming, classify, is_secret, looks_generated
+from stateview.capture.secrets.names import NameClass, classify, is_secret, looks_generated
 from stateview.values.exact import Json, JsonObject, as_text, loads
 
 
@@ -35,10 +35,10 @@ _PAIR_NAMES = ("name", "key")
 _SHORTEST_NUMBER = 1000
 
 
-class Place(NamedTuple):
+class SecretPlace(NamedTuple):
     name: str
     value: str
-    naming: Naming
+    naming: NameClass
     text: str = ""
     """The string that holds the name and the value, if they are not a member or a parameter."""
     listed: bool = False
@@ -47,7 +47,7 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Rewriter:
-    visit: Callable[[Place], str | None]
+    visit: Callable[[SecretPlace], str | None]
     """Gives what to put in the value's place, or None to leave it."""
 
     def json(self, value: Json, *, listed: bool = False) -> Json:
@@ -79,12 +79,12 @@ class Rewriter:
         if naming is None:
             return self.json(value, listed=listed)
         if type(value) is str:
-            return self._offer(Place(name, value, naming, listed=listed)) or self.text(value)
-        if type(value) is int and naming in (Naming.PASSWORD, Naming.CREDENTIAL) and value >= _SHORTEST_NUMBER:
-            return self._offer(Place(name, as_text(value), naming, listed=listed)) or value
+            return self._offer(SecretPlace(name, value, naming, listed=listed)) or self.text(value)
+        if type(value) is int and naming in (NameClass.PASSWORD, NameClass.CREDENTIAL) and value >= _SHORTEST_NUMBER:
+            return self._offer(SecretPlace(name, as_text(value), naming, listed=listed)) or value
         return self._inside(name, naming, self.json(value, listed=listed))
 
-    def _inside(self, name: str, naming: Naming, container: Json) -> Json:
+    def _inside(self, name: str, naming: NameClass, container: Json) -> Json:
         """`"api_keys": ["k3y…"]` and `"token": {"value": "k3y…"}`, but not a schema's `"password": {"type": …}`."""
         offer = partial(self._offer_generated, name, naming)
         if type(container) is list:
@@ -93,11 +93,11 @@ class Rewriter:
             return {key: offer(one) if key.lower() in _HOLDERS else one for key, one in container.items()}
         return container
 
-    def _offer_generated(self, name: str, naming: Naming, value: Json) -> Json:
+    def _offer_generated(self, name: str, naming: NameClass, value: Json) -> Json:
         generated = type(value) is str and looks_generated(value)
-        return (generated and self._offer(Place(name, value, naming, listed=True))) or value
+        return (generated and self._offer(SecretPlace(name, value, naming, listed=True))) or value
 
-    def _offer(self, place: Place) -> str | None:
+    def _offer(self, place: SecretPlace) -> str | None:
         return self.visit(place) if is_secret(place.value, place.naming) else None
 
     def _replace(self, text: str, pattern: re.Pattern[str], decode: Callable[[str], str]) -> str:
@@ -106,7 +106,11 @@ class Rewriter:
             name = unquote(found.groupdict().get("name", "password"))
             start, end = found.span("value")
             naming = classify(name)
-            if naming and start >= done and (new := self._offer(Place(name, decode(found["value"]), naming, text))):
+            if (
+                naming
+                and start >= done
+                and (new := self._offer(SecretPlace(name, decode(found["value"]), naming, text)))
+            ):
                 pieces += [text[done:start], new]
                 done = end
         return "".join([*pieces, text[done:]])

@@ -9,11 +9,11 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Tier
 from stateview.capture.records import Record
-from stateview.learning.plans.absences import missing_ordinal
-from stateview.learning.plans.fields import with_fields
 from stateview.learning.plans.lines import entity_lines, latest_readings, list_evidence
-from stateview.learning.plans.minted import with_minted_members
+from stateview.learning.plans.missing_answers import missing_ordinal
+from stateview.learning.plans.per_response_members import with_minted_members
 from stateview.learning.plans.reasons import reason
+from stateview.learning.plans.shown_fields import with_fields
 from stateview.learning.plans.waivers import with_waivers
 from stateview.learning.structure import Structure, ToolReads
 from stateview.manifest.tools import Tool
@@ -31,7 +31,7 @@ _MOST_GROWTH: Final = 6
 
 
 @dataclass(frozen=True, slots=True)
-class _Subject:
+class _ToolInputs:
     model: Model
     tool: Tool
     reads: ToolReads
@@ -47,7 +47,7 @@ class _Subject:
 
 def draft_plans(model: Model, structure: Structure, context: Context) -> Model:
     plans = {
-        name: _draft(_Subject(model, model.manifest.tools[name], reads))
+        name: _draft(_ToolInputs(model, model.manifest.tools[name], reads))
         for name, reads in context.progress.each("Drafting plans", structure.reads.items())
     }
     model = replace(model, plans=plans)
@@ -56,7 +56,7 @@ def draft_plans(model: Model, structure: Structure, context: Context) -> Model:
     return model
 
 
-def _draft(subject: _Subject) -> Plan:
+def _draft(subject: _ToolInputs) -> Plan:
     found = first_result(subject.model.profile, _OBSTACLES, subject)
     route = subject.reads.route
     if found:
@@ -64,7 +64,7 @@ def _draft(subject: _Subject) -> Plan:
     return _entity_plan(subject, route) if route else _document_plan(subject)
 
 
-def _entity_plan(subject: _Subject, route: Route) -> Plan:
+def _entity_plan(subject: _ToolInputs, route: Route) -> Plan:
     representations = subject.reads.representations
     lines = entity_lines(subject.model, route, subject.reads)
     if not lines:
@@ -96,7 +96,7 @@ def _member_name(pointer: str) -> str:
     return names[0] if len(names) == 1 else pointer
 
 
-def _document_plan(subject: _Subject) -> Plan:
+def _document_plan(subject: _ToolInputs) -> Plan:
     lines = tuple(Line(reading.record, reading.match) for reading in latest_readings(subject.reads.initial))
     sentence = "Its answers hold no entities, so each request line keeps its latest initial answer as a document."
     evidence = Evidence("document", sentence, tuple(line.record.ordinal for line in lines))
@@ -105,7 +105,7 @@ def _document_plan(subject: _Subject) -> Plan:
     )
 
 
-def _follows_writes(subject: _Subject) -> bool:
+def _follows_writes(subject: _ToolInputs) -> bool:
     """A document that the capture read again after its writes shows whether it moves; for others, a count may."""
     before = {reading.match.line: reading.record.response.value for reading in subject.reads.initial}
     again = [(before.get(one.match.line), one.record.response.value) for one in subject.reads.later]
@@ -118,20 +118,20 @@ def _may_count(value: Json) -> bool:
     return type(value) in (int, list) or (type(value) is dict and any(map(_may_count, value.values())))
 
 
-def _shows_no_data(subject: _Subject) -> Reason | None:
+def _shows_no_data(subject: _ToolInputs) -> Reason | None:
     replays = subject.tool.method in ("HEAD", "OPTIONS", "TRACE")
     return reason("method-replay", subject.tool.ordinals) if replays else None
 
 
-def _reads_by_body(subject: _Subject) -> Reason | None:
+def _reads_by_body(subject: _ToolInputs) -> Reason | None:
     return None if subject.tool.method == "GET" else reason("query-body", subject.tool.ordinals)
 
 
-def _found_by_the_state(subject: _Subject) -> Reason | None:
+def _found_by_the_state(subject: _ToolInputs) -> Reason | None:
     return subject.reads.reason
 
 
-def _nothing_to_read(subject: _Subject) -> Reason | None:
+def _nothing_to_read(subject: _ToolInputs) -> Reason | None:
     if subject.reads.initial:
         return None
     records = subject.records
@@ -142,12 +142,12 @@ def _nothing_to_read(subject: _Subject) -> Reason | None:
     return reason("body-unusable", subject.tool.ordinals, problem.rstrip("."))
 
 
-def _no_identity(subject: _Subject) -> Reason | None:
+def _no_identity(subject: _ToolInputs) -> Reason | None:
     unidentified = subject.reads.route is None and subject.tool.template.ends_in_parameter
     return reason("no-identity", subject.initial_ordinals) if unidentified and subject.tool.method == "GET" else None
 
 
-def _several_lines(subject: _Subject) -> Reason | None:
+def _several_lines(subject: _ToolInputs) -> Reason | None:
     if subject.reads.route:
         return None
     calls = [reading.match.call for reading in subject.reads.initial]
@@ -156,7 +156,7 @@ def _several_lines(subject: _Subject) -> Reason | None:
     return reason("query-varies", subject.initial_ordinals) if len({call.line for call in calls}) > 1 else None
 
 
-def _oversize(subject: _Subject) -> Reason | None:
+def _oversize(subject: _ToolInputs) -> Reason | None:
     limit = subject.model.profile.limits.max_body
     readings = () if subject.reads.route else latest_readings(subject.reads.initial)
     large = [reading.record for reading in readings if reading.record.response.size * _MOST_GROWTH > limit]

@@ -12,7 +12,7 @@ from stateview.learning.structure import Reading, ToolReads
 from stateview.model.model import Model
 from stateview.model.plans import Line
 from stateview.model.types import Route
-from stateview.serving.locating import collection_path, reach
+from stateview.serving.entity_lookup import collection_path, reach
 from stateview.serving.rules import Rule
 from stateview.values.text import counted
 

@@ -7,8 +7,8 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.profile import Tier
-from stateview.learning.queries.fitted import fit_lists
-from stateview.learning.queries.plain_merging import merge_lines
+from stateview.learning.queries.learner import fit_lists
+from stateview.learning.queries.strict_merge import merge_lines
 from stateview.learning.structure import Structure
 from stateview.model.model import Model
 from stateview.model.plans import Plan

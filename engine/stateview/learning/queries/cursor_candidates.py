@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from stateview.learning.queries.fitting import Candidate, Fit
-from stateview.learning.queries.samples import Sample
+from stateview.learning.queries.hypothesis import Candidate, Hypothesis
+from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Cursor
 from stateview.model.query_tree import Field
 from stateview.serving.queries.cursors import ENCODINGS, decode, write_cursor
@@ -18,10 +18,10 @@ _LINES: Final = 2
 _LONGEST: Final = 2048
 
 
-def cursor_candidates(fit: Fit, key: str, cost: float, *, opaque: bool) -> Iterator[Candidate]:
+def cursor_candidates(hypothesis: Hypothesis, key: str, cost: float, *, opaque: bool) -> Iterator[Candidate]:
     placed = []
-    for sample, term in fit.uses[key]:
-        ordered = list(fit.without(sample, key).outcome.ordered)
+    for sample, term in hypothesis.uses[key]:
+        ordered = list(hypothesis.without(sample, key).outcome.ordered)
         if term.text and sample.listed and sample.listed[0] in ordered:
             placed.append((sample, term.text, ordered, ordered.index(sample.listed[0])))
     for sample, token, ordered, offset in placed[:_LINES]:
@@ -34,7 +34,7 @@ def cursor_candidates(fit: Fit, key: str, cost: float, *, opaque: bool) -> Itera
         yield Candidate(cost + _OPAQUE, Cursor("opaque", known=known))
 
 
-def _contents(sample: Sample, ordered: list[int], offset: int) -> Iterator[tuple[float, str, Field, str]]:
+def _contents(sample: ParsedLine, ordered: list[int], offset: int) -> Iterator[tuple[float, str, Field, str]]:
     """What the token may hold: a cost, a meaning, a field and the value."""
     yield 0.01, "offset", (), str(offset)
     yield 0.04, "page", (), str(offset // len(sample.listed) + 1)

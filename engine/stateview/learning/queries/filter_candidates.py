@@ -6,16 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Final
 
-from stateview.learning.queries.fitting import Candidate, Fit
-from stateview.learning.queries.samples import Sample
+from stateview.learning.queries.hypothesis import Candidate, Hypothesis
+from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Filter, parameter_slot
 from stateview.model.query_tree import Field, Join
 from stateview.serving.queries.columns import Column
 from stateview.serving.queries.filters import condition_for
-from stateview.serving.queries.lookup import Lookup
 from stateview.serving.queries.matching import COMPARISONS, PRESENCE, TEXT_OPERATORS, matching, measure_of
-from stateview.serving.queries.naming import PLAUSIBLE, guess_filters, misfit
+from stateview.serving.queries.name_hints import PLAUSIBLE, guess_filters, misfit
 from stateview.serving.queries.scalars import to_truth
+from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.terms import Term
 from stateview.serving.queries.vocabulary import words
 
@@ -29,9 +29,9 @@ _MOST_UNNAMED: Final = 40
 _SEPARATORS: Final = "|; "
 
 
-def _distinct_shapes(uses: Sequence[tuple[Sample, Term]]) -> list[tuple[Sample, Term]]:
+def _distinct_shapes(uses: Sequence[tuple[ParsedLine, Term]]) -> list[tuple[ParsedLine, Term]]:
     """One use for each collection, as they may hold different fields, with the values of all its uses."""
-    by_path: dict[str, list[tuple[Sample, Term]]] = {}
+    by_path: dict[str, list[tuple[ParsedLine, Term]]] = {}
     for use in uses:
         by_path.setdefault(use[0].collection.path, []).append(use)
     largest = sorted(by_path.values(), key=lambda found: -len(found[0][0].table.rows))[:_SHAPES]
@@ -41,21 +41,21 @@ def _distinct_shapes(uses: Sequence[tuple[Sample, Term]]) -> list[tuple[Sample, 
     ]
 
 
-def named_filters(fit: Fit, key: str) -> Iterator[Candidate]:
-    for sample, term in _distinct_shapes(fit.uses[key]):
+def named_filters(hypothesis: Hypothesis, key: str) -> Iterator[Candidate]:
+    for sample, term in _distinct_shapes(hypothesis.uses[key]):
         for guess in guess_filters(term, sample.fields, {})[:_GUESSES]:
             if guess.cost <= UNRELATED:
                 yield Candidate(guess.cost, guess.filter)
 
 
-def variations(fit: Fit, key: str) -> Iterator[Candidate]:
+def variations(hypothesis: Hypothesis, key: str) -> Iterator[Candidate]:
     """The chosen filter with one detail changed. Those that no recording refutes become its rivals."""
     slot = parameter_slot(key)
-    chosen = fit.value(slot)
+    chosen = hypothesis.value(slot)
     if not isinstance(chosen, Filter) or not chosen.fields or chosen.operator in PRESENCE:
         return
-    sample, term = _distinct_shapes(fit.uses[key])[0]
-    column, base = sample.fields.sample.column(chosen.fields[0]), min(fit.cost(slot), 1.0)
+    sample, term = _distinct_shapes(hypothesis.uses[key])[0]
+    column, base = sample.fields.sample.column(chosen.fields[0]), min(hypothesis.cost(slot), 1.0)
     for extra, varied in _varied(chosen, column, term):
         yield Candidate(base + extra, varied)
 
@@ -83,10 +83,10 @@ def _varied(chosen: Filter, column: Column, term: Term) -> Iterator[tuple[float,
         yield 0.1 if close else 0.2, replace(chosen, operator=operator)
 
 
-def unnamed_filters(fit: Fit, key: str, among: Sequence[Field] = ()) -> list[Candidate]:
+def unnamed_filters(hypothesis: Hypothesis, key: str, among: Sequence[Field] = ()) -> list[Candidate]:
     """Every field and operator that the listed entities do not refute, whatever the parameter is called."""
     found = []
-    for sample, term in _distinct_shapes(fit.uses[key]):
+    for sample, term in _distinct_shapes(hypothesis.uses[key]):
         named = {it.field: it.cost for it in sample.fields.fitting(words(term.subject))}
         for field in among or sample.fields.all:
             column = sample.fields.sample.column(field)
@@ -94,7 +94,7 @@ def unnamed_filters(fit: Fit, key: str, among: Sequence[Field] = ()) -> list[Can
             cost += 0.05 * any(isinstance(step, Join) for step in field)
             for extra, form in _forms(column, term):
                 candidate = replace(form, fields=(field,))
-                if _unrefuted(fit, key, candidate):
+                if _unrefuted(hypothesis, key, candidate):
                     found.append(Candidate(cost + extra + misfit(form, column, term) / 2, candidate))
     return sorted(found, key=lambda candidate: candidate.cost)[:_MOST_UNNAMED]
 
@@ -128,13 +128,13 @@ def _forms(column: Column, term: Term) -> Iterable[tuple[float, Filter]]:
             yield 0.15, Filter((), "contains", negated=True, ignore_case=True)
 
 
-def _unrefuted(fit: Fit, key: str, candidate: Filter) -> bool:
+def _unrefuted(hypothesis: Hypothesis, key: str, candidate: Filter) -> bool:
     """The listed entities pass on most lines. A few may give a value that is an alias."""
-    uses = [(sample, term) for sample, term in fit.uses[key] if sample.listed and term in sample.nodes]
+    uses = [(sample, term) for sample, term in hypothesis.uses[key] if sample.listed and term in sample.nodes]
     uses = uses[:_LINES_CHECKED]
     spare = len(uses) // 2 if len({term.text for _, term in uses}) > 2 else 0
     for sample, term in uses:
-        condition = condition_for(term, candidate, Lookup(fit.grammar, fit.choices, sample.shown))
+        condition = condition_for(term, candidate, SlotReader(hypothesis.grammar, hypothesis.choices, sample.shown))
         if len(matching(sample.shown, condition)) < len(sample.shown.rows):
             spare -= 1
             if spare < 0:

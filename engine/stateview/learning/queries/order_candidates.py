@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Final
 
-from stateview.learning.queries.fitting import Candidate, Fit
-from stateview.learning.queries.samples import Sample
-from stateview.learning.queries.verdicts import Fault
+from stateview.learning.queries.hypothesis import Candidate, Hypothesis
+from stateview.learning.queries.loss import Mismatch
+from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import DEFAULT_ORDER, SortWord, word_slot
 from stateview.model.query_tree import POSITION, Field, Join, SortKey, names_in
-from stateview.serving.queries.naming import is_clock
+from stateview.serving.queries.name_hints import is_clock
 from stateview.serving.queries.orders import NAMED_ORDERS
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.vocabulary import words
@@ -25,20 +25,20 @@ _CONVINCING: Final = 5
 _CHANGE_WORDS: Final = frozenset({"updated", "modified", "update", "changed", "edited"})
 
 
-def named_words(fit: Fit, word: str) -> Iterator[Candidate]:
+def named_words(hypothesis: Hypothesis, word: str) -> Iterator[Candidate]:
     name, descending = NAMED_ORDERS.get(word.lower(), (words(word), None))
-    for fields in {id(it.fields): it.fields for it in fit.touching(word_slot(word))}.values():
+    for fields in {id(it.fields): it.fields for it in hypothesis.touching(word_slot(word))}.values():
         for found in fields.fitting(name)[:_NAMED]:
             yield Candidate(min(found.cost, 0.4), SortWord((found.field,), descending))
     yield Candidate(0.1 if name == ("id",) else 0.45, SortWord((POSITION,)))
     yield Candidate(0.6, SortWord(()))
 
 
-def unnamed_words(fit: Fit, word: str, samples: Sequence[Sample]) -> Iterator[Candidate]:
+def unnamed_words(hypothesis: Hypothesis, word: str, samples: Sequence[ParsedLine]) -> Iterator[Candidate]:
     """Whatever the listed entities are in order by, with the word's own direction or the call's."""
-    chosen = fit.value(word_slot(word))
+    chosen = hypothesis.value(word_slot(word))
     if chosen and chosen.fields:
-        cost = min(fit.cost(word_slot(word)), 1.0)
+        cost = min(hypothesis.cost(word_slot(word)), 1.0)
         yield Candidate(cost + 0.2, SortWord(chosen.fields, chosen.descending, not chosen.as_text))
         yield Candidate(cost + 0.1, SortWord(chosen.fields, not chosen.descending, chosen.as_text))
     yield Candidate(0.46, SortWord((POSITION,), True))
@@ -50,17 +50,17 @@ def unnamed_words(fit: Fit, word: str, samples: Sequence[Sample]) -> Iterator[Ca
             yield Candidate(cost + 0.02, SortWord(fields, keys[0].descending))
 
 
-def default_orders(fit: Fit, later: Sequence[Table]) -> Iterator[Candidate]:
+def default_orders(hypothesis: Hypothesis, later: Sequence[Table]) -> Iterator[Candidate]:
     """State order while entities just stand as they were added; otherwise the field that they are in order by.
 
     Lists read after writes tell a field that moves an entity, such as the time of its last change, from one that
     happened to agree at first.
     """
-    samples = [it for it in fit.touching(DEFAULT_ORDER) if _is_unsorted(fit, it)]
+    samples = [it for it in hypothesis.touching(DEFAULT_ORDER) if _is_unsorted(hypothesis, it)]
     if not samples:
         return
     longest = max(samples, key=lambda it: len(it.listed))
-    found = list(ordering_keys(samples, joined=False, pairs=bool(fit.faulty(DEFAULT_ORDER, Fault.TIES))))
+    found = list(ordering_keys(samples, joined=False, pairs=bool(hypothesis.faulty(DEFAULT_ORDER, Mismatch.TIES))))
     kept = [keys for keys in found if all(_direction(it, keys[0].field) in (keys[0].descending, "any") for it in later)]
     added = any(_follows_addition(longest, keys[0]) for keys in kept)
     convincing = any(len(longest.shown.column(keys[0].field).values) >= _CONVINCING for keys in kept)
@@ -70,18 +70,18 @@ def default_orders(fit: Fit, later: Sequence[Table]) -> Iterator[Candidate]:
         yield Candidate(cost + (0.15 if added and not _follows_addition(longest, keys[0]) else 0.0), keys)
 
 
-def _is_unsorted(fit: Fit, sample: Sample) -> bool:
-    verdict = fit.verdict(sample)
+def _is_unsorted(hypothesis: Hypothesis, sample: ParsedLine) -> bool:
+    verdict = hypothesis.verdict(sample)
     return not any(slot.kind == "word" for slot in verdict.used)
 
 
-def _follows_addition(sample: Sample, key: SortKey) -> bool:
+def _follows_addition(sample: ParsedLine, key: SortKey) -> bool:
     column = sample.fields.sample.column(key.field)
     serial = column.kind == "number" and (key.field == sample.table.identity or names_in(key.field)[-1].lower() == "id")
     return not key.descending and (serial or (is_clock(column) and "creat" in names_in(key.field)[-1].lower()))
 
 
-def _unlikeliness(sample: Sample, key: SortKey) -> float:
+def _unlikeliness(sample: ParsedLine, key: SortKey) -> float:
     column, name = sample.shown.column(key.field), words(names_in(key.field)[-1])
     if _follows_addition(sample, key):
         return 0.17 if key.field == sample.table.identity else 0.18
@@ -93,10 +93,10 @@ def _unlikeliness(sample: Sample, key: SortKey) -> float:
     return cost - 0.01 * (name in (("name",), ("title",)))
 
 
-def ordering_keys(samples: Sequence[Sample], *, joined: bool, pairs: bool) -> Iterator[tuple[SortKey, ...]]:
+def ordering_keys(samples: Sequence[ParsedLine], *, joined: bool, pairs: bool) -> Iterator[tuple[SortKey, ...]]:
     """The keys that the longest lines are in order by, under some collation and with nulls anywhere."""
     longest = sorted((it for it in samples if len(it.listed) > 1), key=lambda it: -len(it.listed))[:_LINES]
-    singles: dict[SortKey, Sample] = {}
+    singles: dict[SortKey, ParsedLine] = {}
     for sample in longest:
         for field in sample.fields.all:
             allowed = joined or not any(isinstance(step, Join) for step in field)
@@ -108,7 +108,7 @@ def ordering_keys(samples: Sequence[Sample], *, joined: bool, pairs: bool) -> It
         yield from ((key, second) for second in _second_keys(sample, key))
 
 
-def _second_keys(sample: Sample, first: SortKey) -> Iterator[SortKey]:
+def _second_keys(sample: ParsedLine, first: SortKey) -> Iterator[SortKey]:
     shown = sample.shown
     cells = shown.column(first.field).cells
     runs = [[shown.objects[row] for row in rows] for _, rows in groupby(range(len(cells)), key=cells.__getitem__)]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from stateview.basis.evidence import Evidence
-from stateview.learning.queries.wishes import Wish
+from stateview.learning.queries.role_overrides import RoleChoice
 from stateview.model.bindings import Binding, Cursor, Filter, Paging
 from stateview.model.queries import Role
 from stateview.model.query_tree import pointer_to
@@ -16,9 +16,16 @@ _MOST_VALUES: Final = 50
 
 
 def role_of(
-    key: str, binding: Binding, sentence: str, ordinals: tuple[int, ...], values: Sequence[str], wish: Wish | None
+    key: str,
+    binding: Binding,
+    sentence: str,
+    ordinals: tuple[int, ...],
+    values: Sequence[str],
+    role_choice: RoleChoice | None,
 ) -> Role:
-    evidence = wish.override.evidence(sentence, ordinals) if wish else Evidence(binding.role, sentence, ordinals)
+    evidence = (
+        role_choice.override.evidence(sentence, ordinals) if role_choice else Evidence(binding.role, sentence, ordinals)
+    )
     fields = tuple(dict.fromkeys(map(pointer_to, binding.fields))) if isinstance(binding, Filter) else ()
     return Role(key, binding.role, evidence, fields, tuple(values[:_MOST_VALUES]), _details(binding))
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
-from stateview.learning.queries.fitting import Candidate, Fit
-from stateview.learning.queries.samples import Sample, spread
+from stateview.learning.queries.hypothesis import Candidate, Hypothesis
+from stateview.learning.queries.recorded_lines import ParsedLine, spread
 from stateview.model.bindings import Filter
 from stateview.model.query_tree import Field, Group, Join, Test
-from stateview.serving.queries.fields import Fields
+from stateview.serving.queries.field_names import Fields
 from stateview.serving.queries.matching import matching
-from stateview.serving.queries.naming import guess_search, is_prose, text_fields
+from stateview.serving.queries.name_hints import guess_search, is_prose, text_fields
 from stateview.serving.queries.table import Table
 
 _OPERATORS: Final = {"contains": 0.0, "word-start": 0.1, "word": 0.11}
@@ -22,19 +22,19 @@ _Hit = tuple[int, str, int]
 """A line, a word of its term, and a listed row that holds the word."""
 
 
-def search_candidates(fit: Fit, key: str, cost: float) -> Iterator[Candidate]:
+def search_candidates(hypothesis: Hypothesis, key: str, cost: float) -> Iterator[Candidate]:
     """The fields that the hits need, with the other prose fields that no missed entity rules out.
 
     The recorded terms seldom hit every searched field, so the smallest and the largest set remain as rivals.
     """
-    uses = [(sample, term.text) for sample, term in fit.uses[key] if term.text.strip()][:_LINES]
+    uses = [(sample, term.text) for sample, term in hypothesis.uses[key] if term.text.strip()][:_LINES]
     if not uses:
-        yield Candidate(cost, guess_search(fit.uses[key][0][0].fields))
+        yield Candidate(cost, guess_search(hypothesis.uses[key][0][0].fields))
         return
     kinds = list({id(sample.fields): sample.fields for sample, _ in uses}.values())
     prose = list({it: None for fields in kinds for it in fields.own if is_prose(it, fields)})
     searchable = list({it: None for fields in kinds for it in _searchable(fields)})
-    missed = [_showing(sample, fit.passed_over(sample, fit.without(sample, key))) for sample, _ in uses]
+    missed = [_showing(sample, hypothesis.passed_over(sample, hypothesis.without(sample, key))) for sample, _ in uses]
     for operator, extra in _OPERATORS.items():
         allowed = [it for it in searchable if not _finds_missed(it, operator, uses, missed)]
         needed = _cover({it: _hits(it, operator, uses) for it in allowed}, prose)
@@ -60,7 +60,7 @@ def _is_aside(field: Field, kinds: list[Fields]) -> bool:
     return linked or column.kind != "text" or any(isinstance(step, Join) for step in field)
 
 
-def _showing(sample: Sample, rows: list[int]) -> Table:
+def _showing(sample: ParsedLine, rows: list[int]) -> Table:
     return sample.table.showing([sample.table.objects[row] for row in spread(rows, _ROWS)])
 
 
@@ -68,11 +68,11 @@ def _test(field: Field, operator: str, word: str) -> Test:
     return Test(field, operator, (word,), folding="unicode")
 
 
-def _finds_missed(field: Field, operator: str, uses: list[tuple[Sample, str]], missed: list[Table]) -> bool:
+def _finds_missed(field: Field, operator: str, uses: list[tuple[ParsedLine, str]], missed: list[Table]) -> bool:
     return any(matching(table, _test(field, operator, text)) for (_, text), table in zip(uses, missed, strict=True))
 
 
-def _hits(field: Field, operator: str, uses: list[tuple[Sample, str]]) -> frozenset[_Hit]:
+def _hits(field: Field, operator: str, uses: list[tuple[ParsedLine, str]]) -> frozenset[_Hit]:
     return frozenset(
         (line, word, row)
         for line, (sample, text) in enumerate(uses)

@@ -10,9 +10,9 @@ from typing import Final, NamedTuple
 
 from stateview.model.expressions import Atom, Condition
 from stateview.serving.queries.vocabulary import letters
+from stateview.serving.responses.call_facts import Facts
 from stateview.serving.responses.expressions import holds, listed_words
-from stateview.serving.responses.facts import Facts
-from stateview.serving.responses.measures import SITUATIONS
+from stateview.serving.responses.page_measures import SITUATIONS
 
 _MOST_PARAMETERS: Final = 32
 _MOST_WORDS: Final = 6
@@ -20,7 +20,7 @@ _MOST_TO_PAIR: Final = 24
 _NAMED, _PLAIN, _RARE = range(3)
 
 
-class Split(NamedTuple):
+class ConditionCandidate(NamedTuple):
     rank: int
     condition: Condition
     mask: int
@@ -36,9 +36,11 @@ class Conditions:
 
     def __init__(self, observed: Sequence[Facts]) -> None:
         self._observed = observed
-        self._ranked: dict[tuple[str, ...], list[Split]] = {}
+        self._ranked: dict[tuple[str, ...], list[ConditionCandidate]] = {}
 
-    def separating(self, wanted: int, among: int, names: tuple[str, ...], *, pairs: bool = True) -> list[Split]:
+    def separating(
+        self, wanted: int, among: int, names: tuple[str, ...], *, pairs: bool = True
+    ) -> list[ConditionCandidate]:
         """The best conditions that hold for exactly the wanted observations."""
         singles = self.singles(names)
         found = [split for split in singles if split.mask & among == wanted]
@@ -46,10 +48,12 @@ class Conditions:
             found = sorted(_pairs(singles, wanted, among), key=lambda split: split.rank)
         return [split for split in found if split.rank == found[0].rank]
 
-    def singles(self, names: tuple[str, ...]) -> list[Split]:
+    def singles(self, names: tuple[str, ...]) -> list[ConditionCandidate]:
         """Best first, for a member of these names."""
         if names not in self._ranked:
-            splits = (Split(_rank(atom, names), Condition((atom,)), mask) for atom, mask in self._masks.items())
+            splits = (
+                ConditionCandidate(_rank(atom, names), Condition((atom,)), mask) for atom, mask in self._masks.items()
+            )
             usable = (split for split in splits if split.named or not _rests_on_one_call(split))
             self._ranked[names] = sorted(usable, key=lambda split: split.rank)
         return self._ranked[names]
@@ -89,13 +93,13 @@ def _rank(atom: Atom, names: tuple[str, ...]) -> int:
     return _RARE if atom.negated or atom.word else _PLAIN
 
 
-def _rests_on_one_call(split: Split) -> bool:
+def _rests_on_one_call(split: ConditionCandidate) -> bool:
     """One recorded value of a parameter can tell any single response from the others."""
     atom = split.condition.atoms[0]
     return bool(atom.word) and (atom.negated or split.mask.bit_count() < 2)
 
 
-def _pairs(singles: Sequence[Split], wanted: int, among: int) -> Iterator[Split]:
+def _pairs(singles: Sequence[ConditionCandidate], wanted: int, among: int) -> Iterator[ConditionCandidate]:
     wider = [split for split in singles if split.mask & wanted == wanted and split.mask & among != among]
     narrower = [split for split in singles if split.mask & among & ~wanted == 0 and split.mask & wanted]
     for either, useful in ((False, wider), (True, narrower)):
@@ -103,4 +107,4 @@ def _pairs(singles: Sequence[Split], wanted: int, among: int) -> Iterator[Split]
             mask = one.mask | other.mask if either else one.mask & other.mask
             if mask & among == wanted:
                 atoms = one.condition.atoms + other.condition.atoms
-                yield Split(_RARE + 1 + one.rank + other.rank, Condition(atoms, either), mask)
+                yield ConditionCandidate(_RARE + 1 + one.rank + other.rank, Condition(atoms, either), mask)

@@ -9,12 +9,12 @@ from typing import Final
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import OverrideKind
-from stateview.learning.responses.conventions import settle
-from stateview.learning.responses.occasions import with_missing, with_past_end, with_summaries
-from stateview.learning.responses.search import PROPOSERS, Search
+from stateview.learning.responses.errors_and_summaries import with_missing, with_past_end, with_summaries
+from stateview.learning.responses.examples import observe_lines, page_size, shortfalls
+from stateview.learning.responses.expression_search import PROPOSERS, Search
+from stateview.learning.responses.member_rules import MemberRules, member_rules
 from stateview.learning.responses.sentences import evidence_for
-from stateview.learning.responses.sightings import observe_lines, page_size, shortfalls
-from stateview.learning.responses.studies import Study, study
+from stateview.learning.responses.shared_envelopes import settle
 from stateview.learning.structure import Reading, Structure
 from stateview.model.expressions import Constant
 from stateview.model.model import Model
@@ -33,19 +33,19 @@ def learn_envelopes(model: Model, structure: Structure, context: Context) -> Mod
     if not proposers:
         return model
     search, plans = Search(proposers), dict(model.plans)
-    studies: dict[str, list[Study]] = {"item": [], "list": []}
-    showing = [plan for plan in plans.values() if plan.route and plan.shape in studies]
+    rules_by_tool: dict[str, list[MemberRules]] = {"item": [], "list": []}
+    showing = [plan for plan in plans.values() if plan.route and plan.shape in rules_by_tool]
     for plan in context.progress.each("Explaining responses", showing):
         plan = plans[plan.tool] = _with_sizes(model, plan)
         if observations := observe_lines(model, plan):
             volatile = _volatile(plan, structure.reads[plan.tool].initial)
-            studies[plan.shape].append(study(plan.tool, observations, search, volatile))
-    for own, envelope in (pair for alike in studies.values() for pair in settle(alike)):
+            rules_by_tool[plan.shape].append(member_rules(plan.tool, observations, search, volatile))
+    for own, envelope in (pair for alike in rules_by_tool.values() for pair in settle(alike)):
         context.progress.check()
         plans[own.tool] = _with_envelope(model, plans[own.tool], envelope, context)
     model = replace(model, plans=plans)
-    for learn_occasion in (with_missing, with_past_end, with_summaries):
-        model = replace(model, plans={**model.plans, **learn_occasion(model, search, context)})
+    for learn_special_answer in (with_missing, with_past_end, with_summaries):
+        model = replace(model, plans={**model.plans, **learn_special_answer(model, search, context)})
     return model
 
 

@@ -9,9 +9,9 @@ from typing import Final, TypeVar
 from stateview.capture.records import Record
 from stateview.model.expressions import Expression
 from stateview.model.responses import Address
+from stateview.serving.responses.call_facts import Facts
 from stateview.serving.responses.counts import is_canonical_count
 from stateview.serving.responses.expressions import Unsure, evaluate
-from stateview.serving.responses.facts import Facts
 from stateview.serving.responses.headers import is_harmless, may_be_learned
 from stateview.serving.responses.parts import Parts, is_container, outline, take_apart
 from stateview.values.equality import same

@@ -7,9 +7,9 @@ from typing import Final, assert_never
 
 from stateview.basis.evidence import Evidence
 from stateview.model import expressions as x
-from stateview.model.responses import Envelope, Slot
-from stateview.serving.responses.measures import QUANTITIES, SITUATIONS
-from stateview.serving.responses.parts import BODY, Mark, label
+from stateview.model.responses import Envelope, EnvelopePart
+from stateview.serving.responses.page_measures import QUANTITIES, SITUATIONS
+from stateview.serving.responses.parts import BODY, Placeholder, label
 from stateview.values.exact import ABSENT, dumps
 from stateview.values.pointers import dotted, join
 
@@ -25,24 +25,24 @@ _SIDE_ORDERS: Final = {
 }
 
 
-def evidence_for(envelope: Envelope, occasion: str = "") -> Iterator[Evidence]:
-    """One entry for each part that is not a constant. `occasion` opens the sentences."""
+def evidence_for(envelope: Envelope, special_answer: str = "") -> Iterator[Evidence]:
+    """One entry for each part that is not a constant. `special_answer` opens the sentences."""
     for slot in sorted(envelope.slots, key=lambda slot: slot.address):
         if not isinstance(slot.expression, x.Constant):
-            sentence = f"{occasion}{label(slot.address)} is {describe(slot.expression)}.{_caveats(slot)}"
+            sentence = f"{special_answer}{label(slot.address)} is {describe(slot.expression)}.{_weak_points(slot)}"
             pointer = join("", *slot.address[1:]) if slot.address[:1] == BODY else None
             opening = sentence[0].upper() if sentence.startswith("the ") else sentence[0]
             yield Evidence(_rule(slot), opening + sentence[1:], envelope.ordinals[:_MOST_CITED], pointer)
 
 
-def _rule(slot: Slot) -> str:
+def _rule(slot: EnvelopePart) -> str:
     main = slot.expression.then if isinstance(slot.expression, x.Choice) else slot.expression
     if isinstance(main, x.Recorded):
         return "volatile-member" if main.volatile else "unexplained-member"
     return "borrowed-expression" if slot.lender else "response-expression"
 
 
-def _caveats(slot: Slot) -> str:
+def _weak_points(slot: EnvelopePart) -> str:
     lent = f" The rule is taken from {slot.lender}." if slot.lender else ""
     best = describe(slot.expression)
     rival = next((text for text in map(describe, slot.rivals) if text != best), None)
@@ -92,7 +92,7 @@ def describe(expression: x.Expression) -> str:
 
 
 def _constant(constant: x.Constant) -> str:
-    if constant.value is ABSENT or type(constant.value) is Mark:
+    if constant.value is ABSENT or type(constant.value) is Placeholder:
         return "left out" if constant.value is ABSENT else "present"
     text = dumps(constant.value).decode()
     return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "…"

@@ -8,25 +8,25 @@ from typing import Final
 
 from stateview.basis.evidence import Evidence
 from stateview.learning.responses.observations import varied_sample
-from stateview.learning.responses.purposes import wishes_of
-from stateview.learning.responses.samples import Sample, sample_of
+from stateview.learning.responses.shaped_readings import ShapedReading, shaped_reading_of
+from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.structure import Reading
 from stateview.model.model import Model
 from stateview.model.plans import Line, Plan
 from stateview.model.queries import Role
 from stateview.model.responses import ResponsePlan
-from stateview.model.shaping import Purpose, Relation, Shaper, ShapingParameter
-from stateview.serving.locating import collection_path
+from stateview.model.shaping import Relation, Shaper, ShapingParameter, ShapingRole
+from stateview.serving.entity_lookup import collection_path
 from stateview.serving.queries.arguments import arguments, name_of
+from stateview.serving.responses.field_selection import ShapingRequest
 from stateview.serving.responses.reads import plain_match
 from stateview.serving.responses.reshaping import UNKNOWN_NAME, Reshaper
-from stateview.serving.responses.wishes import Wishes
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
 from stateview.values.pointers import dotted, replaced
 
 _MOST_CITED: Final = 8
-_EFFECTS: Final[dict[Purpose, str]] = {
+_EFFECTS: Final[dict[ShapingRole, str]] = {
     "select": "selects the fields that are shown",
     "exclude": "names fields that are left out",
     "expand": "names relations whose entities are put into the answer's",
@@ -39,10 +39,16 @@ def with_shaper(model: Model, plan: Plan, shaper: Shaper, readings: Sequence[Rea
     """A parameter stands if it reproduces at least half of the recordings that give it."""
     trials: dict[ShapingParameter, list[tuple[Reading, bool]]] = {parameter: [] for parameter in shaper.parameters}
     for reading in varied_sample(readings, lambda reading: reading.match.call.query):
-        wishes = wishes_of(shaper.parameters, reading.match.call)
-        if wishes and wishes.parameters and (wishes.summary or (sample := sample_of(model, plan, reading))):
-            passed = bool(wishes.summary) or bool(sample and _reproduces(model, shaper, sample, wishes))
-            for parameter in wishes.parameters:
+        shaping_request = shaping_request_of(shaper.parameters, reading.match.call)
+        if (
+            shaping_request
+            and shaping_request.parameters
+            and (shaping_request.summary or (sample := shaped_reading_of(model, plan, reading)))
+        ):
+            passed = bool(shaping_request.summary) or bool(
+                sample and _reproduces(model, shaper, sample, shaping_request)
+            )
+            for parameter in shaping_request.parameters:
                 trials[parameter].append((reading, passed))
     kept = {
         _judged(parameter, [passed for _, passed in found]): [reading for reading, passed in found if passed]
@@ -62,9 +68,9 @@ def _judged(parameter: ShapingParameter, results: Sequence[bool]) -> ShapingPara
     return replace(parameter, lender=None if results else parameter.lender, flawed=not all(results))
 
 
-def _reproduces(model: Model, shaper: Shaper, sample: Sample, wishes: Wishes) -> bool:
+def _reproduces(model: Model, shaper: Shaper, sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
     """A name that is neither a field nor a relation shows that the parameter is something else, such as a filter."""
-    reshaper = Reshaper(model, shaper, wishes, model.initial)
+    reshaper = Reshaper(model, shaper, shaping_request, model.initial)
     items = reshaper.reshaped(sample.plan, sample.entities, sample.wholes)
     reshaper.side_loaded(sample.entities)
     if any(doubt.code == UNKNOWN_NAME for doubt in reshaper.doubts) and same(items, sample.wholes):
@@ -86,28 +92,28 @@ def _plain_lines(model: Model, plan: Plan, shaper: Shaper, readings: Sequence[Re
     lines = {line.record.ordinal: line for line in plan.lines}
     unlined = {reading.match.line: reading for reading in readings if None in reading.ids}
     for reading in unlined.values():
-        sample = sample_of(model, plan, reading) if reading.record.ordinal not in lines else None
+        sample = shaped_reading_of(model, plan, reading) if reading.record.ordinal not in lines else None
         if sample and sample.certain:
             ids, path = tuple(entity.id for entity in sample.entities), collection_path(plan.route, reading.match)
             lines[reading.record.ordinal] = Line(reading.record, reading.match, path, ids, shaped=True)
     for ordinal in (reading.record.ordinal for reading in readings if reading.record.ordinal in lines):
         line = lines[ordinal]
-        if (wishes := wishes_of(shaper.parameters, line.match.call)) and wishes.parameters:
-            lines[ordinal] = replace(line, match=plain_match(line.match, wishes))
+        if (shaping_request := shaping_request_of(shaper.parameters, line.match.call)) and shaping_request.parameters:
+            lines[ordinal] = replace(line, match=plain_match(line.match, shaping_request))
     return tuple(lines.values())
 
 
 def _role(shaper: Shaper, parameter: ShapingParameter, readings: Sequence[Reading]) -> Role:
     name, projection = name_of(parameter.path), shaper.projection
-    sentence = f"{name} {_EFFECTS[parameter.purpose]}."
-    if parameter.purpose == "select":
+    sentence = f"{name} {_EFFECTS[parameter.shaping_role]}."
+    if parameter.shaping_role == "select":
         sentence += f" Always kept: {', '.join(projection.kept)}." * bool(projection.kept)
         sentence += f" Kept beside the identity: {', '.join(projection.companions)}." * bool(projection.companions)
     ordinals = tuple(reading.record.ordinal for reading in readings[:_MOST_CITED])
     given = (argument for reading in readings for argument in arguments(reading.match.call).values())
     values = sorted({argument.text for argument in given if argument.path[: len(parameter.path)] == parameter.path})
-    evidence = Evidence(parameter.purpose, sentence, ordinals)
-    return Role(name, "shape", evidence, values=tuple(values), details={"effect": parameter.purpose})
+    evidence = Evidence(parameter.shaping_role, sentence, ordinals)
+    return Role(name, "shape", evidence, values=tuple(values), details={"effect": parameter.shaping_role})
 
 
 def _relation_evidence(model: Model, plan: Plan, shaper: Shaper, roles: dict[str, Role]) -> Iterator[Evidence]:

@@ -9,31 +9,38 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.learning.responses import expansions
+from stateview.learning.responses.implied_relations import implied_relations
 from stateview.learning.responses.observations import varied_sample
-from stateview.learning.responses.projections import learn_projection
-from stateview.learning.responses.purposes import PURPOSES, PurposeRule, named_paths, purpose_of, wishes_of
-from stateview.learning.responses.references import implied_relations
-from stateview.learning.responses.samples import Sample, sample_of
 from stateview.learning.responses.shaped_plans import with_shaper
+from stateview.learning.responses.shaped_readings import ShapedReading, shaped_reading_of
+from stateview.learning.responses.shaping_roles import (
+    SHAPING_ROLES,
+    ShapingRoleRule,
+    named_paths,
+    opened_members,
+    selection_in,
+    shaping_request_of,
+    shaping_role_of,
+)
 from stateview.learning.structure import Reading, Structure, ToolReads
 from stateview.manifest.words import noun_of
 from stateview.model.model import Model
 from stateview.model.plans import Plan
-from stateview.model.shaping import Relation, Shaper, ShapingParameter
+from stateview.model.shaping import Projection, Relation, Shaper, ShapingParameter
 from stateview.serving.queries.arguments import Path, arguments, path_of
 from stateview.serving.queries.vocabulary import letters
-from stateview.serving.responses.wishes import Wishes
+from stateview.serving.responses.field_selection import EVERY, ShapingRequest
 from stateview.values.pointers import join, split
 
 _SUMMARY_NAME: Final = re.compile(r"aggregates?|aggs?|aggregations?|apply|groupby|count(only)?|summary")
 
 
 @dataclass(slots=True)
-class _Tool:
+class _ToolShaping:
     plan: Plan
     readings: list[Reading]
     """The initial ones that may name a shaping parameter."""
-    samples: list[Sample]
+    samples: list[ShapedReading]
     paths: list[Path]
     """The parameters that may be such."""
     names: set[str]
@@ -42,7 +49,7 @@ class _Tool:
 
 
 def learn_shaping(model: Model, structure: Structure, context: Context) -> Model:
-    rules = model.profile.pick(PURPOSES)
+    rules = model.profile.pick(SHAPING_ROLES)
     showing = [plan for plan in model.plans.values() if rules and plan.shape in ("item", "list")]
     each = context.progress.each("Learning projections", showing)
     tools = [_survey(model, plan, structure.reads[plan.tool], rules) for plan in each]
@@ -59,7 +66,7 @@ def learn_shaping(model: Model, structure: Structure, context: Context) -> Model
     return replace(model, plans=plans)
 
 
-def _survey(model: Model, plan: Plan, reads: ToolReads, rules: Sequence[PurposeRule]) -> _Tool:
+def _survey(model: Model, plan: Plan, reads: ToolReads, rules: Sequence[ShapingRoleRule]) -> _ToolShaping:
     """Calls that name the same parameters are judged once."""
     reshaped = {reading.record.ordinal for reading in reads.representations.projected}
     named: dict[tuple[str, ...], list[Path]] = {}
@@ -72,19 +79,19 @@ def _survey(model: Model, plan: Plan, reads: ToolReads, rules: Sequence[PurposeR
         if named[names] or reading.record.ordinal in reshaped:
             readings.append(reading)
     chosen = varied_sample(readings, lambda reading: (reading.match.call.query, len(reading.objects) > 0))
-    found = [(reading, sample_of(model, plan, reading)) for reading in chosen]
+    found = [(reading, shaped_reading_of(model, plan, reading)) for reading in chosen]
     samples = [sample for _, sample in found if sample]
     paths = {path for paths in named.values() for path in paths} | _unnamed_paths(samples, reads, rules)
-    tool = _Tool(plan, readings, samples, sorted(paths), {path_of(name)[0] for names in named for name in names})
+    tool = _ToolShaping(plan, readings, samples, sorted(paths), {path_of(name)[0] for names in named for name in names})
     for path in tool.paths:
-        if purpose := purpose_of(path, samples, model.profile):
-            tool.parameters[path] = ShapingParameter(path, purpose)
+        if shaping_role := shaping_role_of(path, samples, model.profile):
+            tool.parameters[path] = ShapingParameter(path, shaping_role)
     for path in sorted(_summary_paths(reads.initial) if plan.shape == "list" else ()):
         tool.parameters[path] = ShapingParameter(path, "summarise")
     return tool
 
 
-def _unnamed_paths(samples: Sequence[Sample], reads: ToolReads, rules: Sequence[PurposeRule]) -> set[Path]:
+def _unnamed_paths(samples: Sequence[ShapedReading], reads: ToolReads, rules: Sequence[ShapingRoleRule]) -> set[Path]:
     """Those that alone tell a reshaped reading from the plain ones."""
     keys = {path_of(key.partition("=")[0])[:1] for key in reads.representations.query_keys}
     calls = (sample.reading.match.call for sample in samples)
@@ -99,7 +106,7 @@ def _summary_paths(readings: Sequence[Reading]) -> set[Path]:
     return {path[:1] for path in paths if _SUMMARY_NAME.fullmatch(letters(path[0]))}
 
 
-def _share_parameters(tools: Sequence[_Tool]) -> None:
+def _share_parameters(tools: Sequence[_ToolShaping]) -> None:
     """A parameter does on other tools what it does on one. Only on another type is that a doubt."""
     by_type: dict[str, dict[Path, ShapingParameter]] = {}
     lent: dict[Path, ShapingParameter] = {}
@@ -112,19 +119,19 @@ def _share_parameters(tools: Sequence[_Tool]) -> None:
         assert tool.plan.route
         for path, parameter in (lent | by_type[tool.plan.route.type_id]).items():
             used_otherwise = path[0] in tool.names and path not in tool.paths and len(path) == 1
-            if not used_otherwise and (parameter.purpose != "summarise" or tool.plan.shape == "list"):
+            if not used_otherwise and (parameter.shaping_role != "summarise" or tool.plan.shape == "list"):
                 tool.parameters.setdefault(path, parameter)
 
 
-def _asked(tool: _Tool) -> Iterator[tuple[Sample, Wishes]]:
+def _asked(tool: _ToolShaping) -> Iterator[tuple[ShapedReading, ShapingRequest]]:
     for sample in tool.samples:
-        wishes = wishes_of(list(tool.parameters.values()), sample.reading.match.call)
-        if wishes and wishes.parameters:
-            yield sample, wishes
+        shaping_request = shaping_request_of(list(tool.parameters.values()), sample.reading.match.call)
+        if shaping_request and shaping_request.parameters:
+            yield sample, shaping_request
 
 
 def _learn_relations(
-    model: Model, asked: Sequence[tuple[Sample, Wishes]], context: Context
+    model: Model, asked: Sequence[tuple[ShapedReading, ShapingRequest]], context: Context
 ) -> tuple[Model, dict[str, dict[str, Relation]]]:
     implied = implied_relations(model)
     relations = {type_id: {name: found[0] for name, found in own.items()} for type_id, own in implied.items()}
@@ -135,9 +142,9 @@ def _learn_relations(
         relations.setdefault(expansion.type_id, {})[name] = relation
         if relation.held:
             model = replace(model, initial=state, plans=_hiding(model, expansion.type_id, split(relation.held)[0]))
-    for sample, wishes in asked:
+    for sample, shaping_request in asked:
         own = relations.get(sample.type_id, {})
-        for name in map(noun_of, wishes.side_loaded.expanded):
+        for name in map(noun_of, shaping_request.side_loaded.expanded):
             if name in own and own[name].member is None:
                 own[name] = replace(own[name], member="")
     return model, relations
@@ -164,3 +171,30 @@ def _views(model: Model) -> dict[str, str]:
     showing = [plan for plan in model.plans.values() if plan.route and plan.fields and plan.shape != "recorded"]
     ranked = sorted(showing, key=lambda plan: (plan.shape == "list", len(plan.lines)))
     return {plan.route.type_id: plan.tool for plan in ranked if plan.route}
+
+
+def learn_projection(model: Model, asked: Sequence[tuple[ShapedReading, ShapingRequest]]) -> Projection:
+    """A member is kept if no selection lost it, and a companion if only selections without the identity did."""
+    groups: set[str] = set()
+    unasked: dict[str, set[tuple[bool, bool]]] = {}
+    for sample, shaping_request in asked:
+        selected = selection_in(shaping_request).selected
+        if not sample.objects or not selected or EVERY in selected:
+            continue
+        whole, shown = sample.wholes[0], sample.objects[0]
+        inner = selected.keys() - whole.keys()
+        groups.update(name for name, value in shown.items() if type(value) is dict and inner & value.keys())
+        with_identity = selected.keys() >= set(_identity(model, sample.type_id))
+        for name in whole.keys() - selected.keys():
+            if join("", name) not in opened_members(sample):
+                unasked.setdefault(name, set()).add((name in shown, with_identity))
+    fates = {name: unasked[name] for name in sorted(unasked) if name not in groups}
+    kept = tuple(name for name, seen in fates.items() if all(present for present, _ in seen))
+    companions = tuple(name for name, seen in fates.items() if seen == {(True, True), (False, False)})
+    identities = sorted({name for type_id in model.types for name in _identity(model, type_id)})
+    untested = () if any(name in fates for name in identities) else tuple(identities)
+    return Projection(kept, companions, tuple(sorted(groups)), untested)
+
+
+def _identity(model: Model, type_id: str) -> list[str]:
+    return [name for pointer in model.types[type_id].key for name in split(pointer)[:1]]

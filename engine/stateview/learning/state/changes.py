@@ -6,9 +6,10 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from stateview.learning.state.bounds import Cut
+from stateview.learning.state.bounds import Bound, Cut
 from stateview.learning.state.chronology import Writes
 from stateview.learning.structure import Reading
+from stateview.manifest.words import format_of
 from stateview.serving.queries.vocabulary import is_random
 from stateview.values.clocks import read_clock
 from stateview.values.equality import same
@@ -17,7 +18,7 @@ from stateview.values.pointers import Pointer, dotted, join, within
 
 
 @dataclass(frozen=True, slots=True)
-class Crossing:
+class ChangeAcrossWrite:
     """A change with a write between its two reads."""
 
     cut: Cut
@@ -31,7 +32,7 @@ class Crossing:
 class Changes:
     volatile: dict[Pointer, tuple[int, int]] = field(default_factory=dict)
     """By field, two reads that show it changing with no write between."""
-    crossings: list[Crossing] = field(default_factory=list)
+    across_writes: list[ChangeAcrossWrite] = field(default_factory=list)
 
 
 def find_changes(
@@ -47,9 +48,9 @@ def find_changes(
     if readings and (writes.between(readings[0].record, readings[-1].record) or readings[-1].record.recording):
         _compare_lines(readings, writes, changes, differing_views)
     moving = (*changes.volatile, *excused)
-    changes.crossings = [
+    changes.across_writes = [
         crossing
-        for crossing in changes.crossings
+        for crossing in changes.across_writes
         if (crossing.views, crossing.field) not in differing_views
         and not (crossing.field and any(within(crossing.field, own) for own in moving))
     ]
@@ -76,21 +77,21 @@ def change_cut(earlier: Reading, later: Reading, writes: Writes, changed: Pointe
     return Cut(write, "changed-across-write", because, (first, second)) if write else None
 
 
-def _crossing(earlier: Reading, later: Reading, writes: Writes, changed: Pointer | None) -> Crossing | None:
+def _crossing(earlier: Reading, later: Reading, writes: Writes, changed: Pointer | None) -> ChangeAcrossWrite | None:
     cut = change_cut(earlier, later, writes, changed)
     tools = frozenset((earlier.match.tool.name, later.match.tool.name))
-    return Crossing(cut, changed, tools if len(tools) > 1 else frozenset()) if cut else None
+    return ChangeAcrossWrite(cut, changed, tools if len(tools) > 1 else frozenset()) if cut else None
 
 
 def _compare_repeat(earlier: Reading, later: Reading, writes: Writes, changes: Changes) -> None:
     old = dict(zip(earlier.ids, earlier.objects, strict=True))
     shuffled = any(is_random(name) for name, _ in later.match.call.query)
     if old.keys() != set(later.ids) and not shuffled and (crossing := _crossing(earlier, later, writes, None)):
-        changes.crossings.append(crossing)
+        changes.across_writes.append(crossing)
     for entity_id, new in zip(later.ids, later.objects, strict=True):
         for changed, one, other in changed_fields(old[entity_id], new) if entity_id and entity_id in old else ():
             if crossing := _crossing(earlier, later, writes, changed):
-                changes.crossings.append(crossing)
+                changes.across_writes.append(crossing)
             elif one is not ABSENT and other is not ABSENT:
                 changes.volatile.setdefault(changed, (earlier.record.ordinal, later.record.ordinal))
 
@@ -111,7 +112,7 @@ def _compare_lines(
                 old, earlier = shown.get(entity_id, (new, reading))
                 for changed in _changed_values(old, new) if entity_id and old != new else ():
                     if crossing := _crossing(earlier, reading, writes, changed):
-                        changes.crossings.append(crossing)
+                        changes.across_writes.append(crossing)
                     elif tool != reading.match.tool.name:
                         differing_views.add((frozenset((tool, reading.match.tool.name)), changed))
         own = seen.setdefault((reading.collection, reading.match.tool.name), {})
@@ -126,3 +127,26 @@ def _changed_values(old: JsonObject, new: JsonObject) -> Iterator[Pointer]:
         before, after = read_clock(one), read_clock(other)
         if one is not ABSENT and other is not ABSENT and not (before and after and before.seconds == after.seconds):
             yield changed
+
+
+def bound_by_change(bound: Bound, readings: Sequence[Reading], writes: Writes) -> Bound:
+    """`/stats` that counts one more after a write ends there. A new clock or request id ends nothing."""
+    last: dict[Hashable, Reading] = {}
+    moving: set[Pointer] = set()
+    across_writes = []
+    for reading in bound.split(readings)[0] if writes.all and len(readings) > 1 else ():
+        earlier = last.get(line := reading.match.line, reading)
+        last[line] = reading
+        changed = list(_changed_members(earlier, reading))
+        if changed and (cut := change_cut(earlier, reading, writes, None)):
+            across_writes.append((cut, changed))
+        else:
+            moving.update(changed)
+    return bound.tightened(cut for cut, changed in across_writes if not moving.issuperset(changed))
+
+
+def _changed_members(earlier: Reading, later: Reading) -> Iterator[Pointer]:
+    old, new = earlier.record.response.value, later.record.response.value
+    for pointer, _, value in () if same(old, new) else changed_fields({"": old}, {"": new}):
+        if not read_clock(value) and not (type(value) is str and format_of(value) in ("uuid", "hash")):
+            yield pointer

@@ -7,8 +7,8 @@ from typing import Final
 
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Profile
-from stateview.learning.state.ordering import Listing
-from stateview.learning.state.runs import Run
+from stateview.learning.state.initial_order import CollectionReads
+from stateview.learning.state.page_groups import PageGroup
 from stateview.learning.state.totals import extent
 from stateview.values.text import counted
 
@@ -16,7 +16,7 @@ from stateview.values.text import counted
 _USUAL_PAGE_SIZES: Final = frozenset({10, 15, 20, 25, 30, 50, 100, 200, 250, 500, 1000})
 
 
-def completeness(listing: Listing, profile: Profile) -> tuple[bool, Evidence | None]:
+def completeness(listing: CollectionReads, profile: Profile) -> tuple[bool, Evidence | None]:
     """Complete when a selection without conditions was seen to its end, and no total exceeds what is held."""
     held = len(listing.entities)
     runs = [run for run in listing.runs if not run.route.key]
@@ -41,11 +41,11 @@ def completeness(listing: Listing, profile: Profile) -> tuple[bool, Evidence | N
     )
 
 
-def whole_sub_lists(listing: Listing, profile: Profile) -> list[Run]:
+def whole_sub_lists(listing: CollectionReads, profile: Profile) -> list[PageGroup]:
     return [run for run in listing.runs if run.route.key and not run.conditions and is_exhausted(run, profile)]
 
 
-def is_exhausted(run: Run, profile: Profile) -> bool:
+def is_exhausted(run: PageGroup, profile: Profile) -> bool:
     """Its pages reach the total, or run from the first to one that is short or announces no other."""
     total = _total(run, profile)
     if total is not None and total > max(len(page.reading.ids) for page in run.pages):
@@ -65,14 +65,14 @@ def is_exhausted(run: Run, profile: Profile) -> bool:
     return False
 
 
-def _has_no_gap(run: Run, positions: Sequence[int], size: int) -> bool:
+def _has_no_gap(run: PageGroup, positions: Sequence[int], size: int) -> bool:
     steps = sorted(set(positions))
     by_number = len(steps) < 2 or steps[-1] < size or steps[-1] <= len(steps)
     reached = len(steps) >= steps[-1] if by_number else len(run.ids) >= steps[-1]
     return any(page.first for page in run.pages) and reached
 
 
-def _is_all(run: Run, runs: Sequence[Run], profile: Profile) -> bool:
+def _is_all(run: PageGroup, runs: Sequence[PageGroup], profile: Profile) -> bool:
     """A round number of entities is no page when another line of the tool was longer, or when filters found no more."""
     if is_exhausted(run, profile):
         return True
@@ -87,24 +87,24 @@ def _is_all(run: Run, runs: Sequence[Run], profile: Profile) -> bool:
     )
 
 
-def _rest_is_known(proof: Run, runs: Sequence[Run], profile: Profile) -> bool:
+def _rest_is_known(proof: PageGroup, runs: Sequence[PageGroup], profile: Profile) -> bool:
     """A default filter hid some entities, and the widest selection that shows them was seen to its end too."""
     shown = set(proof.ids)
     wider = [run for run in runs if not shown.issuperset(run.ids)]
     return bool(wider) and is_exhausted(max(wider, key=lambda run: _total(run, profile) or len(run.ids)), profile)
 
 
-def _without_conditions(runs: Sequence[Run]) -> set[Run]:
+def _without_conditions(runs: Sequence[PageGroup]) -> set[PageGroup]:
     """An argument that all of a tool's several runs give alike, such as an API version, is no condition."""
-    by_tool: dict[str, list[Run]] = {}
+    by_tool: dict[str, list[PageGroup]] = {}
     for run in runs:
         by_tool.setdefault(run.route.tool, []).append(run)
-    found: set[Run] = set()
+    found: set[PageGroup] = set()
     for own in by_tool.values():
         constant = frozenset.intersection(*(run.conditions for run in own)) if len(own) > 2 else frozenset()
         found.update(run for run in own if run.conditions <= constant)
     return found
 
 
-def _total(run: Run, profile: Profile) -> int | None:
+def _total(run: PageGroup, profile: Profile) -> int | None:
     return extent(run.pages[0].reading.record, run.route.pointer, profile).total

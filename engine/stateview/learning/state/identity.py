@@ -11,12 +11,12 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import Override
 from stateview.basis.profile import Tier
-from stateview.learning.state.resources import last_noun
-from stateview.learning.state.sources import Source
-from stateview.manifest.contents import is_scalar, last_name, scalars, sounds_like_identity
+from stateview.learning.state.entity_sources import Source
+from stateview.learning.state.resource_paths import last_noun
+from stateview.manifest.body_shapes import is_scalar, last_name, scalars, sounds_like_identity
 from stateview.manifest.words import noun_of, words_in
-from stateview.serving.representations import names_projection
 from stateview.serving.rules import Rule, first_result
+from stateview.serving.variants import names_projection
 from stateview.values.diff import IDENTITY_NAMES
 from stateview.values.exact import JsonObject, as_text
 from stateview.values.pointers import Pointer, dotted, join, resolve
@@ -34,7 +34,7 @@ class Identity:
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class IdentityInputs:
     """Some tools that show one type, and the values by which writes name its entities."""
 
     sources: Sequence[Source]
@@ -60,7 +60,7 @@ def identity_rank(field: Pointer) -> tuple[int, int, int, str]:
     return likeness + (len(words) > 1) * 2 if likeness < 3 else 9, field.count("/"), "self" not in field, field
 
 
-def identify(claim: Claim, context: Context, override: Override | None = None) -> Identity | None:
+def identify(claim: IdentityInputs, context: Context, override: Override | None = None) -> Identity | None:
     if override:
         sentence = f"`{dotted(override.target)}` is the identity by an override."
         return Identity((override.target,), "override", override.evidence(sentence))
@@ -88,11 +88,11 @@ def identifies(key: Sequence[Pointer], source: Source, lenient: bool = False) ->
     return proofs > repeats * 8 or not any(objects for _, objects in source.shown)
 
 
-def _identifies_all(key: Sequence[Pointer], claim: Claim) -> bool:
+def _identifies_all(key: Sequence[Pointer], claim: IdentityInputs) -> bool:
     return all(identifies(key, source, lenient=True) for source in claim.sources)
 
 
-def _items(claim: Claim) -> Iterator[Identity]:
+def _items(claim: IdentityInputs) -> Iterator[Identity]:
     items = (source for source in claim.sources if source.kind == "item")
     for source in sorted(items, key=_item_rank):
         assert source.evidence
@@ -106,23 +106,23 @@ def _item_rank(source: Source) -> tuple[object, ...]:
     return len(source.scope), _likelihood(field, last_noun(source.resource)), identity_rank(field)
 
 
-def _proved(claim: Claim) -> Identity | None:
+def _proved(claim: IdentityInputs) -> Identity | None:
     """The field that repeats the requested path value."""
     return next(_items(claim), None)
 
 
-def _proved_everywhere(claim: Claim) -> Identity | None:
+def _proved_everywhere(claim: IdentityInputs) -> Identity | None:
     """The same, unless a list lacks that field or repeats its values."""
     return next((identity for identity in _items(claim) if _identifies_all(identity.key, claim)), None)
 
 
-def _by_name(claim: Claim, field: Pointer, because: str, rule: str = "identity-name") -> Identity:
+def _by_name(claim: IdentityInputs, field: Pointer, because: str, rule: str = "identity-name") -> Identity:
     cited = tuple(ordinal for source in claim.lists for ordinal in source.reads.cited)[:8]
     sentence = f"Every listed item carries `{dotted(field)}` distinctly, and {because}."
     return Identity((field,), "field-name", Evidence(rule, sentence, cited, field))
 
 
-def _identity_name(claim: Claim) -> Identity | None:
+def _identity_name(claim: IdentityInputs) -> Identity | None:
     """The first identity name that every listed item carries distinctly. It needs at least one item."""
     for field in (join("", name) for name in IDENTITY_NAMES if name in claim.example):
         if all(identifies((field,), source) for source in claim.lists):
@@ -130,7 +130,7 @@ def _identity_name(claim: Claim) -> Identity | None:
     return None
 
 
-def _suffix_name(claim: Claim) -> Identity | None:
+def _suffix_name(claim: IdentityInputs) -> Identity | None:
     """`projectId` on a list of two or more. On a list of one, any foreign key would pass."""
     if any(len(objects) > 1 for source in claim.lists for _, objects in source.shown):
         for field in (join("", name) for name in sorted(claim.example) if name.endswith(("Id", "_id"))):
@@ -139,7 +139,7 @@ def _suffix_name(claim: Claim) -> Identity | None:
     return None
 
 
-def _named_by_writes(claim: Claim) -> Identity | None:
+def _named_by_writes(claim: IdentityInputs) -> Identity | None:
     """No item was read, but `DELETE /shelves/attic` names one by its `code`."""
     objects = (
         [item for source in claim.lists for _, objects in source.shown for item in objects] if claim.written else []
@@ -154,7 +154,7 @@ def _named_by_writes(claim: Claim) -> Identity | None:
     return None
 
 
-def _likely_name(claim: Claim) -> Identity | None:
+def _likely_name(claim: IdentityInputs) -> Identity | None:
     """`id`, then the type's own `book_id` or `objectId`, `metadata.uid` or `node.id`, its link, `name`, `code`."""
     example, noun = claim.example, last_noun(claim.sources[0].resource)
     fields = [field for field, _ in scalars(example, 3) if sounds_like_identity(field) or field in _SELF_LINKS]
@@ -168,7 +168,7 @@ def _likely_name(claim: Claim) -> Identity | None:
     return None
 
 
-def _ends_differ(claim: Claim, field: Pointer) -> bool:
+def _ends_differ(claim: IdentityInputs, field: Pointer) -> bool:
     links = [resolve(item, field) for source in claim.lists for _, objects in source.shown[:1] for item in objects]
     return len({str(link).rstrip("/").rpartition("/")[2] for link in links}) == len(links)
 
@@ -186,7 +186,7 @@ def _likelihood(field: Pointer, noun: str) -> int:
     return 5 if not holder and last in _GENERATED_WORDS else 6
 
 
-def _distinct_fields(claim: Claim) -> Identity | None:
+def _distinct_fields(claim: IdentityInputs) -> Identity | None:
     """Under several queries, a text field or two fields that tell the items apart, such as `table` and `column`."""
     lines = {match.line for source in claim.lists for match, _ in source.shown}
     longest = max((len(objects) for source in claim.lists for _, objects in source.shown), default=0)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Final
 
 from stateview.basis.evidence import Evidence
+from stateview.learning.state.entity_sources import Reads, Source
 from stateview.learning.state.identity import identity_rank
-from stateview.learning.state.resources import last_noun, resource_of
-from stateview.learning.state.sources import Reads, Source
-from stateview.manifest.contents import has_id, is_list_name, is_object_list, last_name, object_lists, scalars
+from stateview.learning.state.resource_paths import last_noun, resource_of
+from stateview.manifest.body_shapes import has_id, is_list_name, is_object_list, last_name, object_lists, scalars
 from stateview.manifest.words import noun_of
 from stateview.serving.queries.vocabulary import hints, words
 from stateview.values.diff import IDENTITY_NAMES

@@ -15,11 +15,11 @@ from stateview.values.exact import ABSENT, JsonObject
 from stateview.values.pointers import Pointer, replaced, resolve, within
 
 Merged: TypeAlias = dict[str, dict[str, Entity]]
-"""By collection and id, in order of first sighting."""
+"""By collection and id, in the order first shown."""
 
 
 @dataclass(slots=True)
-class _View:
+class _LastShown:
     """An entity as one tool last showed it."""
 
     fields: JsonObject
@@ -39,7 +39,7 @@ def merge(
 ) -> Merged:
     """`readings` are in order of time. Only those in `latest`, each line's last recording, give values."""
     ordinals: dict[str, dict[str | None, list[int]]] = {}
-    views: dict[str, dict[str, dict[str | None, _View]]] = {}
+    views: dict[str, dict[str, dict[str | None, _LastShown]]] = {}
     for time, reading in enumerate(readings):
         collection, ordinal = reading.collection or "", reading.record.ordinal
         showings = ordinals.setdefault(collection, {})
@@ -67,12 +67,12 @@ def merge(
     return merged
 
 
-def _observe(shown: dict[str | None, _View], reading: Reading, time: int) -> None:
+def _observe(shown: dict[str | None, _LastShown], reading: Reading, time: int) -> None:
     ordinal, tool = reading.record.ordinal, reading.match.tool.name
     for entity_id, fields in zip(reading.ids, reading.objects, strict=True):
         view = shown.get(entity_id)
         if view is None:
-            shown[entity_id] = _View(fields, ordinal, time, tool)
+            shown[entity_id] = _LastShown(fields, ordinal, time, tool)
             continue
         if view.fields.keys() <= fields.keys():
             view.fields, view.older = fields, None
@@ -84,7 +84,7 @@ def _observe(shown: dict[str | None, _View], reading: Reading, time: int) -> Non
         view.source, view.time = ordinal, time
 
 
-def _combine(entity: Entity, views: Sequence[_View], volatile: Sequence[Pointer]) -> None:
+def _combine(entity: Entity, views: Sequence[_LastShown], volatile: Sequence[Pointer]) -> None:
     """The first view wins. Another adds its own members, and keeps for itself the values that differ."""
     first = views[0]
     fields, sources, view_fields = first.fields, dict(first.older or {}), {}

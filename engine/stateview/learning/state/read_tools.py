@@ -10,7 +10,7 @@ from stateview.basis.context import Context
 from stateview.basis.overrides import OverrideKind
 from stateview.basis.profile import Tier
 from stateview.capture.records import Capture, Record
-from stateview.manifest.contents import main_list, records_in, scalars
+from stateview.manifest.body_shapes import main_list, records_in, scalars
 from stateview.manifest.tools import WRITE_METHODS, Manifest, Tool
 from stateview.manifest.tree import answered, last_literal
 from stateview.manifest.words import QUERY_WORDS, verb_of, without_verbs

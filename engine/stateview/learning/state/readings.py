@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stateview.capture.records import Capture
-from stateview.learning.state.discovery import Discovered
-from stateview.learning.state.sources import Reads, Source
+from stateview.learning.state.entity_sources import Reads, Source
+from stateview.learning.state.type_discovery import Discovered
 from stateview.learning.structure import Reading
 from stateview.manifest.tools import Manifest
 from stateview.model.types import EntityType
-from stateview.serving.locating import collection_path
+from stateview.serving.entity_lookup import collection_path
 from stateview.values.exact import JsonObject
 from stateview.values.pointers import split
 
@@ -29,9 +29,9 @@ def absent_readings(found: Discovered, manifest: Manifest, capture: Capture) -> 
 
 def entity_readings(found: Discovered) -> dict[str, list[Reading]]:
     """By tool. An item route that names no parent finds its entity where a list showed it."""
-    placed = [source for source in found.family.sources if found.routes[source.tool.name].collection]
+    placed = [source for source in found.type_group.sources if found.routes[source.tool.name].collection]
     readings = {source.tool.name: _readings(source, found, {}) for source in placed}
-    if spanning := [source for source in found.family.sources if source not in placed]:
+    if spanning := [source for source in found.type_group.sources if source not in placed]:
         homes = {own: reading.collection for tool in readings.values() for reading in tool for own in reading.ids}
         readings.update((source.tool.name, _readings(source, found, homes)) for source in spanning)
     return readings

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.evidence import Evidence
+from stateview.learning.state.entity_sources import spread
 from stateview.learning.state.identity import identity_rank
-from stateview.learning.state.sources import spread
-from stateview.manifest.contents import is_scalar, last_name, scalars, sounds_like_identity
+from stateview.manifest.body_shapes import is_scalar, last_name, scalars, sounds_like_identity
 from stateview.manifest.words import noun_of
 from stateview.model.state import Entity, State
 from stateview.model.types import EntityType, Reference
-from stateview.serving.locating import holders
+from stateview.serving.entity_lookup import holders
 from stateview.values.exact import Json, JsonObject, as_text
 from stateview.values.pointers import Pointer, dotted, join, resolve, split
 
@@ -30,7 +30,7 @@ _ROLES: Final = frozenset(
 
 
 @dataclass(frozen=True, eq=False)
-class _Target:
+class _TargetType:
     type: EntityType
     noun: str
     sample: Sequence[Entity]
@@ -49,11 +49,11 @@ def find_references(
         entities[collection.type_id] += collection.entities.values()
         incomplete.update(() if collection.complete else (collection.type_id,))
     targets = [_target(own, nouns[own.id], entities[own.id], own.id not in incomplete) for own in types]
-    finder = _Finder(targets, state)
+    finder = _ReferenceFinder(targets, state)
     return {own.type.id: tuple(finder.references(own)) for own in targets}
 
 
-def _target(entity_type: EntityType, noun: str, entities: Sequence[Entity], complete: bool) -> _Target:
+def _target(entity_type: EntityType, noun: str, entities: Sequence[Entity], complete: bool) -> _TargetType:
     sample = spread(entities, _INDEXED)
     named = (own for own, _ in scalars(sample[0].fields, 3)) if sample else ()
     fields = [own for own in named if own in _LINKS or (own.count("/") == 1 and sounds_like_identity(own))]
@@ -61,7 +61,7 @@ def _target(entity_type: EntityType, noun: str, entities: Sequence[Entity], comp
     own = [field for field in unique if _noun_in(field) in ("", noun, "name", "login", "self", "link", "document")]
     key = entity_type.key if len(entity_type.key) == 1 else ()
     handles = sorted({*key, *own}, key=lambda field: (field not in key, identity_rank(field)))
-    return _Target(entity_type, noun, sample, tuple(handles[:5]), complete)
+    return _TargetType(entity_type, noun, sample, tuple(handles[:5]), complete)
 
 
 def _noun_in(field: Pointer) -> str:
@@ -72,11 +72,11 @@ def _noun_in(field: Pointer) -> str:
     return ""
 
 
-class _Finder:
-    def __init__(self, targets: Sequence[_Target], state: State) -> None:
+class _ReferenceFinder:
+    def __init__(self, targets: Sequence[_TargetType], state: State) -> None:
         self._state = state
-        self._by_noun: dict[str, list[_Target]] = {}
-        self._by_text: dict[str, dict[_Target, None]] = {}
+        self._by_noun: dict[str, list[_TargetType]] = {}
+        self._by_text: dict[str, dict[_TargetType, None]] = {}
         for target in targets:
             for noun in dict.fromkeys((target.noun, target.noun.rpartition("_")[2])):
                 self._by_noun.setdefault(noun, []).append(target)
@@ -85,13 +85,13 @@ class _Finder:
                     if type(value) is str and not value.isdigit():
                         self._by_text.setdefault(value, {})[target] = None
 
-    def references(self, own: _Target) -> Iterator[Reference]:
+    def references(self, own: _TargetType) -> Iterator[Reference]:
         sample = spread(own.sample, _SAMPLED)
         cited = tuple(dict.fromkeys(entity.source for entity in sample[:4] if entity.source is not None))
         return self._within(own, [entity.fields for entity in sample], "", cited)
 
     def _within(
-        self, own: _Target, objects: Sequence[JsonObject], pointer: Pointer, cited: tuple[int, ...]
+        self, own: _TargetType, objects: Sequence[JsonObject], pointer: Pointer, cited: tuple[int, ...]
     ) -> Iterator[Reference]:
         for name in sorted(frozenset().union(*objects))[:200]:
             field = join(pointer, name)
@@ -113,7 +113,7 @@ class _Finder:
             elif copies and not many and len(split(field)) < _DEEPEST:
                 yield from self._within(own, copies, field, cited)
 
-    def _called(self, own: _Target, noun: str) -> list[_Target]:
+    def _called(self, own: _TargetType, noun: str) -> list[_TargetType]:
         """The types that a field's name suggests."""
         last = noun.rpartition("_")[2]
         found = [*self._by_noun.get(noun, ()), *self._by_noun.get(last, ())]
@@ -123,11 +123,11 @@ class _Finder:
             found += [target for people in _PEOPLE for target in self._by_noun.get(people, ())]
         return found[:_RIVALS]
 
-    def _holding(self, values: Sequence[Json]) -> list[_Target]:
+    def _holding(self, values: Sequence[Json]) -> list[_TargetType]:
         sharing = (self._by_text.get(value, {}) for value in values if type(value) is str)
         return list(dict.fromkeys(target for own in sharing if len(own) <= _RIVALS for target in own))[:_RIVALS]
 
-    def _named(self, own: _Target, field: Pointer, values: Sequence[Json]) -> tuple[_Target, Pointer] | None:
+    def _named(self, own: _TargetType, field: Pointer, values: Sequence[Json]) -> tuple[_TargetType, Pointer] | None:
         """Numbers need a name that suggests the type, since `rating` is always among the ids. Long ids do not."""
         if not all(map(is_scalar, values)):
             return None
@@ -143,7 +143,9 @@ class _Finder:
                     return target, handle
         return None
 
-    def _copied(self, own: _Target, field: Pointer, copies: Sequence[JsonObject]) -> tuple[_Target, Pointer] | None:
+    def _copied(
+        self, own: _TargetType, field: Pointer, copies: Sequence[JsonObject]
+    ) -> tuple[_TargetType, Pointer] | None:
         """`{"id": 3, "name": "Ada"}` copies the entity that has both. A bare `{"id": 3}` needs a fitting name."""
         copies = copies[:10]
         kinds = [noun_of(kind) for name in ("type", "__type", "className") if type(kind := copies[0].get(name)) is str]

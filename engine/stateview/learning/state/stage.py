@@ -11,21 +11,21 @@ from stateview.basis.overrides import OverrideKind
 from stateview.basis.profile import Tier
 from stateview.capture.records import Capture
 from stateview.learning.state.bounds import Bound, Cut
+from stateview.learning.state.changes import bound_by_change
 from stateview.learning.state.chronology import Chronology, Write, Writes
-from stateview.learning.state.discovery import Discovered, discover
-from stateview.learning.state.documents import bound_by_change
-from stateview.learning.state.extraction import Extracted, Subject, extract
-from stateview.learning.state.latecomers import with_untouched_reads
-from stateview.learning.state.makers import Naming, maker_cuts, namings
-from stateview.learning.state.moments import build_timeline, took_effect
-from stateview.learning.state.notices import Traffic, notices
+from stateview.learning.state.entity_sources import Reads
+from stateview.learning.state.foreign_creates import NamedId, foreign_create_cuts, named_ids
+from stateview.learning.state.initial_state import Extracted, TypeInputs, extract
+from stateview.learning.state.late_entities import with_untouched_reads
+from stateview.learning.state.limitations import Traffic, limitations_of
 from stateview.learning.state.read_tools import read_tools
 from stateview.learning.state.readings import absent_readings, entity_readings, plain_readings
 from stateview.learning.state.references import find_references
-from stateview.learning.state.sources import Reads
 from stateview.learning.state.sublists import counted_as_empty, with_complete_parts
-from stateview.learning.state.targets import Targets, find_targets
-from stateview.learning.state.touches import Mentions, Touches, mentions
+from stateview.learning.state.timeline import build_timeline, took_effect
+from stateview.learning.state.type_discovery import Discovered, discover
+from stateview.learning.state.write_reach import Mentions, WriteReach, mentions
+from stateview.learning.state.write_targets import Targets, find_targets
 from stateview.learning.structure import Representations, Structure, ToolReads
 from stateview.manifest import build_manifest
 from stateview.manifest.tools import Manifest
@@ -40,14 +40,14 @@ _UNRECORDED_COLLECTIONS: Final = (Rule(Tier.EXTENDED, counted_as_empty),)
 
 
 @dataclass(frozen=True, slots=True)
-class _Scene:
+class _WriteFacts:
     """What the extraction of every type needs to know of the writes."""
 
     manifest: Manifest
     targets: Targets
     writes: Writes
     by_tool: Mapping[str, Sequence[Write]]
-    named: Sequence[Naming]
+    named: Sequence[NamedId]
     mentioned: Mentions
 
     def addressing(self, tools: Iterable[str]) -> list[Write]:
@@ -68,20 +68,20 @@ def learn_structure(capture: Capture, context: Context) -> Structure:
     chronology = Chronology(capture, manifest)
     all_reads = _successful_reads(chronology, manifest, read_tools(manifest, capture, context))
     found, reasons = discover(list(all_reads.values()), manifest, context)
-    scene = _scene(chronology, manifest, frozenset(all_reads), found, context)
-    extracted = [_extract(own, scene, context) for own in context.progress.each("Merging entities", found)]
+    write_facts = _write_facts(chronology, manifest, frozenset(all_reads), found, context)
+    extracted = [_extract(own, write_facts, context) for own in context.progress.each("Merging entities", found)]
     bounds = {tool: own.bound for own in extracted for tool in own.reads}
     reads = {tool: own for result in extracted for tool, own in result.reads.items()}
     for tool in [name for name in all_reads if name not in reads]:
-        bounds[tool], reads[tool] = _without_entities(all_reads[tool], reasons.get(tool), scene, context)
+        bounds[tool], reads[tool] = _without_entities(all_reads[tool], reasons.get(tool), write_facts, context)
     types, state = _assemble(extracted, manifest, context)
     return Structure(
         manifest,
-        build_timeline(chronology, manifest, bounds, scene.targets.harmless),
+        build_timeline(chronology, manifest, bounds, write_facts.targets.harmless),
         types,
         state,
         {tool: reads[tool] for tool in all_reads},
-        notices(Traffic(manifest, list(all_reads.values()), scene.writes), context.profile),
+        limitations_of(Traffic(manifest, list(all_reads.values()), write_facts.writes), context.profile),
     )
 
 
@@ -94,37 +94,39 @@ def _successful_reads(chronology: Chronology, manifest: Manifest, reading: froze
     return reads
 
 
-def _scene(
+def _write_facts(
     chronology: Chronology, manifest: Manifest, reading: frozenset[str], found: Sequence[Discovered], context: Context
-) -> _Scene:
+) -> _WriteFacts:
     targets = find_targets(manifest, chronology.capture, reading, found, context)
     idle = reading | targets.harmless
     writes = chronology.writes(manifest, lambda record, match: match.tool.name not in idle and took_effect(record))
-    named = namings(writes, targets.explained, context.profile)
-    return _Scene(manifest, targets, writes, writes.by_tool(), named, mentions(writes.all))
+    named = named_ids(writes, targets.explained, context.profile)
+    return _WriteFacts(manifest, targets, writes, writes.by_tool(), named, mentions(writes.all))
 
 
-def _extract(found: Discovered, scene: _Scene, context: Context) -> Extracted:
-    readings, writes = entity_readings(found), scene.addressing(found.routes)
-    chronology = scene.writes.chronology
-    bound = scene.first_bound(writes)
-    bound = bound.tightened(maker_cuts(found, readings, scene.named, bound))
-    touches = Touches.of(chronology, writes, scene.mentioned).until(bound)
+def _extract(found: Discovered, write_facts: _WriteFacts, context: Context) -> Extracted:
+    readings, writes = entity_readings(found), write_facts.addressing(found.routes)
+    chronology = write_facts.writes.chronology
+    bound = write_facts.first_bound(writes)
+    bound = bound.tightened(foreign_create_cuts(found, readings, write_facts.named, bound))
+    write_reach = WriteReach.of(chronology, writes, write_facts.mentioned).until(bound)
     for rule in context.profile.pick(_TYPE_BOUNDS):
-        bound = rule.apply(bound, readings, found.routes, touches)
+        bound = rule.apply(bound, readings, found.routes, write_reach)
     volatile = [
         override
         for override in context.overrides_of(OverrideKind.VOLATILE)
-        if (tool := scene.manifest.tool_for(override)) and tool.name in found.routes
+        if (tool := write_facts.manifest.tool_for(override)) and tool.name in found.routes
     ]
-    absences = absent_readings(found, scene.manifest, chronology.capture)
-    return extract(Subject(found, readings, absences, volatile, scene.writes, touches), bound, context)
+    absences = absent_readings(found, write_facts.manifest, chronology.capture)
+    return extract(TypeInputs(found, readings, absences, volatile, write_facts.writes, write_reach), bound, context)
 
 
-def _without_entities(reads: Reads, reason: Reason | None, scene: _Scene, context: Context) -> tuple[Bound, ToolReads]:
-    readings, bound = plain_readings(reads), scene.first_bound(scene.addressing([reads.tool.name]))
+def _without_entities(
+    reads: Reads, reason: Reason | None, write_facts: _WriteFacts, context: Context
+) -> tuple[Bound, ToolReads]:
+    readings, bound = plain_readings(reads), write_facts.first_bound(write_facts.addressing([reads.tool.name]))
     for rule in context.profile.pick(_DOCUMENT_BOUNDS):
-        bound = rule.apply(bound, readings, scene.writes)
+        bound = rule.apply(bound, readings, write_facts.writes)
     initial, later = bound.split(readings)
     return bound, ToolReads(None, tuple(initial), tuple(later), Representations(tuple(initial)), reason)
 
@@ -142,6 +144,6 @@ def _assemble(
             own = types[empty[0].type_id]
             types[own.id] = replace(own, evidence=(*own.evidence, evidence))
     state = with_complete_parts(State(collections), extracted, context.profile)
-    nouns = {own.type.id: own.found.family.noun for own in extracted}
+    nouns = {own.type.id: own.found.type_group.noun for own in extracted}
     references = find_references(list(types.values()), nouns, state)
     return {name: replace(own, references=references[name]) for name, own in types.items()}, state

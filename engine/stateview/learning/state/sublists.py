@@ -11,15 +11,15 @@ from stateview.basis.calls import split_path
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Profile
 from stateview.learning.state.completeness import whole_sub_lists
-from stateview.learning.state.extraction import Extracted
-from stateview.learning.state.resources import shape_of
-from stateview.manifest.contents import is_scalar, scalars
+from stateview.learning.state.initial_state import Extracted
+from stateview.learning.state.resource_paths import shape_of
+from stateview.manifest.body_shapes import is_scalar, scalars
 from stateview.manifest.templates import Template
 from stateview.manifest.tools import Manifest
 from stateview.manifest.words import noun_of
 from stateview.model.state import Collection, Entity, State
 from stateview.model.types import Route
-from stateview.serving.locating import part_name
+from stateview.serving.entity_lookup import part_name
 from stateview.values.exact import as_text
 from stateview.values.pointers import dotted, resolve
 from stateview.values.text import counted
@@ -48,7 +48,7 @@ def counted_as_empty(extracted: Sequence[Extracted], manifest: Manifest) -> Iter
         and all(part.place == "path" and not part.linked for part in route.key)
     }
     for child in extracted:
-        home = child.found.family.home
+        home = child.found.type_group.home
         parent = parents.get(shape_of(home.segments[:-1])) if not home.ends_in_parameter else None
         if parent and home.parameters:
             paths = dict(islice(_child_paths(parent[0], parent[1], manifest, home), _MOST_PARENTS))
@@ -73,7 +73,7 @@ def _by_counter(child: Extracted, parents: Mapping[str, Entity]) -> Iterator[tup
     known = [
         (parents[own.path], len(own.entities)) for own in child.collections if own.complete and own.path in parents
     ]
-    noun, recorded = child.found.family.noun, {own.path for own in child.collections}
+    noun, recorded = child.found.type_group.noun, {own.path for own in child.collections}
     for field, _ in sorted(scalars(known[0][0].fields, 2)) if known else ():
         words = set(noun_of(field).split("_")) - {"count", "num", "total", "number", "of"}
         if words == set(noun.split("_")) and all(resolve(parent.fields, field) == size for parent, size in known):

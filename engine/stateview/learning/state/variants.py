@@ -12,10 +12,10 @@ from stateview.basis.context import Context
 from stateview.basis.profile import Tier
 from stateview.learning.structure import Reading, Representations
 from stateview.model.types import Route
+from stateview.serving.nearest_call import named_values
 from stateview.serving.queries.vocabulary import hints_at_paging, is_paging, letters, words
-from stateview.serving.ranking import named_values
-from stateview.serving.representations import LEFT_OUT, matching_keys, names_projection, selects_some_fields, value_key
 from stateview.serving.rules import Rule, chosen, first_result
+from stateview.serving.variants import LEFT_OUT, matching_keys, names_projection, selects_some_fields, value_key
 from stateview.values.exact import Json, JsonObject
 
 _RESHAPING_WORDS: Final = frozenset(
@@ -32,7 +32,7 @@ def members_of(objects: Sequence[JsonObject]) -> tuple[frozenset[str], frozenset
     return some, some.intersection(*(shown for shown in objects if len(shown) < len(some)))
 
 
-class _Shown:
+class _LatestLine:
     """A request line by its latest recording."""
 
     def __init__(self, reading: Reading, parameters: Pairs) -> None:
@@ -50,8 +50,8 @@ class _Shown:
 class _Base:
     """What the lines taken as plain have shown so far."""
 
-    def __init__(self, lines: Sequence[_Shown]) -> None:
-        self.lines: list[_Shown] = []
+    def __init__(self, lines: Sequence[_LatestLine]) -> None:
+        self.lines: list[_LatestLine] = []
         self.names: set[str] = set()
         self.some: set[str] = set()
         self.every: frozenset[str] | None = None
@@ -59,7 +59,7 @@ class _Base:
         for line in lines:
             self.add(line)
 
-    def add(self, line: _Shown) -> None:
+    def add(self, line: _LatestLine) -> None:
         self.lines.append(line)
         self.names |= line.names
         self.some |= line.some
@@ -69,7 +69,7 @@ class _Base:
         held.update(zip(line.reading.ids, line.reading.objects, strict=True))
         held.pop(None, None)
 
-    def shared(self, line: _Shown) -> list[tuple[JsonObject, JsonObject]]:
+    def shared(self, line: _LatestLine) -> list[tuple[JsonObject, JsonObject]]:
         """Each entity that both show: as the base does, and as the line does."""
         held = self._objects.get(line.reading.collection, {})
         pairs = zip(line.reading.ids, line.reading.objects, strict=True)
@@ -78,7 +78,7 @@ class _Base:
     def sample(self) -> JsonObject:
         return next((line.reading.objects[0] for line in self.lines if line.reading.objects), {})
 
-    def odd_members(self, line: _Shown) -> frozenset[str]:
+    def odd_members(self, line: _LatestLine) -> frozenset[str]:
         """Those that the line carries and no base object does, or lacks and every base object carries."""
         if self.every is None or not line.reading.objects:
             return frozenset()
@@ -86,9 +86,9 @@ class _Base:
 
 
 @dataclass(frozen=True, slots=True)
-class _Split:
+class _LineGroups:
     base: _Base
-    reshaped: dict[Hashable, _Shown]
+    reshaped: dict[Hashable, _LatestLine]
     keys: tuple[str, ...]
 
 
@@ -132,15 +132,15 @@ def _as_for_the_other_tools(splits: Mapping[str, Representations]) -> dict[str, 
     return shared
 
 
-def _latest(readings: dict[Hashable, Reading], context: Context) -> dict[Hashable, _Shown]:
+def _latest(readings: dict[Hashable, Reading], context: Context) -> dict[Hashable, _LatestLine]:
     pages = chosen(context.profile, _PAGING_NAMES)
     return {
-        name: _Shown(reading, tuple(pair for pair in named_values(reading.match.call) if not pages(pair[0])))
+        name: _LatestLine(reading, tuple(pair for pair in named_values(reading.match.call) if not pages(pair[0])))
         for name, reading in readings.items()
     }
 
 
-def _projections(route: Route, lines: dict[Hashable, _Shown]) -> dict[Hashable, _Shown]:
+def _projections(route: Route, lines: dict[Hashable, _LatestLine]) -> dict[Hashable, _LatestLine]:
     """An item read whose projection left the item out, and a projected list line beside one that is whole."""
     asking = {name: line for name, line in lines.items() if names_projection(line.call)}
     if route.kind == "item":
@@ -150,13 +150,13 @@ def _projections(route: Route, lines: dict[Hashable, _Shown]) -> dict[Hashable, 
     return partial if beside_whole else {}
 
 
-def _variants(lines: dict[Hashable, _Shown], context: Context) -> _Split:
+def _variants(lines: dict[Hashable, _LatestLine], context: Context) -> _LineGroups:
     filled = [line for line in lines.values() if line.reading.objects and line.identified]
     first = (first_result(context.profile, _BASES, filled) if filled else None) or []
     base, taken = _Base(first), set(first)
     others = {name: line for name, line in lines.items() if line not in taken}
     tests = context.profile.pick(_VARIANT_TESTS)
-    variants: dict[Hashable, _Shown] = {}
+    variants: dict[Hashable, _LatestLine] = {}
     # A line with fewer parameters is judged first, so that `?shelf=a` is base by the time `?shelf=a&expand=x` is met.
     for name, line in sorted(others.items(), key=lambda pair: len(pair[1].names)):
         context.progress.check()
@@ -168,28 +168,28 @@ def _variants(lines: dict[Hashable, _Shown], context: Context) -> _Split:
     keys = {name: likeliest(own) for name, own in _keys(variants, base).items()}
     for name in [name for name in variants if not keys[name] and variants[name].identified]:
         base.add(variants.pop(name))
-    return _Split(base, variants, tuple(chain.from_iterable(keys.values())))
+    return _LineGroups(base, variants, tuple(chain.from_iterable(keys.values())))
 
 
-def _without_parameters(lines: Sequence[_Shown]) -> list[_Shown] | None:
+def _without_parameters(lines: Sequence[_LatestLine]) -> list[_LatestLine] | None:
     return [line for line in lines if not line.names] or None
 
 
-def _asking_for_every_field(lines: Sequence[_Shown]) -> list[_Shown] | None:
+def _asking_for_every_field(lines: Sequence[_LatestLine]) -> list[_LatestLine] | None:
     whole = [line for line in lines if names_projection(line.call) and not selects_some_fields(line.call)]
     fewest = min((len(line.names) for line in whole), default=0)
     return [line for line in whole if len(line.names) == fewest] or None
 
 
-def _not_named_as_reshaping(lines: Sequence[_Shown]) -> list[_Shown] | None:
+def _not_named_as_reshaping(lines: Sequence[_LatestLine]) -> list[_LatestLine] | None:
     """One `?sort=name` is plainer than ten lines of `?fields=id`. If every line reshapes, the richest loses least."""
     plain = [line for line in lines if not any(map(_may_reshape, line.names))]
     richest = max(len(line.some) for line in lines)
     return _most_agreed(plain or [line for line in lines if len(line.some) == richest])
 
 
-def _most_agreed(lines: Sequence[_Shown]) -> list[_Shown] | None:
-    forms: dict[frozenset[str], list[_Shown]] = {}
+def _most_agreed(lines: Sequence[_LatestLine]) -> list[_LatestLine] | None:
+    forms: dict[frozenset[str], list[_LatestLine]] = {}
     for line in lines:
         forms.setdefault(line.some, []).append(line)
     agreeing = max(forms.values(), key=lambda group: (len(group), -min(len(line.names) for line in group)))
@@ -209,7 +209,7 @@ def _reshaping_keys(keys: list[str]) -> list[str]:
     return [key for key in keys if _may_reshape(key.partition("=")[0])] or keys
 
 
-def _keys(variants: dict[Hashable, _Shown], base: _Base) -> dict[Hashable, list[str]]:
+def _keys(variants: dict[Hashable, _LatestLine], base: _Base) -> dict[Hashable, list[str]]:
     """What tells each variant from the base: its own parameters, else its own values, else what it leaves out."""
     given = {pair for line in base.lines for pair in line.parameters}
     always = base.names.intersection(*(line.names for line in base.lines))
@@ -221,7 +221,7 @@ def _keys(variants: dict[Hashable, _Shown], base: _Base) -> dict[Hashable, list[
     }
 
 
-def _late(line: _Shown, base: _Base) -> bool:
+def _late(line: _LatestLine, base: _Base) -> bool:
     """A later `?expand=shelf` that adds a member, or a later `?fields=id,name` that drops one."""
     if names_projection(line.call) and not (line.reading.objects and line.identified):
         return True
@@ -230,17 +230,17 @@ def _late(line: _Shown, base: _Base) -> bool:
     return _new_parameter_and_members(line, base)
 
 
-def _same_entity_other_members(line: _Shown, base: _Base) -> bool:
+def _same_entity_other_members(line: _LatestLine, base: _Base) -> bool:
     if base.every == line.every == line.some == base.some:
         return False
     return any(plain.keys() != shown.keys() for plain, shown in base.shared(line))
 
 
-def _new_parameter_and_members(line: _Shown, base: _Base) -> bool:
+def _new_parameter_and_members(line: _LatestLine, base: _Base) -> bool:
     return bool(line.names - base.names) and bool(base.odd_members(line))
 
 
-def _named_odd_members(line: _Shown, base: _Base) -> bool:
+def _named_odd_members(line: _LatestLine, base: _Base) -> bool:
     """`?embed=reviews` adds `reviews` and `?expand=author` opens `author`.
 
     `?state=closed` is no variant, though only its entities carry `closed_at`.
@@ -257,7 +257,7 @@ def _named_odd_members(line: _Shown, base: _Base) -> bool:
     return reshaping or any(letters(name) in values for name in (*odd, *opened))
 
 
-def _same_entity_other_form(line: _Shown, base: _Base) -> bool:
+def _same_entity_other_form(line: _LatestLine, base: _Base) -> bool:
     """The same members, of which one is an id here and an object there, or holds other members itself."""
     differing = (pair for pair in base.shared(line) if pair[0] != pair[1])
     return any(_unlike(*pair) for pair in islice(differing, _COMPARED_PER_LINE))

@@ -11,12 +11,12 @@ from stateview.basis.overrides import OverrideKind
 from stateview.basis.profile import Tier
 from stateview.basis.progress import Progress
 from stateview.capture.records import Body
-from stateview.learning.writes.history import Event, History
+from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.observing.examples import Example, Examples
-from stateview.learning.writes.operations.agreements import in_agreement
-from stateview.learning.writes.operations.building import Lesson, learn_operations
-from stateview.learning.writes.operations.describing import describe_target
+from stateview.learning.writes.operations.building import LearnedOperation, learn_operations
 from stateview.learning.writes.operations.rejections import learn_rejections
+from stateview.learning.writes.operations.sentences import describe_target
+from stateview.learning.writes.operations.shared_conventions import in_agreement
 from stateview.learning.writes.reasons import withheld
 from stateview.manifest.tools import Tool
 from stateview.model.links import Link
@@ -24,7 +24,7 @@ from stateview.model.model import Model
 from stateview.model.plans import Reason
 from stateview.model.writes import Effect, Target, WritePlan
 from stateview.serving.rules import Rule, chosen, first_result
-from stateview.serving.writes.admission import member_names
+from stateview.serving.writes.call_checks import member_names
 from stateview.values.pointers import dotted
 
 
@@ -60,14 +60,14 @@ def _draft(
     if reason := _unobservable(history, tool, own):
         return replace(plan, reason=reason)
     kin = [one for one in observed if type_id and one.target.type_id == type_id]
-    lessons = learn_operations(history, own, kin)
-    operations = tuple(lesson.operation for lesson in lessons)
-    evidence = [one for lesson in lessons for one in lesson.evidence]
+    learned_operations = learn_operations(history, own, kin)
+    operations = tuple(learned_operation.operation for learned_operation in learned_operations)
+    evidence = [one for learned_operation in learned_operations for one in learned_operation.evidence]
     related = [one for link in links if type_id in (link.child, link.parent) for one in link.evidence]
     return replace(
         plan,
-        effect=_effect(target, lessons),
-        reason=first_result(model.profile, _OBJECTIONS, lessons),
+        effect=_effect(target, learned_operations),
+        reason=first_result(model.profile, _OBJECTIONS, learned_operations),
         accepted_members=tuple(member_names(target, [one for each in operations for one in each.accepted])),
         evidence=tuple(dict.fromkeys((*plan.evidence, *evidence, *related))),
         operations=operations,
@@ -76,9 +76,13 @@ def _draft(
     )
 
 
-def _effect(target: Target, lessons: Sequence[Lesson]) -> Effect:
+def _effect(target: Target, learned_operations: Sequence[LearnedOperation]) -> Effect:
     """A verb that was seen to remove its entity is a delete, whatever its method."""
-    return "delete" if all(lesson.operation.kind == "delete" for lesson in lessons) else target.effect
+    return (
+        "delete"
+        if all(learned_operation.operation.kind == "delete" for learned_operation in learned_operations)
+        else target.effect
+    )
 
 
 def _unobservable(history: History, tool: Tool, examples: Sequence[Example]) -> Reason | None:
@@ -100,9 +104,9 @@ def _the_request(call: Event) -> Iterator[Body]:
     yield call.record.request
 
 
-def _unexplained_change(lessons: Sequence[Lesson]) -> Reason | None:
-    fields = [dotted(pointer) for lesson in lessons for pointer in lesson.unexplained]
-    ordinals = (ordinal for lesson in lessons for ordinal in lesson.operation.ordinals)
+def _unexplained_change(learned_operations: Sequence[LearnedOperation]) -> Reason | None:
+    fields = [dotted(pointer) for learned_operation in learned_operations for pointer in learned_operation.unexplained]
+    ordinals = (ordinal for learned_operation in learned_operations for ordinal in learned_operation.operation.ordinals)
     return withheld("unexplained-change", ordinals, ", ".join(fields)) if fields else None
 
 

@@ -7,15 +7,15 @@ from dataclasses import replace
 from stateview.basis.context import Context
 from stateview.learning.structure import Structure
 from stateview.learning.writes.drafting import draft_writes
-from stateview.learning.writes.gate.playing import play
+from stateview.learning.writes.events import History
+from stateview.learning.writes.gate.playback import play
 from stateview.learning.writes.gate.verdicts import with_verdicts
-from stateview.learning.writes.history import History
-from stateview.learning.writes.late_items import kept_if_checked, late_plans
-from stateview.learning.writes.links import learn_links
-from stateview.learning.writes.observing.world import gather_examples
+from stateview.learning.writes.late_item_plans import kept_if_checked, late_plans
+from stateview.learning.writes.observing.replay import gather_examples
 from stateview.learning.writes.operations.deletions import with_deletions
-from stateview.learning.writes.operations.ripples import with_ripples
-from stateview.learning.writes.targets.finding import find_targets
+from stateview.learning.writes.operations.parent_updates import with_parent_updates
+from stateview.learning.writes.relations import learn_links
+from stateview.learning.writes.targets.by_path import find_targets
 from stateview.model.model import Model
 
 
@@ -28,6 +28,6 @@ def learn_writes(model: Model, structure: Structure, context: Context) -> Model:
     links = with_deletions(history, links, examples)
     drafted = replace(history.model, writes=draft_writes(history, targets, links, examples, context.progress))
     outcome = play(drafted, history, examples, context.progress)
-    if rippled := with_ripples(drafted, examples, outcome.stirrings):
-        outcome = play(replace(drafted, writes=rippled), history, examples, context.progress)
+    if updated_parents := with_parent_updates(drafted, examples, outcome.unexplained_changes):
+        outcome = play(replace(drafted, writes=updated_parents), history, examples, context.progress)
     return kept_if_checked(with_verdicts(outcome), model, {tool: outcome.checks[tool] for tool in late})

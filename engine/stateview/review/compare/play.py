@@ -13,10 +13,10 @@ from stateview.basis.progress import Progress
 from stateview.capture.records import Capture, Record
 from stateview.model.model import Model
 from stateview.model.state import State
-from stateview.review.compare.forgiving import Forgiveness, Span
-from stateview.review.compare.judging import judge
+from stateview.review.compare.agreement import judge
+from stateview.review.compare.forgiven_differences import Forgiveness, Span
+from stateview.review.compare.id_pairs import Pairs
 from stateview.review.compare.outcomes import Comparison, Outcome
-from stateview.review.compare.pairing import Pairs
 from stateview.serving.answers import Answer
 from stateview.serving.evaluator import evaluate
 

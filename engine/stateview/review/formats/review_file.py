@@ -8,8 +8,8 @@ from typing import Final, Literal, Self
 from pydantic import Field, model_validator
 
 from stateview.basis.overrides import Override, OverrideKind
-from stateview.review.entries import Anchor, Mark, Review, SubjectKind, Verdict
 from stateview.review.formats.reading import Closed, read_document
+from stateview.review.marks import Anchor, Mark, Review, SubjectKind, Verdict
 from stateview.values.exact import Json, JsonObject, dumps
 
 KIND: Final = "stateview-review"

@@ -9,9 +9,9 @@ from stateview.basis.evidence import Doubt
 from stateview.model.bindings import TIES, Choices, Grammar, Slot
 from stateview.model.query_tree import Query
 from stateview.model.state import Collection
-from stateview.serving.queries.interpreting import interpret
-from stateview.serving.queries.lookup import Lookup
-from stateview.serving.queries.running import Outcome, levels, run
+from stateview.serving.queries.execution import QueryResult, levels, run
+from stateview.serving.queries.query_building import interpret
+from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.terms import Node
 
@@ -19,17 +19,17 @@ _MOST_RIVAL_DOUBTS: Final = 3
 
 
 def doubts_about(
-    nodes: Sequence[Node], query: Query, outcome: Outcome, lookup: Lookup, collection: Collection
+    nodes: Sequence[Node], query: Query, outcome: QueryResult, slot_reader: SlotReader, collection: Collection
 ) -> tuple[Doubt, ...]:
-    grammar = lookup.grammar
-    if not lookup.doubts and not lookup.table.state.writes and (collection.name, query) in grammar.reproduced:
+    grammar = slot_reader.grammar
+    if not slot_reader.doubts and not slot_reader.table.state.writes and (collection.name, query) in grammar.reproduced:
         return ()
-    caveats = (grammar.caveats[slot] for slot in lookup.used if slot in grammar.caveats)
+    weak_points = (grammar.weak_points[slot] for slot in slot_reader.used if slot in grammar.weak_points)
     doubts = [
-        *lookup.doubts,
-        *(it for it in caveats if it != grammar.caveats.get(TIES) or _tied(query, outcome, lookup)),
+        *slot_reader.doubts,
+        *(it for it in weak_points if it != grammar.weak_points.get(TIES) or _tied(query, outcome, slot_reader)),
     ]
-    rivals = _rival_doubts(nodes, query, outcome, lookup)
+    rivals = _rival_doubts(nodes, query, outcome, slot_reader)
     doubts += [doubt for doubt, _ in zip(rivals, range(_MOST_RIVAL_DOUBTS), strict=False)]
     if not _all_recorded(query, grammar, collection):
         doubts.append(Doubt("incomplete-state", "The application may hold matches that no recording showed."))
@@ -37,30 +37,32 @@ def doubts_about(
 
 
 def answers_otherwise(
-    nodes: Sequence[Node], query: Query, outcome: Outcome, grammar: Grammar, choices: Choices, table: Table
+    nodes: Sequence[Node], query: Query, outcome: QueryResult, grammar: Grammar, choices: Choices, table: Table
 ) -> bool:
     """Whether other choices would list other entities for the call, or count other matches."""
-    other = interpret(nodes, Lookup(grammar, choices, table)).query
+    other = interpret(nodes, SlotReader(grammar, choices, table)).query
     if other == query:
         return False
     rival = run(table, other)
     return len(rival.matches) != len(outcome.matches) or rival.page != outcome.page
 
 
-def _rival_doubts(nodes: Sequence[Node], query: Query, outcome: Outcome, lookup: Lookup) -> Iterator[Doubt]:
-    grammar = lookup.grammar
+def _rival_doubts(
+    nodes: Sequence[Node], query: Query, outcome: QueryResult, slot_reader: SlotReader
+) -> Iterator[Doubt]:
+    grammar = slot_reader.grammar
     slot: Slot[Any]
-    for slot in lookup.used:
+    for slot in slot_reader.used:
         for value, sentence in grammar.rivals.get(slot, ()):
-            if answers_otherwise(nodes, query, outcome, grammar, {**grammar.choices, slot: value}, lookup.table):
+            if answers_otherwise(nodes, query, outcome, grammar, {**grammar.choices, slot: value}, slot_reader.table):
                 yield Doubt("rival", f"The recordings also allow another answer. {sentence}")
                 break
 
 
-def _tied(query: Query, outcome: Outcome, lookup: Lookup) -> bool:
+def _tied(query: Query, outcome: QueryResult, slot_reader: SlotReader) -> bool:
     """An entity of the page is level with a neighbour."""
     rows = outcome.ordered[max(outcome.offset - 1, 0) : outcome.offset + len(outcome.page) + 1]
-    return len(set(levels(lookup.table, rows, query.order))) < len(rows)
+    return len(set(levels(slot_reader.table, rows, query.order))) < len(rows)
 
 
 def _all_recorded(query: Query, grammar: Grammar, collection: Collection) -> bool:

@@ -14,10 +14,10 @@ from stateview.manifest.tools import Match
 from stateview.model.bindings import Syntax
 from stateview.model.types import Route
 from stateview.serving.queries.arguments import Argument, Path, arguments, name_of
-from stateview.serving.queries.expressions import Clause, Expression, clauses_of, parse_expression, parse_values
-from stateview.serving.queries.fields import Fields
+from stateview.serving.queries.field_names import Fields
+from stateview.serving.queries.filter_parser import Clause, Expression, clauses_of, parse_expression, parse_values
 from stateview.serving.queries.operators import meanings, takes_no_value
-from stateview.serving.queries.sorts import gather_sorts
+from stateview.serving.queries.sort_spellings import gather_sorts
 from stateview.serving.queries.vocabulary import hints, letters, words
 from stateview.values.pointers import split
 

@@ -8,12 +8,12 @@ from functools import cache
 from stateview.basis.evidence import Doubt
 from stateview.capture.records import Record
 from stateview.model.expressions import Expression, Recorded
-from stateview.model.responses import Address, Envelope, Slot
+from stateview.model.responses import Address, Envelope, EnvelopePart
 from stateview.serving.answers import Answer
+from stateview.serving.responses.call_facts import Facts
 from stateview.serving.responses.expressions import Unsure, evaluate
-from stateview.serving.responses.facts import Facts
 from stateview.serving.responses.headers import served_headers
-from stateview.serving.responses.measures import SITUATIONS
+from stateview.serving.responses.page_measures import SITUATIONS
 from stateview.serving.responses.parts import Parts, assemble, is_container, label, outline, take_apart
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
@@ -59,7 +59,7 @@ def _general_doubts(envelope: Envelope, facts: Facts) -> Iterator[Doubt]:
             yield Doubt("unexplained-response", f"No recording shows the answer when {SITUATIONS[name].phrase}.")
 
 
-def _slot_doubts(slot: Slot, value: Json, facts: Facts) -> Iterator[Doubt]:
+def _slot_doubts(slot: EnvelopePart, value: Json, facts: Facts) -> Iterator[Doubt]:
     def differs(other: Expression) -> bool:
         return not same(evaluate(other, facts), value)
 

@@ -14,8 +14,8 @@ from stateview.manifest.templates import Parameter
 from stateview.manifest.words import singular
 from stateview.model import expressions as x
 from stateview.serving.queries.vocabulary import letters, words
-from stateview.serving.responses.facts import Facts, Related
-from stateview.serving.responses.measures import QUANTITIES, SITUATIONS
+from stateview.serving.responses.call_facts import Facts, Related
+from stateview.serving.responses.page_measures import QUANTITIES, SITUATIONS
 from stateview.serving.responses.urls import write_link
 from stateview.values.exact import ABSENT, Json, as_text, is_number, loads
 from stateview.values.pointers import resolve

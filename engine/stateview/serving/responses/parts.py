@@ -28,7 +28,7 @@ _DEEPEST: Final = 7
 _LINK_ENTRY: Final = re.compile(r'\s*<([^>]*)>;\s*rel="([^"]*)"\s*(?:,|$)')
 
 
-class Mark(enum.Enum):
+class Placeholder(enum.Enum):
     SHOWN = "the entities"
     OBJECT = "an object"
     ARRAY = "an array"
@@ -45,16 +45,16 @@ class Assembled:
 
 def take_apart(record: Record, headers: Mapping[str, str], pointer: Pointer | None) -> Parts:
     """Containers come before what they hold. With a pointer, the entities there are replaced by a mark."""
-    parts: Parts = {STATUS: record.status, HEADERS: Mark.OBJECT}
+    parts: Parts = {STATUS: record.status, HEADERS: Placeholder.OBJECT}
     for name in sorted(headers):
         parts[*HEADERS, name] = headers[name]
     link = headers.get("link", "")
     if link and not _LINK_ENTRY.sub("", link):
-        parts[LINK_HEADER] = Mark.TIGHT_LINKS if '",<' in link else Mark.LINKS
+        parts[LINK_HEADER] = Placeholder.TIGHT_LINKS if '",<' in link else Placeholder.LINKS
         parts.update({(*LINK_HEADER, relation): url for url, relation in _LINK_ENTRY.findall(link)})
     body = record.response.value
     if pointer is not None and resolve(body, pointer) not in (ABSENT, None):
-        body = replaced(body, pointer, Mark.SHOWN)
+        body = replaced(body, pointer, Placeholder.SHOWN)
     _open(body, BODY, "", pointer, parts)
     return parts
 
@@ -80,26 +80,26 @@ def _item_names(items: list[Json]) -> list[str]:
     return list(map(str, relations if named else range(len(items))))
 
 
-def container_of(value: Json, address: Address) -> Mark | None:
+def container_of(value: Json, address: Address) -> Placeholder | None:
     """The kind of container, for a value that is small enough to be explained member by member."""
     if len(address) > _DEEPEST:
         return None
     if type(value) is dict and len(value) <= _WIDEST_OBJECT:
-        return Mark.OBJECT
-    if type(value) is list and 0 < len(value) <= _LONGEST_ARRAY and type(value[0]) in (dict, Mark):
-        return Mark.ARRAY
+        return Placeholder.OBJECT
+    if type(value) is list and 0 < len(value) <= _LONGEST_ARRAY and type(value[0]) in (dict, Placeholder):
+        return Placeholder.ARRAY
     return None
 
 
 def is_container(part: Json) -> bool:
-    return type(part) is Mark and part is not Mark.SHOWN
+    return type(part) is Placeholder and part is not Placeholder.SHOWN
 
 
 def outline(parts: Parts, address: Address) -> Json:
     """The part at an address, with a mark in place of a container that was opened."""
     value = parts.get(address, ABSENT)
     if type(value) is dict and any(len(other) > len(address) and other[: len(address)] == address for other in parts):
-        return Mark.OBJECT
+        return Placeholder.OBJECT
     return container_of(value, address) or value
 
 
@@ -107,8 +107,8 @@ def assemble(parts: Parts, shown: Json, list_name: str) -> Assembled:
     """`parts` holds marks for its containers, and nothing whose container is missing."""
     built: dict[Address, Json] = {(): {}}
     for address, value in parts.items():
-        if type(value) is Mark:
-            value = shown if value is Mark.SHOWN else [] if value is Mark.ARRAY else {}
+        if type(value) is Placeholder:
+            value = shown if value is Placeholder.SHOWN else [] if value is Placeholder.ARRAY else {}
         built[address] = value
         holder, name = built[address[:-1]], address[-1]
         if type(holder) is list:
@@ -117,7 +117,7 @@ def assemble(parts: Parts, shown: Json, list_name: str) -> Assembled:
             holder[list_name if name == LIST_NAME else name] = value
     headers = built.get(HEADERS, {})
     if type(links := headers.get("link")) is dict:
-        separator = "," if parts[LINK_HEADER] is Mark.TIGHT_LINKS else ", "
+        separator = "," if parts[LINK_HEADER] is Placeholder.TIGHT_LINKS else ", "
         headers["link"] = separator.join(f'<{url}>; rel="{relation}"' for relation, url in links.items()) or None
     texts = {name: as_text(value) for name, value in headers.items() if value is not None}
     return Assembled(built[STATUS], texts, built.get(BODY, ABSENT))

@@ -13,13 +13,18 @@ from stateview.model.plans import Line, Plan
 from stateview.model.responses import ResponsePlan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, Selection, refusal
+from stateview.serving.responses.call_facts import STEERING_HEADERS, Facts, Related, item_facts, list_facts
 from stateview.serving.responses.counts import recounted
 from stateview.serving.responses.envelopes import fill
-from stateview.serving.responses.facts import STEERING_HEADERS, Facts, Related, item_facts, list_facts
+from stateview.serving.responses.field_selection import (
+    ShapingRequest,
+    Unreadable,
+    read_shaping_request,
+    without_parameters,
+)
 from stateview.serving.responses.headers import served_headers
-from stateview.serving.responses.measures import SITUATIONS
+from stateview.serving.responses.page_measures import SITUATIONS
 from stateview.serving.responses.reshaping import Reshaper
-from stateview.serving.responses.wishes import Unreadable, Wishes, read_wishes, without_parameters
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text
 from stateview.values.pointers import replaced, resolve
 
@@ -34,7 +39,7 @@ class Shaped:
     items: Sequence[JsonObject]
     related: Sequence[Related] = ()
     doubts: tuple[Doubt, ...] = ()
-    wishes: Wishes | None = None
+    shaping_request: ShapingRequest | None = None
 
 
 def unshaped(plan: Plan, match: Match) -> Match | None:
@@ -43,26 +48,34 @@ def unshaped(plan: Plan, match: Match) -> Match | None:
     if response is None or response.shaper is None:
         return match
     try:
-        wishes = read_wishes(response.shaper.parameters, match.call)
+        shaping_request = read_shaping_request(response.shaper.parameters, match.call)
     except Unreadable:
         return None
-    return None if wishes.summary and wishes.summary not in response.summaries else plain_match(match, wishes)
+    return (
+        None
+        if shaping_request.summary and shaping_request.summary not in response.summaries
+        else plain_match(match, shaping_request)
+    )
 
 
-def plain_match(match: Match, wishes: Wishes) -> Match:
-    return replace(match, call=without_parameters(match.call, wishes.parameters)) if wishes.parameters else match
+def plain_match(match: Match, shaping_request: ShapingRequest) -> Match:
+    return (
+        replace(match, call=without_parameters(match.call, shaping_request.parameters))
+        if shaping_request.parameters
+        else match
+    )
 
 
 def shape(
     model: Model, plan: Plan, match: Match, entities: Sequence[Entity], items: Sequence[JsonObject], state: State
 ) -> Shaped:
     shaper = plan.response and plan.response.shaper
-    wishes = read_wishes(shaper.parameters, match.call) if shaper else None
-    if not (shaper and wishes and wishes.parameters):
+    shaping_request = read_shaping_request(shaper.parameters, match.call) if shaper else None
+    if not (shaper and shaping_request and shaping_request.parameters):
         return Shaped(match, items)
-    reshaper = Reshaper(model, shaper, wishes, state)
+    reshaper = Reshaper(model, shaper, shaping_request, state)
     items, related = reshaper.reshaped(plan, entities, items), reshaper.side_loaded(entities)
-    return Shaped(plain_match(match, wishes), items, related, reshaper.doubts, wishes)
+    return Shaped(plain_match(match, shaping_request), items, related, reshaper.doubts, shaping_request)
 
 
 def respond_list(
@@ -72,7 +85,11 @@ def respond_list(
     response, pointer = plan.response or _NOTHING_LEARNED, plan.route.pointer
     shaped = shape(model, plan, match, selection.entities, items, state)
     shown = _keyed(plan, selection, shaped.items)
-    summary = response.summaries[shaped.wishes.summary] if shaped.wishes and shaped.wishes.summary else None
+    summary = (
+        response.summaries[shaped.shaping_request.summary]
+        if shaped.shaping_request and shaped.shaping_request.summary
+        else None
+    )
     as_recorded = line.membership == "recorded" or _is_recorded(model, line, match, state)
     if response.envelope is None or (as_recorded and not summary):
         body = _in_recorded_envelope(line.record, pointer, shown)

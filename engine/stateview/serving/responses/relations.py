@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from stateview.model.shaping import Relation
 from stateview.model.state import Entity, State
-from stateview.serving.locating import holders, texts_at
+from stateview.serving.entity_lookup import holders, texts_at
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import resolve
 

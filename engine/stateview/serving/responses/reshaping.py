@@ -11,9 +11,9 @@ from stateview.model.plans import Plan
 from stateview.model.shaping import Relation, Shaper
 from stateview.model.state import Entity, State
 from stateview.serving.rendering import render
-from stateview.serving.responses.facts import Related
+from stateview.serving.responses.call_facts import Related
+from stateview.serving.responses.field_selection import EVERY, FieldSelection, ShapingRequest
 from stateview.serving.responses.relations import is_known, keys_of, relatives
-from stateview.serving.responses.wishes import EVERY, Wish, Wishes
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, replaced, resolve, split
 
@@ -23,10 +23,10 @@ UNKNOWN_NAME = "unknown-parameter"
 class Reshaper:
     """Serves one call. What it had to guess gathers in `doubts`."""
 
-    def __init__(self, model: Model, shaper: Shaper, wishes: Wishes, state: State) -> None:
-        self._model, self._shaper, self._wishes, self._state = model, shaper, wishes, state
+    def __init__(self, model: Model, shaper: Shaper, shaping_request: ShapingRequest, state: State) -> None:
+        self._model, self._shaper, self._shaping_request, self._state = model, shaper, shaping_request, state
         self._doubts: dict[Doubt, None] = {}
-        for parameter in wishes.parameters:
+        for parameter in shaping_request.parameters:
             name = parameter.path[-1]
             if parameter.lender:
                 self._doubt("borrowed-convention", f"What {name} does is taken from {parameter.lender}.")
@@ -39,43 +39,59 @@ class Reshaper:
 
     def reshaped(self, plan: Plan, entities: Sequence[Entity], items: Sequence[JsonObject]) -> list[JsonObject]:
         assert plan.route
-        own = self._wishes.own
+        own = self._shaping_request.own
         selected = own.selected | self._sparse(plan.route.type_id).selected
-        wish = Wish(selected, own.excluded, own.expanded)
-        return [self._shape(entity, item, wish, plan.fields) for entity, item in zip(entities, items, strict=True)]
+        field_selection = FieldSelection(selected, own.excluded, own.expanded)
+        return [
+            self._shape(entity, item, field_selection, plan.fields)
+            for entity, item in zip(entities, items, strict=True)
+        ]
 
     def side_loaded(self, entities: Sequence[Entity]) -> list[Related]:
         """Each related entity once, and none that is listed itself."""
         seen = {(entity.collection, entity.id) for entity in entities}
         found: list[Related] = []
-        for name, entity in self._reached(entities, self._wishes.side_loaded):
+        for name, entity in self._reached(entities, self._shaping_request.side_loaded):
             if (entity.collection, entity.id) not in seen:
                 seen.add((entity.collection, entity.id))
                 found.append(Related(name, entity, self._copy(entity, None, self._sparse(entity.type_id))))
         return found
 
-    def _reached(self, entities: Sequence[Entity], wish: Wish) -> Iterator[tuple[str, Entity]]:
+    def _reached(self, entities: Sequence[Entity], field_selection: FieldSelection) -> Iterator[tuple[str, Entity]]:
         for entity in entities:
-            for name, relation, inner in self._relations(entity, wish.expanded, {}):
+            for name, relation, inner in self._relations(entity, field_selection.expanded, {}):
                 found = relatives(relation, entity, self._state) if relation.target_type else []
                 yield from ((name, one) for one in found)
                 yield from self._reached(found, inner)
 
-    def _sparse(self, type_id: str) -> Wish:
+    def _sparse(self, type_id: str) -> FieldSelection:
         noun = type_noun(self._model, type_id)
-        return next((wish for name, wish in self._wishes.by_type.items() if noun_of(name) == noun), Wish())
+        return next(
+            (
+                field_selection
+                for name, field_selection in self._shaping_request.by_type.items()
+                if noun_of(name) == noun
+            ),
+            FieldSelection(),
+        )
 
-    def _shape(self, entity: Entity, shown: JsonObject, wish: Wish, fields: Sequence[str]) -> JsonObject:
-        through = {name: inner for name, inner in wish.selected.items() if inner and self._opens(entity, shown, name)}
+    def _shape(
+        self, entity: Entity, shown: JsonObject, field_selection: FieldSelection, fields: Sequence[str]
+    ) -> JsonObject:
+        through = {
+            name: inner
+            for name, inner in field_selection.selected.items()
+            if inner and self._opens(entity, shown, name)
+        }
         added: list[Pointer] = []
-        for name, relation, inner in self._relations(entity, through | wish.expanded, shown):
+        for name, relation, inner in self._relations(entity, through | field_selection.expanded, shown):
             member = relation.member if relation.member and not inner.source else join(self._shaper.container, name)
             if resolve(shown, member) is ABSENT or name in through:
                 added.append(member)
             shown = replaced(shown, member, self._expansion(relation, entity, inner))
-        if wish.selected and EVERY not in wish.selected:
-            shown = self._selection(entity, shown, wish, added, fields)
-        for names in wish.excluded:
+        if field_selection.selected and EVERY not in field_selection.selected:
+            shown = self._selection(entity, shown, field_selection, added, fields)
+        for names in field_selection.excluded:
             shown = _without(shown, names)
         return shown
 
@@ -87,8 +103,8 @@ class Reshaper:
         return type(first) is not dict and (is_relation or name == EVERY or name not in shown)
 
     def _relations(
-        self, entity: Entity, asked: dict[str, Wish], shown: JsonObject
-    ) -> Iterator[tuple[str, Relation, Wish]]:
+        self, entity: Entity, asked: dict[str, FieldSelection], shown: JsonObject
+    ) -> Iterator[tuple[str, Relation, FieldSelection]]:
         known = self._shaper.relations.get(entity.type_id, {})
         for name, inner in asked.items():
             if name == EVERY:
@@ -103,40 +119,47 @@ class Reshaper:
             elif name not in shown and join("", name) != self._shaper.container:
                 self._doubt(UNKNOWN_NAME, f"No recording shows what expanding {name} gives, so it is left out.")
 
-    def _expansion(self, relation: Relation, entity: Entity, wish: Wish) -> Json:
+    def _expansion(self, relation: Relation, entity: Entity, field_selection: FieldSelection) -> Json:
         if not is_known(relation, entity):
             self._doubt("incomplete-state", f"No recording shows the {relation.name} of every entity listed.")
             return resolve(entity.fields, relation.member or "") if relation.copies else ABSENT
         if relation.partial:
             self._doubt("incomplete-state", f"Recordings show only some members of {relation.name}.")
         if relation.target_type:
-            found = [self._copy(one, relation.members, wish) for one in relatives(relation, entity, self._state)]
+            found = [
+                self._copy(one, relation.members, field_selection) for one in relatives(relation, entity, self._state)
+            ]
         elif relation.held:
-            return _narrowed(resolve(entity.fields, relation.held), wish)
+            return _narrowed(resolve(entity.fields, relation.held), field_selection)
         else:
-            found = [_narrowed(relation.copies[key], wish) for key in keys_of(relation, entity)]
+            found = [_narrowed(relation.copies[key], field_selection) for key in keys_of(relation, entity)]
         return relation.nothing if not found else found if relation.many else found[0]
 
-    def _copy(self, entity: Entity, members: Sequence[str] | None, wish: Wish) -> JsonObject:
+    def _copy(self, entity: Entity, members: Sequence[str] | None, field_selection: FieldSelection) -> JsonObject:
         view = self._model.plans.get(self._shaper.views.get(entity.type_id, ""))
         shown = render(view, entity) if view else entity.fields
         if members is not None:
             shown = {name: shown.get(name, entity.fields.get(name)) for name in members if name in entity.fields}
-        return self._shape(entity, shown, wish, view.fields if view else ()) if wish else shown
+        return self._shape(entity, shown, field_selection, view.fields if view else ()) if field_selection else shown
 
     def _selection(
-        self, entity: Entity, shown: JsonObject, wish: Wish, added: Sequence[Pointer], fields: Sequence[str]
+        self,
+        entity: Entity,
+        shown: JsonObject,
+        field_selection: FieldSelection,
+        added: Sequence[Pointer],
+        fields: Sequence[str],
     ) -> JsonObject:
         """An expansion outlives a selection that does not name it, unless it sits in a container of its own."""
         projection = self._shaper.projection
         identity = [split(pointer)[0] for pointer in self._model.types[entity.type_id].key]
-        with_identity = all(name in wish.selected for name in identity)
-        if any(name in projection.untested and name not in wish.selected for name in identity):
+        with_identity = all(name in field_selection.selected for name in identity)
+        if any(name in projection.untested and name not in field_selection.selected for name in identity):
             self._doubt("rival", "Every recorded selection named the identity, so it may be kept unasked.")
         result: JsonObject = {}
         for name in (*projection.kept, *(projection.companions if with_identity else ())):
             result |= {name: shown[name]} if name in shown else {}
-        for name, inner in wish.selected.items():
+        for name, inner in field_selection.selected.items():
             places = (join("", name), *(join("", group, name) for group in projection.groups))
             place = next((place for place in places if resolve(shown, place) is not ABSENT), None)
             if place is not None:
@@ -157,15 +180,19 @@ def type_noun(model: Model, type_id: str) -> str:
     return noun_of(next((segment for segment in reversed(segments) if segment and "{" not in segment), ""))
 
 
-def _narrowed(value: Json, wish: Wish) -> Json:
+def _narrowed(value: Json, field_selection: FieldSelection) -> Json:
     """A selection inside a value that is no entity of the state."""
-    if not wish.selected or EVERY in wish.selected:
+    if not field_selection.selected or EVERY in field_selection.selected:
         return value
     if type(value) is list:
-        return [_narrowed(item, wish) for item in value]
+        return [_narrowed(item, field_selection) for item in value]
     if type(value) is not dict:
         return value
-    return {name: _narrowed(member, wish.selected[name]) for name, member in value.items() if name in wish.selected}
+    return {
+        name: _narrowed(member, field_selection.selected[name])
+        for name, member in value.items()
+        if name in field_selection.selected
+    }
 
 
 def _without(value: Json, names: Sequence[str]) -> Json:

@@ -9,7 +9,7 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.model.writes import WritePlan
 from stateview.serving.answers import Answer, refusal
-from stateview.serving.formulas.scope import Refused
+from stateview.serving.expressions.scope import Refused
 from stateview.serving.replay import replay_record, same_request
 from stateview.serving.writes.performing import perform
 

@@ -7,22 +7,25 @@ from dataclasses import replace
 
 from stateview.basis.evidence import Doubt
 from stateview.manifest.tools import Match
+from stateview.model.links import Link
 from stateview.model.model import Model
-from stateview.model.state import State
-from stateview.model.writes import UNKNOWN_PLACE, Operation, WritePlan
+from stateview.model.state import Document, Entity, State
+from stateview.model.types import EntityType
+from stateview.model.writes import UNKNOWN_PLACE, Operation, SideEntity, WritePlan
 from stateview.serving.answers import Answer
-from stateview.serving.formulas.scope import Recorded, Refused, Scope, Trace
-from stateview.serving.writes.addressing import call_scope, home_collection, named_document, named_entity, single_calls
-from stateview.serving.writes.admission import admit, choose_operation
-from stateview.serving.writes.applying import leave_receipt, write_document, write_entity
-from stateview.serving.writes.drafts import Draft
-from stateview.serving.writes.missing import answer_missing
-from stateview.serving.writes.rejections import rejected
+from stateview.serving.expressions.computing import apply_rules, write_fields
+from stateview.serving.expressions.scope import RecordedOutcome, Refused, Scope, Trace
+from stateview.serving.writes.call_checks import admit, choose_operation
+from stateview.serving.writes.rejections import answer_missing, rejected
+from stateview.serving.writes.relations import keep_in_step, parents, update_parent
 from stateview.serving.writes.replies import reply_to
+from stateview.serving.writes.state_draft import Draft, changed_members, rewritten
+from stateview.serving.writes.targets import call_scope, home_collection, named_document, named_entity, single_calls
+from stateview.values.exact import ABSENT, JsonObject
 
 
 def perform(
-    model: Model, plan: WritePlan, state: State, match: Match, recorded: Sequence[Recorded] = ()
+    model: Model, plan: WritePlan, state: State, match: Match, recorded: Sequence[RecordedOutcome] = ()
 ) -> tuple[Answer, State]:
     """All of the call takes effect or none of it. Raises Refused.
 
@@ -39,8 +42,8 @@ def perform(
     if not done:
         raise Refused("invalid-body", "The call sends an empty array, so there is nothing to write.")
     operation, scope = done[0]
-    if operation.receipt:
-        leave_receipt(model, operation.receipt, draft, scope, recorded[0] if recorded else Recorded())
+    if operation.side_entity:
+        leave_side_entity(model, operation.side_entity, draft, scope, recorded[0] if recorded else RecordedOutcome())
     _leave_doubts([operation for operation, _ in done], draft, trace.doubts)
     for _, scope in done:
         scope.state, scope.body = draft.state, match.call.body
@@ -52,7 +55,7 @@ def perform(
 
 
 def _perform_one(
-    model: Model, plan: WritePlan, draft: Draft, match: Match, trace: Trace, recorded: Recorded | None
+    model: Model, plan: WritePlan, draft: Draft, match: Match, trace: Trace, recorded: RecordedOutcome | None
 ) -> tuple[Operation, Scope] | Answer:
     target, state = plan.target, draft.state
     assert target
@@ -70,9 +73,9 @@ def _perform_one(
     if not recorded:
         trace.doubts += admit(target, operation, match)
     if document:
-        write_document(operation, draft, document, scope, recorded or Recorded())
+        write_document(operation, draft, document, scope, recorded or RecordedOutcome())
     else:
-        write_entity(model, plan, operation, draft, held, scope, recorded or Recorded())
+        write_entity(model, plan, operation, draft, held, scope, recorded or RecordedOutcome())
     return operation, scope
 
 
@@ -89,3 +92,86 @@ def _leave_doubts(operations: Sequence[Operation], draft: Draft, doubts: Sequenc
     draft.leave_doubts((subject, doubt) for subject in written for doubt in doubts)
     for operation in operations:
         draft.leave_doubts(operation.later_doubts)
+
+
+def write_document(
+    operation: Operation, draft: Draft, document: Document, scope: Scope, recorded: RecordedOutcome
+) -> None:
+    scope.before = document.value
+    value = write_fields(operation.rules, document.value, scope, recorded.entity)
+    draft.put_document(document, replace(document, value=value))
+
+
+def write_entity(
+    model: Model,
+    plan: WritePlan,
+    operation: Operation,
+    draft: Draft,
+    before: Entity | None,
+    scope: Scope,
+    recorded: RecordedOutcome,
+) -> None:
+    """Leaves the entity's last fields in `scope.own`, for the reply."""
+    assert plan.type_id
+    scope.before = scope.own = before.fields if before else ABSENT
+    after = None
+    if before and operation.kind == "delete":
+        draft.update([(before, None)])
+    else:
+        fields = write_fields(operation.rules, before.fields if before else {}, scope, recorded.entity)
+        after = _written(model.types[plan.type_id], operation, draft, before, fields, scope)
+        if before and operation.kind == "unlist":
+            draft.unlist(before, after)
+        else:
+            draft.put(before, after, operation.position)
+    draft.draw(scope.trace.serials)
+    keep_in_step(plan.links, draft, before, after)
+    _parent_update(plan.links, operation, draft, after or before, scope)
+    if after and (stored := draft.held(after.collection, after.id)):
+        scope.own = stored.fields
+
+
+def leave_side_entity(
+    model: Model, side_entity: SideEntity, draft: Draft, scope: Scope, recorded: RecordedOutcome
+) -> None:
+    own = replace(scope, state=draft.state, collection=side_entity.collection, item=scope.own)
+    scope.side_entity = write_fields(side_entity.rules, {}, own, recorded.side_entity)
+    entity_id = model.types[side_entity.type_id].identify(scope.side_entity)
+    if entity_id is not None:
+        draft.put(
+            None,
+            Entity(side_entity.type_id, side_entity.collection, entity_id, scope.side_entity),
+            side_entity.position,
+        )
+        draft.draw(scope.trace.serials)
+
+
+def _written(
+    kind: EntityType, operation: Operation, draft: Draft, before: Entity | None, fields: JsonObject, scope: Scope
+) -> Entity:
+    entity_id = kind.identify(fields)
+    if before and entity_id == kind.identify(before.fields):
+        entity_id = before.id
+    if entity_id is None:
+        raise Refused("missing-member", f"The call gives no usable {kind.id_field}, which identifies the entity.")
+    if entity_id != (before and before.id) and draft.held(scope.collection, entity_id):
+        raise Refused("duplicate-identity", f"{scope.collection} already holds one whose {kind.id_field} is that.")
+    if before:
+        entity = replace(rewritten(before, fields), id=entity_id)
+    else:
+        ordered = {name: fields[name] for name in operation.layout if name in fields} | fields
+        entity = Entity(kind.id, scope.collection, entity_id, ordered)
+    views = dict(entity.view_fields)
+    for tool, rules in operation.views.items():
+        shown = apply_rules(rules, entity.shown_by(tool), scope)
+        views[tool] = {name: shown[name] for name in changed_members(fields, shown) if name in shown}
+    return replace(entity, view_fields=views)
+
+
+def _parent_update(
+    links: Sequence[Link], operation: Operation, draft: Draft, entity: Entity | None, scope: Scope
+) -> None:
+    for parent_update in operation.parent_updates:
+        for parent in parents(parent_update.link, entity, draft.state):
+            own = replace(scope, state=draft.state, before=parent.fields, item=scope.own)
+            update_parent(links, draft, parent, write_fields(parent_update.rules, parent.fields, own))

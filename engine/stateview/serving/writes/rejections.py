@@ -8,23 +8,27 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.evidence import Doubt
+from stateview.basis.profile import Tier
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.state import Entity
-from stateview.model.writes import Rejection, WritePlan
-from stateview.serving.answers import Answer
-from stateview.serving.formulas.lookups import entity_index, label
-from stateview.serving.formulas.scope import Scope
-from stateview.serving.locating import key_value
+from stateview.model.state import Entity, State
+from stateview.model.writes import Rejection, Target, WritePlan
+from stateview.serving.answers import Answer, refusal
+from stateview.serving.entity_lookup import key_value
+from stateview.serving.expressions.lookups import entity_index, label
+from stateview.serving.expressions.scope import Scope
+from stateview.serving.reads import answer_read
 from stateview.serving.replay import replay_record, same_request
-from stateview.serving.writes.addressing import single_calls
+from stateview.serving.rules import Rule, first_result
+from stateview.serving.writes.targets import single_calls
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import resolve
 
 _Renames = list[tuple[str | None, str | None]]
 _BORROWED: Final = Doubt("borrowed-convention", "This is the recorded answer to another call that failed alike.")
+_AS_READ: Final = Doubt("borrowed-convention", "No recorded write named a missing entity, so this is a read's answer.")
 
 
 def rejected(model: Model, plan: WritePlan, match: Match, held: Entity | None, scope: Scope) -> Answer | None:
@@ -99,3 +103,27 @@ _CAUSES: Final[dict[str, Callable[[WritePlan, Rejection, Match, Match, Entity | 
     "value": _value,
     "same-call": _same_call,
 }
+
+
+def answer_missing(model: Model, target: Target, match: Match, state: State) -> Answer:
+    answer = first_result(model.profile, _ANSWERS, model, target, match, state)
+    return answer or refusal("missing-entity", "The state holds no such entity, so there is nothing to write to.")
+
+
+def _as_a_read_of_it(model: Model, target: Target, match: Match, state: State) -> Answer | None:
+    """`DELETE /books/99` is answered as `GET /books/99` is."""
+    route = target.route
+    if route is None or route.tool not in model.plans:
+        return None
+    tool, call = model.manifest.tools[route.tool], match.call
+    path = "/".join(call.path.split("/")[: len(tool.template.segments) + 1])
+    read = model.manifest.route(replace(call, method=tool.method, path=path, query=(), body=ABSENT))
+    if read is None or read.tool is not tool:
+        return None
+    answer = answer_read(model, model.plans[tool.name], read, state)
+    if answer.view != "missing":
+        return None
+    return replace(answer, doubts=(*answer.doubts, _AS_READ), exact_match=False)
+
+
+_ANSWERS: Final = (Rule(Tier.EXTENDED, _as_a_read_of_it),)

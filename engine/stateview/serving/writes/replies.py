@@ -8,8 +8,8 @@ from stateview.basis.evidence import Doubt
 from stateview.model.model import Model
 from stateview.model.writes import Reply
 from stateview.serving.answers import Answer
-from stateview.serving.formulas.computing import apply_rules
-from stateview.serving.formulas.scope import Scope
+from stateview.serving.expressions.computing import apply_rules
+from stateview.serving.expressions.scope import Scope
 from stateview.serving.responses import served_headers
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, replaced, resolve

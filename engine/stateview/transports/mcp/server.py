@@ -13,12 +13,12 @@ from mcp.server.stdio import stdio_server
 
 from stateview import __version__
 from stateview.basis.errors import InputError
-from stateview.review.document import extraction_document, manifest_document
-from stateview.transports.mcp.offers import INSPECT, MANIFEST_VIEW, RESET, STATE_VIEW, Offer, offers
+from stateview.review.extraction_document import extraction_document, manifest_document
+from stateview.transports.mcp.tool_offers import INSPECT, MANIFEST_VIEW, RESET, STATE_VIEW, ToolOffer, offers
 from stateview.values.exact import JsonObject, dumps
 from stateview.values.pointers import resolve
 from stateview.workspace import Workspace
-from stateview.workspace.parsing import call_for_tool
+from stateview.workspace.call_parsing import call_for_tool
 
 INSTRUCTIONS = (
     "These tools are an offline stand-in for a web application, inferred from a recording of its traffic. "
@@ -55,7 +55,7 @@ def serve_stdio(workspace: Workspace) -> None:
     asyncio.run(run())
 
 
-def _as_tool(offer: Offer) -> types.Tool:
+def _as_tool(offer: ToolOffer) -> types.Tool:
     hints = types.ToolAnnotations(
         read_only_hint=offer.read_only, destructive_hint=offer.destructive, open_world_hint=False
     )

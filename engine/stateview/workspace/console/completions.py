@@ -17,9 +17,9 @@ from stateview.model.state import State
 from stateview.review.subjects import roles_of
 from stateview.values.exact import ABSENT, dumps
 from stateview.values.pointers import dotted
-from stateview.workspace.arguments import signature_of
+from stateview.workspace.call_parsing import METHODS
 from stateview.workspace.console.values import field_values, sample, values_for
-from stateview.workspace.parsing import METHODS
+from stateview.workspace.tool_arguments import signature_of
 
 _MOST: Final = 40
 _RECORDS_READ: Final = 500

@@ -14,8 +14,8 @@ from stateview.review.subjects import roles_of
 from stateview.review.summary import passes
 from stateview.serving.evaluator import evaluate
 from stateview.serving.queries.arguments import arguments, with_argument
+from stateview.workspace.call_parsing import format_call
 from stateview.workspace.console.values import values_for
-from stateview.workspace.parsing import format_call
 
 _PURPOSES: Final = {
     "filter": "filter by a value that was never recorded",
@@ -27,12 +27,12 @@ _VALUES_TRIED: Final = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class ExampleCall:
     text: str
     purpose: str
 
 
-def example_calls(model: Model) -> list[Example]:
+def example_calls(model: Model) -> list[ExampleCall]:
     """One of each kind that the state can answer, from the most recorded tools."""
     plans = sorted(filter(passes, model.plans.values()), key=lambda plan: (not plan.query, -len(plan.lines)))
     found: dict[str, Call | None] = {}
@@ -43,7 +43,7 @@ def example_calls(model: Model) -> list[Example]:
         found[purpose] = next((call for plan in plans[:_PLANS_TRIED] for call in _new_calls(model, plan, role)), None)
     for effect in ("create", "update", "delete"):
         found[f"{effect} an entity (on Enter)"] = next(_served_writes(model, effect), None)
-    return [Example(format_call(call), purpose) for purpose, call in found.items() if call]
+    return [ExampleCall(format_call(call), purpose) for purpose, call in found.items() if call]
 
 
 def call_for_plan(model: Model, tool: str) -> Call | None:

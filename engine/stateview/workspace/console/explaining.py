@@ -6,11 +6,11 @@ from stateview.basis.calls import Call
 from stateview.capture.records import Record
 from stateview.model.model import Model
 from stateview.serving.answers import Answer, Step
-from stateview.serving.ranking import Ranking, path_values, sent_names, sent_values
+from stateview.serving.nearest_call import Ranking, path_values, sent_names, sent_values
 from stateview.serving.replay import nearest_record
 
 
-def funnel(answer: Answer) -> str:
+def query_steps(answer: Answer) -> str:
     """Such as `37 → genre = poetry 6 → year ↓ → first 3`. Empty unless the state gave a list."""
     return " → ".join(map(_stage, answer.selection.steps)) if answer.selection else ""
 

@@ -13,13 +13,13 @@ from stateview.capture.secrets import mask_call, mask_text
 from stateview.model.model import Model
 from stateview.review.files import data_folder, write_atomically
 from stateview.values.exact import dumps, loads
-from stateview.workspace.parsing import format_call, parse_call
+from stateview.workspace.call_parsing import format_call, parse_call
 
 _KEPT: Final = 500
 _URL_LOGIN = re.compile(r"(?<=://)[^/?#\s]*@")
 
 
-class History:
+class CallHistory:
     """There is one for each origin. It is a convenience, so a file that cannot be read or written is passed over."""
 
     def __init__(self, model: Model, path: Path | None = None) -> None:

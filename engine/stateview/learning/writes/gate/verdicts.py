@@ -7,47 +7,47 @@ from typing import Final
 
 from stateview.basis.evidence import Doubt, Evidence
 from stateview.basis.profile import Tier
-from stateview.learning.writes.gate.ledger import Standing
-from stateview.learning.writes.gate.playing import Outcome
+from stateview.learning.writes.gate.playback import GateResult
+from stateview.learning.writes.gate.write_log import ReadEvidence
 from stateview.learning.writes.reasons import withheld
 from stateview.model.model import Model
 from stateview.model.plans import Reason
-from stateview.model.timeline import Moment, Part
+from stateview.model.timeline import Part, TimelineEntry
 from stateview.model.writes import WritePlan
 from stateview.serving.rules import Rule, first_result
 from stateview.values.pointers import split
 
 
-def with_verdicts(outcome: Outcome) -> Model:
+def with_verdicts(outcome: GateResult) -> Model:
     model = outcome.model
-    writes = {tool: _judged(model, plan, outcome.standings[tool]) for tool, plan in model.writes.items()}
-    checked = {ordinal: Moment(ordinal, Part.CHECKED, note) for ordinal, note in outcome.notes.items()}
-    timeline = replace(model.timeline, moments={**model.timeline.moments, **checked})
+    writes = {tool: _judged(model, plan, outcome.evidence_by_tool[tool]) for tool, plan in model.writes.items()}
+    checked = {ordinal: TimelineEntry(ordinal, Part.CHECKED, note) for ordinal, note in outcome.notes.items()}
+    timeline = replace(model.timeline, entries={**model.timeline.entries, **checked})
     return replace(model, writes=writes, timeline=timeline)
 
 
-def _judged(model: Model, plan: WritePlan, standing: Standing) -> WritePlan:
+def _judged(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> WritePlan:
     if not (plan.served and plan.operations):
         return plan
     plan = replace(
         plan,
-        reason=first_result(model.profile, _OBJECTIONS, model, plan, standing),
-        checked_ordinals=tuple(standing.confirmed_by),
-        contradiction=standing.contradiction,
+        reason=first_result(model.profile, _OBJECTIONS, model, plan, read_evidence),
+        checked_ordinals=tuple(read_evidence.confirmed_by),
+        contradiction=read_evidence.contradiction,
     )
-    return _doubting(model, plan, standing) if plan.served else plan
+    return _doubting(model, plan, read_evidence) if plan.served else plan
 
 
-def _doubting(model: Model, plan: WritePlan, standing: Standing) -> WritePlan:
+def _doubting(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> WritePlan:
     """Where a side effect does not withhold the write, later reads of what it may have changed say so."""
     label = model.manifest.tools[plan.tool].label
     doubts = [
         (subject, Doubt("unmodelled-effect", f"After {label}, #{ordinal} showed a change here that no rule explains."))
-        for subject, ordinal in standing.side_effects.items()
+        for subject, ordinal in read_evidence.side_effects.items()
     ]
     evidence = [
         Evidence("side-effect", f"It may also change {subject}, so reads of that name a doubt after it.", (ordinal,))
-        for subject, ordinal in standing.side_effects.items()
+        for subject, ordinal in read_evidence.side_effects.items()
     ]
     operations = tuple(replace(one, later_doubts=(*one.later_doubts, *doubts)) for one in plan.operations)
     return replace(plan, operations=operations, evidence=(*plan.evidence, *evidence))
@@ -57,24 +57,24 @@ def _calls(plan: WritePlan) -> list[int]:
     return sorted(ordinal for operation in plan.operations for ordinal in operation.ordinals)
 
 
-def _contradicted(model: Model, plan: WritePlan, standing: Standing) -> Reason | None:
-    return withheld("contradicted", [standing.contradiction.ordinal]) if standing.contradiction else None
+def _contradicted(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
+    return withheld("contradicted", [read_evidence.contradiction.ordinal]) if read_evidence.contradiction else None
 
 
-def _side_effect(model: Model, plan: WritePlan, standing: Standing) -> Reason | None:
-    found = standing.side_effects
+def _side_effect(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
+    found = read_evidence.side_effects
     return withheld("side-effect", found.values(), ", ".join(found)) if found else None
 
 
-def _unconfirmed(model: Model, plan: WritePlan, standing: Standing) -> Reason | None:
-    if standing.confirmed_by:
+def _unconfirmed(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
+    if read_evidence.confirmed_by:
         return None
     assert plan.target
     reader = plan.target.route.tool if plan.target.route else plan.target.document
     return withheld("unconfirmed", _calls(plan), model.manifest.tools[reader or ""].label)
 
 
-def _incomplete_entities(model: Model, plan: WritePlan, standing: Standing) -> Reason | None:
+def _incomplete_entities(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
     """The answer to an update is made from the held entity, so one must have all that it shows."""
     for operation in plan.operations if plan.type_id else ():
         needed = set(operation.reply.members) - {split(rule.pointer)[0] for rule in operation.rules if rule.pointer}
@@ -84,7 +84,7 @@ def _incomplete_entities(model: Model, plan: WritePlan, standing: Standing) -> R
     return None
 
 
-def _unknown_clock(model: Model, plan: WritePlan, standing: Standing) -> Reason | None:
+def _unknown_clock(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
     rules = [rule for operation in plan.operations for rule in (*operation.rules, *operation.reply.rules)]
     stamps = any(rule.stamps for rule in rules)
     return withheld("unknown-clock", _calls(plan)) if stamps and model.timeline.end is None else None

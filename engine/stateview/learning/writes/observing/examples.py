@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from stateview.learning.formulas.study import Row
-from stateview.learning.writes.history import Event
+from stateview.learning.field_rules.examples import Row
+from stateview.learning.writes.events import Event
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity, State
 from stateview.model.writes import Target
-from stateview.serving.formulas.scope import Scope
-from stateview.serving.writes.addressing import call_scope
+from stateview.serving.expressions.scope import Scope
+from stateview.serving.writes.targets import call_scope
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer
 
@@ -41,13 +41,13 @@ class Example:
     """By read tool, the entity as it was next shown."""
     listings: list[Event] = field(default_factory=list)
     """The lists of its type that were read before it was written again."""
-    receipt: Entity | None = None
+    side_entity: Entity | None = None
 
     def scope(self) -> Scope:
         scope = call_scope(self.target, self.match, self.state, self.collection, self.now)
         scope.before = self.before
         scope.own = self.before if self.after is ABSENT else self.after
-        scope.receipt = self.receipt.fields if self.receipt else ABSENT
+        scope.side_entity = self.side_entity.fields if self.side_entity else ABSENT
         return scope
 
     def row(self) -> Row:

@@ -9,22 +9,22 @@ from typing import Final
 from urllib.parse import unquote
 
 from stateview.basis.profile import Tier
-from stateview.learning.formulas.shapes import is_telling, nodes
-from stateview.learning.writes.history import Event, History
+from stateview.learning.field_rules.shapes import is_telling, nodes
+from stateview.learning.writes.events import Event, History
+from stateview.learning.writes.nearby_reads import NearbyReads, alone, denied_by, shown_in
 from stateview.learning.writes.observing.examples import Example
-from stateview.learning.writes.observing.merging import Shown, merge_shown
-from stateview.learning.writes.sightings import Sightings, alone, denied_by, shown_in
+from stateview.learning.writes.observing.stored_fields import ShownFields, merge_shown
 from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity, State
 from stateview.model.timeline import Part
 from stateview.model.writes import Target
-from stateview.serving.formulas.lookups import label
-from stateview.serving.locating import key_value
+from stateview.serving.entity_lookup import key_value
+from stateview.serving.expressions.lookups import label
 from stateview.serving.rules import Rule, first_result
-from stateview.serving.writes.addressing import home_collection, named_document, named_entity, single_calls
-from stateview.serving.writes.drafts import changed_members
 from stateview.serving.writes.replies import enclosing_array
+from stateview.serving.writes.state_draft import changed_members
+from stateview.serving.writes.targets import home_collection, named_document, named_entity, single_calls
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, replaced, resolve
 
@@ -32,10 +32,10 @@ _MOST_LISTINGS: Final = 6
 
 
 @dataclass(frozen=True, slots=True)
-class _Aftermath:
+class _ReadsAfter:
     """What the reads showed of an entity until it was written again."""
 
-    shown: list[Shown]
+    shown: list[ShownFields]
     listings: list[Event]
     gone: bool
 
@@ -90,7 +90,7 @@ class Observer:
             return None
         example.kind = "create"
         entity = Entity(type_id, example.collection, entity_id, fields)
-        return self._finish(example, entity, self._aftermath(example.event, entity))
+        return self._finish(example, entity, self._reads_after(example.event, entity))
 
     def _change(self, example: Example, held: Entity) -> Example | None:
         kind, route = self._model.types[held.type_id], example.target.route
@@ -103,18 +103,18 @@ class Observer:
             self._cut_answer(example, (own or answers)[0][0])
         elif not self._was_sent(example, entity.id):
             entity = held
-        aftermath = self._aftermath(example.event, entity)
+        reads_after = self._reads_after(example.event, entity)
         deletes = example.target.effect == "delete"
-        removed = deletes or (aftermath.gone and first_result(self._model.profile, _REMOVALS, example))
-        if removed and not first_result(self._model.profile, _SURVIVALS, example, aftermath):
+        removed = deletes or (reads_after.gone and first_result(self._model.profile, _REMOVALS, example))
+        if removed and not first_result(self._model.profile, _SURVIVALS, example, reads_after):
             example.kind = "delete"
             return example
-        return self._finish(example, entity, aftermath)
+        return self._finish(example, entity, reads_after)
 
     def _as_renamed(self, example: Example, held: Entity) -> JsonObject | None:
         """The entity under the identity that the call sends, if a read then shows it so."""
         kind = self._model.types[held.type_id]
-        for entity_id, shown in Sightings(self._history, example.event, held.type_id).new():
+        for entity_id, shown in NearbyReads(self._history, example.event, held.type_id).new():
             if self._was_sent(example, entity_id) and kind.identify(held.fields) != entity_id:
                 return shown if len(changed_members(held.fields, shown)) < len(shown) or len(shown) == 1 else None
         return None
@@ -124,13 +124,13 @@ class Observer:
         sent = {value for _, value in nodes(example.match.call.body) if type(value) is str}
         return example.target.effect == "update" and entity_id.rpartition("/")[2] in sent
 
-    def _finish(self, example: Example, entity: Entity, aftermath: _Aftermath) -> Example | None:
+    def _finish(self, example: Example, entity: Entity, reads_after: _ReadsAfter) -> Example | None:
         answered = ABSENT if example.answer_pointer is None else resolve(example.answer, example.answer_pointer)
-        if answered is ABSENT and not aftermath.shown:
+        if answered is ABSENT and not reads_after.shown:
             return None
-        merge_shown(self._history, example, entity.type_id, answered, aftermath.shown)
+        merge_shown(self._history, example, entity.type_id, answered, reads_after.shown)
         example.written = replace(entity, fields=example.after)
-        example.listings = aftermath.listings
+        example.listings = reads_after.listings
         return example
 
     def _entities_in_answer(self, example: Example, type_id: str) -> Iterator[tuple[Pointer, JsonObject]]:
@@ -169,12 +169,12 @@ class Observer:
             shared = sent & {label(value) for _, value in nodes(pair[1], elements=4)}
             return 2 * len(shared) + (pair[0] in named)
 
-        fresh = Sightings(self._history, example.event, type_id).new()
+        fresh = NearbyReads(self._history, example.event, type_id).new()
         best = max((one for one in fresh if not example.state.get(example.collection, one[0])), key=fit, default=None)
         return best if best and (fit(best) or not sent) else None
 
-    def _aftermath(self, write: Event, entity: Entity) -> _Aftermath:
-        shown: dict[str, Shown] = {}
+    def _reads_after(self, write: Event, entity: Entity) -> _ReadsAfter:
+        shown: dict[str, ShownFields] = {}
         listings: list[Event] = []
         prompt = True
         for event in self._history.following(write):
@@ -183,13 +183,13 @@ class Observer:
                     break
                 prompt = prompt and event.tool not in self._targets
             elif denied_by(self._history, event, entity):
-                return _Aftermath(list(shown.values()), listings, gone=not shown)
+                return _ReadsAfter(list(shown.values()), listings, gone=not shown)
             elif event.route and event.route.type_id == entity.type_id and event.reading:
                 if event.plain and event.tool not in shown and (fields := shown_in(event, entity)) is not None:
-                    shown[event.tool] = Shown(event.route, fields, prompt)
+                    shown[event.tool] = ShownFields(event.route, fields, prompt)
                 if event.route.kind == "list" and len(listings) < _MOST_LISTINGS:
                     listings.append(event)
-        return _Aftermath(list(shown.values()), listings, gone=False)
+        return _ReadsAfter(list(shown.values()), listings, gone=False)
 
     def _writes_to(self, event: Event, entity: Entity) -> bool:
         target = self._targets.get(event.tool)
@@ -216,9 +216,9 @@ def _put_that_created(history: History, example: Example) -> bool | None:
     return record.status == 201 or denied or bool(collection and collection.complete)
 
 
-def _softly_deleted(example: Example, aftermath: _Aftermath) -> bool | None:
+def _softly_deleted(example: Example, reads_after: _ReadsAfter) -> bool | None:
     """A read still shows the entity, and shows it changed."""
-    shown: Sequence[Shown] = aftermath.shown
+    shown: Sequence[ShownFields] = reads_after.shown
     return any(example.before.get(name, ABSENT) != value for one in shown[:1] for name, value in one.fields.items())
 
 

@@ -2,40 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
 from stateview.basis.evidence import Doubt, Evidence
 from stateview.basis.profile import Tier
-from stateview.learning.formulas.populations import population
-from stateview.learning.formulas.solving import as_rules, solve
-from stateview.learning.formulas.study import Row, Study
-from stateview.learning.writes.history import History
+from stateview.learning.field_rules.entity_samples import population
+from stateview.learning.field_rules.examples import ExampleSet, Row
+from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
-from stateview.learning.writes.operations.describing import describe_placing, describe_rules
-from stateview.learning.writes.operations.members import with_members
-from stateview.learning.writes.operations.omissions import with_omissions
 from stateview.learning.writes.operations.positions import learn_position, leaves_the_lists
-from stateview.learning.writes.operations.receipts import learn_receipt
 from stateview.learning.writes.operations.replies import learn_reply, overlay_rules
-from stateview.model.writes import UNKNOWN_PLACE, Operation
+from stateview.learning.writes.operations.sentences import describe_placing, describe_rules
+from stateview.learning.writes.operations.side_entities import learn_side_entity
+from stateview.learning.writes.operations.unrecorded_cases import with_omissions
+from stateview.model.writes import UNKNOWN_PLACE, Operation, Target
 from stateview.serving.rules import Rule
-from stateview.serving.writes.drafts import changed_members
-from stateview.values.pointers import Pointer
+from stateview.serving.writes.state_draft import changed_members
+from stateview.values.exact import ABSENT, Json
+from stateview.values.pointers import Pointer, join, leaves, resolve, within
 
 _MOST_ROWS: Final = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class LearnedOperation:
     operation: Operation
     evidence: tuple[Evidence, ...] = ()
     unexplained: tuple[Pointer, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class _Material:
+class _OperationInputs:
     history: History
     examples: Sequence[Example]
     others: Sequence[Example]
@@ -44,21 +44,21 @@ class _Material:
     """The other writes to the type."""
 
 
-def learn_operations(history: History, examples: Sequence[Example], kin: Sequence[Example]) -> list[Lesson]:
+def learn_operations(history: History, examples: Sequence[Example], kin: Sequence[Example]) -> list[LearnedOperation]:
     for rule in history.model.profile.pick(_KINDS):
         examples = rule.apply(history, examples)
-    lessons = []
+    learned_operations = []
     for kind in dict.fromkeys(example.kind for example in examples):
         own = _varied([example for example in examples if example.kind == kind])
         others = [example for example in examples if example.kind != kind]
         related = [one for one in kin if (one.event.tool, one.kind) != (own[0].event.tool, kind)]
-        material = _Material(history, own, others, related)
+        material = _OperationInputs(history, own, others, related)
         ordinals = tuple(dict.fromkeys(example.event.ordinal for example in own))
-        lesson = Lesson(Operation(kind, ordinals, learn_reply(history, own)))
+        learned_operation = LearnedOperation(Operation(kind, ordinals, learn_reply(history, own)))
         for step in history.model.profile.pick(_STEPS):
-            lesson = step.apply(lesson, material)
-        lessons.append(lesson)
-    return lessons
+            learned_operation = step.apply(learned_operation, material)
+        learned_operations.append(learned_operation)
+    return learned_operations
 
 
 def _varied(examples: Sequence[Example]) -> list[Example]:
@@ -85,17 +85,17 @@ def _unlisting(history: History, examples: Sequence[Example]) -> Sequence[Exampl
     return [replace(example, kind="unlist") if example.kind == "update" else example for example in examples]
 
 
-def _field_rules(lesson: Lesson, material: _Material) -> Lesson:
+def _field_rules(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
     first, model = material.examples[0], material.history.model
     if first.kind == "delete":
-        return lesson
+        return learned_operation
     target, tool = first.target, first.match.tool
     type_id, route = target.type_id, target.route
     plain = not target.action and target.effect != "delete"
     kin = [one for one in material.kin if plain and one.kind in ("create", "update") and not one.target.action]
     # `POST /books.archive {"id": 7}` is as much a verb as `POST /books/7/archive`.
     verb = target.effect == "update" and tool.method == "POST" and bool(route and route.key[0].place != "path")
-    study = Study(
+    example_set = ExampleSet(
         model,
         "create" if first.kind == "create" else "update",
         [example.row() for example in material.examples],
@@ -107,47 +107,57 @@ def _field_rules(lesson: Lesson, material: _Material) -> Lesson:
         schemaless=material.history.leaves_unsent_out,
         verb=str(tool.template.segments[-1:]),
     )
-    findings = with_omissions(study, solve(study))
+    findings = with_omissions(example_set, solve(example_set))
     rules = as_rules(findings)
     layout = tuple(first.after) if first.kind == "create" else ()
-    return Lesson(
-        replace(lesson.operation, rules=rules, layout=layout),
-        describe_rules(rules, lesson.operation.ordinals),
+    return LearnedOperation(
+        replace(learned_operation.operation, rules=rules, layout=layout),
+        describe_rules(rules, learned_operation.operation.ordinals),
         tuple(finding.pointer for finding in findings if finding.unexplained),
     )
 
 
-def _members(lesson: Lesson, material: _Material) -> Lesson:
-    return replace(lesson, operation=with_members(material.history, lesson.operation, material.examples, material.kin))
+def _members(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
+    return replace(
+        learned_operation,
+        operation=with_members(material.history, learned_operation.operation, material.examples, material.kin),
+    )
 
 
-def _position(lesson: Lesson, material: _Material) -> Lesson:
+def _position(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
     first = material.examples[0]
     if first.written is None or first.kind == "unlist":
-        return lesson
+        return learned_operation
     placing = learn_position(material.history.model, material.examples)
-    operation = replace(lesson.operation, position=placing.position)
+    operation = replace(learned_operation.operation, position=placing.position)
     if placing.open:
         doubt = Doubt(
             UNKNOWN_PLACE, f"The recordings do not show where {first.match.tool.label} puts its entity in a list."
         )
         operation = replace(operation, later_doubts=((first.written.type_id, doubt),))
-    return replace(lesson, operation=operation, evidence=(*lesson.evidence, *describe_placing(placing, first.kind)))
+    return replace(
+        learned_operation,
+        operation=operation,
+        evidence=(*learned_operation.evidence, *describe_placing(placing, first.kind)),
+    )
 
 
-def _query_values(lesson: Lesson, material: _Material) -> Lesson:
+def _query_values(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
     """`?force=true` chooses between two operations. With one operation, a call without it is in doubt."""
     target = material.examples[0].target
     queries = [example.match.call.query for example in material.examples]
-    data = {read.pointer[1:] for rule in lesson.operation.rules for read in rule.reads("query")}
+    data = {read.pointer[1:] for rule in learned_operation.operation.rules for read in rule.reads("query")}
     data |= {part.name for part in (target.route.key if target.route else ()) if part.place == "query"}
     always = set(queries[0]).intersection(*queries).difference(*(one.match.call.query for one in material.others))
     switch = tuple(sorted(pair for pair in always if pair[0] not in data))
     names = {name for one in (*material.examples, *material.others) for name, _ in one.match.call.query}
-    return replace(lesson, operation=replace(lesson.operation, switch=switch, parameters=tuple(sorted(names))))
+    return replace(
+        learned_operation,
+        operation=replace(learned_operation.operation, switch=switch, parameters=tuple(sorted(names))),
+    )
 
 
-def _other_views(lesson: Lesson, material: _Material) -> Lesson:
+def _other_views(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
     """The list gives the new entity's `author` in brief, where the item gives it in full."""
     views = {}
     for tool in sorted({tool for example in material.examples for tool in example.views}):
@@ -161,16 +171,20 @@ def _other_views(lesson: Lesson, material: _Material) -> Lesson:
         ]
         if names and (rules := overlay_rules(material.history.model, rows)):
             views[tool] = tuple(replace(rule, rule=f"view of {tool}") for rule in rules)
-    return replace(lesson, operation=replace(lesson.operation, views=views))
+    return replace(learned_operation, operation=replace(learned_operation.operation, views=views))
 
 
-def _receipt(lesson: Lesson, material: _Material) -> Lesson:
-    receipt = learn_receipt(material.history, material.examples)
-    if receipt is None:
-        return lesson
-    sentence = f"It leaves a receipt in {receipt.collection}, which its answer names."
-    evidence = Evidence("receipt", sentence, lesson.operation.ordinals)
-    return replace(lesson, operation=replace(lesson.operation, receipt=receipt), evidence=(*lesson.evidence, evidence))
+def _side_entity(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
+    side_entity = learn_side_entity(material.history, material.examples)
+    if side_entity is None:
+        return learned_operation
+    sentence = f"It leaves a receipt in {side_entity.collection}, which its answer names."
+    evidence = Evidence("receipt", sentence, learned_operation.operation.ordinals)
+    return replace(
+        learned_operation,
+        operation=replace(learned_operation.operation, side_entity=side_entity),
+        evidence=(*learned_operation.evidence, evidence),
+    )
 
 
 _KINDS: Final = (Rule(Tier.EXTENDED, _unlisting),)
@@ -182,5 +196,59 @@ _STEPS: Final = (
     Rule(Tier.CORE, _position),
     Rule(Tier.EXTENDED, _query_values),
     Rule(Tier.EXTENDED, _other_views),
-    Rule(Tier.EXTENDED, _receipt),
+    Rule(Tier.EXTENDED, _side_entity),
 )
+
+
+def with_members(
+    history: History, operation: Operation, examples: Sequence[Example], kin: Sequence[Example]
+) -> Operation:
+    profile = history.model.profile
+    stored = set(_stored(operation, examples[0].target))
+    unstored = dict(one for rule in profile.pick(_UNSTORED) for one in rule.apply(stored, examples, kin))
+    accepted = stored | unstored.keys()
+    required = {one for rule in profile.pick(_REQUIRED) for one in rule.apply(history, operation, examples)}
+    return replace(
+        operation,
+        accepted=tuple(sorted(accepted)),
+        unstored=unstored,
+        required=tuple(sorted(required)),
+        takes_object=all(type(example.scope().sent) is dict for example in examples) and bool(accepted),
+    )
+
+
+def _stored(operation: Operation, target: Target) -> Iterator[Pointer]:
+    for rule in operation.rules:
+        yield from (target.wrapper + read.pointer for read in rule.reads("sent"))
+        yield from (read.pointer for read in rule.reads("body"))
+    yield from (part.name for part in (target.route.key if target.route else ()) if part.place == "body")
+
+
+def _recorded(
+    stored: set[Pointer], examples: Sequence[Example], kin: Sequence[Example]
+) -> Iterator[tuple[Pointer, Json]]:
+    """`overwrite: true` or a password is stored nowhere that a read shows, and the application took it."""
+    target = examples[0].target
+    alike = [one for one in kin if one.target.wrapper == target.wrapper and not (one.target.action or target.action)]
+    for example in (*(alike if examples[0].kind != "delete" else ()), *examples):
+        body = example.match.call.body
+        for pointer, value in leaves(body) if body is not ABSENT else ():
+            if value != {} and not any(within(pointer, one) for one in stored):
+                yield pointer, value
+
+
+def _always_shown(history: History, operation: Operation, examples: Sequence[Example]) -> Iterator[Pointer]:
+    """Without it a new entity would lack a field that some read always shows."""
+    route, wrapper = examples[0].target.route, examples[0].target.wrapper
+    if operation.kind != "create" or route is None:
+        return
+    plans = history.model.plans_of(route.type_id)
+    shown = {join("", name) for plan in plans for name in plan.required_fields}
+    for rule in operation.rules:
+        for read in rule.reads("sent") if any(within(rule.pointer, one) for one in shown) else ():
+            if all(resolve(example.scope().sent, read.pointer) is not ABSENT for example in examples):
+                yield wrapper + read.pointer
+
+
+_UNSTORED: Final = (Rule(Tier.EXTENDED, _recorded),)
+_REQUIRED: Final = (Rule(Tier.STRICT, _always_shown),)

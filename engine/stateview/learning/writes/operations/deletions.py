@@ -8,16 +8,16 @@ from itertools import islice
 from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
-from stateview.learning.formulas.names import last_name, likeness
-from stateview.learning.formulas.populations import sample_entities
-from stateview.learning.writes.history import Event, History
+from stateview.learning.field_rules.entity_samples import sample_entities
+from stateview.learning.field_rules.name_hints import last_name, likeness
+from stateview.learning.writes.events import Event, History
+from stateview.learning.writes.nearby_reads import denied_by, shown_in
 from stateview.learning.writes.observing.examples import Example, Examples
-from stateview.learning.writes.sightings import denied_by, shown_in
 from stateview.model.links import Link
 from stateview.model.state import Entity
 from stateview.serving.evaluator import evaluate
-from stateview.serving.formulas.lookups import label
-from stateview.serving.writes.linking import children, names_in
+from stateview.serving.expressions.lookups import label
+from stateview.serving.writes.relations import children, names_in
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import dotted, resolve
 

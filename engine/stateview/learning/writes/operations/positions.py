@@ -8,16 +8,16 @@ from itertools import islice, pairwise
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.writes.history import Event
+from stateview.learning.writes.events import Event
+from stateview.learning.writes.nearby_reads import shown_in
 from stateview.learning.writes.observing.examples import Example
-from stateview.learning.writes.sightings import shown_in
 from stateview.model.model import Model
 from stateview.model.state import Entity, State
 from stateview.model.writes import Position
 from stateview.serving.evaluator import evaluate
-from stateview.serving.formulas.formats import order_key
+from stateview.serving.expressions.formats import order_key
 from stateview.serving.rules import Rule
-from stateview.serving.writes.drafts import Draft
+from stateview.serving.writes.state_draft import Draft
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import leaves, resolve
 

@@ -8,14 +8,14 @@ from typing import Final
 
 from stateview.basis.profile import Tier
 from stateview.capture.records import Record
-from stateview.learning.formulas.names import last_name
-from stateview.learning.writes.history import History
+from stateview.learning.field_rules.name_hints import last_name
+from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.manifest.tools import Match, Tool
 from stateview.model.writes import Rejection, Target
-from stateview.serving.formulas.lookups import entity_index, label
+from stateview.serving.expressions.lookups import entity_index, label
 from stateview.serving.rules import Rule, first_result
-from stateview.serving.writes.addressing import home_collection, named_entity, single_calls
+from stateview.serving.writes.targets import home_collection, named_entity, single_calls
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, dumps
 from stateview.values.pointers import Pointer, leaves, resolve

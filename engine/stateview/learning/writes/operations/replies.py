@@ -8,10 +8,10 @@ from typing import Final
 
 from stateview.basis.evidence import Doubt
 from stateview.basis.profile import Tier
-from stateview.learning.formulas.shapes import distinct, is_telling
-from stateview.learning.formulas.solving import as_rules, solve
-from stateview.learning.formulas.study import Row, Study
-from stateview.learning.writes.history import History
+from stateview.learning.field_rules.examples import ExampleSet, Row
+from stateview.learning.field_rules.shapes import distinct, is_telling
+from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.model.formulas import Doubted, FieldRule, Read
 from stateview.model.model import Model
@@ -56,7 +56,7 @@ def _always_shown(history: History, reply: Reply, examples: Sequence[Example]) -
 
 
 def overlay_rules(model: Model, rows: Sequence[Row]) -> tuple[FieldRule, ...]:
-    return as_rules(solve(Study(model, "overlay", rows, sets_constants=True)))
+    return as_rules(solve(ExampleSet(model, "overlay", rows, sets_constants=True)))
 
 
 def _blank(body: Json, pointer: Pointer | None) -> Json:

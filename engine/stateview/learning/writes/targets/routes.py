@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from stateview.learning.writes.history import Event, History
+from stateview.learning.writes.events import Event, History
 from stateview.manifest.templates import Parameter, Segment, Template
 from stateview.manifest.tools import Tool
 from stateview.model.types import KeyPart, Route
-from stateview.serving.locating import find
+from stateview.serving.entity_lookup import find
 
 Aligned = tuple[Route, Sequence[Segment]]
 """A route, and the segments by which the write's path is longer."""

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Final
 
-from stateview.learning.formulas.names import stem
-from stateview.learning.formulas.shapes import nodes
-from stateview.learning.writes.history import Event, History
+from stateview.learning.field_rules.name_hints import stem
+from stateview.learning.field_rules.shapes import nodes
+from stateview.learning.writes.events import Event, History
 from stateview.model.writes import Target
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import Pointer, resolve

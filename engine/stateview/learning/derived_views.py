@@ -1,0 +1,94 @@
+"""How one view follows from another, so that an entity which only the list showed can be given as an item."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Final
+
+from stateview.basis.context import Context
+from stateview.basis.evidence import Evidence
+from stateview.basis.profile import Tier
+from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Row
+from stateview.learning.field_rules.sentences import describe
+from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.plans.clock_formats import showings
+from stateview.learning.structure import Structure
+from stateview.model.formulas import Constant
+from stateview.model.model import Model
+from stateview.model.plans import Derivation, Plan
+from stateview.serving.expressions.scope import Scope
+from stateview.serving.rules import Rule
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, JsonObject
+from stateview.values.pointers import dotted, split
+
+_EXAMPLES: Final = 6
+_SEARCHED: Final = 6000
+_FIRM_AFTER: Final = 2
+_ABOUT_THE_VIEW: Final = ("_", "@", "$", "links")
+"""How the names of members begin that describe the response, and not the entity."""
+
+
+def learn_derivations(model: Model, structure: Structure, context: Context) -> Model:
+    views = [plan for plan in model.plans.values() if plan.route and plan.shape != "recorded"]
+    plans = dict(model.plans)
+    for plan in context.progress.each("Comparing views", views):
+        for rule in model.profile.pick(_RULES):
+            plans[plan.tool] = rule.apply(model, structure, plan, views)
+    return replace(model, plans=plans)
+
+
+def _derived(model: Model, structure: Structure, plan: Plan, views: Sequence[Plan]) -> Plan:
+    assert plan.route
+    others = [one for one in views if one is not plan and one.route and one.route.type_id == plan.route.type_id]
+    found = [one for other in others for one in _from_view(model, structure, plan, other)]
+    evidence = [
+        Evidence(
+            "derived-view",
+            f"For an entity that only {one.basis} showed, {dotted(rule.pointer)} is {describe(rule.value)}.",
+            pointer=rule.pointer,
+        )
+        for one in found
+        for rule in one.rules
+        if one.firm
+    ]
+    return replace(plan, derivations=tuple(found), evidence=(*plan.evidence, *evidence)) if found else plan
+
+
+def _from_view(model: Model, structure: Structure, plan: Plan, basis: Plan) -> Iterator[Derivation]:
+    lacking = [name for name in plan.required_fields if name not in basis.fields]
+    names = [
+        *(name for name in lacking if not (name in plan.fillers and plan.fillers[name].firm)),
+        *plan.divergent_fields,
+    ]
+    pairs = list(islice(_pairs(model, structure, plan, basis), _EXAMPLES)) if names else []
+    for name in dict.fromkeys(names if pairs else ()):
+        if all(same(own.get(name, ABSENT), other.get(name, ABSENT)) for own, other in pairs):
+            continue
+        rows = [Row(Scope(model.initial, own=other), {name: own[name]}, {}) for own, other in pairs if name in own]
+        findings = solve(ExampleSet(model, "overlay", rows, sets_constants=True)) if len(rows) == len(pairs) else []
+        if findings and not any(finding.unexplained for finding in findings):
+            firm = len(pairs) >= _FIRM_AFTER and all(map(_holds_for_others, findings))
+            if firm or type(pairs[0][0][name]) is dict:
+                yield Derivation(name, basis.tool, as_rules(findings), firm)
+
+
+def _pairs(model: Model, structure: Structure, plan: Plan, basis: Plan) -> Iterator[tuple[JsonObject, JsonObject]]:
+    """An entity as each of the two tools showed it."""
+    own, others = (
+        islice(showings(structure.reads[one.tool].representations.plain, model.initial), _SEARCHED)
+        for one in (plan, basis)
+    )
+    theirs = {id(entity): shown for shown, entity in others}
+    return ((shown, theirs.pop(id(entity))) for shown, entity in own if id(entity) in theirs)
+
+
+def _holds_for_others(finding: FieldSolution) -> bool:
+    """`notes: []` in three items says nothing of a fourth. A link to the collection does."""
+    constant = isinstance(finding.otherwise, Constant)
+    return not constant or (split(finding.pointer)[0].startswith(_ABOUT_THE_VIEW) and finding.pointer.count("/") > 1)
+
+
+_RULES: Final = (Rule(Tier.EXTENDED, _derived),)

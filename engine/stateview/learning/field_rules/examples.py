@@ -1,0 +1,138 @@
+"""The examples from which one set of field rules is learned."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from stateview.basis.profile import Tier
+from stateview.learning.field_rules.shapes import distinct, same_copy
+from stateview.model.formulas import Formula, Lookup, Read
+from stateview.model.model import Model
+from stateview.serving.expressions.computing import DROPPED, compute
+from stateview.serving.expressions.scope import Refused, Scope, Trace
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json
+from stateview.values.pointers import Pointer, resolve, split
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One recorded outcome: the rules must turn `base` into `want`."""
+
+    scope: Scope
+    want: Json
+    base: Json = ABSENT
+    seen: frozenset[str] | None = None
+    """The members of `want` that a recording showed. None when all were."""
+
+    def shows(self, pointer: Pointer) -> bool:
+        return self.seen is None or not pointer or split(pointer)[0] in self.seen
+
+    def changes(self, pointer: Pointer) -> bool:
+        return not same(resolve(self.base, pointer), resolve(self.want, pointer))
+
+    def compute(self, formula: Formula) -> Json:
+        self.scope.trace = Trace()
+        try:
+            return compute(formula, self.scope)
+        except Refused:
+            return ABSENT
+
+    def fits(self, formula: Formula, pointer: Pointer) -> bool:
+        """A generated value fits any of its kind: the rule that proposed it has looked at the recorded ones."""
+        value, want = self.compute(formula), resolve(self.want, pointer)
+        if value is ABSENT or value is DROPPED:
+            return same(resolve(self.base, pointer) if value is ABSENT else ABSENT, want)
+        if same(value, want) or (self.scope.trace.generated and type(value) is type(want)):
+            return True
+        return any(isinstance(part, Lookup) for part in formula.walk()) and same_copy(value, want)
+
+
+@dataclass(frozen=True)
+class ExampleSet:
+    model: Model
+    mode: Literal["create", "update", "overlay"]
+    """An overlay builds on a finished entity: an answer, another view, an element of an array."""
+    rows: Sequence[Row]
+    type_id: str | None = None
+    shared: Sequence[Row] = ()
+    """The rows of the type's other write tools."""
+    population: Sequence[Row] = ()
+    """A sample of the type's initial entities."""
+    sets_constants: bool = False
+    """One example is enough for a constant, as for an action."""
+    replaces: bool = False
+    """It is a PUT, which may reset what it does not send."""
+    schemaless: bool = False
+    """The application's creates were seen to leave out what they were not sent."""
+    verb: str = ""
+    depth: int = 0
+
+    @property
+    def key(self) -> tuple[Pointer, ...]:
+        return self.model.types[self.type_id].key if self.type_id else ()
+
+    def nested(self, rows: Sequence[Row]) -> ExampleSet:
+        return ExampleSet(self.model, "overlay", rows, sets_constants=True, depth=self.depth + 1)
+
+
+@dataclass(frozen=True)
+class Question:
+    """How one field gets its value in the `rows`."""
+
+    example_set: ExampleSet
+    pointer: Pointer
+    rows: Sequence[Row]
+    sources: Sequence[Read] = ()
+    """The values that are already explained."""
+    writable: bool = False
+    """A call may send it."""
+
+    @cached_property
+    def wants(self) -> list[Json]:
+        return [resolve(row.want, self.pointer) for row in self.rows]
+
+    @cached_property
+    def held(self) -> list[Json]:
+        """The field's values in the initial entities."""
+        return [resolve(row.want, self.pointer) for row in self.example_set.population]
+
+    @cached_property
+    def changed(self) -> list[Row]:
+        return [row for row in self.rows if row.changes(self.pointer)]
+
+    @cached_property
+    def varies(self) -> bool:
+        return len(distinct(value for value in (*self.wants, *self.held) if value is not ABSENT)) > 1
+
+    def fits(self, formula: Formula) -> bool:
+        return all(row.fits(formula, self.pointer) for row in self.rows)
+
+    def about(self, rows: Sequence[Row]) -> Question:
+        return replace(self, rows=rows)
+
+
+@dataclass(slots=True)
+class FieldSolution:
+    """How a field gets its value: from the call if it is `given` there, `otherwise` by itself."""
+
+    pointer: Pointer
+    given: Formula | None = None
+    otherwise: Formula | None = None
+    rules: list[str] = field(default_factory=list)
+    open_rows: Sequence[Row] = ()
+    """The rows in which the call did not give it."""
+    unexplained: bool = False
+
+
+Propose: TypeAlias = Callable[[Question], Iterable[Formula]]
+
+
+@dataclass(frozen=True, slots=True)
+class FieldProposer:
+    name: str
+    tier: Tier
+    propose: Propose

@@ -1,0 +1,211 @@
+"""Candidates for fields that follow from others. The initial entities are examples of these too."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import permutations
+from typing import Final
+
+from stateview.basis.evidence import Doubt
+from stateview.learning.field_rules import format_candidates, from_relations
+from stateview.learning.field_rules.examples import Propose, Question, Row
+from stateview.learning.field_rules.name_hints import likeness, names_an_identity
+from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
+from stateview.learning.field_rules.text_templates import compose
+from stateview.model.formulas import (
+    Combined,
+    Composed,
+    Constant,
+    Doubted,
+    Formatted,
+    Formula,
+    Lookup,
+    OnChange,
+    Read,
+    Rivalled,
+)
+from stateview.serving.expressions.formats import apply_format, as_decimal
+from stateview.serving.queries.vocabulary import words
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json, is_number
+from stateview.values.pointers import Pointer, dotted, resolve
+
+_Candidates = Callable[[Question, Row], Iterable[Formula]]
+_AGREEMENT: Final = 0.9
+_WITNESSES: Final = 3
+_MOST_OPERANDS: Final = 8
+_SHORTEST_BORROWED_TEXT: Final = 6
+
+
+def by_invariant(candidates: _Candidates) -> Propose:
+    """A formula that also holds for the initial entities, whose values must vary for that to mean anything."""
+
+    def propose(question: Question) -> Iterator[Formula]:
+        if not (question.varies and question.example_set.population):
+            return
+        rows = [*question.rows, *question.example_set.population]
+        for row in _samples(question, rows):
+            for formula in candidates(question, row):
+                if row.fits(formula, question.pointer) and _holds(question, formula):
+                    yield OnChange(formula) if question.example_set.mode == "update" else formula
+
+    return propose
+
+
+def by_example(candidates: _Candidates) -> Propose:
+    """A formula that only the recorded writes show. The value must be too telling to be equal by chance."""
+
+    def propose(question: Question) -> Iterator[Formula]:
+        several = len(distinct(question.wants)) > 1
+        for row in _samples(question, question.changed):
+            want = resolve(row.want, question.pointer)
+            for formula in candidates(question, row):
+                named = any(_akin(read, question.pointer) for read in formula.reads(*_PLACES))
+                if several or (is_telling(want) and (named or not is_number(want))) or (named and not is_empty(want)):
+                    yield from _beside_a_constant(question, formula, several)
+
+    return propose
+
+
+_PLACES: Final = ("own", "before", "item", "side_entity", "path", "body")
+
+
+def _akin(source: Read, field: Pointer) -> bool:
+    """Named alike, or the `uid` of what an answer is about and that answer's `taskUid`."""
+    own_id = source.place in ("own", "side_entity") and len(words(source.pointer)) == 1
+    return bool(likeness(source.pointer, field)) or (own_id and all(map(names_an_identity, (source.pointer, field))))
+
+
+def _beside_a_constant(question: Question, formula: Formula, several: bool) -> Iterator[Formula]:
+    """One value that initial entities hold as well may just be the default."""
+    want = question.wants[0]
+    if not several and sum(same(want, held) for held in question.held) > 1:
+        message = f"No recording shows whether {dotted(question.pointer)} follows from other fields or is a default."
+        formula = Rivalled(Constant(want), formula, Doubt("rival", message))
+    elif question.example_set.mode == "create" and _seldom_holds(question, formula):
+        message = f"The rule for {dotted(question.pointer)} fits the recorded writes, but few of the initial entities."
+        formula = Doubted(formula, Doubt("unexplained-response", message))
+    if question.example_set.mode == "update" and formula.reads("own"):
+        yield OnChange(formula)
+    yield formula
+
+
+def _seldom_holds(question: Question, formula: Formula) -> bool:
+    """Text with a fixed part that differs in the other entities, such as a signature."""
+    if not isinstance(formula, Composed):
+        return False
+    pairs = zip(question.example_set.population, question.held, strict=True)
+    agreeing = [same(row.compute(formula), held) for row, held in pairs if type(held) is str and held]
+    return len(agreeing) >= _WITNESSES and 2 * sum(agreeing) < len(agreeing) and len(distinct(question.wants)) < 2
+
+
+def _samples(question: Question, rows: Sequence[Row]) -> list[Row]:
+    """The first row with a value to go by."""
+    shown = [row for row in rows if resolve(row.want, question.pointer) is not ABSENT]
+    return [row for row in shown if not is_empty(resolve(row.want, question.pointer))][:1] or shown[:1]
+
+
+def _holds(question: Question, formula: Formula) -> bool:
+    agreeing, misses = [], 0
+    allowed = (1 - _AGREEMENT) * len(question.example_set.population)
+    for row, want in zip(question.example_set.population, question.held, strict=True):
+        value = row.compute(formula)
+        if want is ABSENT or value is ABSENT or row.scope.trace.guesses:
+            continue
+        if same(value, want):
+            agreeing.append(want)
+        elif (misses := misses + 1) > allowed:
+            return False
+    usual = max(sum(same(one, value) for value in agreeing) for one in distinct(agreeing)) if agreeing else 0
+    enough = len(agreeing) >= _WITNESSES or any(map(is_telling, agreeing))
+    return enough and len(distinct([*agreeing, *question.wants])) > 1 and misses <= (len(agreeing) - usual) // 4
+
+
+def _values(question: Question, row: Row) -> Iterator[tuple[Read, Json]]:
+    """The sources, those named like the field first."""
+    ranked = sorted(question.sources, key=lambda one: -likeness(one.pointer, question.pointer))
+    return ((source, value) for source in ranked if (value := row.compute(source)) is not ABSENT)
+
+
+def repeats(question: Question, row: Row) -> Iterator[Formula]:
+    want = resolve(row.want, question.pointer)
+    return (source for source, value in _values(question, row) if same(value, want))
+
+
+def slugs(question: Question, row: Row) -> Iterator[Formula]:
+    want = resolve(row.want, question.pointer)
+    for source, value in _values(question, row) if type(want) is str and want == want.lower() else ():
+        if type(value) is str:
+            yield from (slug for slug in format_candidates.slugs(source, want) if same(row.compute(slug), want))
+
+
+def reformatted(question: Question, row: Row) -> Iterator[Formula]:
+    want = resolve(row.want, question.pointer)
+    for source, value in _values(question, row):
+        for formula in format_candidates.reformattings(source, value, want):
+            if isinstance(formula, Formatted) and same(apply_format(formula.format, value, formula.argument), want):
+                yield formula
+
+
+def borrowed(question: Question, row: Row) -> Iterator[Formula]:
+    want = resolve(row.want, question.pointer)
+    for source, value in _values(question, row) if not is_empty(want) else ():
+        if isinstance(source, Read):
+            yield from from_relations.borrowings(question, source, value, want, row.scope.state)
+            if likeness(source.pointer, question.pointer):
+                yield from from_relations.copies(question, source, value, want)
+
+
+def composed(question: Question, row: Row) -> Iterator[Formula]:
+    if type(resolve(row.want, question.pointer)) is str:
+        yield from _compositions(question, [source for source, _ in _values(question, row)])
+
+
+def composed_of_rewritten(question: Question, row: Row) -> Iterator[Formula]:
+    """A URL may hold the slug of a title, an encoded name or the hash of an address."""
+    want = resolve(row.want, question.pointer)
+    if type(want) is not str:
+        return
+    sources = [source for source, _ in _values(question, row)]
+    texts = [source for source, value in _values(question, row) if type(value) is str and is_telling(value)]
+    formats = (("quoted", None), ("slug", "-"), ("lower", None), ("untagged", None), ("digest", "md5"))
+    rewritten = [Formatted(source, *one) for one in formats for source in texts]
+    yield from _compositions(question, [*sources, *(one for one in rewritten if row.compute(one) in want)])
+
+
+def composed_of_borrowed(question: Question, row: Row) -> Iterator[Formula]:
+    """A comment's link begins with the link of its post."""
+    want = resolve(row.want, question.pointer)
+    pairs = list(_values(question, row)) if type(want) is str else []
+    texts = [
+        lookup
+        for source, value in pairs
+        for lookup, held in from_relations.members_of_referent(question, source, value, row.scope.state)
+        if type(held) is str and len(held) >= _SHORTEST_BORROWED_TEXT and held in want and held != want
+    ]
+    for formula in _compositions(question, [*(source for source, _ in pairs), *texts]) if texts else ():
+        if any(isinstance(part, Lookup) for part in formula.walk()):
+            yield formula
+
+
+def _compositions(question: Question, sources: Sequence[Formula]) -> Iterator[Formula]:
+    def with_text(rows: Sequence[Row]) -> list[Row]:
+        return [row for row in rows if type(want := resolve(row.want, question.pointer)) is str and want]
+
+    own, held = with_text(question.changed or question.rows)[:_WITNESSES], with_text(question.example_set.population)
+    for rows in ([*own, *held[:: len(held) // _WITNESSES + 1]], own):
+        if (formula := compose(rows, question.pointer, sources)) is not None:
+            yield formula
+
+
+def arithmetic(question: Question, row: Row) -> Iterator[Formula]:
+    """`total` is `price` times `quantity`."""
+    want = resolve(row.want, question.pointer)
+    if not as_decimal(want):
+        return
+    numbers = [source for source, value in _values(question, row) if as_decimal(value) is not None]
+    for left, right in permutations(numbers[:_MOST_OPERANDS], 2):
+        for operator in ("times", "plus", "minus"):
+            formula = Combined(operator, left, right)
+            if as_decimal(value := row.compute(formula)) == as_decimal(want):
+                yield from format_candidates.reformattings(formula, value, want) if type(want) is str else (formula,)

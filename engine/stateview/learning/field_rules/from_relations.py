@@ -1,0 +1,143 @@
+"""Candidates for values that a write copies from another entity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from stateview.learning.field_rules.examples import Question
+from stateview.learning.field_rules.name_hints import last_name, names_an_identity, stem
+from stateview.learning.field_rules.shapes import distinct, identity_member, nodes, same_copy
+from stateview.model.formulas import Constant, Each, Formula, Lookup, Pool, Read
+from stateview.model.model import Model
+from stateview.model.state import State
+from stateview.serving.expressions.lookups import label, look_up, values_at
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.pointers import Pointer, join, resolve
+
+
+def copies(question: Question, source: Formula, value: Json, want: Json) -> Iterator[Formula]:
+    """`author_id: 7` or `author: "ada"` stored as `author: {id: 7, login: "ada"}`."""
+    name = label(value)
+    if name is None or type(want) is not dict or len(want) < 2:
+        return
+    keys = [join("", member) for member in sorted(want) if label(want[member]) == name]
+    for key in sorted(keys, key=lambda one: one != join("", identity_member(want) or "")):
+        if (lookup := copy_lookup(question, source, key, want)) is not None:
+            yield lookup
+
+
+def copy_lookup(question: Question, source: Formula, key: Pointer, like: JsonObject) -> Lookup | None:
+    """Copies come first, since they have the form that the field needs. None when nothing says it is a copy."""
+    example_set = question.example_set
+    state = question.rows[0].scope.state if question.rows else example_set.model.initial
+    owner = next(_owners(example_set.model, state, key, like), None)
+    held = [copy for row in example_set.population for copy in values_at(row.want, question.pointer)]
+    if owner is None and not (identity_member(like) and _repeat(held, key)):
+        return None
+    pools = [Pool(example_set.type_id, field) for field in _fields_like(question, like)] if example_set.type_id else []
+    recorded = distinct(copy for want in question.wants for copy in values_at(want, "") if type(copy) is dict)
+    closed = owner is not None and names_an_identity(key) and is_complete(example_set.model, owner)
+    pools += [Pool(owner)] if owner else []
+    return Lookup(source, key, tuple(pools), like=like, recorded=tuple(recorded), closed=closed) if pools else None
+
+
+def _repeat(held: Sequence[Json], key: Pointer) -> bool:
+    """Several entities hold the same object under one key."""
+    by_key = {label(resolve(copy, key)): copy for copy in held}
+    return len(by_key) < len(held) and all(same_copy(copy, by_key[label(resolve(copy, key))]) for copy in held)
+
+
+def _fields_like(question: Question, like: JsonObject) -> list[Pointer]:
+    """The field itself, then the type's others that hold such copies: `assignee` beside `assignees`."""
+    others = {
+        pointer
+        for row in question.example_set.population
+        for pointer in (join("", name) for name in row.want)
+        for copy in values_at(row.want, pointer)
+        if type(copy) is dict and len(like) > 3 and copy.keys() == like.keys()
+    }
+    return [question.pointer, *sorted(others - {question.pointer})] if question.pointer else []
+
+
+def _owners(model: Model, state: State, key: Pointer, copy: JsonObject) -> Iterator[str]:
+    """The types with an entity of which this is a copy."""
+    name = label(resolve(copy, key)) or ""
+    for type_id in _types_with(state, key):
+        found = look_up(Lookup(Read("item", ""), key, (Pool(type_id),), like=copy), name, state, "")
+        if type(found) is dict and len(found) > 1 and same_copy(found, {member: copy[member] for member in found}):
+            yield type_id
+
+
+def _types_with(state: State, key: Pointer) -> list[str]:
+    firsts = (next(iter(held.entities.values()), None) for held in state.collections.values())
+    return sorted({entity.type_id for entity in firsts if entity and resolve(entity.fields, key) is not ABSENT})
+
+
+def is_complete(model: Model, type_id: str) -> bool:
+    return all(held.complete for held in model.initial.collections.values() if held.type_id == type_id)
+
+
+def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
+    """The types, with their keys, that a field may name: by what the reads showed, or failing that by its name."""
+    model, type_id = question.example_set.model, question.example_set.type_id
+    known = [
+        (reference.target_type, reference.target_field)
+        for reference in (model.types[type_id].references if type_id else ())
+        if field == reference.field + (reference.target_field if reference.embedded else "")
+    ]
+    if not known and type_id and stem(field) == ("parent",):
+        return [(type_id, model.types[type_id].key[-1])]
+    return known or [
+        (kind.id, kind.key[0])
+        for kind in model.types.values()
+        if len(kind.key) == 1 and stem(field) == stem(last_name(kind.collection_template)) and kind.id != type_id
+    ]
+
+
+def borrowings(question: Question, source: Read, value: Json, want: Json, state: State) -> Iterator[Formula]:
+    """`author_name` is the `name` of the entity that `author` names."""
+    return (lookup for lookup, held in members_of_referent(question, source, value, state) if same(held, want))
+
+
+def members_of_referent(question: Question, source: Read, value: Json, state: State) -> Iterator[tuple[Lookup, Json]]:
+    for type_id, key in referents(question, source.pointer) if label(value) else ():
+        whole = Lookup(source, key, (Pool(type_id),))
+        for pointer, held in nodes(look_up(whole, label(value) or "", state, "")):
+            if pointer != key and held is not ABSENT:
+                yield replace(whole, take=pointer), held
+
+
+def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iterator[Formula]:
+    """`shelf: "attic"`, or the path `/shelves/attic/books`, stored as `shelf_id: 4` or `shelf: {id: 4}`."""
+    example_set, name = question.example_set, label(value)
+    state, member = question.rows[0].scope.state, identity_member(want)
+    if name is None or not (member or label(want)):
+        return
+    for type_id, key in referents(question, join(question.pointer, member) if member else question.pointer):
+        wanted = label(resolve(want, key) if member else want) or ""
+        for pointer, held in nodes(look_up(Lookup(source, key, (Pool(type_id),)), wanted, state, "")):
+            if label(held) == name and pointer != key:
+                lookup = Lookup(
+                    source,
+                    pointer,
+                    (Pool(type_id),),
+                    closed=source.place == "path" and is_complete(example_set.model, type_id),
+                )
+                yield replace(lookup, like=want) if member else replace(lookup, take=key)
+
+
+def standing_copies(question: Question) -> Iterator[Formula]:
+    """Every new post's author is the signed-in user, as the state has that user now."""
+    if question.example_set.mode != "create" or not question.changed or len(distinct(question.wants)) > 1:
+        return
+    want = question.wants[0]
+    held = want if type(want) is list else [want]
+    member = identity_member(held[0]) if held else None
+    if member is None or len(held[0]) < 2 or any(identity_member(copy) != member for copy in held):
+        return
+    source = Read("item", "") if type(want) is list else Constant(want[member])
+    if lookup := copy_lookup(question, source, join("", member), held[0]):
+        lookup = replace(lookup, closed=False)
+        yield Each(Constant([copy[member] for copy in held]), lookup) if type(want) is list else lookup

@@ -1,0 +1,155 @@
+"""Pairs each field with the value of the call that it comes from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from stateview.basis.profile import Tier
+from stateview.learning.field_rules.examples import ExampleSet, Question, Row
+from stateview.learning.field_rules.from_call import FORMS, SentValue, Solve
+from stateview.learning.field_rules.name_hints import Likeness, last_name, likeness
+from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling, nodes
+from stateview.model.formulas import Formula, Place, Read
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT
+from stateview.values.pointers import Pointer, resolve, within
+
+_MOST_INPUTS: Final = 200
+_LEAST_TELLING_NUMBER: Final = 100
+
+
+@dataclass(frozen=True, slots=True)
+class _Reach:
+    """How unlike the field an input may be named, for it to be tried."""
+
+    tier: Tier
+    places: tuple[Place, ...]
+    least: Likeness
+
+
+_REACHES: Final = (
+    _Reach(Tier.CORE, ("sent",), Likeness.RENAMED),
+    _Reach(Tier.CORE, ("path",), Likeness.NONE),
+    _Reach(Tier.EXTENDED, ("sent", "item", "body", "query"), Likeness.NONE),
+)
+
+
+class Inputs:
+    def __init__(self, example_set: ExampleSet, solve: Solve) -> None:
+        self._example_set, self._solve = example_set, solve
+        self._reaches = example_set.model.profile.pick(_REACHES)
+        self._forms = example_set.model.profile.pick(FORMS)
+        self._rows = [*example_set.rows, *example_set.shared]
+        self._reads = list(dict.fromkeys(read for row in self._rows for read in _reads_of(row)))[:_MOST_INPUTS]
+        self._sending = {read: [row for row in self._rows if row.compute(read) is not ABSENT] for read in self._reads}
+
+    def given(self, pointer: Pointer) -> list[tuple[str, Formula]]:
+        """The formulas that give the field from the call, each with its rule. Two members may write one field."""
+        found: list[tuple[str, Formula]] = []
+        explained: list[Row] = []
+        for like, read in self._ranked(pointer):
+            rows = [row for row in self._sending[read] if row.shows(pointer) and not _among(row, explained)]
+            own = [row for row in rows if _among(row, self._example_set.rows)]
+            for tried in (rows, own) if own and len(own) < len(rows) else (rows,):
+                question = Question(self._example_set, pointer, tried)
+                if self._plausible(question, read, like) and (fit := self._fit(question, read)):
+                    found.append(fit)
+                    explained += tried
+                    break
+        return found
+
+    def misfit(self, pointer: Pointer) -> Read | None:
+        """The member of the field's name, if it was sent although no rule gives the field from it."""
+        read = Read("sent", pointer)
+        return read if any(_among(row, self._example_set.rows) for row in self._sending.get(read, ())) else None
+
+    def _ranked(self, pointer: Pointer) -> list[tuple[Likeness, Read]]:
+        pairs = ((likeness(read.pointer, pointer), read) for read in self._reads)
+        reached = [
+            (like, read)
+            for like, read in pairs
+            if any(read.place in reach.places and like >= reach.least for reach in self._reaches)
+        ]
+        return sorted(reached, key=lambda pair: (-pair[0], pair[1].place == "path", pair[1].place, pair[1].pointer))
+
+    def _plausible(self, question: Question, read: Read, like: Likeness) -> bool:
+        """A member named like the field is taken at its word. Any other must show itself by its value."""
+        if all(want is ABSENT for want in question.wants):
+            return False
+        if read.place == "path":
+            return self._plausible_from_path(question, read, like)
+        if like >= Likeness.RENAMED:
+            return bool(question.pointer) or self._example_set.type_id is None
+        if not question.changed:
+            return False
+        values = [row.compute(read) for row in question.rows]
+        if not read.pointer and type(values[0]) is dict and type(question.wants[0]) not in (dict, list):
+            return False
+        if (
+            not read.pointer
+            and read.place == "sent"
+            and not (self._example_set.sets_constants or self._example_set.type_id is None)
+        ):
+            return False
+        if self._has_its_own_field(read, question.rows) and self._example_set.mode != "overlay":
+            return within(question.pointer, read.pointer) and not all(map(is_empty, values))
+        if like is Likeness.PARTIAL and last_name(read.pointer) == last_name(question.pointer):
+            return True
+        own = [row for row in question.rows if _among(row, self._example_set.rows)]
+        return (
+            any(
+                is_telling(value) and not (type(value) is int and abs(value) < _LEAST_TELLING_NUMBER)
+                for value in values
+            )
+            or len(distinct(values)) > 1
+            or (bool(own) and self._example_set.sets_constants and self._example_set.mode == "update")
+            or (like is Likeness.PARTIAL and not all(map(is_empty, values)))
+        )
+
+    def _plausible_from_path(self, question: Question, read: Read, like: Likeness) -> bool:
+        if not any(_among(row, self._example_set.rows) for row in question.changed):
+            return False
+        if self._example_set.mode == "update":
+            return self._example_set.sets_constants and type(question.wants[0]) in (list, str)
+        values = [row.compute(read) for row in question.rows]
+        named = like > Likeness.NONE or question.pointer in self._example_set.key or question.varies
+        return named or any(map(is_telling, values)) or len(distinct(values)) > 1
+
+    def _has_its_own_field(self, read: Read, rows: Sequence[Row]) -> bool:
+        """Then other fields follow from that field, where the initial entities can confirm it."""
+        return read.place == "sent" and any(resolve(row.want, read.pointer) is not ABSENT for row in rows)
+
+    def _fit(self, question: Question, read: Read) -> tuple[str, Formula] | None:
+        offer = SentValue(question, read, self._solve)
+        for form in self._forms:
+            for formula in form.propose(offer):
+                if all(_gives(row, formula, question.pointer) for row in question.rows):
+                    return ("path-value" if read.place == "path" and form.name == "sent" else form.name), formula
+        return None
+
+
+def _gives(row: Row, formula: Formula, pointer: Pointer) -> bool:
+    """It fits, and not merely because a format let the value through or a null stood for itself."""
+    if not row.fits(formula, pointer):
+        return same(row.compute(formula), None) and resolve(row.want, pointer) is ABSENT
+    return not any(doubt.code in ("unseen-value", "incomplete-state") for doubt in row.scope.trace.doubts)
+
+
+def _among(row: Row, rows: Sequence[Row]) -> bool:
+    return any(row is other for other in rows)
+
+
+def _reads_of(row: Row) -> Iterator[Read]:
+    scope = row.scope
+    places: list[Place] = ["sent", "path", "query", "item"]
+    for place in places:
+        for pointer, value in nodes(getattr(scope, place)):
+            if value is not ABSENT and (pointer or place in ("sent", "item")):
+                yield Read(place, pointer)
+    if scope.body is not scope.sent:
+        inner = [pointer for pointer, value in nodes(scope.body) if value is scope.sent]
+        for pointer, value in nodes(scope.body):
+            if type(value) is not dict and not any(within(pointer, wrapper) for wrapper in inner):
+                yield Read("body", pointer)

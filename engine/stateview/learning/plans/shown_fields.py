@@ -1,0 +1,225 @@
+"""Which fields each view shows, always or sometimes, and how."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Final
+
+from stateview.basis.context import Context
+from stateview.basis.evidence import Evidence
+from stateview.basis.profile import Tier
+from stateview.learning.plans.clock_formats import (
+    only_spelling,
+    respelled_fields,
+    same_instant,
+    showings,
+    shows_as_stored,
+)
+from stateview.learning.state.variants import members_of
+from stateview.learning.structure import Reading, Structure
+from stateview.model.model import Model
+from stateview.model.plans import Filler, Plan
+from stateview.model.state import Entity
+from stateview.serving.rules import Rule
+from stateview.values.equality import freeze, same
+from stateview.values.exact import Json, JsonObject, as_text
+from stateview.values.pointers import join
+
+_SAMPLE: Final = 200
+_FIRM_AFTER: Final = 3
+_MARKS_METADATA: Final = ("@", "$", "odata.")
+
+
+@dataclass(frozen=True, slots=True)
+class _ToolFields:
+    readings: Sequence[Reading]
+    objects: Sequence[JsonObject]
+    some: frozenset[str]
+    every: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _TypeFields:
+    model: Model
+    views: dict[str, _ToolFields]
+    differing: Sequence[Entity]
+    """The entities that some tool shows in its own way."""
+
+
+def with_fields(model: Model, structure: Structure, context: Context) -> dict[str, Plan]:
+    views: dict[str, dict[str, _ToolFields]] = {}
+    for plan in context.progress.each("Drafting plans", model.plans.values()):
+        if plan.route and plan.lines:
+            views.setdefault(plan.route.type_id, {})[plan.tool] = _view(
+                structure.reads[plan.tool].representations.plain
+            )
+    differing: dict[str, list[Entity]] = {}
+    for entity in model.initial.entities():
+        if entity.view_fields:
+            differing.setdefault(entity.type_id, []).append(entity)
+    plans: dict[str, Plan] = {}
+    for type_id, own in views.items():
+        kind = _TypeFields(model, own, differing.get(type_id, ()))
+        for tool, view in own.items():
+            plans[tool] = model.plans[tool]
+            for rule in model.profile.pick(_FIELD_RULES):
+                plans[tool] = rule.apply(plans[tool], view, kind)
+    return plans
+
+
+def _view(readings: Sequence[Reading]) -> _ToolFields:
+    objects = [shown for reading in readings for shown in reading.objects]
+    return _ToolFields(readings, objects, *members_of(objects))
+
+
+def _carried(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+    """A field that every recording carried is required."""
+    return replace(plan, fields=tuple(sorted(view.some)), required_fields=tuple(sorted(view.every)))
+
+
+def _spelled_otherwise(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+    """A list that always gives `…Z` where the item gives `…+00:00`; not one that also shows the field as stored."""
+    names = respelled_fields(kind.differing, plan.tool)
+    return _spelling(plan, view, [one for one in names if not shows_as_stored(one, view.readings, kind.model.initial)])
+
+
+def _spelled_one_way(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+    """Where views differ each keeps its spelling, since the state stores that of whichever showed the entity."""
+    return _spelling(plan, view, respelled_fields(kind.differing))
+
+
+def _spelling(plan: Plan, view: _ToolFields, names: Sequence[str]) -> Plan:
+    formats = {name: spelling for name in names if (spelling := only_spelling(name, view.objects))}
+    evidence = [
+        Evidence("clock-spelling", f"It always spells {name} as {spelling.describe()}.", _first(view), join("", name))
+        for name, spelling in formats.items()
+    ]
+    return replace(plan, clock_formats=formats, evidence=(*plan.evidence, *evidence))
+
+
+def _optional_elsewhere(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+    """Three item reads all had `notes`, but the list shows entities without it: it is not required."""
+    optional = frozenset().union(*(other.some - other.every for other in kind.views.values()))
+    return replace(plan, required_fields=tuple(name for name in plan.required_fields if name not in optional))
+
+
+def _open_to_other_fields(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+    """A view hides only what it was seen to hide, so a field that a write brings in is shown."""
+    unseen = frozenset().union(*(other.some for other in kind.views.values())) - view.some
+    hidden = unseen & frozenset().union(*(other.every for other in kind.views.values()))
+    if unseen - hidden:
+        hidden |= unseen & frozenset().union(*(entity.fields for _, entity in _showings(view, kind)))
+    if not hidden or not view.objects:
+        return replace(plan, hidden_fields=frozenset())
+    evidence = Evidence("hidden-fields", f"It leaves out {', '.join(sorted(hidden))}.", _first(view))
+    return replace(plan, hidden_fields=hidden, evidence=(*plan.evidence, evidence))
+
+
+def _omits_empty(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+    """One view gives `"note": null` where another leaves the member out, and never shows it null."""
+    optional = view.some - view.every
+    if not optional or len(kind.views) < 2:
+        return plan
+    left_out: dict[str, Json] = {}
+    for shown, entity in islice(_showings(view, kind), _SAMPLE * 10):
+        left_out |= {name: entity.fields[name] for name in (optional - shown.keys()) & entity.fields.keys()}
+    omitted = {
+        name: value
+        for name, value in sorted(left_out.items())
+        if not value and not any(name in shown and same(shown[name], value) for shown in view.objects)
+    }
+    sentence = f"It leaves out {', '.join(omitted)} when empty."
+    evidence = [Evidence("omits-empty", sentence, _first(view))] if omitted else []
+    return replace(plan, omitted_values=omitted, evidence=(*plan.evidence, *evidence))
+
+
+def _showings(view: _ToolFields, kind: _TypeFields) -> Iterator[tuple[JsonObject, Entity]]:
+    return showings(view.readings, kind.model.initial)
+
+
+def _filled(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+    """A field that another view lacks has to be made up for the entities that only that view showed."""
+    everywhere = view.every.intersection(*(other.every for other in kind.views.values() if other.objects))
+    wanted = [name for name in plan.required_fields if name not in everywhere]
+    if not wanted:
+        return plan
+    sample = list({id(entity): shown for shown, entity in islice(_showings(view, kind), _SAMPLE)}.values())
+    fillers = {name: found for name in wanted if sample and (found := filler_for(name, sample, sorted(everywhere)))}
+    evidence = [
+        Evidence("filler", f"{name} is {_described(filler)} in every recording.", _first(view), join("", name))
+        for name, filler in fillers.items()
+        if filler.firm
+    ]
+    return replace(plan, fillers=fillers, evidence=(*plan.evidence, *evidence))
+
+
+def _described(filler: Filler) -> str:
+    return "the same" if filler.source is None else f"made of {filler.source}"
+
+
+def _divergent(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+    """The fields in which this view and another were seen to differ. A known clock spelling is no difference."""
+    names: set[str] = set()
+    own = {reading.record.ordinal for reading in view.readings}
+    for entity in kind.differing:
+        if plan.tool in entity.view_fields:
+            names.update(entity.view_fields[plan.tool].keys() - plan.clock_formats.keys())
+        elif not own.isdisjoint(entity.ordinals):
+            names.update(
+                name
+                for fields in entity.view_fields.values()
+                for name, value in fields.items()
+                if name in view.some and not same_instant(value, entity.fields.get(name))
+            )
+    return replace(plan, divergent_fields=tuple(sorted(names)))
+
+
+def _first(view: _ToolFields) -> tuple[int, ...]:
+    return tuple(reading.record.ordinal for reading in view.readings if reading.objects)[:3]
+
+
+_FIELD_RULES: Final = (
+    Rule(Tier.CORE, _carried),
+    Rule(Tier.STRICT, _spelled_otherwise),
+    Rule(Tier.EXTENDED, _spelled_one_way),
+    Rule(Tier.EXTENDED, _optional_elsewhere),
+    Rule(Tier.EXTENDED, _open_to_other_fields),
+    Rule(Tier.EXTENDED, _omits_empty),
+    Rule(Tier.EXTENDED, _filled),
+    Rule(Tier.EXTENDED, _divergent),
+)
+
+
+def filler_for(name: str, objects: Sequence[JsonObject], sources: Sequence[str]) -> Filler | None:
+    """`objects` show different entities, and all of them hold the field and the `sources`."""
+    return _constant(name, objects) or _composed(name, objects, sources) or _usual(name, objects)
+
+
+def _constant(name: str, objects: Sequence[JsonObject]) -> Filler | None:
+    """A context URL that never varies is part of the view. A `false` that never varied may still be true elsewhere."""
+    value = objects[0][name]
+    if type(value) is not str or any(shown[name] != value for shown in objects):
+        return None
+    firm = name.startswith(_MARKS_METADATA) or ("/" in value and len(objects) >= _FIRM_AFTER)
+    return Filler(value, firm=firm)
+
+
+def _composed(name: str, objects: Sequence[JsonObject], sources: Sequence[str]) -> Filler | None:
+    """`https://shop.test/books/7` beside the id 7."""
+    if len(objects) < 2 or any(type(shown[name]) is not str for shown in objects):
+        return None
+    for source in sources:
+        parts = [as_text(shown[source]) for shown in objects]
+        before, found, after = objects[0][name].rpartition(parts[0] or "\0")
+        if found and all(shown[name] == before + part + after for shown, part in zip(objects, parts, strict=True)):
+            return Filler(before, source, after, firm=len(objects) >= _FIRM_AFTER)
+    return None
+
+
+def _usual(name: str, objects: Sequence[JsonObject]) -> Filler | None:
+    keys = [freeze(shown[name]) for shown in objects]
+    key, count = Counter(keys).most_common(1)[0]
+    return Filler(objects[keys.index(key)][name]) if count * 2 > len(objects) else None

@@ -1,0 +1,259 @@
+"""A finished fit as a query plan: its grammar for serving, and its roles, rivals and failures for the analyst."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Final
+
+from stateview.basis.evidence import Doubt, Evidence
+from stateview.learning.queries.filter_candidates import UNRELATED
+from stateview.learning.queries.hypothesis import AnySlot, Hypothesis
+from stateview.learning.queries.loss import LineHypothesis, Mismatch
+from stateview.learning.queries.next_calls import settling_calls
+from stateview.learning.queries.recorded_lines import ParsedLine
+from stateview.learning.queries.refutations import refute
+from stateview.learning.queries.role_overrides import NO_ROLE, RoleChoice, spell_choice, target_of
+from stateview.learning.queries.roles import role_of
+from stateview.learning.queries.sentences import state_choice
+from stateview.learning.queries.shared_conventions import Rivals
+from stateview.model.bindings import (
+    COLLATION,
+    DEFAULT_FILTERS,
+    DEFAULT_ORDER,
+    TIES,
+    Alternative,
+    Direction,
+    Filter,
+    Grammar,
+    Inert,
+    SharedConventions,
+    Sort,
+    parameter_slot,
+    value_slot,
+)
+from stateview.model.queries import QueryPlan, Rival, Role, UnexplainedLine
+from stateview.model.query_tree import Condition, leaves_of, pointer_to
+from stateview.model.types import Route
+from stateview.serving.queries.sentences import describe_binding, describe_condition
+
+_CLOSEST: Final = 3
+_COMPARED: Final = 12
+_FAULTS: Final = {
+    Mismatch.TIES: "The entities are right, but nothing explains the order of those that tie.",
+    Mismatch.GAP: "The state lacks entities of earlier pages, so this page cannot be placed. Record those pages.",
+    Mismatch.ORDER: "The entities fit, but no order that was tried gives them as they are listed.",
+    Mismatch.MEMBERS: "No combination of roles that fits the other lines lists these entities.",
+}
+
+
+class QueryPlanBuilder:
+    def __init__(
+        self, hypothesis: Hypothesis, route: Route, rivals: Rivals, role_choices: Mapping[str, RoleChoice]
+    ) -> None:
+        self.hypothesis = hypothesis
+        self.route = route
+        self.rivals = {slot: found for slot, found in rivals.items() if found and slot not in hypothesis.pins}
+        self.role_choices = role_choices
+        self.dropped = [key for key in hypothesis.uses if self._is_dropped(key)]
+
+    def plan(self, shared_conventions: SharedConventions) -> QueryPlan:
+        """Its `ordinals` are those of the sampled lines."""
+        hypothesis = self.hypothesis
+        others = [slot for slot in {**hypothesis.choices, **hypothesis.costs} if slot.kind in ("default", "convention")]
+        return QueryPlan(
+            roles=self._expressions()
+            | {key: self._role(key) for key in sorted(hypothesis.uses) if key not in self.dropped},
+            ordinals=tuple(it.ordinal for it in hypothesis.samples if hypothesis.verdict(it).reproduced),
+            dropped={key: self._dropped_role(key) for key in sorted(self.dropped)},
+            unexplained=tuple(
+                self._unexplained(it) for it in hypothesis.samples if not hypothesis.verdict(it).reproduced
+            ),
+            evidence=tuple(it for slot in others for it in self._conclusion(slot)),
+            rivals=tuple(rival for slot in others for rival in self._rivals(slot)),
+            grammar=self._grammar(shared_conventions),
+        )
+
+    def _grammar(self, shared_conventions: SharedConventions) -> Grammar:
+        hypothesis, weak_points = self.hypothesis, find_weak_points(self.hypothesis)
+        for key in self.dropped:
+            guess = describe_binding(hypothesis.value(parameter_slot(key)))
+            weak_points[parameter_slot(key)] = Doubt(
+                "unknown-parameter", f"{key} has no known role. At a guess, it {guess}."
+            )
+        rivals = {
+            slot: tuple(Alternative(it, f"{state_choice(slot, it)}.") for it in found)
+            for slot, found in self.rivals.items()
+        }
+        verdicts = [(it, hypothesis.verdict(it)) for it in hypothesis.samples]
+        return replace(
+            hypothesis.grammar,
+            choices=dict(hypothesis.choices),
+            shared_conventions=shared_conventions,
+            rivals=rivals,
+            weak_points=weak_points,
+            reproduced=frozenset((it.collection.name, found.query) for it, found in verdicts if not found.loss),
+            exhausted=exhausted_conditions(hypothesis),
+        )
+
+    def _is_dropped(self, key: str) -> bool:
+        hypothesis, slot = self.hypothesis, parameter_slot(key)
+        if key in self.role_choices:
+            return self.role_choices[key].role == NO_ROLE
+        return len(hypothesis.faulty(slot, Mismatch.MEMBERS)) == len(hypothesis.touching(slot))
+
+    def _ordinals(self, slot: AnySlot) -> tuple[int, ...]:
+        return tuple(
+            it.ordinal for it in self.hypothesis.touching(slot) if self.hypothesis.verdict(it).fault <= Mismatch.GAP
+        )
+
+    def _role(self, key: str) -> Role:
+        hypothesis, slot = self.hypothesis, parameter_slot(key)
+        binding, texts = hypothesis.value(slot), sorted(hypothesis.grammar.recorded[key])
+        own: list[AnySlot] = [it for text in texts if hypothesis.value(it := value_slot(key, text)) is not None]
+        aliases = {slot.name.removeprefix(f"{key}="): hypothesis.value(slot) for slot in own}
+        if isinstance(binding, Sort):
+            own += {
+                it: None for s in hypothesis.touching(slot) for it in hypothesis.verdict(s).used if it.kind == "word"
+            }
+            own = [it for it in own if hypothesis.value(it) is not None]
+        said: list[AnySlot] = own if aliases and isinstance(binding, Inert) else [slot, *own]
+        sentence = " ".join(f"{state_choice(it, hypothesis.value(it))}." for it in said)
+        role = role_of(key, binding, sentence, self._ordinals(slot), texts, self.role_choices.get(key))
+        fields = [test.field for condition in aliases.values() for test in leaves_of(condition)]
+        fields += [field for it in own if it.kind == "word" for field in hypothesis.value(it).fields if field]
+        named = {"aliases": {text: describe_condition(it) for text, it in aliases.items()}} if aliases else {}
+        return replace(
+            role,
+            role="filter" if aliases and isinstance(binding, Inert) else role.role,
+            fields=role.fields if isinstance(binding, Filter) else tuple(dict.fromkeys(map(pointer_to, fields))),
+            details={**role.details, **named},
+            rivals=tuple(rival for it in (slot, *own) for rival in self._rivals(it)),
+        )
+
+    def _expressions(self) -> dict[str, Role]:
+        """The parameters whose values hold other terms."""
+        roles = {}
+        for name in sorted(self.hypothesis.grammar.syntax.expressions):
+            uses = [(it, term) for it in self.hypothesis.samples for term in it.terms if term.parameter == name]
+            ordinals = tuple({it.ordinal: None for it, _ in uses if self.hypothesis.verdict(it).reproduced})
+            found = (self.hypothesis.value(parameter_slot(term.key)) for _, term in uses)
+            fields = {pointer_to(field): None for it in found if isinstance(it, Filter) for field in it.fields}
+            values = {text for it, _ in uses for key, text in it.line.match.call.query if key == name}
+            evidence = Evidence("expression", f"{name} holds an expression; each clause has its own role.", ordinals)
+            roles[name] = Role(name, "expression", evidence, tuple(fields), tuple(sorted(values)))
+        return roles
+
+    def _dropped_role(self, key: str) -> Role:
+        slot, role_choice = parameter_slot(key), self.role_choices.get(key)
+        ordinals = tuple(it.ordinal for it in self.hypothesis.touching(slot))
+        if role_choice:
+            evidence = role_choice.override.evidence(f"The role of {key} was cleared by the analyst.", ordinals)
+        else:
+            evidence = Evidence("no-role", f"No role for {key} lists what any of its lines recorded.", ordinals)
+        closest = self._closest(slot, self.hypothesis.touching(slot)[0])
+        rivals = tuple(Rival(f"{state_choice(slot, it)}.", None, spell_choice(slot, it), key) for it in closest)
+        return Role(key, NO_ROLE, evidence, values=tuple(sorted(self.hypothesis.grammar.recorded[key])), rivals=rivals)
+
+    def _conclusion(self, slot: AnySlot) -> Iterator[Evidence]:
+        """Only for what some line depends on, and no default that merely says that there is none."""
+        value, ordinals = self.hypothesis.value(slot), self._ordinals(slot)
+        sentence = f"{state_choice(slot, value)}."
+        if slot in self.hypothesis.pins:
+            yield self.role_choices[target_of(slot)].override.evidence(sentence, ordinals)
+        elif value and ordinals:
+            yield Evidence(slot.name.replace(" ", "-"), sentence, ordinals)
+
+    def _rivals(self, slot: AnySlot) -> Iterator[Rival]:
+        """Only those that some call on these entities tells apart."""
+        found = self.rivals.get(slot, [])
+        for value, call in zip(
+            found, settling_calls(self.hypothesis, self.route, slot, found) if found else (), strict=True
+        ):
+            if call:
+                yield Rival(f"{state_choice(slot, value)}.", call, spell_choice(slot, value), target_of(slot))
+
+    def _closest(self, slot: AnySlot, sample: ParsedLine) -> list[Any]:
+        costs = self.hypothesis.costs.get(slot, {})
+        likeliest = sorted(costs, key=costs.__getitem__)[:_COMPARED]
+        losses = {
+            it: self.hypothesis.judge(sample, {**self.hypothesis.choices, slot: it}).loss + costs[it]
+            for it in likeliest
+        }
+        return sorted(losses, key=losses.__getitem__)[:_CLOSEST]
+
+    def _unexplained(self, sample: ParsedLine) -> UnexplainedLine:
+        hypothesis, closest = self.hypothesis, []
+        for slot in blamed(hypothesis, sample)[:2] if hypothesis.verdict(sample).fault is not Mismatch.GAP else ():
+            for value in self._closest(slot, sample) or [hypothesis.value(slot)]:
+                verdict = hypothesis.judge(sample, {**hypothesis.choices, slot: value})
+                closest.append(refute(state_choice(slot, value), sample, verdict.query, verdict.outcome))
+        return UnexplainedLine(sample.ordinal, _FAULTS[hypothesis.verdict(sample).fault], tuple(closest))
+
+
+def find_weak_points(hypothesis: Hypothesis) -> dict[AnySlot, Doubt]:
+    weak_points = dict(_thin_evidence(hypothesis))
+    for sample in hypothesis.samples:
+        if (verdict := hypothesis.verdict(sample)).fault in (Mismatch.TIES, Mismatch.ORDER, Mismatch.MEMBERS):
+            what = "entities" if verdict.fault is Mismatch.MEMBERS else "order"
+            for slot in blamed(hypothesis, sample):
+                subject = slot.name if slot.kind in ("parameter", "value", "word") else f"the {slot.name}"
+                message = f"Record #{sample.ordinal} also depends on {subject}, and its {what} could not be explained."
+                weak_points.setdefault(slot, Doubt("unexplained-line", message))
+    if hypothesis.exhausted and any(not hypothesis.verdict(it).reproduced for it in hypothesis.samples):
+        message = "The search for this list's rules stopped before it had tried every candidate."
+        weak_points[DEFAULT_FILTERS] = Doubt("search-exhausted", message)
+    return weak_points
+
+
+def blamed(hypothesis: Hypothesis, sample: ParsedLine) -> list[AnySlot]:
+    """Of the slots that the line depends on, those that other lines bear out least."""
+    verdict = hypothesis.verdict(sample)
+    if verdict.fault is Mismatch.TIES:
+        return [TIES]
+    suspects = [slot for slot in verdict.used if slot.kind in ("parameter", "word")]
+    if verdict.fault is Mismatch.ORDER:
+        suspects = [slot for slot in suspects if slot.kind == "word" or _may_order(hypothesis.value(slot))]
+        suspects += [slot for slot in (COLLATION, DEFAULT_ORDER) if slot in verdict.used]
+    else:
+        suspects = [slot for slot in suspects if slot.kind == "parameter"] + [DEFAULT_FILTERS]
+    share = {slot: len(hypothesis.faulty(slot, verdict.fault)) / len(hypothesis.touching(slot)) for slot in suspects}
+    return [slot for slot in suspects if share[slot] == max(share.values())]
+
+
+def _may_order(binding: object) -> bool:
+    return isinstance(binding, Sort | Direction) or (isinstance(binding, Filter) and binding.search)
+
+
+def _thin_evidence(hypothesis: Hypothesis) -> Iterator[tuple[AnySlot, Doubt]]:
+    """A filter on a field that its name does not suggest needs two values, and most values must be ordinary ones."""
+    for key, texts in hypothesis.grammar.recorded.items():
+        slot = parameter_slot(key)
+        binding = hypothesis.value(slot)
+        if isinstance(binding, Filter) and slot not in hypothesis.pins:
+            aliased = sum(hypothesis.value(value_slot(key, text)) is not None for text in texts)
+            ordinary = len(texts - {""}) - aliased
+            if (hypothesis.cost(slot) >= UNRELATED and ordinary < 2) or aliased > ordinary:
+                message = f"Too few recorded values show that {state_choice(slot, binding)}; it may be a coincidence."
+                yield slot, Doubt("rival", message)
+
+
+def exhausted_conditions(hypothesis: Hypothesis) -> dict[str, frozenset[frozenset[Condition]]]:
+    """Where a default hides entities, a complete default list does not make the collection complete."""
+    found: dict[str, set[frozenset[Condition]]] = {}
+    for sample in hypothesis.samples:
+        if hypothesis.value(DEFAULT_FILTERS) or not sample.collection.complete:
+            verdict = hypothesis.verdict(sample)
+            known = found.setdefault(sample.collection.name, set())
+            if verdict.fault <= Mismatch.ORDER and _shows_the_end(sample, verdict):
+                known.add(frozenset(verdict.query.conditions))
+    return {path: frozenset(known) for path, known in found.items()}
+
+
+def _shows_the_end(sample: ParsedLine, verdict: LineHypothesis) -> bool:
+    if sample.total is not None:
+        return sample.total == len(verdict.outcome.matches)
+    limit = verdict.query.window.limit
+    if sample.more or verdict.fault is Mismatch.GAP:
+        return False
+    return sample.more is False or (sample.collection.complete if limit is None else len(sample.listed) < limit)

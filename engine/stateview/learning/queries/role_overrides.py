@@ -1,0 +1,106 @@
+"""Role overrides, and the text that names a choice in one.
+
+The text is `ROLE [DETAIL…][:POINTER,…]`: `sort`, `filter:/author/name`, `filter gte by-day:/created`, `page from-0`.
+Details left out are learned. A default or a convention is named in parentheses and takes one of its rivals' texts.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Final
+
+from stateview.basis.context import Context
+from stateview.basis.overrides import Override, OverrideKind
+from stateview.learning.queries.sentences import state_choice
+from stateview.model.bindings import Binding, Cursor, Direction, Filter, Inert, Joiner, Paging, Slot, Sort
+from stateview.model.model import Model
+from stateview.model.query_tree import Field, pointer_to
+from stateview.serving.queries.field_names import Fields
+from stateview.serving.queries.matching import OPERATORS
+from stateview.values.pointers import split
+
+NO_ROLE: Final = "none"
+
+_SEPARATORS: Final = {"": "whole", ",": "commas", " ": "words", "|": "bars", ";": "semicolons"}
+_FIELDLESS: Final[tuple[Binding, ...]] = (
+    *(Sort(), Sort(True), Direction(), Direction(True), Inert(), Joiner(), Paging("limit")),
+    *(Paging("page", 1), Paging("page"), Paging("offset"), Paging("offset", 1), Paging("end"), Paging("end", 1)),
+    *(Paging("range", 1), Paging("range")),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class RoleChoice:
+    override: Override
+    role: str
+    details: frozenset[str]
+    pointers: tuple[str, ...]
+
+    def allows(self, binding: Binding) -> bool:
+        if binding.role != (Inert.role if self.role == NO_ROLE else self.role):
+            return False
+        held = {pointer_to(it) for it in binding.fields} if isinstance(binding, Filter) else set(self.pointers)
+        return self.details.issubset(_details(binding)) and (not self.pointers or held == set(self.pointers))
+
+    def fields_in(self, fields: Fields) -> tuple[Field, ...]:
+        known = {pointer_to(field): field for field in reversed(fields.all)}
+        return tuple(known.get(pointer, split(pointer)) for pointer in self.pointers)
+
+    def bindings(self, fields: Fields) -> Iterator[Binding]:
+        """The plainest ones that it may mean, for when learning would propose none."""
+        yield from filter(self.allows, _FIELDLESS)
+        if self.pointers and self.role in ("filter", "search"):
+            yield self._filter(self.fields_in(fields))
+
+    def _filter(self, fields: tuple[Field, ...]) -> Filter:
+        search, said = self.role == "search", self.details
+        operator = next((it for it in OPERATORS if it in said), "contains" if search else "eq")
+        separator = next((it for it, name in _SEPARATORS.items() if name in said), " " if search else "")
+        ignore_case = "any-case" in said or (search and "same-case" not in said)
+        every = "each" in said or (search and "any" not in said)
+        return Filter(
+            fields, operator, "not" in said, ignore_case, separator, every, "by-day" in said, search, "ranked" in said
+        )
+
+
+def role_choices_for(model: Model, context: Context) -> dict[str, dict[str, RoleChoice]]:
+    """By tool and target. A later override replaces an earlier one."""
+    role_choices: dict[str, dict[str, RoleChoice]] = {}
+    for override in context.overrides_of(OverrideKind.ROLE):
+        if tool := model.manifest.tool_for(override):
+            head, _, pointers = override.value.partition(":")
+            role, *details = head.split() or [NO_ROLE]
+            role_choice = RoleChoice(override, role, frozenset(details), tuple(filter(None, pointers.split(","))))
+            role_choices.setdefault(tool.name, {})[override.target] = role_choice
+    return role_choices
+
+
+def target_of(slot: Slot[Any]) -> str:
+    if slot.kind == "parameter":
+        return slot.name
+    return f"(order {slot.name})" if slot.kind == "word" else f"({slot.name})"
+
+
+def spell_choice(slot: Slot[Any], value: Any) -> str:
+    if slot.kind != "parameter":
+        return value if slot.kind == "convention" else state_choice(slot, value)
+    head = " ".join((value.role, *_details(value)))
+    return f"{head}:{','.join(map(pointer_to, value.fields))}" if isinstance(value, Filter) else head
+
+
+def _details(binding: Binding) -> list[str]:
+    if isinstance(binding, Filter):
+        flags = {"not": binding.negated, "by-day": binding.by_day, "ranked": binding.ranked}
+        case = "any-case" if binding.ignore_case else "same-case"
+        joint = [_SEPARATORS[binding.separator], "each" if binding.every else "any"]
+        return [binding.operator, case, *joint, *(name for name, is_set in flags.items() if is_set)]
+    if isinstance(binding, Paging) and binding.meaning in ("end", "range"):
+        return ["inclusive" if binding.base else "exclusive"]
+    if isinstance(binding, Paging) and binding.meaning != "limit":
+        return [f"from-{binding.base}"]
+    if isinstance(binding, Sort):
+        return ["descending" if binding.descending else "ascending"]
+    if isinstance(binding, Direction):
+        return ["inverted" if binding.inverted else "plain"]
+    return [binding.meaning, binding.encoding] if isinstance(binding, Cursor) else []

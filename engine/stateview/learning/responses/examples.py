@@ -1,0 +1,118 @@
+"""Pairs a tool's recorded lines with the facts that serving would have for them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+from typing import Final
+
+from stateview.learning.responses.observations import Observation, observe, varied_sample
+from stateview.learning.state.totals import extent
+from stateview.manifest.tools import Match
+from stateview.model.model import Model
+from stateview.model.plans import Line, Plan
+from stateview.serving.answers import Selection
+from stateview.serving.entity_lookup import find, reach
+from stateview.serving.queries import select
+from stateview.serving.queries.arguments import arguments
+from stateview.serving.queries.vocabulary import hints, letters
+from stateview.serving.responses.call_facts import conditions_of, item_facts, list_facts
+from stateview.serving.responses.headers import served_headers
+from stateview.serving.responses.page_measures import QUANTITIES
+from stateview.serving.responses.parts import take_apart
+from stateview.serving.responses.reads import shape
+from stateview.values.exact import as_text
+
+_ITEM_SAMPLE: Final = 16
+
+
+def observe_lines(model: Model, plan: Plan) -> list[Observation]:
+    """A bounded sample of the lines whose entities the state gives."""
+    if plan.shape == "item":
+        lines = varied_sample(plan.lines, _kind, _ITEM_SAMPLE)
+        found = (_observe_item(model, plan, line) for line in lines)
+    else:
+        lines = varied_sample([line for line in plan.lines if line.membership != "recorded"], _kind)
+        found = (_observe_list(model, plan, line) for line in lines)
+    return [observation for observation in found if observation]
+
+
+def _kind(line: Line) -> Hashable:
+    """Lines of one kind differ in little but their values."""
+    record, body = line.record, line.record.response.value
+    members = zip(body, map(type, body.values()), strict=True) if type(body) is dict else ()
+    names = tuple(name for name, _ in record.call.query)
+    return names, record.status, not line.member_ids, frozenset(members), len(record.response_headers)
+
+
+def _observe_item(model: Model, plan: Plan, line: Line) -> Observation | None:
+    assert plan.route
+    entity, match = find(plan.route, line.match, model.initial), model.manifest.matches[line.record.ordinal]
+    if entity is None or not _is_understood(plan, line):
+        return None
+    related = shape(model, plan, match, [entity], [entity.fields], model.initial).related
+    return observe(line.record, item_facts(match, entity, related), plan.route.pointer)
+
+
+def _observe_list(model: Model, plan: Plan, line: Line) -> Observation | None:
+    assert plan.route
+    selection = _selection(model, plan, line) if _is_understood(plan, line) else None
+    if selection is None:
+        return None
+    match, entities = model.manifest.matches[line.record.ordinal], selection.entities
+    related = shape(model, plan, match, entities, [entity.fields for entity in entities], model.initial).related
+    facts = list_facts(model, plan, match, line.match, selection, model.initial, related)
+    return observe(line.record, facts, plan.route.pointer)
+
+
+def _is_understood(plan: Plan, line: Line) -> bool:
+    """A line in a form that was not learned may have anything in its envelope."""
+    return not line.shaped or line.match.call is not line.record.call
+
+
+def _selection(model: Model, plan: Plan, line: Line) -> Selection | None:
+    selection = selection_for(model, plan, line.match)
+    if selection and tuple(entity.id for entity in selection.entities) == line.member_ids:
+        return selection
+    return _everything(model, plan, line.match) if line.membership == "all" else None
+
+
+def selection_for(model: Model, plan: Plan, plain: Match) -> Selection | None:
+    if plan.query:
+        return select(model, plan, plain, model.initial)
+    return None if arguments(plain.call) else _everything(model, plan, plain)
+
+
+def _everything(model: Model, plan: Plan, match: Match) -> Selection:
+    assert plan.route
+    collection = reach(plan.route, match, model.initial)
+    entities = list(collection.entities.values()) if collection else []
+    return Selection(entities, entities)
+
+
+def page_size(plan: Plan) -> int | None:
+    """`pageSize: 25` beside seven entities, on a call that gave no size."""
+    assert plan.route
+    line = next((it for it in plan.lines if not any("limit" in hints(name) for name in arguments(it.match.call))), None)
+    if line is None:
+        return None
+    for address, value in take_apart(line.record, served_headers(line.record), plan.route.pointer).items():
+        named = re.fullmatch(QUANTITIES["limit"].names, letters(address[-1])) and type(value) in (int, str)
+        if named and as_text(value).isdecimal() and len(as_text(value)) < 10 and int(value) > len(line.member_ids):
+            return int(value)
+    return None
+
+
+def shortfalls(model: Model, plan: Plan) -> dict[Hashable, int]:
+    """When only the first pages were recorded, the total still counts the entities on the others."""
+    assert plan.route
+    lacking: dict[Hashable, int] = {}
+    for line in plan.lines:
+        collection = reach(plan.route, line.match, model.initial) if line.membership == "query" else None
+        if collection is None or collection.complete or (key := conditions_of(plan, line.match)) in lacking:
+            continue
+        total = extent(line.record, plan.route.pointer, model.profile).total
+        selection = None if total is None else selection_for(model, plan, line.match)
+        if total is not None and selection:
+            lacking[key] = max(total - len(selection.matches), 0)
+    return {key: count for key, count in lacking.items() if count}

@@ -1,0 +1,142 @@
+"""Proposals for links that are made from the call's own URL."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Final, Literal
+from urllib.parse import unquote
+
+from stateview.basis.calls import Pairs, split_query
+from stateview.learning.responses.member_values import EVIDENT, MemberValues, Proposal
+from stateview.learning.responses.observations import merged_order
+from stateview.learning.responses.text_candidates import base_of
+from stateview.model import expressions as x
+from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters
+from stateview.serving.responses.urls import write_link
+from stateview.values.exact import ABSENT, Json
+
+_URL: Final = re.compile(r"(https?://|/)[^\s?]*|[^\s?]*\?(\S*=.*|\S+)")
+_LINK_NAMES: Final = r".*(self|next|prev|first|last|current).*|(href|url|uri|link|id)"
+_RELATION: Final = re.compile("next|prev|first|last")
+_PUNCTUATION: Final = "!$'()*,/:;=?@[]{}|\"<>^"
+_ORDERS: Final[tuple[Literal["kept", "sorted", "last", "first"], ...]] = ("kept", "sorted", "last", "first")
+_ESCAPE: Final = re.compile("%[0-9A-F]{2}")
+
+
+@dataclass(frozen=True, slots=True)
+class _Seen:
+    """One recorded link beside the query of its call."""
+
+    url: str
+    base: str
+    pairs: Pairs
+    asked: Pairs
+
+    def value(self, name: str) -> Json:
+        return dict(self.pairs).get(name, ABSENT)
+
+    def carries(self, name: str) -> bool:
+        return [pair for pair in self.pairs if pair[0] == name] == [pair for pair in self.asked if pair[0] == name]
+
+
+def links(column: MemberValues) -> Iterator[Proposal]:
+    """`next: /books?genre=a&page=3`, with the application's way to order, encode and drop parameters."""
+    if column.kinds != {str}:
+        return
+    bases = {value.partition("?")[0] for value in column.values if "?" in value}
+    queried = bool(bases)
+    if not all(_URL.fullmatch(value) or (value and value in bases) for value in column.values):
+        return
+    paths = (cell.value.removesuffix("/").endswith(cell.facts.match.call.path.rstrip("/")) for cell in column.cells)
+    if queried or (all(paths) and column.suggests(_LINK_NAMES)):
+        yield from (Proposal(EVIDENT, link) for link in _explain(column))
+
+
+def _explain(column: MemberValues) -> list[x.Expression]:
+    seen = [
+        _Seen(cell.value, base, split_query(query), cell.facts.match.call.query)
+        for cell in column.cells
+        for base, _, query in [cell.value.partition("?")]
+    ]
+    base = base_of(column.holding(one.base for one in seen))
+    if base is None:
+        return []
+    names = merged_order([name for name, _ in one.pairs] for one in seen)
+    names += sorted({name for one in seen for name, _ in one.asked}.difference(names))
+    carried = [name for name in names if not hints_at_paging(name) and all(one.carries(name) for one in seen)]
+    options = {name: _options(column, seen, name) for name in names if name not in carried}
+    odd = next((name for name, found in options.items() if not found), None)
+    if odd is not None:
+        return _apart_from(column, seen, odd)
+    dropped = [name for name in options if not hints_at_paging(name) and all(one.value(name) is ABSENT for one in seen)]
+    carries = bool(carried) or not dropped
+    options = {
+        name: found for name, found in options.items() if not (found == [x.Echo(name)] if carries else name in dropped)
+    }
+    draft = x.Link(base, tuple((name, found[0]) for name, found in options.items()), carries)
+    styled = _styles(draft, seen)
+    return [*styled, *(_variants(styled[0], options) if styled else ())]
+
+
+def _options(column: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.Expression]:
+    """What the link may set one parameter to. `Echo` stands for carrying it over."""
+    relation = next((word for own in column.names for word in _RELATION.findall(own)), "self")
+    role = next((role for role in hints(name) if role != "search"), letters(name))
+    names = (role,) if role == "limit" else (relation + role, letters(name)) if role == "cursor" else (relation + role,)
+    found = column.explain(column.holding((one.value(name) for one in seen), *names))
+    found = [option for option in found if not isinstance(option, x.Recorded)]
+    if all(one.carries(name) for one in seen) and (not found or role == "limit" or relation == "self"):
+        return [x.Echo(name), *(option for option in found if not isinstance(option, x.Echo | x.Constant))]
+    return found
+
+
+def _apart_from(column: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.Expression]:
+    """A parameter that links rewrite in an unknown way spoils only the links of calls that give it."""
+    without = sum(cell.bit for cell, one in zip(column.cells, seen, strict=True) if name not in dict(one.asked))
+    if hints_at_paging(name) or without in (0, column.mask):
+        return []
+    given = x.Condition((x.Atom("given", name),))
+    return [x.Choice(given, x.Guess(link), link) for link in _explain(column.where(without))]
+
+
+def _styles(link: x.Link, seen: Sequence[_Seen]) -> list[x.Link]:
+    """The orders and spellings that give every recorded link, varied one at a time from the likeliest."""
+    spellings = list(product(*_spellings([one.url.partition("?")[2] for one in seen])))
+
+    def gives_all(styled: x.Link) -> bool:
+        return all(
+            one.url
+            == write_link(styled, one.base, one.asked, {name: dict(one.pairs).get(name) for name, _ in link.sets})
+            for one in seen
+        )
+
+    spelled = replace(link, bare=spellings[0][0], plus=spellings[0][1])
+    ordered = [styled for order in _ORDERS if gives_all(styled := replace(spelled, order=order))]
+    orders = sorted(([name for name, _ in one.pairs] for one in seen), key=len, reverse=True)
+    fixed = replace(spelled, ranking=tuple(merged_order(orders)))
+    ordered = ordered or ([fixed] if gives_all(fixed) else [])
+    return [*ordered, *(replace(ordered[0], bare=bare, plus=plus) for bare, plus in spellings[1:] if ordered)]
+
+
+def _spellings(queries: Sequence[str]) -> tuple[list[str], list[bool]]:
+    """Punctuation that no link shows is taken to be written like the rest."""
+    text = "".join(part for query in queries for pair in query.split("&") for part in pair.split("=", 1))
+    escaped = {unquote(escape) for escape in _ESCAPE.findall(text)}
+    bare = "".join(mark for mark in _PUNCTUATION if mark in text)
+    unseen_bare = "".join(mark for mark in _PUNCTUATION if mark not in escaped)
+    any_escaped = not escaped.isdisjoint(_PUNCTUATION)
+    bares: list[str] = (
+        [bare] if any_escaped and not bare else [bare, unseen_bare] if any_escaped or not bare else [unseen_bare]
+    )
+    if " " in text:
+        return [marks + " " for marks in bares], [False]
+    return bares, [False] if " " in escaped else [True] if "+" in text else [True, False]
+
+
+def _variants(link: x.Link, options: dict[str, list[x.Expression]]) -> Iterator[x.Link]:
+    for name, found in options.items():
+        for rival in found[1:]:
+            yield replace(link, sets=tuple((own, rival if own == name else value) for own, value in link.sets))

@@ -1,0 +1,148 @@
+"""Proposals for members that hold one number, flag or word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final, Literal
+
+from stateview.learning.responses.member_values import EVIDENT, NAMED, PLAIN, RARE, MemberValues, Proposal
+from stateview.model import expressions as x
+from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters, words
+from stateview.serving.responses.counts import is_canonical_count
+from stateview.serving.responses.page_measures import QUANTITIES, SITUATIONS
+from stateview.serving.responses.parts import Placeholder
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json, as_text, is_number
+from stateview.values.pointers import leaves, split
+
+CURSOR_NAMES: Final = r".*(cursor|token|marker|bookmark|continu|scroll).*|(next|starting)?after|next"
+BLANKS: Final[tuple[Json, ...]] = (ABSENT, None, "", [], False, 0, "0", -1)
+"""What applications put where there is nothing to say."""
+
+# These differ only when nothing matches, and no name tells them apart.
+_TWINS: Final = {"pages": "last page", "last page": "pages"}
+_FUNCTIONS: Final[dict[Literal["sum", "min", "max", "mean"], str]] = {
+    "sum": ".*(sum|total).*",
+    "min": ".*(min|lowest).*",
+    "max": ".*(max|highest).*",
+    "mean": ".*(avg|average|mean).*",
+}
+_FORMS: Final[tuple[Literal["text", "parsed", "list"], ...]] = ("text", "parsed", "list")
+
+
+def constant(column: MemberValues) -> Iterator[Proposal]:
+    if not column.varies:
+        yield Proposal(PLAIN, x.Constant(column.values[0]))
+
+
+def quantities(column: MemberValues) -> Iterator[Proposal]:
+    """`pages: 4` for 36 matches in pages of 10. A number that never varies needs its name: `version: 1` is no page."""
+    given = [value for value in column.values if value is not ABSENT and value is not None]
+    as_texts = bool(given) and all(map(is_canonical_count, given))
+    if not (as_texts or all(type(value) is int for value in given)):
+        return
+    omissions = (0, 1) if len(given) < len(column.values) and ABSENT in column.values else (None,)
+    telling = len(set(given)) > 1
+    named = [name for name, quantity in QUANTITIES.items() if column.suggests(quantity.names)]
+    if not column.suggests("last.*"):
+        named += [_TWINS[name] for name in named if name in _TWINS]
+    for name in dict.fromkeys([*named, *(QUANTITIES if telling else ())]):
+        rank = NAMED if name in named else RARE if QUANTITIES[name].rare else PLAIN
+        counts = [x.Quantity(name, omitted) for omitted in omissions]
+        yield from column.fitting(rank, *(x.Text((count,)) if as_texts else count for count in counts))
+
+
+def flags(column: MemberValues) -> Iterator[Proposal]:
+    """`has_more`, even if it was always false. Without a telling name, each value must be seen twice."""
+    as_texts = column.kinds == {str} and set(column.values) <= {"true", "false"}
+    if column.kinds != {bool} and not as_texts:
+        return
+    wanted = column.mask_of("true" if as_texts else True)
+    firm = min(wanted.bit_count(), len(column.cells) - wanted.bit_count()) > 1
+    for found in column.conditions.separating(wanted, column.mask, column.names, pairs=firm):
+        if found.named or firm:
+            flag = x.Flag(found.condition)
+            yield Proposal(NAMED if found.named else PLAIN, x.Text((flag,)) if as_texts else flag)
+
+
+def echoes(column: MemberValues) -> Iterator[Proposal]:
+    """`query: "moon"` for `?q=moon`, with its default for calls that leave the parameter out."""
+    if Placeholder in column.kinds:
+        return
+    for name in dict.fromkeys(name for cell in column.cells for name in cell.facts.arguments):
+        given = [cell.value for cell in column.cells if name in cell.facts.arguments]
+        others = [cell.value for cell in column.cells if name not in cell.facts.arguments]
+        if ABSENT in given or any(not same(value, others[0]) for value in others):
+            continue
+        named = _names_parameter(column, name)
+        if named or _too_odd_for_chance(column, given, others):
+            default = x.Constant(others[0]) if others else x.Recorded()
+            rank = RARE if hints_at_paging(name) else NAMED if named or column.failure else PLAIN
+            fitting = column.fitting(rank, *(x.Echo(name, form, default) for form in _FORMS))
+            yield from list(fitting)[:1]
+
+
+def _names_parameter(column: MemberValues, name: str) -> bool:
+    own = {letters(name), *words(name)[-1:]}
+    return any(known in own or set(hints(known)) & set(hints(name)) for known in column.names if known)
+
+
+def _too_odd_for_chance(column: MemberValues, given: list[Json], others: list[Json]) -> bool:
+    if any(not same(value, given[0]) for value in given):
+        return True
+    text = as_text(given[0])
+    if column.failure:
+        return len(text) > 1 and text not in ("400", "403", "404", "410")
+    return type(given[0]) is str and len(text) > 2 and bool(others) and not same(given[0], others[0])
+
+
+def fields(column: MemberValues) -> Iterator[Proposal]:
+    """`last_id`, or a member of an item's envelope that repeats a field of the item."""
+    cell = next((cell for cell in column.cells if cell.facts.entities and cell.value is not None), None)
+    if cell is None or not column.varies or not column.kinds <= {str, int, float, type(None)}:
+        return
+    from_the_end = not column.suggests("(first|start|newest|prev|before).*")
+    for last in (from_the_end, not from_the_end)[: 2 if any(len(c.facts.entities) > 1 for c in column.cells) else 1]:
+        entity = cell.facts.entities[-1 if last else 0]
+        for pointer, value in sorted(leaves(entity.fields)):
+            if type(value) in (str, int, float) and as_text(value) == as_text(cell.value):
+                field = x.Field(pointer, last)
+                rank = NAMED if column.suggests(f".*{letters(split(pointer)[-1])}|.*(after|before)") else PLAIN
+                yield from list(column.fitting(rank, field, x.Text((field,))))[:1]
+
+
+def aggregates(column: MemberValues) -> Iterator[Proposal]:
+    """`sum.price`. The name must tell both the function and the field.
+
+    What stands for no matches is a case of its own, which the search explains beside this one.
+    """
+    if not all(cell.facts.matches for cell in column.cells) or not any(map(is_number, column.values)):
+        return
+    example = column.cells[0].facts.matches[0].fields
+    pointers = sorted(pointer for pointer, value in leaves(example) if is_number(value))
+    for function, pattern in _FUNCTIONS.items():
+        for pointer in pointers:
+            if column.suggests(pattern) and column.suggests(f".*{letters(split(pointer)[-1])}.*"):
+                yield from column.fitting(NAMED, x.Aggregate(function, pointer))
+
+
+def cursors(column: MemberValues) -> Iterator[Proposal]:
+    """The token for the next page. One that works here but is not the application's own is a guess."""
+    if column.kinds != {str} or not column.suggests(CURSOR_NAMES) or column.suggests("prev.*"):
+        return
+    if any("?" in value for value in column.values):
+        return
+    if all(cell.value and cell.facts.cursor is not None for cell in column.cells):
+        exact = column.fits(x.Cursor())
+        yield Proposal(NAMED if exact else RARE, x.Cursor() if exact or column.opaque else x.Guess(x.Cursor()))
+
+
+def unseen_pages(column: MemberValues) -> Iterator[Proposal]:
+    """`next: null` in every recording says nothing of a list that has a next page."""
+    blank = column.values[0]
+    if column.varies or not (blank is None or blank == "") or (blank is None and column.suggests(".*(page|offset)")):
+        return
+    for name in ("more", "earlier"):
+        if column.suggests(SITUATIONS[name].names) and not any(SITUATIONS[name].of(c.facts) for c in column.cells):
+            condition = x.Condition((x.Atom(name),))
+            yield Proposal(EVIDENT, x.Choice(condition, x.Guess(x.Constant(blank)), x.Constant(blank)))

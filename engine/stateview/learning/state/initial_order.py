@@ -1,0 +1,163 @@
+"""The initial order of a collection."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Final, TypeAlias
+
+from stateview.basis.evidence import Evidence
+from stateview.basis.profile import Profile, Tier
+from stateview.learning.state.identity import identity_rank
+from stateview.learning.state.page_groups import PageGroup, page_groups_of
+from stateview.learning.structure import Reading
+from stateview.manifest.body_shapes import scalars
+from stateview.model.state import Entity
+from stateview.model.types import Route
+from stateview.serving.queries.arguments import arguments
+from stateview.serving.queries.vocabulary import asks_for_order
+from stateview.serving.rules import Rule, first_result
+from stateview.values.clocks import read_clock
+from stateview.values.pointers import Pointer, dotted, resolve
+
+Order: TypeAlias = tuple[Sequence[str], Evidence]
+
+_CHECKED_PAGES: Final = 60
+_FEWEST_STEPS: Final = 4
+
+
+@dataclass(frozen=True)
+class CollectionReads:
+    """One collection's entities, in the order first shown, and each request line's latest reading of it."""
+
+    path: str
+    entities: Mapping[str, Entity]
+    readings: Sequence[Reading]
+    routes: Mapping[str, Route]
+
+    @cached_property
+    def runs(self) -> list[PageGroup]:
+        return page_groups_of(self.readings, self.routes)
+
+
+def initial_order(listing: CollectionReads, profile: Profile) -> tuple[Mapping[str, Entity], Evidence | None]:
+    found = first_result(profile, ORDER_RULES, listing) if len(listing.entities) > 1 else None
+    if found is None:
+        return listing.entities, None
+    entities = listing.entities
+    return {**{own: entities[own] for own in found[0] if own in entities}, **entities}, found[1]
+
+
+def _whole_line(listing: CollectionReads) -> Order | None:
+    """The first line that lists every entity and names no sort, direction or random parameter."""
+    for reading in listing.readings:
+        if len(reading.ids) >= len(listing.entities) and listing.entities.keys() <= set(reading.ids):
+            named = (
+                *reading.match.call.query,
+                *((own.name, own.text) for own in arguments(reading.match.call).values()),
+            )
+            if not any(asks_for_order(name, value) for name, value in named):
+                sentence = f"{listing.path} has the order of #{reading.record.ordinal}, which lists all of it unsorted."
+                return [own for own in reading.ids if own], Evidence("whole-line", sentence, (reading.record.ordinal,))
+    return None
+
+
+def _unsorted(listing: CollectionReads) -> list[PageGroup]:
+    """The longest first; a search last, since it may rank."""
+    runs = (run for run in listing.runs if not run.is_sorted and run.ids)
+    return sorted(runs, key=lambda run: (run.is_ranked, -len(run.ids)))
+
+
+def _whole_run(listing: CollectionReads) -> Order | None:
+    """Unsorted pages that together list every entity."""
+    for run in _unsorted(listing)[:1]:
+        if listing.entities.keys() <= set(run.ids):
+            return run.ids, Evidence("joined-pages", f"{listing.path} has the order of its unsorted pages.", run.cited)
+    return None
+
+
+def _rising_field(listing: CollectionReads) -> Order | None:
+    """Every unsorted line is in order of `id`, or newest first, so entities seen elsewhere are put in their place."""
+    runs = [run for run in _unsorted(listing) if not run.is_ranked]
+    runs = [run for run in runs if run.route.tool == runs[0].route.tool]
+    pages = [page.reading.objects for run in runs for page in run.pages][:_CHECKED_PAGES]
+    steps = [pair for objects in pages for pair in pairwise(objects[:50])]
+    if len(steps) < _FEWEST_STEPS:
+        return None
+    for field in sorted((own for own, _ in scalars(steps[0][0], 2)), key=lambda own: _order_rank(own, steps[0][0])):
+        descends = _direction([(resolve(one, field), resolve(other, field)) for one, other in steps])
+        if descends is None:
+            continue
+        values = {own: _comparable(resolve(entity.fields, field)) for own, entity in listing.entities.items()}
+        if len(set(map(type, values.values()))) == 1:
+            way = "falling" if descends else "rising"
+            sentence = f"{listing.path} is in {way} order of `{dotted(field)}`, as every unsorted line is."
+            ordered = sorted(_interleaved(runs, listing), key=values.__getitem__, reverse=descends)  # type: ignore[arg-type]
+            return ordered, Evidence("rising-field", sentence, runs[0].cited, field)
+    return None
+
+
+def _order_rank(field: Pointer, example: object) -> tuple[object, ...]:
+    rank = identity_rank(field)
+    return rank[0] > 0 or field.count("/") > 1, read_clock(resolve(example, field)) is None, rank
+
+
+def _comparable(value: object) -> object:
+    if type(value) is str:
+        return float(value) if value.isascii() and value.isdigit() and len(value) < 16 else value.casefold()
+    return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else None
+
+
+def _direction(pairs: Sequence[tuple[object, object]]) -> bool | None:
+    """Whether the values fall; None unless they go one way, and mostly strictly."""
+    rises = falls = 0
+    for one, other in ((_comparable(one), _comparable(other)) for one, other in pairs):
+        if one is None or type(one) is not type(other):
+            return None
+        rises, falls = rises + (one < other), falls + (one > other)  # type: ignore[operator]
+        if rises and falls:
+            return None
+    return bool(falls) if (rises + falls) * 2 > len(pairs) else None
+
+
+def _interleaved(runs: Sequence[PageGroup], listing: CollectionReads) -> list[str]:
+    """The longest run, with what the others add placed behind the entity that it followed there."""
+    order = list(runs[0].ids)
+    followers: dict[str | None, list[str]] = {}
+    placed = set(order)
+    for run in runs[1:]:
+        previous = None
+        for own in run.ids:
+            if own not in placed:
+                followers.setdefault(previous, []).append(own)
+                placed.add(own)
+            previous = own
+    # What came before nothing known goes last: the longest run showed where the collection starts.
+    pending, result = [*order, *followers.pop(None, ())][::-1], []
+    while pending:
+        result.append(pending.pop())
+        pending += reversed(followers.pop(result[-1], ()))
+    return [
+        own for own in (*result, *(own for own in listing.entities if own not in placed)) if own in listing.entities
+    ]
+
+
+def _partial_runs(listing: CollectionReads) -> Order | None:
+    """No run is whole and no field rises: keep the order within each run."""
+    runs = _unsorted(listing)
+    if not runs:
+        return None
+    sentence = (
+        f"{listing.path} keeps the order of its longest unsorted run, with the other entities beside their neighbours."
+    )
+    return _interleaved(runs, listing), Evidence("joined-runs", sentence, runs[0].cited)
+
+
+ORDER_RULES: Final = (
+    Rule(Tier.CORE, _whole_line),
+    Rule(Tier.EXTENDED, _whole_run),
+    Rule(Tier.EXTENDED, _rising_field),
+    Rule(Tier.EXTENDED, _partial_runs),
+)

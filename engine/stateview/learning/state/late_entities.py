@@ -1,0 +1,166 @@
+"""Adds to the initial state what the plain initial reads did not show."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Final, TypeAlias
+
+from stateview.basis.profile import Profile, Tier
+from stateview.learning.state.bounds import Bound
+from stateview.learning.state.identity import identity_rank
+from stateview.learning.state.merging import Merged
+from stateview.learning.state.write_reach import WriteReach
+from stateview.learning.structure import Reading, ToolReads
+from stateview.manifest.body_shapes import scalars, sounds_like_identity
+from stateview.model.state import Entity
+from stateview.model.types import Route
+from stateview.serving.rules import Rule
+from stateview.serving.variants import selects_some_fields
+from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.pointers import resolve
+
+ShownEntity: TypeAlias = tuple[Reading, str, JsonObject]
+"""A read, and the id and members of one entity in it."""
+
+
+def with_untouched_reads(
+    bound: Bound, readings: Mapping[str, Sequence[Reading]], routes: Mapping[str, Route], write_reach: WriteReach
+) -> Bound:
+    """A later read is initial when it is the first of its line and no write before it can have changed its answer.
+
+    After `PATCH /books/1`, the first `GET /books/2` is initial; `GET /books/1` and `GET /books` are not.
+    """
+    parts = {tool: bound.split(own) for tool, own in readings.items()}
+    if not any(later for _, later in parts.values()):
+        return bound
+    held: dict[str | None, dict[str | None, JsonObject]] = {}
+    for reading in (own for initial, _ in parts.values() for own in initial):
+        held.setdefault(reading.collection, {}).update(zip(reading.ids, reading.objects, strict=True))
+    untouched: set[int] = set()
+    for tool, (initial, later) in parts.items():
+        lines: set[Hashable] = {reading.match.line for reading in initial} if later else set()
+        for reading in later:
+            if (line := reading.match.line) not in lines and write_reach.can_tell(reading.record):
+                lines.add(line)
+                item = routes[tool].kind == "item"
+                spared = (
+                    _item_spared(reading, held, write_reach)
+                    if item
+                    else _list_spared(reading, held, write_reach, bool(initial))
+                )
+                untouched.update((reading.record.ordinal,) if spared else ())
+    return replace(bound, untouched=frozenset(untouched))
+
+
+def _item_spared(
+    reading: Reading, held: Mapping[str | None, Mapping[str | None, JsonObject]], write_reach: WriteReach
+) -> bool:
+    """It adds something, too: a read of what the state already holds is of more use as a check on the writes."""
+    if not reading.objects or (entity_id := reading.ids[0]) is None:
+        return False
+    shown, known = reading.objects[0], held.get(reading.collection, {}).get(entity_id)
+    if known is not None and (
+        shown.keys() <= known.keys() or any(known.get(name, value) != value for name, value in shown.items())
+    ):
+        return False
+    named = any(write_reach.mention(value, reading.record) for value in list(reading.match.path_values.values())[-1:])
+    return not named and write_reach.spared(entity_id, shown, reading.record)
+
+
+def _list_spared(
+    reading: Reading,
+    held: Mapping[str | None, Mapping[str | None, JsonObject]],
+    write_reach: WriteReach,
+    was_listed: bool,
+) -> bool:
+    """Another parent's collection; or the first list, after nothing but updates of entities that were never read."""
+    record, parents = reading.record, list(reading.match.path_values.values())
+    if parents and reading.collection not in held:
+        pairs = zip(reading.ids, reading.objects, strict=True)
+        return not write_reach.mention(parents[-1], record) and all(
+            write_reach.spared(own or "", shown, record) for own, shown in pairs
+        )
+    if was_listed:
+        return False
+    earlier = [
+        write
+        for write in write_reach.writes
+        if write.recording == record.recording and write.start < write_reach.chronology.end(record)
+    ]
+    updates = all(
+        write.record and write.record.call.method in ("PUT", "PATCH") and write.record.status != 201
+        for write in earlier
+    )
+    return updates and not any(write_reach.mention(own or "", record) for own in held.get(reading.collection, ()))
+
+
+def _from_reshaped_reads(reads: ToolReads, held: Merged, write_reach: WriteReach) -> Iterator[ShownEntity]:
+    """An entity that only a projected or expanded line showed is held with the plain members that it had there."""
+    if reads.representations.projected and (example := _plain_example(reads)):
+        initial = {reading.record.ordinal for reading in reads.initial}
+        reshaped = [own for own in reads.representations.projected if own.record.ordinal in initial]
+        yield from ((reading, own, _plain_members(shown, example)) for reading, own, shown in _unheld(reshaped, held))
+
+
+def _from_later_reads(reads: ToolReads, held: Merged, write_reach: WriteReach) -> Iterator[ShownEntity]:
+    """Page 3, first read after a write to another entity, shows entities that were there from the start."""
+    whole = [own for own in reads.later if write_reach.can_tell(own.record) and not selects_some_fields(own.match.call)]
+    example = _plain_example(reads) if whole else {}
+    for reading, entity_id, shown in _unheld(whole, held):
+        if write_reach.spared(entity_id, shown, reading.record):
+            plain = shown if not example or not reading.match.call.query else _plain_members(shown, example)
+            yield reading, entity_id, plain
+
+
+def _unheld(readings: Sequence[Reading], held: Merged) -> Iterator[ShownEntity]:
+    for reading in readings:
+        known = held.get(reading.collection or "", {})
+        pairs = zip(reading.ids, reading.objects, strict=True)
+        yield from ((reading, own, shown) for own, shown in pairs if own is not None and own not in known)
+
+
+def _plain_members(shown: JsonObject, example: JsonObject) -> JsonObject:
+    """Without what an expansion added, and with what it opened closed again."""
+    closed = ((name, _closed(value, example[name])) for name, value in shown.items() if name in example)
+    return {name: value for name, value in closed if value is not ABSENT}
+
+
+def _closed(value: Json, plain: Json) -> Json:
+    """`{"id": 7, "name": "Ada"}` is 7 where plain lines hold a number. ABSENT when nothing in it looks like an id."""
+    if type(value) is list and type(plain) is list and plain:
+        items = [_closed(item, plain[0]) for item in value]
+        return ABSENT if ABSENT in items else items
+    if type(value) is not dict or plain is None or type(plain) is dict:
+        return value
+    names = (field for field, own in scalars(value, 1) if type(own) is type(plain) and sounds_like_identity(field))
+    field = min(names, key=identity_rank, default=None)
+    return resolve(value, field) if field else ABSENT
+
+
+def _plain_example(reads: ToolReads) -> JsonObject:
+    objects = [item for reading in reads.representations.plain[:5] for item in reading.objects[:20]]
+    example = dict.fromkeys(name for item in objects for name in item)
+    return {**example, **{name: value for item in objects for name, value in item.items() if value not in (None, [])}}
+
+
+def late_entities(
+    type_id: str, reads: Iterable[ToolReads], held: Merged, write_reach: WriteReach, profile: Profile
+) -> Merged:
+    """The entities that `held` lacks. The first read that shows a member stands."""
+    found: Merged = {}
+    for rule, own in product(profile.pick(_SIGHTINGS), reads):
+        for reading, entity_id, shown in rule.apply(own, held, write_reach):
+            path, ordinal = reading.collection or "", reading.record.ordinal
+            entity = found.setdefault(path, {}).setdefault(
+                entity_id, Entity(type_id, path, entity_id, shown, (), ordinal)
+            )
+            entity.ordinals += (ordinal,)
+            if added := {name: value for name, value in shown.items() if name not in entity.fields}:
+                entity.fields = {**entity.fields, **added}
+                entity.field_sources = {**entity.field_sources, **dict.fromkeys(added, ordinal)}
+    return found
+
+
+_SIGHTINGS: Final = (Rule(Tier.EXTENDED, _from_reshaped_reads), Rule(Tier.EXTENDED, _from_later_reads))

@@ -1,0 +1,254 @@
+"""Gathers the tools that show one type."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import islice
+from typing import Final, TypeAlias
+
+from stateview.basis.evidence import Evidence
+from stateview.learning.state.entity_sources import Source
+from stateview.learning.state.identity import Identity, IdentityInputs, identifies
+from stateview.learning.state.parent_keys import KnownEntities, narrowing
+from stateview.learning.state.resource_paths import Shape, last_noun, shape_of
+from stateview.learning.state.totals import item_totals
+from stateview.manifest.body_shapes import is_scalar, scalars
+from stateview.manifest.templates import Template
+from stateview.model.types import KeyPart
+from stateview.values.exact import JsonObject, as_text
+from stateview.values.pointers import resolve
+
+Identify: TypeAlias = Callable[[Sequence[Source]], Identity | None]
+
+_KNOWN_OBJECTS: Final = 300
+_RIVALS_PER_VALUE: Final = 6
+_PARTNERS: Final = 8
+
+
+@dataclass(frozen=True, eq=False)
+class TypeGroup:
+    sources: tuple[Source, ...]
+    """The first gives the collection."""
+    identity: Identity | None
+    home: Template
+    narrowed: Mapping[str, tuple[KeyPart, ...]] = field(default_factory=dict)
+    """By tool, how a route below a parent picks its entities from the collection."""
+    evidence: tuple[Evidence, ...] = ()
+
+    @cached_property
+    def known(self) -> dict[Hashable, JsonObject]:
+        """A sample of its entities, each as it was first shown without a query."""
+        shown = sorted((pair for own in self.sources for pair in own.shown), key=lambda pair: bool(pair[0].call.query))
+        found: dict[Hashable, JsonObject] = {}
+        for item in islice((item for _, objects in shown for item in objects), _KNOWN_OBJECTS * 2):
+            if (name := _name(item, self.identity)) and len(found) < _KNOWN_OBJECTS:
+                found.setdefault(name, item)
+        return found
+
+    @property
+    def noun(self) -> str:
+        return last_noun(self.sources[0].resource)
+
+
+def by_template(sources: Sequence[Source], identify: Identify) -> list[TypeGroup]:
+    """An item tool and the list tool at its collection template. A list that lacks the identity stays out."""
+    type_groups = []
+    for group in _grouped(sources, lambda source: str(source.collection)):
+        items = [source for source in group if source.kind == "item"]
+        identity = identify(group)
+        members = [own for own in group if identity and (own in items[:1] or identifies(identity.key, own))]
+        if members:
+            type_groups.append(TypeGroup(tuple(members), identity, members[0].collection))
+    return type_groups
+
+
+def by_evidence(sources: Sequence[Source], identify: Identify) -> list[TypeGroup]:
+    """Routes about one resource, and then routes that show the same entities or the same noun and members."""
+    by_resource = {group[0].resource: group for group in _grouped(sources, lambda source: source.resource)}
+    type_groups = [type_group for group in by_resource.values() for type_group in _alike(group, identify)]
+    joined: dict[TypeGroup, TypeGroup] = {}
+    for one, other in _partners(type_groups):
+        one, other = _current(one, joined), _current(other, joined)
+        if one is not other and (both := _join(one, other, identify, by_resource)):
+            joined[one] = joined[other] = both
+    return [
+        type_group for type_group in dict.fromkeys(_current(own, joined) for own in type_groups) if type_group.identity
+    ]
+
+
+def _grouped(sources: Iterable[Source], key: Callable[[Source], Hashable]) -> list[list[Source]]:
+    groups: dict[Hashable, list[Source]] = {}
+    for source in sources:
+        groups.setdefault(key(source), []).append(source)
+    return list(groups.values())
+
+
+def _alike(group: Sequence[Source], identify: Identify) -> Iterator[TypeGroup]:
+    """`/books/search` joins `/books`; `/books/stats`, which lists other records, does not."""
+    remaining = sorted(group, key=_route_plainness)
+    while remaining:
+        members, identity = remaining[:1], identify(remaining[:1])
+        for source in remaining[1:]:
+            plain = shape_of(source.collection.segments) == shape_of(members[0].collection.segments)
+            fits = len(source.scope) == len(members[0].scope) and (plain or not _differ(members, [source]))
+            if fits and (shared := identify([*members, source])) and (plain or not _conflict(members, source, shared)):
+                members, identity = [*members, source], shared
+        remaining = [source for source in remaining if source not in members]
+        yield TypeGroup(tuple(members), identity, members[0].home, evidence=_joined_evidence(members))
+
+
+def _route_plainness(source: Source) -> tuple[object, ...]:
+    """The collection is named after the plainest route: no parent, no verb, a list before an item."""
+    verbal = source.home != source.collection
+    return len(source.scope), verbal, source.kind == "item", len(source.home.segments)
+
+
+def _joined_evidence(members: Sequence[Source]) -> tuple[Evidence, ...]:
+    first = members[0]
+    return tuple(
+        Evidence(
+            "same-resource",
+            f"{own.tool.label} shows the same kind of entity as {first.tool.label}.",
+            own.reads.cited[:3],
+        )
+        for own in members[1:]
+        if shape_of(own.collection.segments) != shape_of(first.collection.segments)
+    )
+
+
+def _differ(ones: Sequence[Source], others: Sequence[Source]) -> bool:
+    pairs = [(one.members, other.members) for one in ones for other in others if one.members and other.members]
+    return bool(pairs) and all(one.differs_from(other) for one, other in pairs)
+
+
+def _conflict(members: Sequence[Source], source: Source, identity: Identity) -> bool:
+    agreeing, compared = _agreement(
+        TypeGroup(tuple(members), identity, source.home), TypeGroup((source,), identity, source.home)
+    )
+    return compared > 0 and not agreeing
+
+
+def _current(type_group: TypeGroup, joined: Mapping[TypeGroup, TypeGroup]) -> TypeGroup:
+    while type_group in joined:
+        type_group = joined[type_group]
+    return type_group
+
+
+def _partners(type_groups: Sequence[TypeGroup]) -> list[tuple[TypeGroup, TypeGroup]]:
+    """Pairs that share a noun, or a text in one field. A text that many groups hold pairs none."""
+    holders: dict[Hashable, dict[TypeGroup, None]] = {}
+    for type_group in type_groups:
+        holders.setdefault(type_group.noun, {})[type_group] = None
+        for item in type_group.known.values():
+            for mark in item.items():
+                if type(mark[1]) is str and len(mark[1]) > 2:
+                    holders.setdefault(mark, {})[type_group] = None
+    votes: dict[TypeGroup, dict[TypeGroup, int]] = {type_group: {} for type_group in type_groups}
+    for sharing in (list(own) for own in holders.values() if 1 < len(own) <= _RIVALS_PER_VALUE):
+        for at, later in enumerate(sharing):
+            for earlier in sharing[:at]:
+                votes[later][earlier] = votes[later].get(earlier, 0) + 1
+    position = {type_group: at for at, type_group in enumerate(type_groups)}
+    pairs = [
+        (earlier, later)
+        for later, counts in votes.items()
+        for earlier in sorted(counts, key=lambda own: (-counts[own], position[own]))[:_PARTNERS]
+    ]
+    return sorted(pairs, key=lambda pair: sorted(len(own.home.parameters) for own in pair))
+
+
+def _name(item: JsonObject, identity: Identity | None) -> Hashable:
+    parts = [resolve(item, own) for own in identity.key] if identity else []
+    return tuple(map(as_text, parts)) if all(map(is_scalar, parts)) else None
+
+
+def _agreement(one: TypeGroup, other: TypeGroup) -> tuple[int, int]:
+    """Of the entities that both name, how many have the same values, and how many there are."""
+    shared = [(item, other.known[name]) for name, item in one.known.items() if name in other.known][:40]
+    key = one.identity.key if one.identity else ()
+    agreeing = 0
+    for own, others in shared:
+        values, theirs = dict(scalars(own, 2)), dict(scalars(others, 2))
+        common = [name for name in values if name in theirs and name not in key]
+        equal = [name for name in common if values[name] == theirs[name]]
+        telling = any(
+            type(values[name]) is str and values[name] for name in (*equal, *(() if common else key)) if name in values
+        )
+        agreeing += telling and len(equal) * 5 >= len(common) * 4
+    return agreeing, len(shared)
+
+
+def _join(
+    one: TypeGroup, other: TypeGroup, identify: Identify, by_resource: Mapping[Shape, Sequence[Source]]
+) -> TypeGroup | None:
+    if _differ(one.sources, other.sources) or not (identity := identify([*one.sources, *other.sources])):
+        return None
+    one, other = sorted((replace(one, identity=identity), replace(other, identity=identity)), key=_collection_rank)
+    agreeing, compared = _agreement(one, other)
+    if _shows_more(other, one):
+        return None
+    if compared and agreeing * 5 >= compared * 4:
+        because = "shows the same entities as"
+    elif not compared and one.noun == other.noun and _same_members(one, other):
+        because = "has the same noun and members as"
+    else:
+        return None
+    first, second = one.sources[0], other.sources[0]
+    evidence = Evidence("same-entities", f"{second.tool.label} {because} {first.tool.label}.", second.reads.cited[:3])
+    both = TypeGroup((*one.sources, *other.sources), identity, one.home, {}, (*one.evidence, *other.evidence, evidence))
+    return _placed(
+        both, KnownEntities(list(one.known.values()), identity.key, by_resource), {**one.narrowed, **other.narrowed}
+    )
+
+
+def _shows_more(other: TypeGroup, home: TypeGroup) -> bool:
+    """A route elsewhere lists entities beyond the home's total, as an editor's list shows drafts."""
+    lists = [own for own in home.sources if own.kind == "list" and not own.scope]
+    totals = (
+        total for own in lists for total in item_totals(own.reads.answers[0][0].response.value, own.pointer).values()
+    )
+    if other.home.parameters or len(home.known) >= _KNOWN_OBJECTS or not 0 < max(totals, default=0) <= len(home.known):
+        return False
+    first = (item for source in other.sources if source.kind == "list" for item in source.shown[0][1])
+    return any(_name(item, home.identity) not in home.known for item in first)
+
+
+def _collection_rank(type_group: TypeGroup) -> tuple[object, ...]:
+    """The group with fewer parents, then with an item route, then with more reads gives the collection."""
+    has_item = any(source.kind == "item" for source in type_group.sources)
+    return (
+        len(type_group.home.parameters),
+        not has_item,
+        -sum(len(source.reads.answers) for source in type_group.sources),
+    )
+
+
+def _same_members(one: TypeGroup, other: TypeGroup) -> bool:
+    """One of them is below a parent; two global routes with one noun and no entity in common are two types."""
+    own, others = (IdentityInputs(type_group.sources).example.keys() for type_group in (one, other))
+    below = bool(other.home.parameters) or all(source.kind == "item" for source in one.sources)
+    return below and (not others or len(own & others) * 5 >= min(len(own), len(others)) * 4)
+
+
+def _placed(both: TypeGroup, around: KnownEntities, settled: Mapping[str, tuple[KeyPart, ...]]) -> TypeGroup | None:
+    """All in one collection, which the routes below a parent narrow; or one collection a parent, which items span."""
+    scoped = [source for source in both.sources if source.scope]
+    if any(_numbered_by_parent(source, around) for source in scoped):
+        return None
+    parts = {own.tool.name: settled.get(own.tool.name) or narrowing(own, around) for own in scoped}
+    if all(parts[own.tool.name] or own.kind == "item" for own in scoped):
+        home = Template(tuple(own for own in both.home.segments if isinstance(own, str)))
+        return replace(both, home=home, narrowed={tool: own or () for tool, own in parts.items()})
+    unscoped_list = any(source.kind == "list" and not source.scope for source in both.sources)
+    if unscoped_list or len({source.resource for source in scoped}) > 1:
+        return None
+    return replace(both, sources=(*scoped, *(own for own in both.sources if not own.scope)), home=scoped[0].home)
+
+
+def _numbered_by_parent(source: Source, around: KnownEntities) -> bool:
+    """Issue 1 of one repository is not issue 1 of another, so each parent keeps its own collection."""
+    if source.kind != "item" or source.key[-1].field in around.identity:
+        return False
+    return all(type(resolve(item, source.key[-1].field)) is int for _, objects in source.shown for item in objects)

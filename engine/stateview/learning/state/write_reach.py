@@ -1,0 +1,104 @@
+"""What the writes may have touched, so that the rest is known to be as it was at the start."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Final
+
+from stateview.capture.records import Record
+from stateview.learning.state.bounds import Bound
+from stateview.learning.state.chronology import Chronology, Instant, Write
+from stateview.manifest.body_shapes import is_scalar, scalars, sounds_like_identity
+from stateview.model.types import link_tail
+from stateview.values.clocks import read_clock
+from stateview.values.exact import Json, JsonObject, as_text
+
+_MOST_VALUES: Final = 2000
+_SEPARATORS = re.compile(r"[,.()]")
+
+Mentions = Mapping[tuple[int, str], Instant]
+"""By recording and text, when a write first mentioned it."""
+
+
+def mentions(writes: Iterable[Write]) -> Mentions:
+    first: dict[tuple[int, str], Instant] = {}
+    for write in writes:
+        for text in _texts(write.record, write) if write.record else ():
+            first.setdefault((write.recording, text), write.start)
+    return first
+
+
+def _texts(record: Record, write: Write) -> Iterator[str]:
+    yield from write.match.path_values.values() if write.match else ()
+    for _, value in record.call.query:
+        yield from (value, *_SEPARATORS.split(value))
+    yield link_tail(record.response_headers.get("location", ""))
+    pending: list[Json] = [record.call.body, record.response.value]
+    for value in pending:
+        if type(value) in (dict, list):
+            pending += () if len(pending) > _MOST_VALUES else value.values() if type(value) is dict else value
+        elif type(value) in (str, int):
+            yield str(value)
+
+
+def is_blind(write: Write) -> bool:
+    """Nothing tells which entities it touched: no item in its path, no Location, and no id in either body."""
+    record = write.record
+    if record is None or write.match is None:
+        return True
+    if write.match.tool.template.ends_in_parameter or "location" in record.response_headers:
+        return False
+    bodies = (record.response.value, *(() if record.call.method == "POST" else (record.call.body,)))
+    holders = (own[0] if type(own) is list and own else own for own in bodies)
+    named = (
+        is_scalar(own) or (type(own) is dict and any(sounds_like_identity(at) for at, _ in scalars(own, 3)))
+        for own in holders
+        if record.response.usable
+    )
+    return not any(named)
+
+
+@dataclass(frozen=True, slots=True)
+class WriteReach:
+    """Of one type."""
+
+    chronology: Chronology
+    writes: Sequence[Write]
+    """Those that address it, in order of time."""
+    by_own: Mentions
+    by_any: Mentions
+    horizons: Mapping[int, Instant]
+    """By recording, the first of its writes that may have touched any entity."""
+
+    @classmethod
+    def of(cls, chronology: Chronology, writes: Sequence[Write], by_any: Mentions) -> WriteReach:
+        horizons = {write.recording: write.start for write in reversed(writes) if is_blind(write)}
+        return cls(chronology, writes, mentions(writes), by_any, horizons)
+
+    def until(self, bound: Bound) -> WriteReach:
+        """A write that is known only by its effect on the type may have had other effects."""
+        unknown = {own: cut.write.start for own, cut in bound.cuts.items() if cut.rule != "first-write"}
+        return replace(self, horizons={**self.horizons, **unknown})
+
+    def can_tell(self, read: Record) -> bool:
+        horizon = self.horizons.get(read.recording)
+        return horizon is None or self.chronology.end(read) < horizon
+
+    def mention(self, text: str, read: Record) -> bool:
+        """Whether a write before the read mentioned the text. A small number counts only in the type's own writes."""
+        first = (self.by_own if text.isdigit() and len(text) < 6 else self.by_any).get((read.recording, text))
+        return first is not None and first < self.chronology.end(read)
+
+    def spared(self, entity_id: str, shown: JsonObject, read: Record) -> bool:
+        """No write named the entity, by any of its names, and it was not stamped since the first of them."""
+        values = dict(scalars(shown, 1))
+        names = (as_text(value) for field, value in values.items() if field in ("/id", "/slug", "/name", "/key"))
+        if any(self.mention(text, read) for text in (*entity_id.split("/")[-1:], *names)):
+            return False
+        began = next(
+            (write.record.started for write in self.writes if write.record and write.recording == read.recording), None
+        )
+        clocks = filter(None, map(read_clock, values.values())) if began and read.started else ()
+        return not any(began and read.started and began - 1 <= clock.seconds <= read.started + 1 for clock in clocks)

@@ -1,0 +1,157 @@
+"""One later read beside what serving answers for it: what it covers, and where the two differ."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final
+
+from stateview.basis.profile import Tier
+from stateview.learning.plans.answer_comparison import STATUS, compare_answer, reason_code
+from stateview.learning.writes.events import Event
+from stateview.learning.writes.gate.write_log import Address, AppliedChange, WriteLog
+from stateview.learning.writes.nearby_reads import alone
+from stateview.model.model import Model
+from stateview.model.plans import Check, Plan
+from stateview.model.state import Entity, State
+from stateview.serving.answers import Answer
+from stateview.serving.entity_lookup import collection_path, find, reach
+from stateview.serving.record_index import Recordings
+from stateview.serving.rules import Rule, chosen
+from stateview.values.diff import Difference
+from stateview.values.exact import ABSENT
+from stateview.values.pointers import split
+
+_ORDERING_ROLES: Final = ("sort", "direction", "limit", "offset", "page")
+
+
+@dataclass(frozen=True)
+class ReadCheck:
+    model: Model
+    state: State
+    write_log: WriteLog
+    event: Event
+    answer: Answer
+
+    @property
+    def plan(self) -> Plan:
+        return self.model.plans[self.event.tool]
+
+    @property
+    def subject(self) -> str:
+        return self.event.route.type_id if self.event.route else self.event.tool
+
+    @property
+    def applied_changes(self) -> Mapping[Address, Sequence[AppliedChange]]:
+        return self.write_log.applied_changes.get(self.subject, {})
+
+    @cached_property
+    def check(self) -> Check:
+        """An envelope that came from another call says nothing of a write."""
+        return compare_answer(self.model, self.event.record, self.answer, own_envelope=not self.answer.exact_match)
+
+    @cached_property
+    def served(self) -> list[Address]:
+        answer = self.answer
+        entities = answer.selection.entities if answer.selection else [answer.entity] if answer.entity else []
+        return [(entity.collection, entity.id) for entity in entities]
+
+    @cached_property
+    def recorded(self) -> list[Address]:
+        return [self.address(entity_id) for entity_id, _ in self.event.shown()]
+
+    @cached_property
+    def _homes(self) -> dict[str, str]:
+        """A route may span several collections."""
+        return {entity_id: path for path, entity_id in (*self.applied_changes, *self.served)}
+
+    def address(self, entity_id: str) -> Address:
+        route = self.event.route
+        assert route
+        path = collection_path(route, self.event.match) or self._homes.get(entity_id)
+        reached = None if path else reach(route, self.event.match, self.state)
+        held = reached and reached.entities.get(entity_id)
+        return path or (held.collection if held else reached.path if reached else route.type_id), entity_id
+
+    @cached_property
+    def sole(self) -> list[Address]:
+        """What an item or a document read names, held or not."""
+        route = self.event.route
+        if route is None:
+            return [
+                (document.path, document.tool)
+                for document in self.state.documents.values()
+                if document.tool == self.event.tool
+            ][:1]
+        if found := self.served or self.recorded:
+            return found[:1]
+        held = find(route, self.event.match, self.state)
+        return [(held.collection, held.id)] if held else list(self._deleted_and_named())
+
+    def _deleted_and_named(self) -> Iterator[Address]:
+        assert self.event.route
+        for address, applied_changes in self.applied_changes.items():
+            for change in (
+                applied_change.change
+                for applied_change in applied_changes[-1:]
+                if applied_change.change.before is not ABSENT
+            ):
+                if find(self.event.route, self.event.match, alone(Entity(self.subject, *address, change.before))):
+                    yield address
+
+    @cached_property
+    def covered(self) -> list[Address]:
+        if self.event.route is None or self.event.route.kind == "item":
+            return self.sole
+        if self._speaks_for_the_collection():
+            path = collection_path(self.event.route, self.event.match)
+            return [*self.served, *(address for address in self.applied_changes if path in (None, address[0]))]
+        line = Recordings.of(self.model, self.plan).own_line(self.event.match)
+        listed = [*self.recorded, *map(self.address, line.member_ids if line else ())]
+        return [*self.served, *(address for address in listed if not self.state.get(*address))]
+
+    def _speaks_for_the_collection(self) -> bool:
+        selection, route = self.answer.selection, self.event.route
+        if selection is None or route is None or route.key or self.answer.membership == "recorded":
+            return False
+        complete = len(selection.entities) == len(selection.matches)
+        return self.answer.membership == "all" or (complete and chosen(self.model.profile, _UNNARROWED)(self))
+
+    @cached_property
+    def disputes(self) -> dict[Address | None, list[Difference]]:
+        """The differences by what they are about. None stands for the envelope."""
+        route, found = self.event.route, dict[Address | None, list[Difference]]()
+        for difference in self.check.differences:
+            about: Sequence[Address | None] = self.sole or [None]
+            if route and route.kind == "list":
+                inside = difference.pointer != STATUS and difference.pointer.startswith(route.pointer + "/")
+                entity_id = (
+                    split(difference.pointer)[len(split(route.pointer))]
+                    if inside and route.keyed_by
+                    else difference.item_id
+                )
+                about = [self.address(entity_id) if inside and entity_id is not None else None]
+            elif route and reason_code(route, difference) == "envelope-varies":
+                about = [None]
+            found.setdefault(about[0], []).append(difference)
+        return found
+
+    def members(self, differences: Sequence[Difference]) -> set[str] | None:
+        """The entity's members that differ. None when it is its presence or its place."""
+        route = self.event.route
+        depth = len(split(route.pointer)) + (route.kind == "list") if route else 0
+        steps = [() if one.pointer == STATUS else split(one.pointer) for one in differences]
+        return {one[depth] for one in steps} if all(len(one) > depth for one in steps) else None
+
+
+def _only_sorts_or_pages(read_check: ReadCheck) -> bool:
+    roles = read_check.plan.query.roles if read_check.plan.query else {}
+    return all(name in roles and roles[name].role in _ORDERING_ROLES for name, _ in read_check.event.record.call.query)
+
+
+def _has_no_condition(read_check: ReadCheck) -> bool:
+    return read_check.answer.selection is not None and not read_check.answer.selection.narrowed
+
+
+_UNNARROWED: Final = (Rule(Tier.STRICT, _only_sorts_or_pages), Rule(Tier.EXTENDED, _has_no_condition))

@@ -1,0 +1,95 @@
+"""Plays the recordings as they happened, and gathers an example of each write on the way."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Final
+
+from stateview.basis.progress import Progress
+from stateview.learning.writes.events import Event, History
+from stateview.learning.writes.observing.examples import Example, Examples
+from stateview.learning.writes.observing.observer import Observer
+from stateview.learning.writes.observing.state_updates import adopt
+from stateview.learning.writes.operations.side_entities import find_side_entity
+from stateview.model.links import Link
+from stateview.model.state import State
+from stateview.model.timeline import Part
+from stateview.model.writes import Position, Target
+from stateview.serving.writes.relations import keep_in_step
+from stateview.serving.writes.state_draft import Draft, rewritten
+from stateview.serving.writes.targets import named_document, single_calls
+
+_ENTITY_STEPS: Final = 20_000
+_FEWEST_CALLS: Final = 2
+_MOST_CALLS: Final = 200
+_MOST_ELEMENTS: Final = 50
+
+
+def calls_to_play(history: History, targets: Mapping[str, Target]) -> frozenset[int]:
+    """A write costs as much as its type is large, so of each tool only the first so many calls are played."""
+    sizes: Counter[str | None] = Counter()
+    for collection in history.model.initial.collections.values():
+        sizes[collection.type_id] += len(collection.entities)
+    played: list[int] = []
+    for tool, target in targets.items():
+        size = sizes[target.type_id] + 1
+        allowed = min(max(_ENTITY_STEPS // size, _FEWEST_CALLS), _MOST_CALLS)
+        calls = [one for one in history.writes.get(tool, ()) if len(single_calls(target, one.match)) <= _MOST_ELEMENTS]
+        played += [call.ordinal for call in calls[:allowed]]
+    return frozenset(played)
+
+
+def gather_examples(
+    history: History, targets: Mapping[str, Target], links: Sequence[Link], progress: Progress
+) -> Examples:
+    observer, played = Observer(history, targets), calls_to_play(history, targets)
+    written = {target.route.type_id for target in targets.values() if target.route}
+    examples: dict[int, list[Example | None]] = {}
+    states: dict[int, State] = {}
+    for event in progress.each("Observing writes", history.events):
+        state = states.get(event.record.recording, history.model.initial)
+        if event.ordinal in played:
+            examples[event.ordinal], state = _play(observer, history, event, targets[event.tool], links, state)
+        elif len(examples) == len(played):
+            break
+        elif event.part is Part.LATER and (event.route is None or event.route.type_id in written):
+            state = adopt(history, event, state)
+        states[event.record.recording] = state
+    return examples
+
+
+def _play(
+    observer: Observer, history: History, event: Event, target: Target, links: Sequence[Link], state: State
+) -> tuple[list[Example | None], State]:
+    examples = []
+    for at, match in enumerate(single_calls(target, event.match)):
+        example = observer.observe(event, match, at, state)
+        examples.append(example)
+        if example:
+            example.side_entity = find_side_entity(history, example)
+            state = after_example(example, links, state)
+    return examples, state
+
+
+def after_example(example: Example, links: Sequence[Link], state: State) -> State:
+    """The state once the write has done what it was seen to do."""
+    if document := named_document(example.target, example.match, state):
+        return state.with_document(replace(document, value=example.after))
+    draft = Draft(state)
+    before, after = example.held and draft.held(example.held.collection, example.held.id), example.written
+    if before and after:
+        after = replace(rewritten(before, after.fields), id=after.id)
+    if after:
+        draft.put(before, after, Position("same"))
+    elif before:
+        draft.update([(before, None)])
+    if before or after:
+        keep_in_step(links, draft, before, after)
+    if after and (stored := draft.held(after.collection, after.id)):
+        # The example's copies of other entities already show the counters that were just moved.
+        draft.update([(stored, after)])
+    if example.side_entity:
+        draft.put(None, example.side_entity, Position("same"))
+    return draft.state

@@ -1,0 +1,102 @@
+"""What a write stored, from its answer and the reads that next showed the entity."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from stateview.basis.profile import Tier
+from stateview.learning.field_rules.name_hints import stem
+from stateview.learning.writes.events import History
+from stateview.learning.writes.observing.examples import Example
+from stateview.model.types import Route
+from stateview.serving.rules import Rule, chosen
+from stateview.values.clocks import read_clock
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json, JsonObject
+
+
+@dataclass(frozen=True, slots=True)
+class ShownFields:
+    route: Route
+    fields: JsonObject
+    prompt: bool
+    """No other write came in between."""
+
+
+def merge_shown(history: History, example: Example, type_id: str, answered: Json, shown: Sequence[ShownFields]) -> None:
+    """Sets the example's `after`, `seen` and `views`. A member that nothing showed again is taken to be as it was."""
+    ranked = sorted(shown, key=lambda one: (not one.prompt, one.route.kind != "item"))
+    read: JsonObject = {}
+    for one in ranked:
+        read |= {name: value for name, value in one.fields.items() if name not in read}
+    prompt = frozenset().union(*(one.fields for one in ranked if one.prompt))
+    sent = example.scope().sent
+    sources = _Sources({} if answered is ABSENT else answered, read, prompt, sent if type(sent) is dict else {})
+    observed = chosen(history.model.profile, _MERGES)(sources, history.members(type_id))
+    example.views = {one.route.tool: one.fields for one in ranked if one.prompt}
+    if example.kind == "create":
+        example.after = observed
+        return
+    plans = history.model.plans
+    telling = [plans[one.route.tool] for one in ranked if one.route.kind == "item"] or [
+        plans[one.route.tool] for one in ranked
+    ]
+    dropped = {name for plan in telling for name in plan.fields if name not in observed}
+    example.after = {name: value for name, value in example.before.items() if name not in dropped} | observed
+    example.seen = frozenset(observed) | dropped
+    always = {name for plan in telling for name in plan.required_fields} | (observed.keys() - history.members(type_id))
+    unknown = {name: observed[name] for name in observed if name in always and name not in sources.sent}
+    example.before = unknown | example.before
+
+
+@dataclass(frozen=True, slots=True)
+class _Sources:
+    answered: JsonObject
+    read: JsonObject
+    prompt: frozenset[str]
+    sent: JsonObject
+
+
+def _answer_first(sources: _Sources, members: frozenset[str]) -> JsonObject:
+    """A read that disagrees with the answer is for the gate to find. One that only sorts a sent array is too."""
+    read = {name: _in_written_order(value, sources.sent.get(name)) for name, value in sources.read.items()}
+    return sources.answered | {name: value for name, value in read.items() if name not in sources.answered}
+
+
+def _in_written_order(value: Json, sent: Json) -> Json:
+    strings = type(sent) is list and all(type(one) is str for one in sent)
+    return sent if strings and value == sorted(sent) else value
+
+
+def _reads_first(sources: _Sources, members: frozenset[str]) -> JsonObject:
+    """The state holds the form that reads show. What only an answer shows is stored if a call sends it."""
+    sent = {stem(name) for name in sources.sent}
+    merged = {
+        name: value
+        for name, value in sources.answered.items()
+        if name in members or name in sources.read or stem(name) in sent
+    }
+    for name, value in sources.read.items():
+        answered = sources.answered.get(name, ABSENT)
+        if (
+            answered is ABSENT
+            or (name in sources.prompt and not _denies(value, answered, sources.sent.get(name, ABSENT)))
+            or (type(value) is not type(answered) and None not in (value, answered))
+        ):
+            merged[name] = value
+    return merged
+
+
+def _denies(read: Json, answered: Json, sent: Json) -> bool:
+    """The answer echoed a value, and the read shows another one and not merely another spelling of it."""
+    if not same(answered, sent) or type(read) is not type(answered) or type(read) in (dict, list):
+        return False
+    if type(read) is str:
+        masked = len(set(read)) == 1 and not read.isalnum()
+        return not (masked or read_clock(read) or read.casefold() in answered.casefold() or answered in read)
+    return True
+
+
+_MERGES: Final = (Rule(Tier.STRICT, _answer_first), Rule(Tier.EXTENDED, _reads_first))

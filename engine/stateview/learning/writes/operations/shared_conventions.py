@@ -1,0 +1,108 @@
+"""What an application's write tools have in common: their sequences, and where an update leaves an entity."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Final
+
+from stateview.basis.evidence import Doubt
+from stateview.basis.profile import Profile, Tier
+from stateview.model.formulas import FieldRule, Formula, Serial
+from stateview.model.writes import UNKNOWN_PLACE, Operation, Position, WritePlan
+from stateview.serving.rules import Rule
+
+_Plans = Mapping[str, WritePlan]
+
+
+def in_agreement(profile: Profile, plans: _Plans) -> _Plans:
+    for rule in profile.pick(_AGREEMENTS):
+        plans = rule.apply(plans)
+    return plans
+
+
+def _each_operation(plans: _Plans, change: Callable[[Operation], Operation]) -> _Plans:
+    return {tool: replace(plan, operations=tuple(map(change, plan.operations))) for tool, plan in plans.items()}
+
+
+def _operations(plans: _Plans) -> list[Operation]:
+    return sorted((one for plan in plans.values() for one in plan.operations), key=lambda one: one.ordinals)
+
+
+def _serials(operation: Operation) -> Iterator[Serial]:
+    rules = (*operation.rules, *operation.reply.rules, *(operation.side_entity.rules if operation.side_entity else ()))
+    return (part for rule in rules for part in rule.walk() if isinstance(part, Serial))
+
+
+def _remade(operation: Operation, change: Callable[[Formula], Formula]) -> Operation:
+    def remade(rules: tuple[FieldRule, ...]) -> tuple[FieldRule, ...]:
+        return tuple(replace(rule, value=rule.value.remade(change)) for rule in rules)
+
+    side_entity = operation.side_entity and replace(operation.side_entity, rules=remade(operation.side_entity.rules))
+    reply = replace(operation.reply, rules=remade(operation.reply.rules))
+    return replace(operation, rules=remade(operation.rules), reply=reply, side_entity=side_entity)
+
+
+def _side_entity_numbers(plans: _Plans) -> _Plans:
+    """Every answer has a task number, though the client looked up only some of the tasks."""
+    numbered: dict[str, Serial] = {}
+    for operation in _operations(plans):
+        drawn = {rule.pointer: rule.value for rule in operation.side_entity.rules} if operation.side_entity else {}
+        for rule in operation.reply.rules:
+            for read in rule.reads("side_entity"):
+                if isinstance(serial := drawn.get(read.pointer), Serial):
+                    numbered.setdefault(rule.pointer, serial)
+
+    def shared(operation: Operation) -> Operation:
+        rules = (replace(rule, value=numbered.get(rule.pointer, rule.value)) for rule in operation.reply.rules)
+        return replace(operation, reply=replace(operation.reply, rules=tuple(rules)))
+
+    return _each_operation(plans, lambda one: one if one.side_entity or one.reply.pointer is not None else shared(one))
+
+
+def _one_start(plans: _Plans) -> _Plans:
+    """Only the capture's first draw tells where the sequence stood at the start."""
+    first: dict[tuple[str | None, str], Serial] = {}
+    for serial in (one for operation in _operations(plans) for one in _serials(operation)):
+        known = first.setdefault((serial.type_id, serial.field), serial)
+        first[serial.type_id, serial.field] = replace(known, step=min(known.step, serial.step))
+
+    # A number that only answers show seems to leap when another tool drew the ones between.
+    unseen = {None, *(one.side_entity.type_id for one in _operations(plans) if one.side_entity)}
+
+    def aligned(part: Formula) -> Formula:
+        if not isinstance(part, Serial) or part.per_collection or part.per_field:
+            return part
+        known = first[part.type_id, part.field]
+        if part.type_id in unseen:
+            return replace(part, floor=known.floor, step=known.step, reuses=False)
+        return replace(part, floor=known.floor)
+
+    return _each_operation(plans, lambda operation: _remade(operation, aligned))
+
+
+def _moving_updates(plans: _Plans) -> _Plans:
+    """A store that rewrites a changed row at its end does so in every table that has no order of its own."""
+    proved = {one.position.kind for one in _operations(plans) if one.kind == "update" and one.position.proved}
+    if "last" not in proved or "same" in proved:
+        return plans
+    doubt = Doubt(UNKNOWN_PLACE, "An updated entity is moved to the end, as other writes were seen to do.")
+
+    def moved(plan: WritePlan, operation: Operation) -> Operation:
+        if operation.kind != "update" or operation.position != Position("same") or not plan.type_id:
+            return operation
+        return replace(
+            operation, position=Position("last"), later_doubts=(*operation.later_doubts, (plan.type_id, doubt))
+        )
+
+    return {
+        tool: replace(plan, operations=tuple(moved(plan, one) for one in plan.operations))
+        for tool, plan in plans.items()
+    }
+
+
+_AGREEMENTS: Final = (
+    Rule(Tier.EXTENDED, _side_entity_numbers),
+    Rule(Tier.CORE, _one_start),
+    Rule(Tier.EXTENDED, _moving_updates),
+)

@@ -1,0 +1,212 @@
+"""Learns from the initial entities what one type holds about another: copies, counters and lists of children."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Final, Literal
+
+from stateview.basis.evidence import Evidence
+from stateview.basis.profile import Tier
+from stateview.learning.field_rules.entity_samples import sample_entities
+from stateview.learning.field_rules.name_hints import last_name, likeness, stem
+from stateview.learning.field_rules.shapes import distinct, is_telling
+from stateview.learning.writes.events import History
+from stateview.model.formulas import Built, Constant, FieldRule, Formula, Read
+from stateview.model.links import ChildCount, ChildList, Link
+from stateview.model.model import Model
+from stateview.model.state import Entity
+from stateview.serving.expressions.formats import order_key
+from stateview.serving.expressions.lookups import label
+from stateview.serving.rules import Rule
+from stateview.serving.writes.relations import counts, names_in, parents
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, Json, as_text
+from stateview.values.pointers import Pointer, dotted, join, leaves, resolve
+
+_ParentAndChildren = tuple[Entity, list[Entity]]
+_MOST_CONDITIONS: Final = 40
+_MOST_VALUES: Final = 5
+
+
+def learn_links(history: History, written: Collection[str]) -> list[Link]:
+    """Those that touch a type which some tool writes."""
+    found = dict.fromkeys(link for rule in history.model.profile.pick(_LINKS) for link in rule.apply(history))
+    return [
+        _enriched(history.model, link, written) for link in found if link.child in written or link.parent in written
+    ]
+
+
+def _references(history: History) -> Iterator[Link]:
+    for kind in history.model.types.values():
+        for one in kind.references:
+            yield Link(kind.id, one.target_type, one.field, one.target_field, one.embedded)
+
+
+def _containments(history: History) -> Iterator[Link]:
+    """`/issues/{number}/comments` stand under the issue."""
+    tools = history.model.manifest.tools
+    for parent in history.routes:
+        above = tools[parent.tool].template.segments
+        if parent.kind != "item" or not parent.collection or parent.collection.segments != above[:-1] or not parent.key:
+            continue
+        shape = [one if isinstance(one, str) else None for one in above]
+        for child in history.routes:
+            below = child.collection.segments if child.collection else ()
+            if (
+                len(below) > len(above)
+                and [one if isinstance(one, str) else None for one in below[: len(above)]] == shape
+            ):
+                yield Link(child.type_id, parent.type_id, None, parent.key[-1].field, on_delete="cascade")
+
+
+_LINKS: Final = (
+    Rule(Tier.EXTENDED, _references),
+    Rule(Tier.EXTENDED, _containments),
+)
+
+
+def _enriched(model: Model, link: Link, written: Collection[str]) -> Link:
+    if link.child in written:
+        by_parent = _children_by_parent(model, link)
+        link = replace(
+            link,
+            child_counts=tuple(_child_counts(model, link, by_parent)),
+            child_lists=tuple(_child_lists(model, link, by_parent)),
+        )
+    if link.parent in written and link.field and not link.embedded:
+        link = replace(link, mirrors=tuple(_mirrors(model, link)))
+    return replace(link, evidence=tuple(_evidence(link)))
+
+
+def _children_by_parent(model: Model, link: Link) -> list[_ParentAndChildren]:
+    """Some parents, each with all its children. One whose children no read listed is left out."""
+    sample = sample_entities(model, link.parent)
+    by_name: dict[str | None, list[Entity]] = {}
+    if link.field is None:
+        for held in model.initial.collections.values():
+            if held.type_id == link.child:
+                first = Entity(link.child, held.path, "", {})
+                for parent in parents(link, first, model.initial):
+                    by_name.setdefault(f"{parent.collection}/{parent.id}", []).extend(held.entities.values())
+                    sample.append(parent)
+        known = {f"{one.collection}/{one.id}": one for one in sample}
+        return [(known[name or ""], children) for name, children in islice(by_name.items(), 40)]
+    for child in model.initial.entities(link.child):
+        for name in names_in(link, child.fields):
+            by_name.setdefault(name, []).append(child)
+    return [(parent, by_name.get(label(resolve(parent.fields, link.key)), [])) for parent in sample]
+
+
+def _columns(
+    by_parent: Sequence[_ParentAndChildren], kind: type
+) -> Iterator[tuple[Pointer, list[tuple[Json, list[Entity]]]]]:
+    """Each field of this kind that parents have, with its value and the children in each that has it."""
+    fields = {pointer for parent, _ in by_parent[:8] for pointer, value in leaves(parent.fields) if type(value) is kind}
+    for field in sorted(fields):
+        pairs = [(resolve(parent.fields, field), children) for parent, children in by_parent]
+        yield field, [pair for pair in pairs if type(pair[0]) is kind]
+
+
+def _child_counts(model: Model, link: Link, by_parent: Sequence[_ParentAndChildren]) -> Iterator[ChildCount]:
+    """A number equal to the count of children in every parent. Where some children are unknown it may be higher."""
+    conditions = [None, *islice(_conditions(by_parent), _MOST_CONDITIONS)]
+    child = stem(last_name(model.types[link.child].collection_template))
+    for field, pairs in _columns(by_parent, int):
+        named = set(child) <= set(stem(field))
+        if field in (link.key, *model.types[link.parent].key):
+            continue
+        options = (ChildCount(field, condition) for condition in conditions)
+        for child_count in sorted(
+            options, key=lambda one: not (one.condition and likeness(as_text(one.condition[1]), field))
+        ):
+            found = [(number, sum(counts(child_count, one) for one in children)) for number, children in pairs]
+            exact = [number for number, counted in found if number == counted]
+            varied = len(set(exact)) > (1 if named or child_count.condition is None else 2) or (named and any(exact))
+            enough = len(exact) == len(found) or (named and 2 * len(exact) > len(found))
+            if varied and enough and all(number >= counted for number, counted in found):
+                yield child_count
+                break
+
+
+def _conditions(by_parent: Sequence[_ParentAndChildren]) -> Iterator[tuple[Pointer, Json]]:
+    children = list(islice((child for _, own in by_parent for child in own), 200))
+    for field, first in sorted(leaves(children[0].fields), key=lambda pair: pair[0]) if children else ():
+        values = distinct(resolve(child.fields, field) for child in children) if type(first) in (str, bool) else []
+        if 1 < len(values) <= _MOST_VALUES:
+            yield from ((field, value) for value in values if value is not ABSENT)
+
+
+def _child_lists(model: Model, link: Link, by_parent: Sequence[_ParentAndChildren]) -> Iterator[ChildList]:
+    """An array that names exactly the parent's children, by their identity or in copies of them."""
+    child_key = model.types[link.child].key[-1]
+    for field, pairs in _columns(by_parent, list):
+        filled = [pair for pair in pairs if pair[0] and pair[1]]
+        if not filled:
+            continue
+        entry_key = child_key if type(filled[0][0][0]) is dict else ""
+        named = [({label(resolve(one, entry_key)) for one in entries}, children) for entries, children in pairs]
+        own = [(names, {label(resolve(child.fields, child_key)) for child in children}) for names, children in named]
+        if all(names >= held for names, held in own) and 2 * sum(names == held for names, held in own) > len(own):
+            entries, children = filled[0]
+            name = label(resolve(entries[0], entry_key))
+            child = next((one for one in children if label(resolve(one.fields, child_key)) == name), None)
+            if child:
+                entry = _entry(entries[0], child, child_key)
+                yield ChildList(field, entry, entry_key, child_key, _order([pair[0] for pair in pairs], entry_key))
+
+
+def _entry(entry: Json, child: Entity, child_key: Pointer) -> Formula:
+    if type(entry) is not dict:
+        return Read("item", child_key)
+    members = (join("", name) for name in sorted(entry))
+    rules = (
+        FieldRule(one, Constant(resolve(entry, one)) if resolve(child.fields, one) is ABSENT else Read("item", one))
+        for one in members
+    )
+    return Built(Read("item", ""), tuple(rules))
+
+
+def _order(arrays: Sequence[list[Json]], key: Pointer) -> Literal["key", "first", "last"]:
+    keys = [[order_key(resolve(entry, key)) for entry in array] for array in arrays if len(array) > 1]
+    if keys and all(one == sorted(one) for one in keys):
+        return "key"
+    return "first" if keys and all(one == sorted(one, reverse=True) for one in keys) else "last"
+
+
+def _mirrors(model: Model, link: Link) -> Iterator[tuple[Pointer, Pointer]]:
+    """`author_name` in each book equals `name` in its author."""
+    found = ((child, parents(link, child, model.initial)) for child in sample_entities(model, link.child))
+    pairs = [(child.fields, own[0].fields) for child, own in found if len(own) == 1]
+    for own, value in sorted(leaves(pairs[0][0]), key=lambda pair: pair[0]) if pairs else ():
+        for theirs in sorted(one for one, other in leaves(pairs[0][1]) if is_telling(value) and same(value, other)):
+            values = [(resolve(child, own), resolve(parent, theirs)) for child, parent in pairs]
+            if (
+                own not in (link.field, *model.types[link.child].key)
+                and all(same(*pair) for pair in values)
+                and len(distinct(one for one, _ in values)) > 1
+            ):
+                yield own, theirs
+                break
+
+
+def _evidence(link: Link) -> Iterator[Evidence]:
+    for child_count in link.child_counts:
+        which = (
+            f" whose {dotted(child_count.condition[0])} is {as_text(child_count.condition[1])}"
+            if child_count.condition
+            else ""
+        )
+        sentence = f"{dotted(child_count.field)} of {link.parent} counts its {link.child}{which}, and is kept in step."
+        yield Evidence("counter", sentence)
+    for child_list in link.child_lists:
+        yield Evidence(
+            "roster", f"{dotted(child_list.field)} of {link.parent} lists its {link.child}, and is kept in step."
+        )
+    for own, theirs in link.mirrors:
+        sentence = f"{dotted(own)} of {link.child} repeats {dotted(theirs)} of {link.parent}, and is kept in step."
+        yield Evidence("embedded-copy", sentence)
+    if link.embedded and link.field:
+        sentence = f"{dotted(link.field)} of {link.child} holds a copy from {link.parent}, which is kept in step."
+        yield Evidence("embedded-copy", sentence)

@@ -1,0 +1,55 @@
+"""All that a formula may look at, and what computing it leaves behind."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from stateview.basis.evidence import Doubt
+from stateview.model.state import State
+from stateview.values.exact import ABSENT, Json
+
+
+class Refused(Exception):
+    """The call cannot be applied."""
+
+    def __init__(self, reason: str, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.message = message
+
+
+@dataclass(slots=True)
+class Trace:
+    doubts: list[Doubt] = field(default_factory=list)
+    serials: dict[str, int] = field(default_factory=dict)
+    """The last number of each sequence that was drawn from."""
+    guesses: int = 0
+    """How many values were generated or doubted, and so cannot be expected to equal the application's."""
+    generated: int = 0
+    """How many of those are clocks, numbers and tokens."""
+
+
+@dataclass(slots=True)
+class Scope:
+    """Its members from `sent` to `side_entity` are the places that a `Read` names."""
+
+    state: State
+    collection: str = ""
+    now: float = 0
+    sent: Json = ABSENT
+    body: Json = ABSENT
+    path: Json = ABSENT
+    query: Json = ABSENT
+    own: Json = ABSENT
+    before: Json = ABSENT
+    item: Json = ABSENT
+    side_entity: Json = ABSENT
+    trace: Trace = field(default_factory=Trace)
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedOutcome:
+    """What the application made of a recorded call. The gate takes its generated ids and clocks from here."""
+
+    entity: Json = ABSENT
+    side_entity: Json = ABSENT

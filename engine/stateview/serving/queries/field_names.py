@@ -1,0 +1,162 @@
+"""The fields that a table offers, and how well a name fits each."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Final, NamedTuple
+
+from stateview.model.query_tree import Field, Join, Pick, names_in
+from stateview.serving.queries.table import Table
+from stateview.serving.queries.vocabulary import words
+from stateview.values.exact import Json, JsonObject
+from stateview.values.pointers import split
+
+EXACT: Final = 0.045
+"""A name that costs no more than this is the field's own."""
+
+_SAMPLE: Final = 60
+_DEEPEST: Final = 4
+_MOST_FIELDS: Final = 400
+_MOST_ITEMS: Final = 12
+_CACHED_NAMES: Final = 2048
+
+# Words that say nothing about which field is meant, in a parameter's name or on the way to a field.
+_FILLER: Final = frozenset(
+    "filter where q query by criteria condition bool attribute attr data relationship field property propertie info "  # noqa: SIM905
+    "rendered value node s keyword range selector cond f fq param raw".split()
+)
+_MINOR: Final = {"id": 0.03, "is": 0.03, "at": 0.03, "on": 0.03, "name": 0.05, "slug": 0.06} | dict.fromkeys(
+    "uid uuid pk key code login username title has date time timestamp count num last of".split(),  # noqa: SIM905
+    0.07,
+)
+_STEMS: Final = {"creation": "creat", "modifi": "updat", "modification": "updat", "assigne": "assign"}
+
+
+class NameMatch(NamedTuple):
+    cost: float
+    field: Field
+    rest: tuple[str, ...]
+    """The name's words that the field does not account for."""
+
+
+def stem(word: str) -> str:
+    """`categories` and `category`, `updated` and `update` are one."""
+    if word in _FILLER or word in _MINOR:
+        return word
+    if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us")):
+        word = word[:-1]
+        if word in _FILLER or word in _MINOR:
+            return word
+    for ending in ("ed", "ie", "e", "y"):
+        if len(word) > len(ending) + 2 and word.endswith(ending):
+            word = word.removesuffix(ending)
+            break
+    return _STEMS.get(word, word).removesuffix("e")
+
+
+class Fields:
+    """Found in a sample of the entities, nested and referenced ones included."""
+
+    def __init__(self, table: Table) -> None:
+        self.sample = table.showing(_spread(table.objects))
+        self.own = _fields_in(self.sample.objects)
+        self.all = self.own + list(islice(_joined_fields(table), _MOST_FIELDS))
+        self._subject = frozenset(map(stem, words(table.type_id.rpartition("/")[2])))
+        self._stems = {field: _stems_of(field) for field in self.all}
+        self._by_stem: dict[str, list[Field]] = defaultdict(list)
+        for field, stems in self._stems.items():
+            for key in dict.fromkeys((*stems, "".join(words(names_in(field)[-1])))):
+                self._by_stem[key].append(field)
+        self._fits: dict[tuple[str, ...], list[NameMatch]] = {}
+
+    @classmethod
+    def of(cls, table: Table) -> Fields:
+        if "fields" not in table.kept:
+            table.kept["fields"] = cls(table)
+        fields: Fields = table.kept["fields"]
+        return fields
+
+    def fitting(self, name: tuple[str, ...]) -> list[NameMatch]:
+        """The fields that share a word with the name, best first."""
+        fits = self._fits.get(name)
+        if fits is None:
+            if len(self._fits) > _CACHED_NAMES:
+                self._fits.clear()
+            keys = (*map(stem, name), "".join(name))
+            near = dict.fromkeys(field for key in keys for field in self._by_stem.get(key, ()))
+            fits = self._fits[name] = sorted((self._fit(name, field) for field in near), key=lambda fit: fit.cost)
+        return fits
+
+    def is_filler(self, word: str) -> bool:
+        return stem(word) in _FILLER or stem(word) in self._subject
+
+    def _fit(self, name: tuple[str, ...], field: Field) -> NameMatch:
+        own, given = self._stems[field], list(map(stem, name))
+        if len(field) == 1 and "".join(name) == "".join(words(names_in(field)[0])):
+            return NameMatch(0.0, field, ())
+        rest = tuple(word for word, short in zip(name, given, strict=True) if short not in own)
+        cost = sum(0.001 if self.is_filler(word) else _MINOR.get(stem(word), 0.2) for word in rest)
+        cost += sum(0.004 if self.is_filler(word) else _MINOR.get(word, 0.18) for word in own if word not in given)
+        if all(word in _FILLER for word in own if word in given):
+            cost += 0.3
+        elif all(self.is_filler(word) for word in own if word in given):
+            cost += 0.1
+        cost += 0.002 * len(field) + 0.01 * any(isinstance(step, Join) for step in field)
+        return NameMatch(cost + 0.1 * self._holds_objects(field), field, rest)
+
+    def _holds_objects(self, field: Field) -> bool:
+        return any(type(cell) is dict for cell in self.sample.column(field).cells)
+
+
+def _stems_of(field: Field) -> tuple[str, ...]:
+    """`author_id`, joined to the author's `name`, reads as `author name`."""
+    found: list[str] = []
+    for step in field:
+        if isinstance(step, Join):
+            found = found[:-1] if found[1:] and found[-1] in ("id", "uid", "uuid") else found
+        else:
+            found += map(stem, words(step if isinstance(step, str) else step.key))
+    return tuple(dict.fromkeys(found))
+
+
+def _spread(objects: Sequence[JsonObject]) -> list[JsonObject]:
+    """Evenly spaced, and the last, which a write may just have made."""
+    return [*objects[: -1 : len(objects) // _SAMPLE + 1], *objects[-1:]]
+
+
+def _fields_in(objects: Iterable[JsonObject]) -> list[Field]:
+    found: dict[Field, None] = {}
+    for shown in objects:
+        _gather(shown, (), found)
+    parents = {field[:end] for field in found for end in range(len(field))}
+    leaves = (field for field in found if field not in parents)
+    return sorted(leaves, key=lambda field: (len(field), names_in(field)))[:_MOST_FIELDS]
+
+
+def _gather(value: Json, field: Field, found: dict[Field, None]) -> None:
+    if type(value) is dict:
+        if len(field) < _DEEPEST:
+            for name, member in value.items():
+                _gather(member, (*field, name), found)
+    elif type(value) is list and value:
+        for item in value[:_MOST_ITEMS]:
+            if type(item) is dict and "value" in item:
+                for member in ("key", "name"):
+                    if type(item.get(member)) is str:
+                        found[*field, Pick(member, item[member]), "value"] = None
+            _gather(item, field, found)
+    elif field:
+        found[field] = None
+
+
+def _joined_fields(table: Table) -> Iterator[Field]:
+    known = table.types.get(table.type_id)
+    for reference in known.references if known else ():
+        parts = table.collections_of(reference.target_type)[:_MOST_ITEMS]
+        objects = [entity.fields for part in parts for entity in islice(part.entities.values(), _MOST_ITEMS)]
+        way = split(reference.field) + (split(reference.target_field) if reference.embedded else ())
+        for field in _fields_in(objects):
+            if field != split(reference.target_field):
+                yield (*way, Join(reference.target_type, reference.target_field), *field)

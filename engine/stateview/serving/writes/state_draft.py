@@ -1,0 +1,142 @@
+"""A state in the making, with the list of what changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from stateview.basis.evidence import Doubt
+from stateview.model.state import Collection, Document, Entity, State
+from stateview.model.writes import Position
+from stateview.serving.answers import Change
+from stateview.serving.expressions.formats import order_key
+from stateview.values.equality import same
+from stateview.values.exact import ABSENT, JsonObject
+from stateview.values.pointers import resolve
+
+
+def changed_members(before: JsonObject, after: JsonObject) -> list[str]:
+    return [name for name in {**before, **after} if not same(before.get(name, ABSENT), after.get(name, ABSENT))]
+
+
+def rewritten(entity: Entity, fields: JsonObject) -> Entity:
+    """The entity with new fields. What a view showed otherwise of a changed field no longer holds."""
+    changed = changed_members(entity.fields, fields)
+    views = {
+        tool: {name: value for name, value in own.items() if name not in changed}
+        for tool, own in entity.view_fields.items()
+    }
+    sources = {**entity.field_sources, **dict.fromkeys(changed)}
+    return replace(entity, fields=fields, view_fields=views, field_sources=sources)
+
+
+class Draft:
+    """Each step makes a new state, so the one that it began with is never touched."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._changes: dict[tuple[str, str], Change] = {}
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return tuple(self._changes.values())
+
+    def held(self, collection: str, entity_id: str) -> Entity | None:
+        found = self.state.collections.get(collection)
+        return found.entities.get(entity_id) or found.unlisted.get(entity_id) if found else None
+
+    def put(self, before: Entity | None, after: Entity, position: Position) -> None:
+        """Stores a new or changed entity, whose id may have changed too."""
+        held = self.state.collections.get(after.collection) or Collection(after.type_id, after.collection, {})
+        old_id = before.id if before else after.id
+        unlisted = _without(held.unlisted, old_id)
+        if before and old_id in held.unlisted and position.kind == "same":
+            self._store(replace(held, unlisted={**unlisted, after.id: after}))
+        else:
+            self._store(replace(held, entities=_placed(held.entities, old_id, after, position), unlisted=unlisted))
+        self._note(before, after)
+
+    def unlist(self, before: Entity, after: Entity) -> None:
+        held = self.state.collections[before.collection]
+        unlisted = {**_without(held.unlisted, before.id), after.id: after}
+        self._store(replace(held, entities=_without(held.entities, before.id), unlisted=unlisted))
+        self._note(before, after)
+
+    def update(self, pairs: Sequence[tuple[Entity, Entity | None]]) -> None:
+        """Replaces each entity where it stands, or with None removes it. A collection is copied once."""
+        copies: dict[str, tuple[dict[str, Entity], dict[str, Entity]]] = {}
+        for before, after in pairs:
+            held = self.state.collections[before.collection]
+            if held.path not in copies:
+                copies[held.path] = dict(held.entities), dict(held.unlisted)
+            members = copies[held.path][before.id in held.unlisted]
+            if after is None:
+                members.pop(before.id, None)
+            else:
+                members[before.id] = after
+            self._note(before, after)
+        for path, (entities, unlisted) in copies.items():
+            self._store(replace(self.state.collections[path], entities=entities, unlisted=unlisted))
+
+    def put_document(self, before: Document, after: Document) -> None:
+        self.state = self.state.with_document(after)
+        self._changes[after.path, ""] = Change("document", None, after.path, after.tool, before.value, after.value)
+
+    def leave_doubts(self, doubts: Iterable[tuple[str, Doubt]]) -> None:
+        for type_id, doubt in doubts:
+            left = self.state.doubts.get(type_id, ())
+            if (entry := (doubt.code, doubt.message)) not in left:
+                self.state = replace(self.state, doubts={**self.state.doubts, type_id: (*left, entry)})
+
+    def draw(self, serials: Mapping[str, int]) -> None:
+        if serials:
+            self.state = replace(self.state, sequences={**self.state.sequences, **serials})
+
+    def _store(self, collection: Collection) -> None:
+        self.state = self.state.with_collection(collection)
+
+    def _note(self, before: Entity | None, after: Entity | None) -> None:
+        entity = after or before
+        assert entity
+        earlier = self._changes.get((entity.collection, entity.id))
+        old = earlier.before if earlier else before.fields if before else ABSENT
+        new = after.fields if after else ABSENT
+        self._changes[entity.collection, entity.id] = Change(
+            "created" if old is ABSENT else "deleted" if new is ABSENT else "updated",
+            entity.type_id,
+            entity.collection,
+            entity.id,
+            old,
+            new,
+        )
+
+
+def _without(entities: Mapping[str, Entity], entity_id: str) -> dict[str, Entity]:
+    kept = dict(entities)
+    kept.pop(entity_id, None)
+    return kept
+
+
+def _placed(entities: Mapping[str, Entity], old_id: str, entity: Entity, position: Position) -> dict[str, Entity]:
+    if position.kind == "same" and old_id == entity.id:
+        return {**entities, entity.id: entity}
+    others = _without(entities, old_id)
+    if position.kind == "first":
+        return {entity.id: entity, **others}
+    if position.kind == "last":
+        return {**others, entity.id: entity}
+    members = list(others.items())
+    members.insert(_place(entities, old_id, entity, position), (entity.id, entity))
+    return dict(members)
+
+
+def _place(entities: Mapping[str, Entity], old_id: str, entity: Entity, position: Position) -> int:
+    def key(one: Entity) -> tuple[object, ...]:
+        return order_key(resolve(one.fields, position.field), position.folded)
+
+    old, own = entities.get(old_id), key(entity)
+    if old and (position.kind == "same" or key(old) == own):
+        return list(entities).index(old_id)
+    keys = [key(other) for other in entities.values() if other is not old]
+    follows = (other < own if position.descending else other > own for other in keys)
+    return next((at for at, after in enumerate(follows) if after), len(keys))

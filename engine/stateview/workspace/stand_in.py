@@ -1,0 +1,173 @@
+"""Answers calls on a live state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from threading import Lock
+
+from stateview.basis.calls import Call
+from stateview.capture.requests import as_recorded
+from stateview.capture.secrets import mask_call, mask_text
+from stateview.model.model import Model
+from stateview.model.state import State
+from stateview.review.verdicts import Verdicts
+from stateview.serving.answers import Answer, refusal
+from stateview.serving.evaluator import evaluate
+from stateview.workspace.doubts import after_flagged_write, with_doubts
+from stateview.workspace.learned import Learned
+from stateview.workspace.live_states import LiveStates, SandboxError
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    """What an outside client did. The call's secrets are masked."""
+
+    call: Call
+    answer: Answer
+    sandbox: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Served:
+    """Replaced as one, so that no call meets a new model with an old state."""
+
+    learned: Learned
+    verdicts: Verdicts
+    states: LiveStates
+
+    def evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
+        masked = as_recorded(call, self.learned.model.capture)
+        answer, after = evaluate(self.learned.model, state, masked)
+        if after is not state:
+            after = after_flagged_write(after, answer, self.verdicts)
+        return with_doubts(answer, masked, self.learned, self.verdicts), after
+
+
+class StandIn:
+    """Safe to use from several threads: writes take turns, and reads never wait."""
+
+    def __init__(self, learned: Learned, verdicts: Verdicts) -> None:
+        self.revision = 0
+        """Rises whenever the model or the shared state changes."""
+        self._basis = _Served(learned, verdicts, LiveStates(learned.model.initial))
+        self._writing = Lock()
+        self._listeners: list[Callable[[Activity], None]] = []
+
+    @property
+    def model(self) -> Model:
+        return self._basis.learned.model
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return self._basis.verdicts
+
+    @property
+    def state(self) -> State:
+        return self._basis.states.shared
+
+    @property
+    def has_writes(self) -> bool:
+        """Whether extracting again would lose something, here or in a sandbox."""
+        return self._basis.states.changed
+
+    def fork(self) -> StandIn:
+        """The same model and flags, on an initial state of its own."""
+        basis = self._basis
+        return StandIn(basis.learned, basis.verdicts)
+
+    def is_write(self, call: Call) -> bool:
+        model = self.model
+        match = model.manifest.route(call)
+        return match.tool.name in model.writes if match else call.method not in ("GET", "HEAD", "OPTIONS", "TRACE")
+
+    def preview(self, call: Call) -> Answer:
+        """What `call` would answer. Nothing changes, even for a write."""
+        basis = self._basis
+        return basis.evaluate(basis.states.shared, call)[0]
+
+    def evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
+        """Answers on a state that the caller keeps, with the same doubts as `call`."""
+        return self._basis.evaluate(state, call)
+
+    def call(self, call: Call, *, sandbox: str | None = None, outside: bool = False) -> Answer:
+        """A call from `outside` is told to the listeners, and is never undone."""
+        try:
+            answer = self._answer(call, sandbox, outside)
+        except SandboxError as error:
+            answer = refusal(error.reason, str(error))
+        if outside:
+            self._tell(Activity(mask_call(call, self.model.capture), answer, sandbox))
+        return answer
+
+    def undo(self) -> str:
+        """Takes back the last write, reset or load, and says which. Raises InputError, which says why not."""
+        with self._writing:
+            label = self._basis.states.undo()
+            self.revision += 1
+        return f"Undid {label}."
+
+    def reset(self, sandbox: str | None = None, *, outside: bool = False) -> None:
+        with self._writing:
+            self._put(self._basis.states.initial, sandbox, "the reset", outside)
+        if outside:
+            self._tell(Activity(Call("POST", "/_stateview/reset"), Answer(200, view="reset"), sandbox))
+
+    def dump_state(self, sandbox: str | None = None) -> bytes:
+        from stateview.review.formats.state import encode_state
+
+        basis = self._basis
+        return encode_state(basis.states.get(sandbox), basis.learned.model)
+
+    def load_state(self, data: bytes, sandbox: str | None = None, *, outside: bool = False) -> None:
+        """Loads a state document whole, or raises InputError and changes nothing."""
+        from stateview.review.formats.state import decode_state
+
+        with self._writing:
+            self._put(decode_state(data, self.model), sandbox, "the loading of a state", outside)
+        if outside:
+            self._tell(Activity(Call("PUT", "/_stateview/state"), Answer(200, view="load"), sandbox))
+
+    def start_from(self, data: bytes) -> None:
+        """Makes a state document the starting point: of the shared state, of every sandbox and of a reset."""
+        from stateview.review.formats.state import decode_state
+
+        with self._writing:
+            self._basis = replace(self._basis, states=LiveStates(decode_state(data, self.model)))
+            self.revision += 1
+
+    def listen(self, listener: Callable[[Activity], None]) -> Callable[[], None]:
+        """The listener runs on the caller's thread, with no lock held. Returns what stops it."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    @property
+    def _learned(self) -> Learned:
+        return self._basis.learned
+
+    def _adopt(self, learned: Learned, verdicts: Verdicts) -> None:
+        """A new model starts from its own initial state."""
+        with self._writing:
+            if learned is self._basis.learned:
+                self._basis = replace(self._basis, verdicts=verdicts)
+            else:
+                self._basis = _Served(learned, verdicts, LiveStates(learned.model.initial))
+                self.revision += 1
+
+    def _answer(self, call: Call, sandbox: str | None, outside: bool) -> Answer:
+        if not self.is_write(call):
+            basis = self._basis
+            return basis.evaluate(basis.states.get(sandbox), call)[0]
+        with self._writing:
+            answer, after = self._basis.evaluate(self._basis.states.get(sandbox), call)
+            self._put(after, sandbox, mask_text(f"{call.method} {call.path}", self.model.capture), outside)
+            return answer
+
+    def _put(self, state: State, sandbox: str | None, label: str, outside: bool) -> None:
+        before = self.state
+        self._basis.states.put(state, sandbox, label, outside=outside)
+        self.revision += self.state is not before
+
+    def _tell(self, activity: Activity) -> None:
+        for listener in tuple(self._listeners):
+            listener(activity)

@@ -1,0 +1,105 @@
+import pytest
+
+from stateview.basis.overrides import OverrideKind
+from stateview.review.override_offers import offers_for
+from stateview.review.overrides import overrides_on, takes_effect
+from tests.support.har import Har
+from tests.support.learning import learned
+from tests.support.reviewing import BOOKS, library, library_model
+
+
+def two_origins():
+    har = library()
+    har.get("https://cdn.test/api/fonts", [{"id": 1}])
+    return har
+
+
+def labels(model=None, **selection):
+    return [offer.label for offer in offers_for(model or library_model(), **selection)]
+
+
+def book_type():
+    return library_model().plans["get_books"].route.type_id
+
+
+def test_a_type_is_offered_only_identities_that_tell_its_entities_apart():
+    offered = labels(type_id=book_type())
+    assert "Identify /api/books by title" in offered
+    assert not {
+        "Identify /api/books by genre",
+        "Identify /api/books by id",
+        "Treat id as volatile in /api/books",
+    } & set(offered)
+
+
+def test_the_selected_field_comes_first():
+    assert labels(type_id=book_type(), pointer="/genre")[0] == "Treat genre as volatile in /api/books"
+
+
+def test_a_pointer_into_a_body_gives_a_field_or_an_envelope_member():
+    har = Har()
+    har.get("/api/books", {"meta": {"took": 3}, "results": [{**book, "tags": ["a"]} for book in BOOKS]})
+    model = learned(har)
+    first = {
+        pointer: labels(model, tool="get_books", pointer=pointer)[0]
+        for pointer in ("/results/*/tags/*", "/results/2/year", "/meta/took", "/results/*", "/results")
+    }
+    assert first["/results/*/tags/*"] == "Treat tags as volatile in /api/books"
+    assert first["/results/2/year"] == "Treat year as volatile in /api/books"
+    assert first["/meta/took"] == "Treat the member /meta/took as volatile in GET /api/books"
+    assert "volatile" not in first["/results/*"] + first["/results"]
+
+
+def test_a_parameter_is_offered_roles():
+    offered = labels(tool="get_books", parameter="genre")
+    assert "Clear the role of genre in GET /api/books" in offered
+    assert "Give genre the role search on title in GET /api/books" in offered
+    assert "Give genre the role search on year in GET /api/books" not in offered
+
+
+def test_only_a_write_is_offered_as_harmless_or_read_only():
+    assert labels(tool="post_books")[:2] == ["Treat POST /api/books as harmless", "Treat POST /api/books as read-only"]
+    assert not any("harmless" in label for label in labels(tool="get_books"))
+
+
+def test_a_record_is_offered_its_segments_and_prefixes_but_not_the_whole_api():
+    offered = labels(ordinal=7)
+    assert offered[0] == "Leave out #7 (GET /api/books/2)"
+    assert {"Make 2 a literal in /api/books/2", "Put /api/books out of scope"} <= set(offered)
+    assert "Put /api out of scope" not in offered
+
+
+def test_an_excluded_route_is_offered_its_origin():
+    model = learned(two_origins())
+    assert labels(model, exclusion=model.manifest.excluded[0]) == ["Use https://cdn.test as the origin"]
+
+
+@pytest.mark.parametrize("kind", OverrideKind)
+def test_every_kind_is_offered_takes_effect_and_is_not_offered_twice(kind):
+    model = learned(two_origins())
+    selections = [{"type_id": book_type()}, {"tool": "get_books", "parameter": "genre"}]
+    selections += [{"ordinal": ordinal} for ordinal in (7, 12, 14)]
+    selection, override = next(
+        (selection, offer.override)
+        for selection in selections
+        for offer in offers_for(model, **selection)
+        if offer.override.kind is kind
+    )
+    after = learned(two_origins(), overrides=[override])
+    assert takes_effect(override, after)
+    assert not takes_effect(override, learned_elsewhere())
+    if "type_id" not in selection and kind is not OverrideKind.ORIGIN:
+        assert override not in [offer.override for offer in offers_for(after, **selection)]
+
+
+def learned_elsewhere():
+    har = Har("https://other.test")
+    har.get("/api/films", [{"id": 1}])
+    return learned(har)
+
+
+def test_an_override_of_a_type_bears_on_all_of_its_tools():
+    model = library_model()
+    override = offers_for(model, type_id=book_type(), pointer="/genre")[0].override
+    bearing = [tool for tool in model.plans if overrides_on(model, [override], tool)]
+    assert bearing == ["get_books", "get_books_by_id"]
