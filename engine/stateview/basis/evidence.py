@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 from dataclasses import dataclass
 from typing import Final
 
@@ -19,7 +20,39 @@ class Evidence:
     pointer: Pointer | None = None
 
 
+class DoubtCode(enum.StrEnum):
+    """The values are published, in answers and in saved states."""
+
+    RIVAL = "rival"
+    BORROWED_CONVENTION = "borrowed-convention"
+    UNKNOWN_PARAMETER = "unknown-parameter"
+    UNSEEN_VALUE = "unseen-value"
+    INCOMPLETE_STATE = "incomplete-state"
+    UNEXPLAINED_LINE = "unexplained-line"
+    SEARCH_EXHAUSTED = "search-exhausted"
+    UNEXPLAINED_RESPONSE = "unexplained-response"
+    MISSING_FIELD = "missing-field"
+    OTHER_VIEW = "other-view"
+    VARIANT = "variant"
+    VOLATILE = "volatile"
+    FAILED_CHECK = "failed-check"
+    SELF_TEST = "self-test"
+    OTHER_REQUEST = "other-request"
+    OUTDATED = "outdated"
+    BODY_NOT_KEPT = "body-not-kept"
+    UNMODELLED_EFFECT = "unmodelled-effect"
+    UNKNOWN_PLACE = "unknown-place"
+    FLAGGED = "flagged"
+
+    @classmethod
+    def _missing_(cls, value: object) -> DoubtCode:
+        """A state that was edited by hand may hold a code of its own."""
+        code = str.__new__(cls, value)
+        code._name_ = code._value_ = str(value)
+        return code
+
+
 @dataclass(frozen=True, slots=True)
 class Doubt:
-    code: str
+    code: DoubtCode
     message: str

@@ -9,7 +9,6 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.basis.profile import Tier
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Row
 from stateview.learning.field_rules.sentences import describe
 from stateview.learning.field_rules.solver import as_rules, solve
@@ -19,7 +18,6 @@ from stateview.model.formulas import Constant
 from stateview.model.model import Model
 from stateview.model.plans import Derivation, Plan
 from stateview.serving.expressions.scope import Scope
-from stateview.serving.rules import Rule
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
 from stateview.values.pointers import dotted, split
@@ -35,8 +33,8 @@ def learn_derivations(model: Model, structure: Structure, context: Context) -> M
     views = [plan for plan in model.plans.values() if plan.route and plan.shape != "recorded"]
     plans = dict(model.plans)
     for plan in context.progress.each("Comparing views", views):
-        for rule in model.profile.pick(_RULES):
-            plans[plan.tool] = rule.apply(model, structure, plan, views)
+        if model.profile.guesses:
+            plans[plan.tool] = _derived(model, structure, plan, views)
     return replace(model, plans=plans)
 
 
@@ -89,6 +87,3 @@ def _holds_for_others(finding: FieldSolution) -> bool:
     """`notes: []` in three items says nothing of a fourth. A link to the collection does."""
     constant = isinstance(finding.otherwise, Constant)
     return not constant or (split(finding.pointer)[0].startswith(_ABOUT_THE_VIEW) and finding.pointer.count("/") > 1)
-
-
-_RULES: Final = (Rule(Tier.EXTENDED, _derived),)

@@ -8,7 +8,6 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.limits import Budget
-from stateview.basis.profile import Tier
 from stateview.capture.records import Capture
 from stateview.learning.driver import learn
 from stateview.learning.plans.answer_comparison import differences, sort_out
@@ -19,7 +18,6 @@ from stateview.model.timeline import Part
 from stateview.serving.evaluator import evaluate
 from stateview.serving.nearest_call import named_values
 from stateview.serving.queries.vocabulary import hints_at_paging
-from stateview.serving.rules import Rule, first_result
 
 _MOST_HIDDEN: Final = 24
 _ROUNDS: Final = 4
@@ -34,7 +32,7 @@ def self_test(model: Model, tool: str, context: Context) -> SelfTest | None:
     plan = model.plans.get(tool)
     if plan is None or plan.route is None or plan.shape == "recorded":
         return None
-    return first_result(model.profile, _TESTS, model, plan, context)
+    return _hide_and_predict(model, plan, context) if model.profile.guesses else None
 
 
 def _hide_and_predict(model: Model, plan: Plan, context: Context) -> SelfTest | None:
@@ -114,6 +112,3 @@ def _spare_lines(plan: Plan) -> list[Line]:
 
 def _conditions(line: Line) -> int:
     return sum(not hints_at_paging(name) for name, _ in named_values(line.record.call))
-
-
-_TESTS: Final = (Rule(Tier.EXTENDED, _hide_and_predict),)

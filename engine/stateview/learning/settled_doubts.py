@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from stateview.basis.context import Context
+from stateview.basis.evidence import DoubtCode
 from stateview.basis.limits import Budget
 from stateview.learning.driver import learn
 from stateview.model.model import Model
@@ -69,7 +70,7 @@ def _parameters(before: Model, old: Plan, after: Model, new: Plan) -> Iterator[t
         role = _roles(new)[name]
         calls = [after.capture.records[ordinal].call for ordinal in role.evidence.ordinals[:1]]
         doubts = [doubt for call in calls for doubt in evaluate(before, before.initial, call)[0].doubts]
-        borrowed = any(doubt.code == "borrowed-convention" for doubt in doubts)
+        borrowed = any(doubt.code == DoubtCode.BORROWED_CONVENTION for doubt in doubts)
         yield "borrowed-convention" if borrowed else "unknown-parameter", f"{name} now has the role {role.role}."
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, Final
 
+from stateview.basis.evidence import Doubt
 from stateview.values.exact import Json, JsonObject
 
 _NOTHING: Final[Mapping[str, Any]] = MappingProxyType({})
@@ -84,8 +85,8 @@ class State:
     """How many writes were applied. It moves the clock and seeds generated values."""
     sequences: Mapping[str, int] = field(default_factory=dict)
     """The last number that each sequence gave out."""
-    doubts: Mapping[str, tuple[tuple[str, str], ...]] = field(default_factory=dict)
-    """By type id, the code and message of each doubt that a write left on later reads."""
+    doubts: Mapping[str, tuple[Doubt, ...]] = field(default_factory=dict)
+    """By type id, the doubts that writes left on later reads."""
 
     def entities(self, type_id: str | None = None) -> Iterator[Entity]:
         for collection in self.collections.values():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Final, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from stateview.basis.evidence import Doubt, Evidence
 from stateview.model.formulas import FieldRule
@@ -15,8 +15,6 @@ from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
 
 Effect: TypeAlias = Literal["create", "update", "delete", "document", "none"]
-UNKNOWN_PLACE: Final = "unknown-place"
-"""The code of a doubt about where a written entity stands. It bears on lists alone."""
 
 
 @dataclass(frozen=True, slots=True)

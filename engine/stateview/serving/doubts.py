@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from stateview.basis.calls import Call
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
@@ -67,40 +67,42 @@ def with_doubts(model: Model, plan: Plan, match: Match, state: State, answer: An
 def _another_request(case: _Answered) -> list[Doubt]:
     if case.answer.exact_match:
         return []
-    return [Doubt("other-request", f"This is the answer to another call, #{case.answer.record_ordinal}.")]
+    return [Doubt(DoubtCode.OTHER_REQUEST, f"This is the answer to another call, #{case.answer.record_ordinal}.")]
 
 
 def _body_not_kept(case: _Answered) -> list[Doubt]:
     body = case.model.capture.records[case.answer.record_ordinal or 0].response
     if body.usable or not (body.problem or (body.size and body.text is None)):
         return []
-    return [Doubt("body-not-kept", "The recorded body was not usable JSON, so it may be missing here or cut short.")]
+    return [
+        Doubt(DoubtCode.BODY_NOT_KEPT, "The recorded body was not usable JSON, so it may be missing here or cut short.")
+    ]
 
 
 def _outdated_replay(case: _Answered) -> list[Doubt]:
     if not case.entities_changed():
         return []
-    return [Doubt("outdated", "This recording does not show the writes that were served since.")]
+    return [Doubt(DoubtCode.OUTDATED, "This recording does not show the writes that were served since.")]
 
 
 def _left_by_writes(case: _Answered) -> list[Doubt]:
     plans = [case.plan, *(case.model.plans[count.tool] for count in case.plan.counts)]
     subjects = [plan.route.type_id if plan.route else plan.tool for plan in plans]
-    return [Doubt(*left) for subject in subjects for left in case.state.doubts.get(subject, ())]
+    return [left for subject in subjects for left in case.state.doubts.get(subject, ())]
 
 
 def _outdated_members(case: _Answered) -> list[Doubt]:
     if case.answer.membership != "recorded" or not case.entities_changed():
         return []
     message = "No query explains this call, so it lists its recorded members and none that a write brought in."
-    return [Doubt("outdated", message)]
+    return [Doubt(DoubtCode.OUTDATED, message)]
 
 
 def _borrowed_envelope(case: _Answered) -> list[Doubt]:
     """`?pick=mine&fields=id` lists the members of `?pick=mine`, whose links do not name `fields`."""
     if case.answer.membership != "recorded" or case.answer.exact_match:
         return []
-    return [Doubt("other-request", f"The members and envelope are those of #{case.answer.record_ordinal}.")]
+    return [Doubt(DoubtCode.OTHER_REQUEST, f"The members and envelope are those of #{case.answer.record_ordinal}.")]
 
 
 def _outdated_document(case: _Answered) -> list[Doubt]:
@@ -108,7 +110,7 @@ def _outdated_document(case: _Answered) -> list[Doubt]:
         return []
     if not case.entities_changed():
         return []
-    return [Doubt("outdated", "This document may depend on entities that served writes have changed.")]
+    return [Doubt(DoubtCode.OUTDATED, "This document may depend on entities that served writes have changed.")]
 
 
 def _absent_from_a_part(case: _Answered) -> list[Doubt]:
@@ -120,7 +122,7 @@ def _absent_from_a_part(case: _Answered) -> list[Doubt]:
     if (collection and collection.complete) or find(route, case.match, case.model.initial):
         return []
     message = "The capture did not list this whole collection, so the application may hold such an entity."
-    return [Doubt("incomplete-state", message)]
+    return [Doubt(DoubtCode.INCOMPLETE_STATE, message)]
 
 
 def _unknown_parameter(case: _Answered) -> list[Doubt]:
@@ -131,7 +133,9 @@ def _unknown_parameter(case: _Answered) -> list[Doubt]:
     unknown = [name for name, _ in named_values(case.plain) if name not in known]
     if not unknown:
         return []
-    return [Doubt("unknown-parameter", f"No recording shows what {', '.join(unknown)} does here, so it is ignored.")]
+    return [
+        Doubt(DoubtCode.UNKNOWN_PARAMETER, f"No recording shows what {', '.join(unknown)} does here, so it is ignored.")
+    ]
 
 
 def _unshaped_variant(case: _Answered) -> list[Doubt]:
@@ -142,7 +146,9 @@ def _unshaped_variant(case: _Answered) -> list[Doubt]:
     unexplained = [key for key in keys if key.removeprefix(LEFT_OUT) not in shaping]
     if not unexplained:
         return []
-    return [Doubt("variant", f"Recordings with {unexplained[0]} show the entities in a form that no rule explains.")]
+    return [
+        Doubt(DoubtCode.VARIANT, f"Recordings with {unexplained[0]} show the entities in a form that no rule explains.")
+    ]
 
 
 def _other_view(case: _Answered) -> list[Doubt]:
@@ -154,7 +160,7 @@ def _other_view(case: _Answered) -> list[Doubt]:
         derived = derivations_for(case.model, case.plan, entity)
         if fields := ", ".join(name for name in case.plan.divergent_fields if name not in derived):
             message = f"Tools differ in how they show {fields}, and this one never showed {entity.id}."
-            return [Doubt("other-view", message)]
+            return [Doubt(DoubtCode.OTHER_VIEW, message)]
     return []
 
 
@@ -166,14 +172,14 @@ def _odd_identity(case: _Answered) -> list[Doubt]:
     recorded = (case.model.manifest.matches[ordinal].path_values[name] for ordinal in case.match.tool.ordinals)
     if not case.match.path_values[name].isalpha() or not all(map(str.isdigit, recorded)):
         return []
-    return [Doubt("unknown-parameter", "Every recorded id is a number, so this may be another route.")]
+    return [Doubt(DoubtCode.UNKNOWN_PARAMETER, "Every recorded id is a number, so this may be another route.")]
 
 
 def _volatile_values(case: _Answered) -> list[Doubt]:
     if not (case.plan.volatile_fields and case.entities):
         return []
     fields = ", ".join(map(dotted, case.plan.volatile_fields))
-    return [Doubt("volatile", f"The application changes {fields} by itself. This is the last value recorded.")]
+    return [Doubt(DoubtCode.VOLATILE, f"The application changes {fields} by itself. This is the last value recorded.")]
 
 
 def _failed_checks(case: _Answered) -> list[Doubt]:
@@ -182,7 +188,9 @@ def _failed_checks(case: _Answered) -> list[Doubt]:
     odd = [ordinal for ordinal, reason in case.plan.replayed.items() if reason.code not in ("projection", "variant")]
     if not odd:
         return []
-    return [Doubt("failed-check", f"The plan does not reproduce {counted(len(odd), 'line')}, such as #{odd[0]}.")]
+    return [
+        Doubt(DoubtCode.FAILED_CHECK, f"The plan does not reproduce {counted(len(odd), 'line')}, such as #{odd[0]}.")
+    ]
 
 
 _BY_SOURCE: Final = {

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Final
 
 from stateview.basis.calls import Call
 from stateview.basis.faults import describe_fault
-from stateview.basis.profile import Tier
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.reads import answer_head, answer_read, answer_without_doubts
-from stateview.serving.rules import Rule, first_result
 from stateview.serving.writes import apply_write
 
 
@@ -31,16 +28,13 @@ def evaluate(model: Model, state: State, call: Call, *, doubting: bool = True) -
 def _dispatch(model: Model, state: State, call: Call, doubting: bool) -> tuple[Answer, State]:
     match = model.manifest.route(call)
     if match is None:
-        return first_result(model.profile, _UNROUTED, model, state, call) or _no_such_tool(model, call), state
+        # An unrecorded HEAD has the status and headers of the GET on its path.
+        head = answer_head(model, call, state) if call.method == "HEAD" and model.profile.guesses else None
+        return head or _no_such_tool(model, call), state
     plan = model.plans.get(match.tool.name)
     if plan is None:
         return apply_write(model, state, match)
     return (answer_read if doubting else answer_without_doubts)(model, plan, match, state), state
-
-
-def _head_as_get(model: Model, state: State, call: Call) -> Answer | None:
-    """An unrecorded HEAD has the status and headers of the GET on its path."""
-    return answer_head(model, call, state) if call.method == "HEAD" else None
 
 
 def _no_such_tool(model: Model, call: Call) -> Answer:
@@ -48,6 +42,3 @@ def _no_such_tool(model: Model, call: Call) -> Answer:
     others = [method for method in methods if model.manifest.route(replace(call, method=method))]
     hint = f"That path was recorded with {', '.join(others)}." if others else "Record a call to it first."
     return refusal("no-such-tool", f"No recorded tool fits {call.method} {call.path}. {hint}")
-
-
-_UNROUTED: Final = (Rule(Tier.EXTENDED, _head_as_get),)

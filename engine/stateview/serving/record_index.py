@@ -6,14 +6,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Final
 
-from stateview.basis.profile import Tier
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.plans import Line, Plan
 from stateview.model.timeline import Part
 from stateview.serving.nearest_call import Ranking, named_values, path_values, query_values, sent_names, sent_values
-from stateview.serving.rules import Rule, chosen
 
 # These tell of the session or the moment, not of what was asked.
 _MISHAPS: Final = frozenset({401, 408, 429, 500, 502, 503, 504})
@@ -49,7 +47,8 @@ class Recordings:
     @cached_property
     def replays(self) -> Sequence[Ranking[Record]]:
         """To be asked in turn: all but the last for the same request line, the last for the nearest."""
-        return chosen(self._model.profile, _REPLAY_ORDERS)(self)
+        rank = _best_of_the_closest if self._model.profile.guesses else _earliest_of_the_closest
+        return rank(self)
 
     @cached_property
     def rejections(self) -> Ranking[Record]:
@@ -112,7 +111,8 @@ class Recordings:
         )
 
     def _ranked(self, lines: Sequence[Line]) -> Ranking[Line]:
-        return chosen(self._model.profile, _LINE_ORDERS)(lines)
+        order = _plainest_lines_first if self._model.profile.guesses else _lines_as_replay_ranks
+        return order(lines)
 
 
 def _earliest_of_the_closest(recordings: Recordings) -> Sequence[Ranking[Record]]:
@@ -136,7 +136,3 @@ def _plainest_lines_first(lines: Sequence[Line]) -> Ranking[Line]:
     """Which parameters are named decides an envelope's form more than their values do."""
     ordered = sorted(lines, key=lambda line: (line.shaped, len(named_values(line.match.call)), line.record.ordinal))
     return Ranking([(line.match, line) for line in ordered], (path_values, sent_names, sent_values))
-
-
-_REPLAY_ORDERS: Final = (Rule(Tier.STRICT, _earliest_of_the_closest), Rule(Tier.EXTENDED, _best_of_the_closest))
-_LINE_ORDERS: Final = (Rule(Tier.STRICT, _lines_as_replay_ranks), Rule(Tier.EXTENDED, _plainest_lines_first))

@@ -6,17 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import repeat
 from operator import ge
-from typing import Final
 
-from stateview.basis.evidence import Doubt
-from stateview.basis.profile import Tier
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
 from stateview.model.plans import Derivation, Plan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.expressions.computing import apply_rules
 from stateview.serving.expressions.scope import Refused, Scope
-from stateview.serving.rules import Rule, chosen
 from stateview.values.clocks import Spelling, read_clock, spell
 from stateview.values.equality import same
 from stateview.values.exact import Json, JsonObject
@@ -54,7 +51,8 @@ def render_all(model: Model, plan: Plan, entities: Sequence[Entity], state: Stat
     required = frozenset(plan.required_fields)
     if all(map(ge, map(dict.keys, items), repeat(required))):
         return items, doubts
-    filled = chosen(model.profile, _WHEN_LACKING)(plan, entities, items)
+    complete = _fill_in if model.profile.guesses else _refuse
+    filled = complete(plan, entities, items)
     return filled if isinstance(filled, Answer) else (filled[0], (*doubts, *filled[1]))
 
 
@@ -82,7 +80,9 @@ def _derived(model: Model, plan: Plan, entity: Entity, item: JsonObject, state: 
 
 def _guessed_view(names: set[str]) -> Doubt:
     fields = ", ".join(sorted(names))
-    return Doubt("other-view", f"This tool never showed the entity, so {fields} is made as for those that it did.")
+    return Doubt(
+        DoubtCode.OTHER_VIEW, f"This tool never showed the entity, so {fields} is made as for those that it did."
+    )
 
 
 def _respell(value: Json, spelling: Spelling) -> Json:
@@ -119,7 +119,4 @@ def _fill_in(plan: Plan, entities: Sequence[Entity], items: list[JsonObject]) ->
     lack = _first_lack(
         [name for name in plan.required_fields if not (name in fillers and fillers[name].firm)], entities, items
     )
-    return filled, (Doubt("missing-field", f"{lack} Each has its usual value or is left out."),) if lack else ()
-
-
-_WHEN_LACKING: Final = (Rule(Tier.STRICT, _refuse), Rule(Tier.EXTENDED, _fill_in))
+    return filled, (Doubt(DoubtCode.MISSING_FIELD, f"{lack} Each has its usual value or is left out."),) if lack else ()

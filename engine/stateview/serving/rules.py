@@ -26,8 +26,3 @@ def first_result(
         if rule.tier in profile.tiers and (result := rule.apply(*args, **kwargs)) is not None:
             return result
     return None
-
-
-def chosen(profile: Profile, catalogue: Iterable[Rule[Given, Result]]) -> Callable[Given, Result]:
-    """The profile's one way of doing a thing."""
-    return profile.pick(catalogue)[0].apply

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Final
 
 from stateview.basis.calls import Call
-from stateview.basis.evidence import Doubt
-from stateview.basis.profile import Tier
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.state import State
 from stateview.review.subjects import Address
 from stateview.review.verdicts import Verdicts
@@ -26,12 +24,6 @@ class Exchange:
     answer: Answer
 
 
-@dataclass(frozen=True, slots=True)
-class DoubtRule:
-    tier: Tier
-    find: Callable[[Exchange], Iterator[Doubt]]
-
-
 def _flagged(exchange: Exchange) -> Iterator[Doubt]:
     """The answer uses a plan, type, role or write that the analyst flagged. A role that the call omits is not used."""
     verdicts = exchange.verdicts
@@ -39,7 +31,7 @@ def _flagged(exchange: Exchange) -> Iterator[Doubt]:
         if subject := verdicts.flagged.get(address):
             comment = verdicts.standing(subject).comment
             message = f"The {subject.kind} {subject.label} was flagged in the review"
-            yield Doubt("flagged", f"{message}: {comment}" if comment else f"{message}.")
+            yield Doubt(DoubtCode.FLAGGED, f"{message}: {comment}" if comment else f"{message}.")
 
 
 def _used(exchange: Exchange) -> Iterator[Address]:
@@ -63,18 +55,16 @@ def _failed_self_test(exchange: Exchange) -> Iterator[Doubt]:
     if result and result.failed:
         hidden = len(result.predicted) + len(result.missed)
         yield Doubt(
-            "self-test", f"In its self-test this tool predicted {len(result.predicted)} of {hidden} hidden lines."
+            DoubtCode.SELF_TEST,
+            f"In its self-test this tool predicted {len(result.predicted)} of {hidden} hidden lines.",
         )
-
-
-DOUBT_RULES: Final = (DoubtRule(Tier.CORE, _flagged), DoubtRule(Tier.EXTENDED, _failed_self_test))
 
 
 def with_doubts(answer: Answer, call: Call, learned: Learned, verdicts: Verdicts) -> Answer:
     if answer.tool is None or answer.source == "none":
         return answer
     exchange = Exchange(learned, verdicts, call, answer.tool, answer)
-    found = [doubt for rule in learned.model.profile.pick(DOUBT_RULES) for doubt in rule.find(exchange)]
+    found = [*_flagged(exchange), *_failed_self_test(exchange)]
     return replace(answer, doubts=tuple(dict.fromkeys((*answer.doubts, *found)))) if found else answer
 
 
@@ -83,7 +73,7 @@ def after_flagged_write(state: State, answer: Answer, verdicts: Verdicts) -> Sta
     subject = verdicts.flagged.get(("write", answer.tool or "", ""))
     if subject is None:
         return state
-    doubt = "flagged", f"The write {subject.label}, which was flagged in the review, changed this type."
+    doubt = Doubt(DoubtCode.FLAGGED, f"The write {subject.label}, which was flagged in the review, changed this type.")
     touched = {
         change.type_id: tuple(dict.fromkeys((*state.doubts.get(change.type_id, ()), doubt)))
         for change in answer.changes

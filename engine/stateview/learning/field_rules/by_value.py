@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Final
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.generated import is_now, stamp_like
 from stateview.learning.field_rules.name_hints import likeness
@@ -68,7 +68,7 @@ def _applied(question: Question, formula: Formula) -> Formula:
 
 def _doubt(question: Question, choice: Choice) -> Doubt:
     source = dotted(choice.reads("own", "path", "item", "before", "body", "side_entity")[0].pointer)
-    return Doubt("rival", f"Few recordings show that {dotted(question.pointer)} follows from {source}.")
+    return Doubt(DoubtCode.RIVAL, f"Few recordings show that {dotted(question.pointer)} follows from {source}.")
 
 
 def _supported(question: Question) -> Iterator[Choice]:

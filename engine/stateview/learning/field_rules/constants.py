@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.shapes import distinct, is_empty
 from stateview.model.formulas import Combined, Composed, Constant, Doubted, Drop, Formatted, Formula, Read, Rivalled
@@ -32,7 +32,7 @@ def toggles(question: Question) -> Iterator[Formula]:
         yield flipped
     elif any(word in question.example_set.verb.lower() for word in ("toggle", "flip", "switch")):
         message = f"No recording shows whether {dotted(question.pointer)} is toggled or always set."
-        yield Rivalled(flipped, constant, Doubt("rival", message))
+        yield Rivalled(flipped, constant, Doubt(DoubtCode.RIVAL, message))
 
 
 def suffixes(question: Question) -> Iterator[Formula]:
@@ -71,7 +71,9 @@ def lone_constants(question: Question) -> Iterator[Formula]:
 
 
 def unexplained(question: Question) -> Doubt:
-    return Doubt("unexplained-response", f"No rule explains what this write puts in {dotted(question.pointer)}.")
+    return Doubt(
+        DoubtCode.UNEXPLAINED_RESPONSE, f"No rule explains what this write puts in {dotted(question.pointer)}."
+    )
 
 
 def _as_recorded(question: Question) -> Formula:

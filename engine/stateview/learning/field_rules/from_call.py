@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Final, TypeAlias
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules import format_candidates, from_relations
 from stateview.learning.field_rules.examples import ExampleSet, Question, Row
@@ -46,7 +46,7 @@ class Form:
 
 
 def _rival(question: Question, clause: str) -> Doubt:
-    return Doubt("rival", f"No recording shows whether {dotted(question.pointer)} {clause}.")
+    return Doubt(DoubtCode.RIVAL, f"No recording shows whether {dotted(question.pointer)} {clause}.")
 
 
 def _as_sent(offer: SentValue) -> Iterator[Formula]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import Final
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules import format_candidates, from_relations
 from stateview.learning.field_rules.examples import Propose, Question, Row
 from stateview.learning.field_rules.name_hints import likeness, names_an_identity
@@ -81,10 +81,10 @@ def _beside_a_constant(question: Question, formula: Formula, several: bool) -> I
     want = question.wants[0]
     if not several and sum(same(want, held) for held in question.held) > 1:
         message = f"No recording shows whether {dotted(question.pointer)} follows from other fields or is a default."
-        formula = Rivalled(Constant(want), formula, Doubt("rival", message))
+        formula = Rivalled(Constant(want), formula, Doubt(DoubtCode.RIVAL, message))
     elif question.example_set.mode == "create" and _seldom_holds(question, formula):
         message = f"The rule for {dotted(question.pointer)} fits the recorded writes, but few of the initial entities."
-        formula = Doubted(formula, Doubt("unexplained-response", message))
+        formula = Doubted(formula, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
     if question.example_set.mode == "update" and formula.reads("own"):
         yield OnChange(formula)
     yield formula

@@ -10,7 +10,7 @@ from itertools import pairwise
 from os.path import commonprefix
 from typing import Final
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.name_hints import names_a_modification, names_an_identity
 from stateview.learning.field_rules.shapes import distinct
@@ -191,7 +191,11 @@ def tokens(question: Question) -> Iterator[Formula]:
     ):
         token = replace(token, above=Serial(question.example_set.type_id, question.pointer))
     message = f"The application makes up {dotted(question.pointer)}, perhaps from values that no rule explains."
-    yield token if identifies or _UUID.fullmatch(wants[0]) else Doubted(token, Doubt("unexplained-response", message))
+    yield (
+        token
+        if identifies or _UUID.fullmatch(wants[0])
+        else Doubted(token, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
+    )
 
 
 def _shares_a_start(wants: Sequence[str], held: Sequence[str]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
+from stateview.basis.evidence import DoubtCode
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules.examples import ExampleSet, Question, Row
 from stateview.learning.field_rules.from_call import FORMS, SentValue, Solve
@@ -134,7 +135,9 @@ def _gives(row: Row, formula: Formula, pointer: Pointer) -> bool:
     """It fits, and not merely because a format let the value through or a null stood for itself."""
     if not row.fits(formula, pointer):
         return same(row.compute(formula), None) and resolve(row.want, pointer) is ABSENT
-    return not any(doubt.code in ("unseen-value", "incomplete-state") for doubt in row.scope.trace.doubts)
+    return not any(
+        doubt.code in (DoubtCode.UNSEEN_VALUE, DoubtCode.INCOMPLETE_STATE) for doubt in row.scope.trace.doubts
+    )
 
 
 def _among(row: Row, rows: Sequence[Row]) -> bool:

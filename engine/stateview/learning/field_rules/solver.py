@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from stateview.basis.profile import Tier
 from stateview.learning.field_rules import proposers
 from stateview.learning.field_rules.constants import unexplained
 from stateview.learning.field_rules.examples import ExampleSet, FieldProposer, FieldSolution, Question, Row
@@ -13,7 +12,6 @@ from stateview.learning.field_rules.input_pairing import Inputs
 from stateview.learning.field_rules.shapes import distinct, identity_member, nodes, same_copy
 from stateview.model.formulas import Constant, Doubted, FieldRule, Formula, Place, Read, first_of
 from stateview.serving.expressions.lookups import values_at
-from stateview.serving.rules import Rule, chosen
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, join, resolve, within
@@ -80,7 +78,8 @@ class _Solver:
         for finding in list(self._open):
             if not self._try(finding, proposers.LAST) and (question := self._question(finding)).changed:
                 finding.unexplained = True
-                finding.otherwise = chosen(self._example_set.model.profile, _WHEN_UNEXPLAINED)(question)
+                explain = _best_guess if self._example_set.model.profile.guesses else _no_guess
+                finding.otherwise = explain(question)
                 finding.rules.append("unexplained")
         return self._findings
 
@@ -177,9 +176,8 @@ class _Solver:
         if read is None or self._example_set.mode == "overlay":
             return None
         sending = [row for row in rows if row.compute(read) is not ABSENT]
-        formula = chosen(self._example_set.model.profile, _WHEN_MISFIT)(
-            Question(self._example_set, finding.pointer, sending), read
-        )
+        resolve_misfit = _sent_unless_ignored if self._example_set.model.profile.guesses else _sent_all_the_same
+        formula = resolve_misfit(Question(self._example_set, finding.pointer, sending), read)
         if formula:
             finding.rules.append("sent")
         return formula
@@ -287,7 +285,3 @@ def _best_guess(question: Question) -> Formula | None:
     fallback = Constant(known[-1]) if known else None
     kept = Read("before", question.pointer) if question.example_set.mode == "update" else None
     return Doubted(first_of(Read("sent", question.pointer), kept, fallback), unexplained(question))
-
-
-_WHEN_MISFIT: Final = (Rule(Tier.STRICT, _sent_all_the_same), Rule(Tier.EXTENDED, _sent_unless_ignored))
-_WHEN_UNEXPLAINED: Final = (Rule(Tier.STRICT, _no_guess), Rule(Tier.EXTENDED, _best_guess))

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Final
 
 from stateview.basis.context import Context
-from stateview.basis.profile import Tier
 from stateview.learning.queries.learner import fit_lists
 from stateview.learning.queries.strict_merge import merge_lines
 from stateview.learning.structure import Structure
 from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.model.queries import QueryPlan
-from stateview.serving.rules import Rule, chosen
-
-_LEARNERS: Final = (Rule(Tier.STRICT, merge_lines), Rule(Tier.EXTENDED, fit_lists))
 
 
 def learn_queries(model: Model, structure: Structure, context: Context) -> Model:
     lists = [plan for plan in model.plans.values() if plan.shape == "list" and plan.route]
-    queries = chosen(context.profile, _LEARNERS)(model, lists, structure, context)
+    learn_lists = fit_lists if context.profile.goes_by_values else merge_lines
+    queries = learn_lists(model, lists, structure, context)
     learned = {tool: _with_query(model.plans[tool], query) for tool, query in queries.items()}
     return replace(model, plans={**model.plans, **learned})
 

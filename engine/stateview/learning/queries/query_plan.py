@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Final
 
-from stateview.basis.evidence import Doubt, Evidence
+from stateview.basis.evidence import Doubt, DoubtCode, Evidence
 from stateview.learning.queries.filter_candidates import UNRELATED
 from stateview.learning.queries.hypothesis import AnySlot, Hypothesis
 from stateview.learning.queries.loss import LineHypothesis, Mismatch
@@ -79,7 +79,7 @@ class QueryPlanBuilder:
         for key in self.dropped:
             guess = describe_binding(hypothesis.value(parameter_slot(key)))
             weak_points[parameter_slot(key)] = Doubt(
-                "unknown-parameter", f"{key} has no known role. At a guess, it {guess}."
+                DoubtCode.UNKNOWN_PARAMETER, f"{key} has no known role. At a guess, it {guess}."
             )
         rivals = {
             slot: tuple(Alternative(it, f"{state_choice(slot, it)}.") for it in found)
@@ -199,10 +199,10 @@ def find_weak_points(hypothesis: Hypothesis) -> dict[AnySlot, Doubt]:
             for slot in blamed(hypothesis, sample):
                 subject = slot.name if slot.kind in ("parameter", "value", "word") else f"the {slot.name}"
                 message = f"Record #{sample.ordinal} also depends on {subject}, and its {what} could not be explained."
-                weak_points.setdefault(slot, Doubt("unexplained-line", message))
+                weak_points.setdefault(slot, Doubt(DoubtCode.UNEXPLAINED_LINE, message))
     if hypothesis.exhausted and any(not hypothesis.verdict(it).reproduced for it in hypothesis.samples):
         message = "The search for this list's rules stopped before it had tried every candidate."
-        weak_points[DEFAULT_FILTERS] = Doubt("search-exhausted", message)
+        weak_points[DEFAULT_FILTERS] = Doubt(DoubtCode.SEARCH_EXHAUSTED, message)
     return weak_points
 
 
@@ -235,7 +235,7 @@ def _thin_evidence(hypothesis: Hypothesis) -> Iterator[tuple[AnySlot, Doubt]]:
             ordinary = len(texts - {""}) - aliased
             if (hypothesis.cost(slot) >= UNRELATED and ordinary < 2) or aliased > ordinary:
                 message = f"Too few recorded values show that {state_choice(slot, binding)}; it may be a coincidence."
-                yield slot, Doubt("rival", message)
+                yield slot, Doubt(DoubtCode.RIVAL, message)
 
 
 def exhausted_conditions(hypothesis: Hypothesis) -> dict[str, frozenset[frozenset[Condition]]]:

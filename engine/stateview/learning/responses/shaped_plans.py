@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Final
 
-from stateview.basis.evidence import Evidence
+from stateview.basis.evidence import DoubtCode, Evidence
 from stateview.learning.responses.observations import varied_sample
 from stateview.learning.responses.shaped_readings import ShapedReading, shaped_reading_of
 from stateview.learning.responses.shaping_roles import shaping_request_of
@@ -20,7 +20,7 @@ from stateview.serving.entity_lookup import collection_path
 from stateview.serving.queries.arguments import arguments, name_of
 from stateview.serving.responses.field_selection import ShapingRequest
 from stateview.serving.responses.reads import plain_match
-from stateview.serving.responses.reshaping import UNKNOWN_NAME, Reshaper
+from stateview.serving.responses.reshaping import Reshaper
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
 from stateview.values.pointers import dotted, replaced
@@ -73,7 +73,7 @@ def _reproduces(model: Model, shaper: Shaper, sample: ShapedReading, shaping_req
     reshaper = Reshaper(model, shaper, shaping_request, model.initial)
     items = reshaper.reshaped(sample.plan, sample.entities, sample.wholes)
     reshaper.side_loaded(sample.entities)
-    if any(doubt.code == UNKNOWN_NAME for doubt in reshaper.doubts) and same(items, sample.wholes):
+    if any(doubt.code == DoubtCode.UNKNOWN_PARAMETER for doubt in reshaper.doubts) and same(items, sample.wholes):
         return False
     volatile = sample.plan.volatile_fields
     pairs = zip(items, sample.objects, strict=True)

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.overrides import OverrideKind
-from stateview.basis.profile import Tier
 from stateview.capture.records import Capture
 from stateview.learning.state.bounds import Bound, Cut
 from stateview.learning.state.changes import bound_by_change
@@ -32,11 +30,6 @@ from stateview.manifest.tools import Manifest
 from stateview.model.plans import Reason
 from stateview.model.state import State
 from stateview.model.types import EntityType
-from stateview.serving.rules import Rule
-
-_TYPE_BOUNDS: Final = (Rule(Tier.EXTENDED, with_untouched_reads),)
-_DOCUMENT_BOUNDS: Final = (Rule(Tier.EXTENDED, bound_by_change),)
-_UNRECORDED_COLLECTIONS: Final = (Rule(Tier.EXTENDED, counted_as_empty),)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +103,8 @@ def _extract(found: Discovered, write_facts: _WriteFacts, context: Context) -> E
     bound = write_facts.first_bound(writes)
     bound = bound.tightened(foreign_create_cuts(found, readings, write_facts.named, bound))
     write_reach = WriteReach.of(chronology, writes, write_facts.mentioned).until(bound)
-    for rule in context.profile.pick(_TYPE_BOUNDS):
-        bound = rule.apply(bound, readings, found.routes, write_reach)
+    if context.profile.uses_later_reads:
+        bound = with_untouched_reads(bound, readings, found.routes, write_reach)
     volatile = [
         override
         for override in context.overrides_of(OverrideKind.VOLATILE)
@@ -125,8 +118,8 @@ def _without_entities(
     reads: Reads, reason: Reason | None, write_facts: _WriteFacts, context: Context
 ) -> tuple[Bound, ToolReads]:
     readings, bound = plain_readings(reads), write_facts.first_bound(write_facts.addressing([reads.tool.name]))
-    for rule in context.profile.pick(_DOCUMENT_BOUNDS):
-        bound = rule.apply(bound, readings, write_facts.writes)
+    if context.profile.uses_later_reads:
+        bound = bound_by_change(bound, readings, write_facts.writes)
     initial, later = bound.split(readings)
     return bound, ToolReads(None, tuple(initial), tuple(later), Representations(tuple(initial)), reason)
 
@@ -138,8 +131,8 @@ def _assemble(
     context.progress.report("Finding references")
     types = {own.type.id: own.type for own in extracted}
     collections = {collection.path: collection for own in extracted for collection in own.collections}
-    for rule in context.profile.pick(_UNRECORDED_COLLECTIONS):
-        for empty, evidence in rule.apply(extracted, manifest):
+    if context.profile.goes_by_values:
+        for empty, evidence in counted_as_empty(extracted, manifest):
             collections.update((collection.path, collection) for collection in empty)
             own = types[empty[0].type_id]
             types[own.id] = replace(own, evidence=(*own.evidence, evidence))

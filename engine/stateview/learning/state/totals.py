@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final
 
-from stateview.basis.profile import Profile, Tier
+from stateview.basis.profile import Profile
 from stateview.capture.records import Record
 from stateview.manifest.words import words_in
-from stateview.serving.rules import Rule, chosen
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer, join
 
@@ -48,7 +47,8 @@ class Extent:
 
 def extent(record: Record, pointer: Pointer, profile: Profile) -> Extent:
     """`pointer` is where the list sits in the record's body."""
-    return chosen(profile, _READERS)(record, pointer)
+    read_extent = _from_whole_answer if profile.goes_by_values else _from_envelope
+    return read_extent(record, pointer)
 
 
 def item_totals(body: Json, pointer: Pointer) -> dict[Pointer, int]:
@@ -132,6 +132,3 @@ def _count(value: Json) -> int | None:
 
 def _is_set(value: Json) -> bool:
     return bool(value) and value != -1
-
-
-_READERS: Final = (Rule(Tier.STRICT, _from_envelope), Rule(Tier.EXTENDED, _from_whole_answer))

@@ -20,7 +20,7 @@ from stateview.manifest.tools import WRITE_METHODS, Manifest
 from stateview.manifest.tree import unused
 from stateview.model.plans import Reason
 from stateview.model.types import EntityType, KeyPart, Route
-from stateview.serving.rules import Rule, chosen, first_result
+from stateview.serving.rules import Rule, first_result
 from stateview.values.pointers import dotted
 
 
@@ -54,7 +54,8 @@ def discover(
         override = next((overrides[source.tool.name] for source in group if source.tool.name in overrides), None)
         return identify(IdentityInputs(group, frozenset(written.get(group[0].resource, ()))), context, override)
 
-    return _named(chosen(context.profile, _GATHERINGS)(sources, identity_of)), reasons
+    group = type_grouping.by_evidence if context.profile.goes_by_values else type_grouping.by_template
+    return _named(group(sources, identity_of)), reasons
 
 
 def _moves_about(reads: Reads) -> Reason:
@@ -153,4 +154,3 @@ SOURCE_RULES: Final = (
     Rule(Tier.EXTENDED, list_sources.nested_list),
     Rule(Tier.EXTENDED, list_sources.keyed_map),
 )
-_GATHERINGS: Final = (Rule(Tier.STRICT, type_grouping.by_template), Rule(Tier.EXTENDED, type_grouping.by_evidence))

@@ -14,7 +14,7 @@ from stateview.learning.structure import Reading, Representations
 from stateview.model.types import Route
 from stateview.serving.nearest_call import named_values
 from stateview.serving.queries.vocabulary import hints_at_paging, is_paging, letters, words
-from stateview.serving.rules import Rule, chosen, first_result
+from stateview.serving.rules import Rule, first_result
 from stateview.serving.variants import LEFT_OUT, matching_keys, names_projection, selects_some_fields, value_key
 from stateview.values.exact import Json, JsonObject
 
@@ -114,7 +114,8 @@ def split_representations(
 
 def with_shared_keys(splits: Mapping[str, Representations], context: Context) -> dict[str, Representations]:
     """By tool, for the tools of one type."""
-    return first_result(context.profile, _SHARINGS, splits) or dict(splits)
+    shared = _as_for_the_other_tools(splits) if context.profile.goes_by_values else None
+    return shared or dict(splits)
 
 
 def _as_for_the_other_tools(splits: Mapping[str, Representations]) -> dict[str, Representations] | None:
@@ -133,7 +134,7 @@ def _as_for_the_other_tools(splits: Mapping[str, Representations]) -> dict[str, 
 
 
 def _latest(readings: dict[Hashable, Reading], context: Context) -> dict[Hashable, _LatestLine]:
-    pages = chosen(context.profile, _PAGING_NAMES)
+    pages = hints_at_paging if context.profile.goes_by_values else is_paging
     return {
         name: _LatestLine(reading, tuple(pair for pair in named_values(reading.match.call) if not pages(pair[0])))
         for name, reading in readings.items()
@@ -164,7 +165,7 @@ def _variants(lines: dict[Hashable, _LatestLine], context: Context) -> _LineGrou
             variants[name] = line
         else:
             base.add(line)
-    likeliest = chosen(context.profile, _KEY_CHOICES)
+    likeliest = _reshaping_keys if context.profile.goes_by_values else _all_keys
     keys = {name: likeliest(own) for name, own in _keys(variants, base).items()}
     for name in [name for name in variants if not keys[name] and variants[name].identified]:
         base.add(variants.pop(name))
@@ -274,15 +275,12 @@ def _unlike(one: Json, other: Json, depth: int = 4) -> bool:
     return one is not None and other is not None and dict in (type(one), type(other))
 
 
-_SHARINGS: Final = (Rule(Tier.EXTENDED, _as_for_the_other_tools),)
-_PAGING_NAMES: Final = (Rule(Tier.STRICT, is_paging), Rule(Tier.EXTENDED, hints_at_paging))
 _BASES: Final = (
     Rule(Tier.CORE, _without_parameters),
     Rule(Tier.CORE, _asking_for_every_field),
     Rule(Tier.STRICT, _most_agreed),
     Rule(Tier.EXTENDED, _not_named_as_reshaping),
 )
-_KEY_CHOICES: Final = (Rule(Tier.STRICT, _all_keys), Rule(Tier.EXTENDED, _reshaping_keys))
 _VARIANT_TESTS: Final = (
     Rule(Tier.CORE, _same_entity_other_members),
     Rule(Tier.STRICT, _new_parameter_and_members),

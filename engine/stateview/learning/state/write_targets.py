@@ -8,13 +8,11 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.overrides import OverrideKind
-from stateview.basis.profile import Tier
 from stateview.capture.records import Capture
 from stateview.learning.state.read_tools import overridden
 from stateview.learning.state.resource_paths import Shape, last_noun, resource_of, roots, without_item
 from stateview.learning.state.type_discovery import Discovered
 from stateview.manifest.tools import Manifest, Tool
-from stateview.serving.rules import Rule, chosen
 
 _HOUSEKEEPING: Final = frozenset(
     "login logout logon signin signout session auth authenticate oauth token refresh csrf me my preference pref "  # noqa: SIM905
@@ -48,7 +46,8 @@ def find_targets(
     excused = overridden(manifest, context, OverrideKind.HARMLESS) - reading
     reads = [tool for tool in manifest.tools.values() if tool.name in reading]
     writes = [tool for tool in manifest.tools.values() if tool.name not in reading and tool.name not in excused]
-    found = chosen(context.profile, _TARGET_RULES)(_Tools(manifest, capture, reads, writes, types))
+    find = _by_resource if context.profile.goes_by_values else _by_root
+    found = find(_Tools(manifest, capture, reads, writes, types))
     return replace(found, harmless=found.harmless | excused)
 
 
@@ -122,6 +121,3 @@ def _is_housekeeping(beyond: Shape, on_item: bool) -> bool:
     """`/auth/login` and `/users/me/track` are; `/books/7/report` acts on a book."""
     words = {word for noun in beyond[-3:] if noun for word in (*noun.split("_"), noun.replace("_", ""))}
     return not words.isdisjoint({"preference", "pref", "track"} if on_item else _HOUSEKEEPING)
-
-
-_TARGET_RULES: Final = (Rule(Tier.STRICT, _by_root), Rule(Tier.EXTENDED, _by_resource))

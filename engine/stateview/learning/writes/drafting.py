@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Final
 
 from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import OverrideKind
-from stateview.basis.profile import Tier
 from stateview.basis.progress import Progress
 from stateview.capture.records import Body
 from stateview.learning.writes.events import Event, History
@@ -23,7 +21,6 @@ from stateview.model.links import Link
 from stateview.model.model import Model
 from stateview.model.plans import Reason
 from stateview.model.writes import Effect, Target, WritePlan
-from stateview.serving.rules import Rule, chosen, first_result
 from stateview.serving.writes.call_checks import member_names
 from stateview.values.pointers import dotted
 
@@ -67,7 +64,7 @@ def _draft(
     return replace(
         plan,
         effect=_effect(target, learned_operations),
-        reason=first_result(model.profile, _OBJECTIONS, learned_operations),
+        reason=None if model.profile.guesses else _unexplained_change(learned_operations),
         accepted_members=tuple(member_names(target, [one for each in operations for one in each.accepted])),
         evidence=tuple(dict.fromkeys((*plan.evidence, *evidence, *related))),
         operations=operations,
@@ -89,7 +86,7 @@ def _unobservable(history: History, tool: Tool, examples: Sequence[Example]) -> 
     calls = history.writes.get(tool.name, [])
     if not calls:
         return withheld("no-call", tool.ordinals)
-    bodies = chosen(history.model.profile, _NEEDED_BODIES)
+    bodies = _the_request if history.model.profile.guesses else _both_bodies
     if all(any(body.size and not body.usable for body in bodies(call)) for call in calls):
         return withheld("body-unusable", (call.ordinal for call in calls))
     return None if examples else withheld("no-observation", (call.ordinal for call in calls))
@@ -108,7 +105,3 @@ def _unexplained_change(learned_operations: Sequence[LearnedOperation]) -> Reaso
     fields = [dotted(pointer) for learned_operation in learned_operations for pointer in learned_operation.unexplained]
     ordinals = (ordinal for learned_operation in learned_operations for ordinal in learned_operation.operation.ordinals)
     return withheld("unexplained-change", ordinals, ", ".join(fields)) if fields else None
-
-
-_NEEDED_BODIES: Final = (Rule(Tier.STRICT, _both_bodies), Rule(Tier.EXTENDED, _the_request))
-_OBJECTIONS: Final = (Rule(Tier.STRICT, _unexplained_change),)

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Final
 
 from stateview.basis.evidence import Evidence
-from stateview.basis.profile import Tier
 from stateview.learning.plans.missing_answers import missing_ordinal
 from stateview.learning.state.variants import members_of
 from stateview.learning.structure import Structure, ToolReads
 from stateview.model.model import Model
 from stateview.model.plans import Check, Line, Plan
-from stateview.serving.rules import Rule, first_result
 from stateview.values.equality import same
 from stateview.values.pointers import replaced
 
 
 def late_plans(model: Model, structure: Structure) -> dict[str, Plan]:
     waiting = [plan for plan in model.plans.values() if plan.reason and plan.reason.code == "no-init-recording"]
-    found = (first_result(model.profile, _DRAFTS, model, structure.reads[plan.tool]) for plan in waiting)
+    found = (
+        (_from_later_reads(model, structure.reads[plan.tool]) if model.profile.uses_later_reads else None)
+        for plan in waiting
+    )
     return {plan.tool: plan for plan in found if plan}
 
 
@@ -55,6 +55,3 @@ def kept_if_checked(model: Model, before: Model, checks: Mapping[str, Sequence[C
         passes = bool(own) and all(check.passed for check in own)
         plans[tool] = replace(plans[tool], checks=tuple(own)) if passes else before.plans[tool]
     return replace(model, plans=plans)
-
-
-_DRAFTS: Final = (Rule(Tier.EXTENDED, _from_later_reads),)

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from stateview.basis.calls import split_path
 from stateview.basis.errors import InputError
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
 from stateview.model.state import Collection, Document, Entity, State
 from stateview.model.types import EntityType
@@ -99,9 +100,9 @@ def encode_state(state: State, model: Model) -> bytes:
         for one in state.documents.values()
     ]
     doubts = [
-        {"type": templates.get(type_id, type_id), "code": code, "message": message}
+        {"type": templates.get(type_id, type_id), "code": doubt.code, "message": doubt.message}
         for type_id, left in state.doubts.items()
-        for code, message in left
+        for doubt in left
     ]
     counts = {"writes": state.writes, "sequences": dict(state.sequences), "doubts": doubts}
     return dumps({"kind": KIND, "format": FORMAT, **counts, "collections": collections, "documents": documents})
@@ -142,11 +143,11 @@ class _Decoder:
             documents[held.key] = held
         return State(collections, documents, document.writes, document.sequences, self._doubts(document.doubts))
 
-    def _doubts(self, entries: list[LingeringDoubt]) -> Mapping[str, tuple[tuple[str, str], ...]]:
-        doubts: dict[str, list[tuple[str, str]]] = {}
+    def _doubts(self, entries: list[LingeringDoubt]) -> Mapping[str, tuple[Doubt, ...]]:
+        doubts: dict[str, list[Doubt]] = {}
         for entry in entries:
             type_id = self._types[entry.type].id if entry.type in self._types else entry.type
-            doubts.setdefault(type_id, []).append((entry.code, entry.message))
+            doubts.setdefault(type_id, []).append(Doubt(DoubtCode(entry.code), entry.message))
         return {type_id: tuple(left) for type_id, left in doubts.items()}
 
     def _collection(self, entry: CollectionEntry, at: str) -> Collection:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Final
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model import formulas as f
 from stateview.serving.expressions.formats import apply_format, stamp
 from stateview.serving.expressions.generating import next_number, next_token
@@ -67,7 +67,7 @@ def _formatted(formula: f.Formatted, scope: Scope) -> Json:
     formatted = apply_format(formula.format, value, formula.argument)
     if formatted is ABSENT and value is not ABSENT:
         message = f"No recording shows what the application makes of a value such as {as_text(value)[:40]}."
-        scope.trace.doubts.append(Doubt("unseen-value", message))
+        scope.trace.doubts.append(Doubt(DoubtCode.UNSEEN_VALUE, message))
         return value
     return formatted
 
@@ -112,7 +112,9 @@ def _lookup(formula: f.Lookup, scope: Scope) -> Json:
     missing = f"The state holds nothing whose {dotted(formula.key)} is {as_text(value)[:40]}"
     if formula.closed or name is None:
         raise Refused("unknown-reference", f"{missing}, so the write cannot refer to it.")
-    scope.trace.doubts.append(Doubt("incomplete-state", f"{missing}, so what the write copies from it is left out."))
+    scope.trace.doubts.append(
+        Doubt(DoubtCode.INCOMPLETE_STATE, f"{missing}, so what the write copies from it is left out.")
+    )
     return _guess(None if formula.take else replaced({}, formula.key, value), scope)
 
 
@@ -123,7 +125,7 @@ def _choice(formula: f.Choice, scope: Scope) -> Json:
             return compute(case.then, scope)
     if value is not ABSENT:
         message = f"No recording shows what follows from the value {as_text(value)[:40]}."
-        scope.trace.doubts.append(Doubt("unseen-value", message))
+        scope.trace.doubts.append(Doubt(DoubtCode.UNSEEN_VALUE, message))
     return ABSENT
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any, Final
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.bindings import TIES, Choices, Grammar, Slot
 from stateview.model.query_tree import Query
 from stateview.model.state import Collection
@@ -32,7 +32,7 @@ def doubts_about(
     rivals = _rival_doubts(nodes, query, outcome, slot_reader)
     doubts += [doubt for doubt, _ in zip(rivals, range(_MOST_RIVAL_DOUBTS), strict=False)]
     if not _all_recorded(query, grammar, collection):
-        doubts.append(Doubt("incomplete-state", "The application may hold matches that no recording showed."))
+        doubts.append(Doubt(DoubtCode.INCOMPLETE_STATE, "The application may hold matches that no recording showed."))
     return tuple(dict.fromkeys(doubts))
 
 
@@ -55,7 +55,7 @@ def _rival_doubts(
     for slot in slot_reader.used:
         for value, sentence in grammar.rivals.get(slot, ()):
             if answers_otherwise(nodes, query, outcome, grammar, {**grammar.choices, slot: value}, slot_reader.table):
-                yield Doubt("rival", f"The recordings also allow another answer. {sentence}")
+                yield Doubt(DoubtCode.RIVAL, f"The recordings also allow another answer. {sentence}")
                 break
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.bindings import Choices, Grammar, Slot, Value
 from stateview.serving.queries.field_names import Fields
 from stateview.serving.queries.table import Table
@@ -31,7 +31,7 @@ class SlotReader:
         return text in self.grammar.recorded.get(key, ())
 
     def unknown(self, message: str) -> None:
-        self.doubts.append(Doubt("unknown-parameter", message))
+        self.doubts.append(Doubt(DoubtCode.UNKNOWN_PARAMETER, message))
 
     def borrowed(self, message: str) -> None:
-        self.doubts.append(Doubt("borrowed-convention", message))
+        self.doubts.append(Doubt(DoubtCode.BORROWED_CONVENTION, message))

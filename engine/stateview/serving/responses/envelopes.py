@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.capture.records import Record
 from stateview.model.expressions import Expression, Recorded
 from stateview.model.responses import Address, Envelope, EnvelopePart
@@ -44,7 +44,7 @@ def fill(
             parts[slot.address] = value
     if unexplained:
         names = ", ".join(map(label, sorted(unexplained)))
-        doubts.append(Doubt("unexplained-response", f"The recordings do not show how this call sets {names}."))
+        doubts.append(Doubt(DoubtCode.UNEXPLAINED_RESPONSE, f"The recordings do not show how this call sets {names}."))
     built = assemble(parts, shown, split(pointer)[-1] if pointer else "")
     if built.body is ABSENT:
         return Answer(built.status, None, built.headers, doubts=tuple(doubts), encoding="empty")
@@ -53,10 +53,14 @@ def fill(
 
 def _general_doubts(envelope: Envelope, facts: Facts) -> Iterator[Doubt]:
     if envelope.lender:
-        yield Doubt("borrowed-convention", f"No such answer was recorded here; it follows that of {envelope.lender}.")
+        yield Doubt(
+            DoubtCode.BORROWED_CONVENTION, f"No such answer was recorded here; it follows that of {envelope.lender}."
+        )
     for name in envelope.unseen:
         if SITUATIONS[name].of(facts):
-            yield Doubt("unexplained-response", f"No recording shows the answer when {SITUATIONS[name].phrase}.")
+            yield Doubt(
+                DoubtCode.UNEXPLAINED_RESPONSE, f"No recording shows the answer when {SITUATIONS[name].phrase}."
+            )
 
 
 def _slot_doubts(slot: EnvelopePart, value: Json, facts: Facts) -> Iterator[Doubt]:
@@ -64,6 +68,8 @@ def _slot_doubts(slot: EnvelopePart, value: Json, facts: Facts) -> Iterator[Doub
         return not same(evaluate(other, facts), value)
 
     if slot.unaided and differs(slot.unaided):
-        yield Doubt("borrowed-convention", f"The rule for {label(slot.address)} is taken from {slot.lender}.")
+        yield Doubt(DoubtCode.BORROWED_CONVENTION, f"The rule for {label(slot.address)} is taken from {slot.lender}.")
     elif any(map(differs, slot.rivals)):
-        yield Doubt("rival", f"Another rule for {label(slot.address)} fits the recordings and gives another value.")
+        yield Doubt(
+            DoubtCode.RIVAL, f"Another rule for {label(slot.address)} fits the recordings and gives another value."
+        )

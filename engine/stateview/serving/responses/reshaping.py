@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.manifest.words import noun_of
 from stateview.model.model import Model
 from stateview.model.plans import Plan
@@ -17,8 +17,6 @@ from stateview.serving.responses.relations import is_known, keys_of, relatives
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, replaced, resolve, split
 
-UNKNOWN_NAME = "unknown-parameter"
-
 
 class Reshaper:
     """Serves one call. What it had to guess gathers in `doubts`."""
@@ -29,9 +27,9 @@ class Reshaper:
         for parameter in shaping_request.parameters:
             name = parameter.path[-1]
             if parameter.lender:
-                self._doubt("borrowed-convention", f"What {name} does is taken from {parameter.lender}.")
+                self._doubt(DoubtCode.BORROWED_CONVENTION, f"What {name} does is taken from {parameter.lender}.")
             if parameter.flawed:
-                self._doubt("unexplained-response", f"Some recordings that give {name} are not reproduced.")
+                self._doubt(DoubtCode.UNEXPLAINED_RESPONSE, f"Some recordings that give {name} are not reproduced.")
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
@@ -110,21 +108,23 @@ class Reshaper:
             if name == EVERY:
                 starred = [relation for relation in known.values() if relation.starred]
                 if not starred:
-                    self._doubt(UNKNOWN_NAME, "No recording shows which relations a wildcard expands.")
+                    self._doubt(DoubtCode.UNKNOWN_PARAMETER, "No recording shows which relations a wildcard expands.")
                 yield from ((relation.name, relation, inner) for relation in starred if relation.name not in asked)
             elif relation := known.get(noun_of(inner.source or name)):
                 if relation.member is None:
-                    self._doubt("borrowed-convention", f"No recording expands {name}; it follows a reference.")
+                    self._doubt(DoubtCode.BORROWED_CONVENTION, f"No recording expands {name}; it follows a reference.")
                 yield name, relation, inner
             elif name not in shown and join("", name) != self._shaper.container:
-                self._doubt(UNKNOWN_NAME, f"No recording shows what expanding {name} gives, so it is left out.")
+                self._doubt(
+                    DoubtCode.UNKNOWN_PARAMETER, f"No recording shows what expanding {name} gives, so it is left out."
+                )
 
     def _expansion(self, relation: Relation, entity: Entity, field_selection: FieldSelection) -> Json:
         if not is_known(relation, entity):
-            self._doubt("incomplete-state", f"No recording shows the {relation.name} of every entity listed.")
+            self._doubt(DoubtCode.INCOMPLETE_STATE, f"No recording shows the {relation.name} of every entity listed.")
             return resolve(entity.fields, relation.member or "") if relation.copies else ABSENT
         if relation.partial:
-            self._doubt("incomplete-state", f"Recordings show only some members of {relation.name}.")
+            self._doubt(DoubtCode.INCOMPLETE_STATE, f"Recordings show only some members of {relation.name}.")
         if relation.target_type:
             found = [
                 self._copy(one, relation.members, field_selection) for one in relatives(relation, entity, self._state)
@@ -155,7 +155,7 @@ class Reshaper:
         identity = [split(pointer)[0] for pointer in self._model.types[entity.type_id].key]
         with_identity = all(name in field_selection.selected for name in identity)
         if any(name in projection.untested and name not in field_selection.selected for name in identity):
-            self._doubt("rival", "Every recorded selection named the identity, so it may be kept unasked.")
+            self._doubt(DoubtCode.RIVAL, "Every recorded selection named the identity, so it may be kept unasked.")
         result: JsonObject = {}
         for name in (*projection.kept, *(projection.companions if with_identity else ())):
             result |= {name: shown[name]} if name in shown else {}
@@ -165,13 +165,13 @@ class Reshaper:
             if place is not None:
                 result = replaced(result, place, _narrowed(resolve(shown, place), inner))
             elif name not in fields and not inner and not any(group in shown for group in projection.groups):
-                self._doubt(UNKNOWN_NAME, f"No recording shows a field {name}, so it is left out.")
+                self._doubt(DoubtCode.UNKNOWN_PARAMETER, f"No recording shows a field {name}, so it is left out.")
         for member in added:
             if len(names := split(member)) == 1 or names[0] in projection.groups:
                 result = replaced(result, member, resolve(shown, member))
         return {name: result[name] for name in shown if name in result}
 
-    def _doubt(self, code: str, message: str) -> None:
+    def _doubt(self, code: DoubtCode, message: str) -> None:
         self._doubts[Doubt(code, message)] = None
 
 

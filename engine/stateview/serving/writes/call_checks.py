@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.manifest.tools import Match
 from stateview.model.writes import Operation, Target
 from stateview.serving.expressions.scope import Refused
@@ -41,12 +41,12 @@ def admit(target: Target, operation: Operation, match: Match) -> Iterator[Doubt]
         raise Refused("missing-member", f"Every recorded call sent {names}, and none shows what happens without.")
     for pointer, recorded in sorted(operation.unstored.items(), key=lambda pair: pair[0]):
         if (value := resolve(body, pointer)) is not ABSENT and not same(value, recorded):
-            yield Doubt("unseen-value", f"No read shows what the application does with {dotted(pointer)}.")
+            yield Doubt(DoubtCode.UNSEEN_VALUE, f"No read shows what the application does with {dotted(pointer)}.")
     if operation.parameters is not None:
         for name in sorted({name for name, _ in match.call.query} - set(operation.parameters)):
-            yield Doubt("unknown-parameter", f"No recorded call to this tool named {name}, so it was ignored.")
+            yield Doubt(DoubtCode.UNKNOWN_PARAMETER, f"No recorded call to this tool named {name}, so it was ignored.")
         for name, value in sorted(set(operation.switch) - set(match.call.query)):
-            yield Doubt("unknown-parameter", f"The recorded calls named {name}={value}, and this one does not.")
+            yield Doubt(DoubtCode.UNKNOWN_PARAMETER, f"The recorded calls named {name}={value}, and this one does not.")
 
 
 def _check_form(target: Target, operation: Operation, body: Json) -> None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.manifest.tools import Match
 from stateview.model.links import Link
 from stateview.model.model import Model
 from stateview.model.state import Document, Entity, State
 from stateview.model.types import EntityType
-from stateview.model.writes import UNKNOWN_PLACE, Operation, SideEntity, WritePlan
+from stateview.model.writes import Operation, SideEntity, WritePlan
 from stateview.serving.answers import Answer
 from stateview.serving.expressions.computing import apply_rules, write_fields
 from stateview.serving.expressions.scope import RecordedOutcome, Refused, Scope, Trace
@@ -83,7 +83,7 @@ def _inherited_doubts(plan: WritePlan, operation: Operation, state: State) -> li
     """An answer that shows an old entity shows what earlier writes guessed of it."""
     shows_old = operation.kind != "create" and operation.reply.pointer is not None
     left = state.doubts.get(plan.type_id or "", ()) if shows_old else ()
-    return [Doubt(code, message) for code, message in left if code != UNKNOWN_PLACE]
+    return [doubt for doubt in left if doubt.code != DoubtCode.UNKNOWN_PLACE]
 
 
 def _leave_doubts(operations: Sequence[Operation], draft: Draft, doubts: Sequence[Doubt]) -> None:

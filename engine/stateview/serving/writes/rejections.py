@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Final
 
-from stateview.basis.evidence import Doubt
-from stateview.basis.profile import Tier
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
@@ -20,15 +19,18 @@ from stateview.serving.expressions.lookups import entity_index, label
 from stateview.serving.expressions.scope import Scope
 from stateview.serving.reads import answer_read
 from stateview.serving.replay import replay_record, same_request
-from stateview.serving.rules import Rule, first_result
 from stateview.serving.writes.targets import single_calls
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import resolve
 
 _Renames = list[tuple[str | None, str | None]]
-_BORROWED: Final = Doubt("borrowed-convention", "This is the recorded answer to another call that failed alike.")
-_AS_READ: Final = Doubt("borrowed-convention", "No recorded write named a missing entity, so this is a read's answer.")
+_BORROWED: Final = Doubt(
+    DoubtCode.BORROWED_CONVENTION, "This is the recorded answer to another call that failed alike."
+)
+_AS_READ: Final = Doubt(
+    DoubtCode.BORROWED_CONVENTION, "No recorded write named a missing entity, so this is a read's answer."
+)
 
 
 def rejected(model: Model, plan: WritePlan, match: Match, held: Entity | None, scope: Scope) -> Answer | None:
@@ -106,7 +108,7 @@ _CAUSES: Final[dict[str, Callable[[WritePlan, Rejection, Match, Match, Entity | 
 
 
 def answer_missing(model: Model, target: Target, match: Match, state: State) -> Answer:
-    answer = first_result(model.profile, _ANSWERS, model, target, match, state)
+    answer = _as_a_read_of_it(model, target, match, state) if model.profile.guesses else None
     return answer or refusal("missing-entity", "The state holds no such entity, so there is nothing to write to.")
 
 
@@ -124,6 +126,3 @@ def _as_a_read_of_it(model: Model, target: Target, match: Match, state: State) -
     if answer.view != "missing":
         return None
     return replace(answer, doubts=(*answer.doubts, _AS_READ), exact_match=False)
-
-
-_ANSWERS: Final = (Rule(Tier.EXTENDED, _as_a_read_of_it),)

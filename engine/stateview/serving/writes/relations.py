@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.calls import split_path
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.links import ChildCount, ChildList, Link
 from stateview.model.state import Entity, State
 from stateview.serving.expressions.computing import compute
@@ -170,7 +170,7 @@ def _orphan_children(links: Sequence[Link], link: Link, draft: Draft, parent: En
     if not orphans or link.on_delete == "keep":
         return
     if link.doubt:
-        draft.leave_doubts([(link.child, Doubt("unmodelled-effect", link.doubt))])
+        draft.leave_doubts([(link.child, Doubt(DoubtCode.UNMODELLED_EFFECT, link.doubt))])
     if link.on_delete == "clear":
         _edit_children(link, draft, parent, lambda _: ABSENT, [(own, None) for own, _ in link.mirrors])
     elif link.on_delete == "cascade":

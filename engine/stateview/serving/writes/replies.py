@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
 from stateview.model.writes import Reply
 from stateview.serving.answers import Answer
@@ -47,7 +47,7 @@ def reply_to(model: Model, reply: Reply, scopes: Sequence[Scope]) -> Answer:
     shown = resolve(body, reply.pointer or "")
     if lacking := [name for name in reply.expected if type(shown) is dict and name not in shown]:
         message = f"This write's answer always showed {', '.join(lacking)}, which the state does not hold here."
-        scopes[0].trace.doubts.append(Doubt("missing-field", message))
+        scopes[0].trace.doubts.append(Doubt(DoubtCode.MISSING_FIELD, message))
     if (array := enclosing_array(envelope, reply.pointer)) is not None:
         others = [apply_rules(reply.rules, plain_body(reply, envelope, scope.own), scope) for scope in scopes[1:]]
         body = replaced(body, array, [element for one in (body, *others) for element in resolve(one, array)])

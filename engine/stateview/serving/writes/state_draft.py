@@ -85,8 +85,8 @@ class Draft:
     def leave_doubts(self, doubts: Iterable[tuple[str, Doubt]]) -> None:
         for type_id, doubt in doubts:
             left = self.state.doubts.get(type_id, ())
-            if (entry := (doubt.code, doubt.message)) not in left:
-                self.state = replace(self.state, doubts={**self.state.doubts, type_id: (*left, entry)})
+            if doubt not in left:
+                self.state = replace(self.state, doubts={**self.state.doubts, type_id: (*left, doubt)})
 
     def draw(self, serials: Mapping[str, int]) -> None:
         if serials:

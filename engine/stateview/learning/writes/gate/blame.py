@@ -6,14 +6,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
-from stateview.basis.profile import Tier
 from stateview.learning.field_rules.shapes import nodes
 from stateview.learning.writes.gate.read_check import ReadCheck
 from stateview.learning.writes.gate.write_log import Address, AppliedChange, UnexplainedChange
 from stateview.learning.writes.nearby_reads import shown_in
 from stateview.model.state import Entity
 from stateview.serving.evaluator import evaluate
-from stateview.serving.rules import Rule, chosen
 from stateview.serving.writes.state_draft import Draft
 from stateview.values.diff import Difference
 from stateview.values.equality import same
@@ -34,11 +32,13 @@ def judge(read_check: ReadCheck) -> Blame:
     blame, write_log, profile = Blame(), read_check.write_log, read_check.model.profile
     disputes = {about: own for about, own in read_check.disputes.items() if not _is_excused(read_check, about, own)}
     for about, differences in disputes.items():
-        blamed = chosen(profile, _BLAME)(read_check, about, differences)
+        find_blamed = _by_field if profile.models_write_idioms else _by_entity
+        blamed = find_blamed(read_check, about, differences)
         blame.contradicted += blamed
         if not blamed:
             _suspect(read_check, about, blame)
-    for address in dict.fromkeys(chosen(profile, _CONFIRMED)(read_check, disputes)):
+    confirmed = _by_what_agrees if profile.models_write_idioms else _by_a_match
+    for address in dict.fromkeys(confirmed(read_check, disputes)):
         if not write_log.is_unknown(read_check.subject, address) or address not in read_check.disputes:
             blame.confirmed += _read_evidence(read_check.applied_changes.get(address, ()))
     blame.confirmed = [applied_change for applied_change in blame.confirmed if applied_change not in blame.contradicted]
@@ -167,7 +167,8 @@ def _was_sent(applied_change: AppliedChange, members: set[str], body: object) ->
 def _suspect(read_check: ReadCheck, about: Address | None, blame: Blame) -> None:
     """Any write since it was last shown may have done it. If one of those is unmodelled, that one is taken to."""
     since = read_check.write_log.since_shown(about or read_check.event.record.call.line)
-    blame.suspects |= chosen(read_check.model.profile, _SUSPECTS)([tool for _, tool in since])
+    suspects_among = _all_modelled if read_check.model.profile.models_write_idioms else _unless_another_may_have
+    blame.suspects |= suspects_among([tool for _, tool in since])
     entity = about and read_check.state.get(*about)
     if entity and read_check.event.plain and (shown := shown_in(read_check.event, entity)):
         blame.unexplained_changes.append(
@@ -211,8 +212,3 @@ def _made_a_difference(read_check: ReadCheck, address: Address) -> bool:
         draft.state = draft.state.with_entity(earlier, first=True)
     without = evaluate(read_check.model, draft.state, read_check.event.record.call, doubting=False)[0]
     return not same(without.body, read_check.answer.body) or without.headers != read_check.answer.headers
-
-
-_BLAME: Final = (Rule(Tier.STRICT, _by_entity), Rule(Tier.EXTENDED, _by_field))
-_SUSPECTS: Final = (Rule(Tier.STRICT, _unless_another_may_have), Rule(Tier.EXTENDED, _all_modelled))
-_CONFIRMED: Final = (Rule(Tier.STRICT, _by_a_match), Rule(Tier.EXTENDED, _by_what_agrees))

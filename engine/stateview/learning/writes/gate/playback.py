@@ -6,9 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Final
 
-from stateview.basis.profile import Tier
 from stateview.basis.progress import Progress
 from stateview.learning.state.resource_paths import roots
 from stateview.learning.writes.events import Event, History
@@ -28,7 +26,6 @@ from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import find
 from stateview.serving.evaluator import evaluate
 from stateview.serving.expressions.scope import RecordedOutcome, Refused
-from stateview.serving.rules import Rule
 from stateview.serving.variants import names_projection
 from stateview.serving.writes.performing import perform
 from stateview.serving.writes.targets import named_entity, single_calls
@@ -128,10 +125,9 @@ class _Playback:
             event.route.type_id if event.route else ""
         ):
             self._state = adopt(self._history, event, self._state)
-        elif event.part is Part.LATER:
-            for rule in self._outcome.model.profile.pick(_WITNESSES):
-                for tool in rule.apply(event, self._write_log, self._state):
-                    self._outcome.evidence_by_tool[tool].confirmed_by[event.ordinal] = None
+        elif self._outcome.model.profile.models_write_idioms and (event.part is Part.LATER):
+            for tool in _shown_by_a_recording(event, self._write_log, self._state):
+                self._outcome.evidence_by_tool[tool].confirmed_by[event.ordinal] = None
 
     def _read_check(self, event: Event) -> ReadCheck | None:
         """None for a read that tells nothing: an error, or one that serving answers with a recording."""
@@ -194,6 +190,3 @@ def _shown_by_a_recording(event: Event, write_log: WriteLog, state: State) -> It
         shown = entity and shown_in(event, entity)
         if entity and shown and all(same(value, entity.fields.get(name, value)) for name, value in shown.items()):
             yield from (applied_change.tool for applied_change in applied_changes)
-
-
-_WITNESSES: Final = (Rule(Tier.EXTENDED, _shown_by_a_recording),)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Final
 
-from stateview.basis.profile import Tier
 from stateview.learning.plans.answer_comparison import STATUS, compare_answer, reason_code
 from stateview.learning.writes.events import Event
 from stateview.learning.writes.gate.write_log import Address, AppliedChange, WriteLog
@@ -18,7 +17,6 @@ from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import collection_path, find, reach
 from stateview.serving.record_index import Recordings
-from stateview.serving.rules import Rule, chosen
 from stateview.values.diff import Difference
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import split
@@ -116,7 +114,8 @@ class ReadCheck:
         if selection is None or route is None or route.key or self.answer.membership == "recorded":
             return False
         complete = len(selection.entities) == len(selection.matches)
-        return self.answer.membership == "all" or (complete and chosen(self.model.profile, _UNNARROWED)(self))
+        is_unnarrowed = _has_no_condition if self.model.profile.models_write_idioms else _only_sorts_or_pages
+        return self.answer.membership == "all" or (complete and is_unnarrowed(self))
 
     @cached_property
     def disputes(self) -> dict[Address | None, list[Difference]]:
@@ -152,6 +151,3 @@ def _only_sorts_or_pages(read_check: ReadCheck) -> bool:
 
 def _has_no_condition(read_check: ReadCheck) -> bool:
     return read_check.answer.selection is not None and not read_check.answer.selection.narrowed
-
-
-_UNNARROWED: Final = (Rule(Tier.STRICT, _only_sorts_or_pages), Rule(Tier.EXTENDED, _has_no_condition))

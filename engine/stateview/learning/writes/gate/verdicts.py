@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Final
 
-from stateview.basis.evidence import Doubt, Evidence
+from stateview.basis.evidence import Doubt, DoubtCode, Evidence
 from stateview.basis.profile import Tier
 from stateview.learning.writes.gate.playback import GateResult
 from stateview.learning.writes.gate.write_log import ReadEvidence
@@ -42,7 +42,12 @@ def _doubting(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Wri
     """Where a side effect does not withhold the write, later reads of what it may have changed say so."""
     label = model.manifest.tools[plan.tool].label
     doubts = [
-        (subject, Doubt("unmodelled-effect", f"After {label}, #{ordinal} showed a change here that no rule explains."))
+        (
+            subject,
+            Doubt(
+                DoubtCode.UNMODELLED_EFFECT, f"After {label}, #{ordinal} showed a change here that no rule explains."
+            ),
+        )
         for subject, ordinal in read_evidence.side_effects.items()
     ]
     evidence = [

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import Final
 from urllib.parse import unquote
 
-from stateview.basis.profile import Tier
 from stateview.learning.field_rules.shapes import is_telling, nodes
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import NearbyReads, alone, denied_by, shown_in
@@ -21,7 +20,6 @@ from stateview.model.timeline import Part
 from stateview.model.writes import Target
 from stateview.serving.entity_lookup import key_value
 from stateview.serving.expressions.lookups import label
-from stateview.serving.rules import Rule, first_result
 from stateview.serving.writes.replies import enclosing_array
 from stateview.serving.writes.state_draft import changed_members
 from stateview.serving.writes.targets import home_collection, named_document, named_entity, single_calls
@@ -57,7 +55,9 @@ class Observer:
             return self._document(example)
         if held:
             return self._change(example, held)
-        creates = target.effect == "create" or first_result(self._model.profile, _UPSERTS, self._history, example)
+        creates = target.effect == "create" or (
+            self._model.profile.models_write_idioms and _put_that_created(self._history, example)
+        )
         return self._creation(example, at) if creates else None
 
     def _document(self, example: Example) -> Example | None:
@@ -105,8 +105,8 @@ class Observer:
             entity = held
         reads_after = self._reads_after(example.event, entity)
         deletes = example.target.effect == "delete"
-        removed = deletes or (reads_after.gone and first_result(self._model.profile, _REMOVALS, example))
-        if removed and not first_result(self._model.profile, _SURVIVALS, example, reads_after):
+        removed = deletes or (reads_after.gone and self._model.profile.models_write_idioms and _by_a_verb(example))
+        if removed and not (self._model.profile.models_write_idioms and _softly_deleted(example, reads_after)):
             example.kind = "delete"
             return example
         return self._finish(example, entity, reads_after)
@@ -226,8 +226,3 @@ def _by_a_verb(example: Example) -> bool | None:
     """`POST /books/7/destroy` removes its entity. A PATCH after which it is gone is for the gate to judge."""
     route = example.target.route
     return example.target.action or bool(route and any(part.place != "path" for part in route.key))
-
-
-_UPSERTS: Final = (Rule(Tier.EXTENDED, _put_that_created),)
-_SURVIVALS: Final = (Rule(Tier.EXTENDED, _softly_deleted),)
-_REMOVALS: Final = (Rule(Tier.EXTENDED, _by_a_verb),)

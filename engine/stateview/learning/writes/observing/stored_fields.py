@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Final
 
-from stateview.basis.profile import Tier
 from stateview.learning.field_rules.name_hints import stem
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.model.types import Route
-from stateview.serving.rules import Rule, chosen
 from stateview.values.clocks import read_clock
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
@@ -34,7 +31,8 @@ def merge_shown(history: History, example: Example, type_id: str, answered: Json
     prompt = frozenset().union(*(one.fields for one in ranked if one.prompt))
     sent = example.scope().sent
     sources = _Sources({} if answered is ABSENT else answered, read, prompt, sent if type(sent) is dict else {})
-    observed = chosen(history.model.profile, _MERGES)(sources, history.members(type_id))
+    merge = _reads_first if history.model.profile.uses_later_reads else _answer_first
+    observed = merge(sources, history.members(type_id))
     example.views = {one.route.tool: one.fields for one in ranked if one.prompt}
     if example.kind == "create":
         example.after = observed
@@ -97,6 +95,3 @@ def _denies(read: Json, answered: Json, sent: Json) -> bool:
         masked = len(set(read)) == 1 and not read.isalnum()
         return not (masked or read_clock(read) or read.casefold() in answered.casefold() or answered in read)
     return True
-
-
-_MERGES: Final = (Rule(Tier.STRICT, _answer_first), Rule(Tier.EXTENDED, _reads_first))

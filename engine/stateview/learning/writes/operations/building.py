@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
-from stateview.basis.evidence import Doubt, Evidence
+from stateview.basis.evidence import Doubt, DoubtCode, Evidence
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules.entity_samples import population
 from stateview.learning.field_rules.examples import ExampleSet, Row
@@ -18,7 +18,7 @@ from stateview.learning.writes.operations.replies import learn_reply, overlay_ru
 from stateview.learning.writes.operations.sentences import describe_placing, describe_rules
 from stateview.learning.writes.operations.side_entities import learn_side_entity
 from stateview.learning.writes.operations.unrecorded_cases import with_omissions
-from stateview.model.writes import UNKNOWN_PLACE, Operation, Target
+from stateview.model.writes import Operation, Target
 from stateview.serving.rules import Rule
 from stateview.serving.writes.state_draft import changed_members
 from stateview.values.exact import ABSENT, Json
@@ -45,8 +45,8 @@ class _OperationInputs:
 
 
 def learn_operations(history: History, examples: Sequence[Example], kin: Sequence[Example]) -> list[LearnedOperation]:
-    for rule in history.model.profile.pick(_KINDS):
-        examples = rule.apply(history, examples)
+    if history.model.profile.models_write_idioms:
+        examples = _unlisting(history, examples)
     learned_operations = []
     for kind in dict.fromkeys(example.kind for example in examples):
         own = _varied([example for example in examples if example.kind == kind])
@@ -100,7 +100,7 @@ def _field_rules(learned_operation: LearnedOperation, material: _OperationInputs
         "create" if first.kind == "create" else "update",
         [example.row() for example in material.examples],
         type_id,
-        [one.row() for rule in model.profile.pick(_SHARING) for one in rule.apply(kin)],
+        [one.row() for one in _varied(kin)] if model.profile.guesses else [],
         population(model, type_id, route.collection if route else None),
         sets_constants=not plain or verb,
         replaces=tool.method == "PUT" and plain,
@@ -132,7 +132,8 @@ def _position(learned_operation: LearnedOperation, material: _OperationInputs) -
     operation = replace(learned_operation.operation, position=placing.position)
     if placing.open:
         doubt = Doubt(
-            UNKNOWN_PLACE, f"The recordings do not show where {first.match.tool.label} puts its entity in a list."
+            DoubtCode.UNKNOWN_PLACE,
+            f"The recordings do not show where {first.match.tool.label} puts its entity in a list.",
         )
         operation = replace(operation, later_doubts=((first.written.type_id, doubt),))
     return replace(
@@ -187,8 +188,6 @@ def _side_entity(learned_operation: LearnedOperation, material: _OperationInputs
     )
 
 
-_KINDS: Final = (Rule(Tier.EXTENDED, _unlisting),)
-_SHARING: Final = (Rule(Tier.EXTENDED, _varied),)
 """How a field is stored is also learned from the type's other write tools."""
 _STEPS: Final = (
     Rule(Tier.CORE, _field_rules),
@@ -205,9 +204,9 @@ def with_members(
 ) -> Operation:
     profile = history.model.profile
     stored = set(_stored(operation, examples[0].target))
-    unstored = dict(one for rule in profile.pick(_UNSTORED) for one in rule.apply(stored, examples, kin))
+    unstored = dict(_recorded(stored, examples, kin)) if profile.guesses else {}
     accepted = stored | unstored.keys()
-    required = {one for rule in profile.pick(_REQUIRED) for one in rule.apply(history, operation, examples)}
+    required = set() if profile.guesses else set(_always_shown(history, operation, examples))
     return replace(
         operation,
         accepted=tuple(sorted(accepted)),
@@ -248,7 +247,3 @@ def _always_shown(history: History, operation: Operation, examples: Sequence[Exa
         for read in rule.reads("sent") if any(within(rule.pointer, one) for one in shown) else ():
             if all(resolve(example.scope().sent, read.pointer) is not ABSENT for example in examples):
                 yield wrapper + read.pointer
-
-
-_UNSTORED: Final = (Rule(Tier.EXTENDED, _recorded),)
-_REQUIRED: Final = (Rule(Tier.STRICT, _always_shown),)

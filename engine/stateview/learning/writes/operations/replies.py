@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Final
 
-from stateview.basis.evidence import Doubt
-from stateview.basis.profile import Tier
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import ExampleSet, Row
 from stateview.learning.field_rules.shapes import distinct, is_telling
 from stateview.learning.field_rules.solver import as_rules, solve
@@ -17,7 +15,6 @@ from stateview.model.formulas import Doubted, FieldRule, Read
 from stateview.model.model import Model
 from stateview.model.writes import Reply
 from stateview.serving.responses import served_headers
-from stateview.serving.rules import Rule
 from stateview.serving.writes.replies import enclosing_array, plain_body
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, replaced, resolve, within
@@ -29,8 +26,8 @@ def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
     usual = max(forms, key=forms.count)
     examples = [example for example, form in zip(examples, forms, strict=True) if form == usual]
     reply = _with_members(history, Reply(examples[0].event.ordinal, usual[2]), examples)
-    for rule in history.model.profile.pick(_EXPECTATIONS):
-        reply = replace(reply, expected=rule.apply(history, reply, examples))
+    if history.model.profile.guesses:
+        reply = replace(reply, expected=_always_shown(history, reply, examples))
     headers = [Row(one.scope(), served_headers(one.event.record), {}) for one in examples]
     reply = replace(reply, header_rules=overlay_rules(history.model, headers))
     if examples[0].answer is ABSENT:
@@ -40,8 +37,8 @@ def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
         for one in examples
     ]
     rules = overlay_rules(history.model, rows)
-    for caution in history.model.profile.pick(_CAUTIONS):
-        rules = tuple(caution.apply(reply, rule, examples) for rule in rules)
+    if history.model.profile.guesses:
+        rules = tuple(_guessed(reply, rule, examples) for rule in rules)
     return replace(reply, rules=rules)
 
 
@@ -74,7 +71,9 @@ def _guessed(reply: Reply, rule: FieldRule, examples: Sequence[Example]) -> Fiel
         return rule
     if rule.value.reads("sent") and isinstance(rule.value, Read):
         return rule
-    doubt = Doubt("unexplained-response", "The answer has members that no read shows, and few recordings explain them.")
+    doubt = Doubt(
+        DoubtCode.UNEXPLAINED_RESPONSE, "The answer has members that no read shows, and few recordings explain them."
+    )
     return replace(rule, value=Doubted(rule.value, doubt))
 
 
@@ -89,7 +88,3 @@ def _with_members(history: History, reply: Reply, examples: Sequence[Example]) -
     return replace(
         reply, members=tuple(shown), open=len(held - shown.keys()) * 3 < len(held), hidden=tuple(sorted(hidden))
     )
-
-
-_CAUTIONS: Final = (Rule(Tier.EXTENDED, _guessed),)
-_EXPECTATIONS: Final = (Rule(Tier.EXTENDED, _always_shown),)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import Final
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Profile, Tier
 from stateview.model.formulas import FieldRule, Formula, Serial
-from stateview.model.writes import UNKNOWN_PLACE, Operation, Position, WritePlan
+from stateview.model.writes import Operation, Position, WritePlan
 from stateview.serving.rules import Rule
 
 _Plans = Mapping[str, WritePlan]
@@ -86,7 +86,7 @@ def _moving_updates(plans: _Plans) -> _Plans:
     proved = {one.position.kind for one in _operations(plans) if one.kind == "update" and one.position.proved}
     if "last" not in proved or "same" in proved:
         return plans
-    doubt = Doubt(UNKNOWN_PLACE, "An updated entity is moved to the end, as other writes were seen to do.")
+    doubt = Doubt(DoubtCode.UNKNOWN_PLACE, "An updated entity is moved to the end, as other writes were seen to do.")
 
     def moved(plan: WritePlan, operation: Operation) -> Operation:
         if operation.kind != "update" or operation.position != Position("same") or not plan.type_id:

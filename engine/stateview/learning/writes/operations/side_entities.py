@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Final
 
-from stateview.basis.profile import Tier
 from stateview.learning.field_rules.entity_samples import population
 from stateview.learning.field_rules.examples import ExampleSet, Row
 from stateview.learning.field_rules.shapes import nodes
@@ -19,12 +17,11 @@ from stateview.model.state import Entity
 from stateview.model.timeline import Part
 from stateview.model.writes import SideEntity
 from stateview.serving.expressions.lookups import label
-from stateview.serving.rules import Rule, first_result
 from stateview.values.exact import ABSENT
 
 
 def find_side_entity(history: History, example: Example) -> Entity | None:
-    return first_result(history.model.profile, _FINDERS, history, example)
+    return _named_by_the_answer(history, example) if history.model.profile.models_write_idioms else None
 
 
 def _named_by_the_answer(history: History, example: Example) -> Entity | None:
@@ -58,6 +55,3 @@ def learn_side_entity(history: History, examples: Sequence[Example]) -> SideEnti
         rows.append(Row(replace(own, item=scope.own), side_entity.fields, {}))
     example_set = ExampleSet(history.model, "create", rows, type_id, population=population(history.model, type_id))
     return SideEntity(type_id, collection, as_rules(solve(example_set)), usual_position(history.model, collection))
-
-
-_FINDERS: Final = (Rule(Tier.EXTENDED, _named_by_the_answer),)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Final
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules import format_candidates
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution
@@ -43,7 +43,9 @@ def _empty_value(example_set: ExampleSet, pointer: Pointer) -> Formula:
 
 
 def _unseen_default(pointer: Pointer) -> Doubt:
-    return Doubt("unseen-value", f"No recording shows what {dotted(pointer)} becomes when a call leaves it out.")
+    return Doubt(
+        DoubtCode.UNSEEN_VALUE, f"No recording shows what {dotted(pointer)} becomes when a call leaves it out."
+    )
 
 
 def _defaults(example_set: ExampleSet, findings: Sequence[FieldSolution]) -> Sequence[FieldSolution]:
@@ -93,7 +95,9 @@ def _unsent_members(example_set: ExampleSet, findings: Sequence[FieldSolution]) 
         for pointer in sorted({join(holder, name) for value in objects for name in value}):
             finding = known.get(pointer) or FieldSolution(pointer)
             if _may_be_sent(example_set, finding, findings):
-                doubt = Doubt("borrowed-convention", f"No recorded call sent {dotted(pointer)}; it is stored as sent.")
+                doubt = Doubt(
+                    DoubtCode.BORROWED_CONVENTION, f"No recorded call sent {dotted(pointer)}; it is stored as sent."
+                )
                 sent = format_candidates.as_the_type_spells(Read("sent", pointer), _held(example_set, pointer))
                 given = Rivalled(sent, first_of(finding.otherwise or Read("before", pointer)), doubt)
                 known[pointer] = replace(finding, given=given, rules=[*finding.rules, "unsent"])
