@@ -14,7 +14,7 @@ from stateview.learning.field_rules.sentences import describe
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure
-from stateview.model.formulas import Constant
+from stateview.model.expressions import Constant
 from stateview.model.model import Model
 from stateview.model.plans import Derivation, Plan
 from stateview.serving.expressions.scope import Scope

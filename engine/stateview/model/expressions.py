@@ -1,191 +1,215 @@
-"""The expressions that explain a member or a header of a response."""
+"""How a write computes a value. An expression may give nothing, which leaves its field alone."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
 from typing import Literal, TypeAlias
 
-from stateview.values.exact import ABSENT, Json
+from stateview.basis.evidence import Doubt
+from stateview.values.clocks import Spelling
+from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
 
+Place: TypeAlias = Literal["sent", "body", "path", "query", "own", "before", "item", "side_entity"]
+"""`sent` is the body without its wrapper, `own` the entity as the write leaves it, `item` the element in hand."""
+
+
+class Expression:
+    __slots__ = ()
+
+    def walk(self) -> Iterator[Expression]:
+        """This expression and all that it is made of."""
+        yield self
+        for member in fields(self):  # type: ignore[arg-type]
+            value = getattr(self, member.name)
+            for part in value if type(value) is tuple else (value,):
+                if isinstance(part, Expression):
+                    yield from part.walk()
+
+    def remade(self, change: Callable[[Expression], Expression]) -> Expression:
+        """The expression with `change` applied to each part, the innermost first."""
+
+        def remade(value: object) -> object:
+            if type(value) is tuple:
+                return tuple(map(remade, value))
+            return value.remade(change) if isinstance(value, Expression) else value
+
+        members = (remade(getattr(self, member.name)) for member in fields(self))  # type: ignore[arg-type]
+        return change(type(self)(*members))
+
+    @property
+    def stamps(self) -> bool:
+        return any(isinstance(part, Stamp) for part in self.walk())
+
+    def reads(self, *places: Place) -> list[Read]:
+        return [part for part in self.walk() if isinstance(part, Read) and part.place in places]
+
 
 @dataclass(frozen=True, slots=True)
-class Atom:
-    """A situation by its name, or with `parameter` a test of the call: `given`, or `asks` for the `word`."""
-
-    name: str
-    parameter: str = ""
-    word: str = ""
-    negated: bool = False
+class Read(Expression):
+    place: Place
+    pointer: Pointer
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
-    atoms: tuple[Atom, ...]
-    either: bool = False
-    """One atom is enough."""
-
-
-@dataclass(frozen=True, slots=True)
-class Constant:
+class Constant(Expression):
     value: Json
 
 
 @dataclass(frozen=True, slots=True)
-class Recorded:
-    """No rule: the value in the recording that lends the envelope, else `sample`."""
-
-    sample: Json = ABSENT
-    volatile: bool = False
-    """It changes by itself, so that any recorded value is as good as another."""
+class Drop(Expression):
+    """Removes the field."""
 
 
 @dataclass(frozen=True, slots=True)
-class Quantity:
-    """A count or a position, by its name."""
-
-    name: str
-    omitted: int | None = None
-    """The value at which the member is left out, as a link to the first page drops `page`."""
-
-
-@dataclass(frozen=True, slots=True)
-class Flag:
-    condition: Condition
+class Stamp(Expression):
+    spelling: Spelling | None
+    """None writes the day alone."""
+    offset: int = 0
+    """In seconds from now, as for an expiry."""
 
 
 @dataclass(frozen=True, slots=True)
-class Echo:
-    """A value of the call."""
+class Serial(Expression):
+    """One step above every number that the field holds or has held."""
 
-    parameter: str
-    form: Literal["text", "parsed", "list"] = "text"
-    default: Expression = Constant(ABSENT)
+    type_id: str | None
+    """Whose entities hold the numbers. None for a number that only answers show."""
+    field: Pointer
+    per_collection: bool = False
+    per_field: Read | None = None
+    """Counts apart for each value of this field."""
+    step: int = 1
+    floor: int = 0
+    """The recordings show that the application had got this far."""
+    prefix: str | None = None
+    """The number is text, after this prefix."""
+    width: int = 0
+    reuses: bool = False
+    """A deleted number is given out again."""
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
-    """The call's `path`, its `query` string, or the `noun` in its path."""
+class Token(Expression):
+    """A made-up identifier. Each `#` of the layout is one character of the alphabet."""
 
-    part: Literal["path", "query", "noun"]
-    singular: bool = False
-    case: Literal["kept", "lower", "capital", "title"] = "kept"
-    joiner: str | None = None
-    """What stands between the noun's words."""
+    layout: str
+    alphabet: str
+    above: Serial | None = None
+    """Each one sorts after those that this field holds, as identifiers that begin with a time do."""
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
-    """A field of the first or the last entity shown."""
+class Formatted(Expression):
+    source: Expression
+    format: str
+    argument: Json = None
 
+
+@dataclass(frozen=True, slots=True)
+class Composed(Expression):
+    """The parts, joined as text."""
+
+    parts: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Combined(Expression):
+    operator: str
+    left: Expression
+    right: Expression
+    key: Pointer = ""
+    """What tells the elements of an array apart."""
+
+
+@dataclass(frozen=True, slots=True)
+class FieldRule(Expression):
     pointer: Pointer
-    last: bool = False
+    value: Expression
+    rule: str = ""
+    """The catalogue entry that found it."""
 
 
 @dataclass(frozen=True, slots=True)
-class Aggregate:
-    """A figure over a field of all the matches. A `tally` counts each value, and `each` lists those shown."""
+class Built(Expression):
+    """An object made by its own rules; null or nothing when `source` is."""
 
-    function: Literal["sum", "min", "max", "mean", "tally", "each"]
-    pointer: Pointer
-
-
-@dataclass(frozen=True, slots=True)
-class Cursor:
-    """The token that asks for the next page."""
+    source: Expression
+    rules: tuple[FieldRule, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class SideLoaded:
-    """The related entities that the call asked for."""
-
-    order: Literal["mention", "relation", "text", "number"]
-
-
-@dataclass(frozen=True, slots=True)
-class Text:
-    parts: tuple[str | Expression, ...]
+class Each(Expression):
+    source: Expression
+    element: Expression
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
-    """A URL made from the call's own."""
+class Pool:
+    """The entities of a type, or the copies that they hold in one field."""
 
-    base: Expression
-    sets: tuple[tuple[str, Expression], ...] = ()
-    """The parameters that it gives another value, adds or drops."""
-    carries: bool = True
-    """It repeats the call's other parameters."""
-    order: Literal["kept", "sorted", "last", "first"] = "kept"
-    """Where those in `sets` stand."""
-    ranking: tuple[str, ...] = ()
-    """Where given, the parameters stand in this order, whatever the call's."""
-    bare: str = ""
-    """The punctuation that is not percent-encoded."""
-    plus: bool = True
-    """A space is written as a plus."""
+    type_id: str
+    field: Pointer = ""
 
 
 @dataclass(frozen=True, slots=True)
-class PageMenu:
-    """One entry for each page, between one for the page before and one for the page after."""
+class Lookup(Expression):
+    """The object whose member at `key` equals the source."""
 
-    link: Link
-    parameter: str
-    entries: tuple[Json, Json, Json]
-    """As recorded: the entry before the pages, one page's, and the entry after them."""
-    members: tuple[tuple[str, Literal["url", "label", "number", "current"]], ...]
+    source: Expression
+    key: Pointer
+    pools: tuple[Pool, ...]
+    take: Pointer = ""
+    like: Json = None
+    """A recorded copy. The object is cut to its members."""
+    recorded: tuple[Json, ...] = ()
+    """Copies that only the answers to writes showed."""
+    closed: bool = False
+    """The pools hold all that may be named, so any other name is refused."""
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
-    condition: Condition
+class Case(Expression):
+    when: Json
     then: Expression
-    otherwise: Expression
 
 
 @dataclass(frozen=True, slots=True)
-class Guess:
-    """An expression that no recording bears out."""
-
-    expression: Expression
-
-
-Expression: TypeAlias = (
-    Constant
-    | Recorded
-    | Quantity
-    | Flag
-    | Echo
-    | Place
-    | Field
-    | Aggregate
-    | Cursor
-    | SideLoaded
-    | Text
-    | Link
-    | PageMenu
-    | Choice
-    | Guess
-)
+class Choice(Expression):
+    source: Expression
+    cases: tuple[Case, ...]
 
 
-def within(expression: Expression) -> Iterator[Expression]:
-    """The expression and all that it is made of."""
-    yield expression
-    inner: Iterable[str | Expression] = ()
-    match expression:
-        case Text():
-            inner = expression.parts
-        case Link():
-            inner = (expression.base, *(value for _, value in expression.sets))
-        case PageMenu():
-            inner = (expression.link,)
-        case Choice():
-            inner = (expression.then, expression.otherwise)
-        case Guess():
-            inner = (expression.expression,)
-    for part in inner:
-        if not isinstance(part, str):
-            yield from within(part)
+@dataclass(frozen=True, slots=True)
+class First(Expression):
+    """The first option that gives something."""
+
+    options: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class OnChange(Expression):
+    """Gives nothing unless the write changed a field that `value` reads."""
+
+    value: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Doubted(Expression):
+    value: Expression
+    doubt: Doubt
+
+
+@dataclass(frozen=True, slots=True)
+class Rivalled(Expression):
+    """The recordings fit the rival as well. A call on which the two differ is in doubt."""
+
+    value: Expression
+    rival: Expression
+    doubt: Doubt
+
+
+def first_of(*options: Expression | None) -> Expression:
+    given = tuple(option for option in options if option is not None)
+    return given[0] if len(given) == 1 else First(given)

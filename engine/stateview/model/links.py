@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from stateview.basis.evidence import Evidence
-from stateview.model.formulas import Formula
+from stateview.model.expressions import Expression
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
 
@@ -25,7 +25,7 @@ class ChildList:
     """An array of the parent that lists its children."""
 
     field: Pointer
-    entry: Formula
+    entry: Expression
     """One element, from the child as `item`."""
     entry_key: Pointer
     child_key: Pointer

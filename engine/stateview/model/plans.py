@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
-from stateview.model.formulas import FieldRule
+from stateview.model.expressions import FieldRule
 from stateview.model.queries import QueryPlan
 from stateview.model.responses import ResponsePlan
 from stateview.model.types import Route

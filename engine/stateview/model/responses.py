@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from stateview.basis.evidence import Evidence
-from stateview.model.expressions import Expression
+from stateview.model.envelope_expressions import Expression
 from stateview.model.queries import Role
 from stateview.model.shaping import Shaper
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from stateview.basis.evidence import Doubt, Evidence
-from stateview.model.formulas import FieldRule
+from stateview.model.expressions import FieldRule
 from stateview.model.links import Link
 from stateview.model.plans import Check, Reason
 from stateview.model.types import Route

@@ -1,1 +1,1 @@
-"""Finds the formula that gives each field in some examples."""
+"""Finds the expression that gives each field in some examples."""

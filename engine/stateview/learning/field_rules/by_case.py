@@ -9,7 +9,7 @@ from typing import Final
 from stateview.learning.field_rules import from_fields
 from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.shapes import distinct
-from stateview.model.formulas import Case, Choice, Constant, Formula, Read
+from stateview.model.expressions import Case, Choice, Constant, Expression, Read
 from stateview.values.equality import same
 from stateview.values.exact import Json, as_text
 
@@ -23,7 +23,7 @@ _WITHIN_A_CASE: Final = tuple(
 )
 
 
-def by_cases(question: Question) -> Iterator[Formula]:
+def by_cases(question: Question) -> Iterator[Expression]:
     example_set = question.example_set
     if (
         example_set.mode != "create"
@@ -32,8 +32,8 @@ def by_cases(question: Question) -> Iterator[Formula]:
     ):
         return
     for source, values in list(_dividers(question))[:_MOST_SOURCES]:
-        found = [(value, _formula(question, source, value)) for value in values]
-        cases = tuple(Case(value, formula) for value, formula in found if formula)
+        found = [(value, _expression(question, source, value)) for value in values]
+        cases = tuple(Case(value, expression) for value, expression in found if expression)
         if len(cases) > 1 and not all(isinstance(case.then, Constant) for case in cases):
             yield Choice(source, cases)
 
@@ -47,7 +47,7 @@ def _dividers(question: Question) -> Iterator[tuple[Read, list[Json]]]:
         yield from ((one, sorted(values, key=as_text)) for one, values in few if {*map(type, values)} == {kind})
 
 
-def _formula(question: Question, source: Read, value: Json) -> Formula | None:
+def _expression(question: Question, source: Read, value: Json) -> Expression | None:
     def own(rows: Sequence[Row]) -> list[Row]:
         return [row for row in rows if same(row.compute(source), value)]
 

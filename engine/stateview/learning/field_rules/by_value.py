@@ -10,7 +10,7 @@ from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.generated import is_now, stamp_like
 from stateview.learning.field_rules.name_hints import likeness
 from stateview.learning.field_rules.shapes import distinct, is_telling
-from stateview.model.formulas import Case, Choice, Constant, Doubted, Drop, Formula, OnChange, Read
+from stateview.model.expressions import Case, Choice, Constant, Doubted, Drop, Expression, OnChange, Read
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import dotted, resolve
@@ -19,7 +19,7 @@ _MOST_CASES: Final = 8
 _SUPPORT: Final = 6
 
 
-def conditional_stamps(question: Question) -> Iterator[Formula]:
+def conditional_stamps(question: Question) -> Iterator[Expression]:
     """The initial entities have a clock in the field for some values of another, and none for the rest."""
     stamped = [stamp_like(value) is not None for value in question.held]
     if not (any(stamped) and not all(stamped)):
@@ -31,7 +31,7 @@ def conditional_stamps(question: Question) -> Iterator[Formula]:
             yield _applied(question, choice if shown else Doubted(choice, _doubt(question, choice)))
 
 
-def tables(question: Question) -> Iterator[Formula]:
+def tables(question: Question) -> Iterator[Expression]:
     """The initial entities show which value goes with which. Unless a write showed it too, the names must agree."""
     if not question.varies or any(stamp_like(value) for value in question.held):
         return
@@ -44,7 +44,7 @@ def tables(question: Question) -> Iterator[Formula]:
             yield _applied(question, Doubted(choice, _doubt(question, choice)))
 
 
-def tables_by_example(question: Question) -> Iterator[Formula]:
+def tables_by_example(question: Question) -> Iterator[Expression]:
     """Only the recorded writes show it, so it is in doubt."""
     rows = question.changed if question.example_set.mode == "update" else question.rows
     # A value that no other entity has was made for this one, and belongs in no table.
@@ -62,8 +62,8 @@ def tables_by_example(question: Question) -> Iterator[Formula]:
             yield _applied(question, Doubted(choice, _doubt(question, choice)))
 
 
-def _applied(question: Question, formula: Formula) -> Formula:
-    return OnChange(formula) if question.example_set.mode == "update" else formula
+def _applied(question: Question, expression: Expression) -> Expression:
+    return OnChange(expression) if question.example_set.mode == "update" else expression
 
 
 def _doubt(question: Question, choice: Choice) -> Doubt:
@@ -95,5 +95,5 @@ def _table(question: Question, source: Read, rows: Sequence[Row]) -> Choice | No
     return Choice(source, tuple(sorted(cases.values(), key=lambda case: as_text(case.when))))
 
 
-def _outcome(want: Json) -> Formula:
+def _outcome(want: Json) -> Expression:
     return Drop() if want is ABSENT else stamp_like(want) or Constant(want)

@@ -7,13 +7,23 @@ from collections.abc import Iterator
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.shapes import distinct, is_empty
-from stateview.model.formulas import Combined, Composed, Constant, Doubted, Drop, Formatted, Formula, Read, Rivalled
+from stateview.model.expressions import (
+    Combined,
+    Composed,
+    Constant,
+    Doubted,
+    Drop,
+    Expression,
+    Formatted,
+    Read,
+    Rivalled,
+)
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import dotted, resolve
 
 
-def increments(question: Question) -> Iterator[Formula]:
+def increments(question: Question) -> Iterator[Expression]:
     """`version` goes up by one. Any other step must be seen twice."""
     olds = [resolve(row.base, question.pointer) for row in question.rows]
     if question.example_set.mode != "update" or any(type(value) is not int for value in (*olds, *question.wants)):
@@ -23,7 +33,7 @@ def increments(question: Question) -> Iterator[Formula]:
         yield Combined("plus", Read("before", question.pointer), Constant(step))
 
 
-def toggles(question: Question) -> Iterator[Formula]:
+def toggles(question: Question) -> Iterator[Expression]:
     """One recording of `POST /todos/7/toggle` fits "becomes true" as well, so the verb decides."""
     if question.example_set.mode != "update" or not question.changed or type(question.wants[0]) is not bool:
         return
@@ -35,7 +45,7 @@ def toggles(question: Question) -> Iterator[Formula]:
         yield Rivalled(flipped, constant, Doubt(DoubtCode.RIVAL, message))
 
 
-def suffixes(question: Question) -> Iterator[Formula]:
+def suffixes(question: Question) -> Iterator[Expression]:
     """Trashing an entity may turn its slug `tea` into `tea__trashed`."""
     for row in question.changed[:1] if question.example_set.mode == "update" else ():
         old, new = resolve(row.base, question.pointer), resolve(row.want, question.pointer)
@@ -44,13 +54,13 @@ def suffixes(question: Question) -> Iterator[Formula]:
             yield Composed((Constant(head), Read("before", question.pointer), Constant(tail)))
 
 
-def resets(question: Question) -> Iterator[Formula]:
+def resets(question: Question) -> Iterator[Expression]:
     """A PUT that leaves a field out drops it, or sets it back to its default."""
     if question.example_set.replaces and question.changed and (question.writable or is_empty(question.wants[0])):
         yield _as_recorded(question)
 
 
-def constants(question: Question) -> Iterator[Formula]:
+def constants(question: Question) -> Iterator[Expression]:
     """A plain update that changed a field once may have computed the value, so that alone makes no constant."""
     if not question.changed:
         return
@@ -60,14 +70,14 @@ def constants(question: Question) -> Iterator[Formula]:
         yield _as_recorded(question)
 
 
-def lone_constants(question: Question) -> Iterator[Formula]:
+def lone_constants(question: Question) -> Iterator[Expression]:
     """A value seen once, in a field where every initial entity has its own, is unlikely to be a default."""
     held = [value for value in question.held if not is_empty(value)]
     if len(question.rows) != 1 or not question.changed or is_empty(question.wants[0]) or len(held) < 3:
         return
     if len(distinct(held)) == len(held) and not any(same(question.wants[0], value) for value in held):
-        for formula in constants(question):
-            yield Doubted(formula, unexplained(question))
+        for expression in constants(question):
+            yield Doubted(expression, unexplained(question))
 
 
 def unexplained(question: Question) -> Doubt:
@@ -76,5 +86,5 @@ def unexplained(question: Question) -> Doubt:
     )
 
 
-def _as_recorded(question: Question) -> Formula:
+def _as_recorded(question: Question) -> Expression:
     return Drop() if question.wants[0] is ABSENT else Constant(question.wants[0])

@@ -1,4 +1,4 @@
-"""A sample of a type's initial entities, as rows on which to test a formula."""
+"""A sample of a type's initial entities, as rows on which to test an expression."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules.shapes import distinct, same_copy
-from stateview.model.formulas import Formula, Lookup, Read
+from stateview.model.expressions import Expression, Lookup, Read
 from stateview.model.model import Model
 from stateview.serving.expressions.computing import DROPPED, compute
 from stateview.serving.expressions.scope import Refused, Scope, Trace
@@ -34,21 +34,21 @@ class Row:
     def changes(self, pointer: Pointer) -> bool:
         return not same(resolve(self.base, pointer), resolve(self.want, pointer))
 
-    def compute(self, formula: Formula) -> Json:
+    def compute(self, expression: Expression) -> Json:
         self.scope.trace = Trace()
         try:
-            return compute(formula, self.scope)
+            return compute(expression, self.scope)
         except Refused:
             return ABSENT
 
-    def fits(self, formula: Formula, pointer: Pointer) -> bool:
+    def fits(self, expression: Expression, pointer: Pointer) -> bool:
         """A generated value fits any of its kind: the rule that proposed it has looked at the recorded ones."""
-        value, want = self.compute(formula), resolve(self.want, pointer)
+        value, want = self.compute(expression), resolve(self.want, pointer)
         if value is ABSENT or value is DROPPED:
             return same(resolve(self.base, pointer) if value is ABSENT else ABSENT, want)
         if same(value, want) or (self.scope.trace.generated and type(value) is type(want)):
             return True
-        return any(isinstance(part, Lookup) for part in formula.walk()) and same_copy(value, want)
+        return any(isinstance(part, Lookup) for part in expression.walk()) and same_copy(value, want)
 
 
 @dataclass(frozen=True)
@@ -108,8 +108,8 @@ class Question:
     def varies(self) -> bool:
         return len(distinct(value for value in (*self.wants, *self.held) if value is not ABSENT)) > 1
 
-    def fits(self, formula: Formula) -> bool:
-        return all(row.fits(formula, self.pointer) for row in self.rows)
+    def fits(self, expression: Expression) -> bool:
+        return all(row.fits(expression, self.pointer) for row in self.rows)
 
     def about(self, rows: Sequence[Row]) -> Question:
         return replace(self, rows=rows)
@@ -120,15 +120,15 @@ class FieldSolution:
     """How a field gets its value: from the call if it is `given` there, `otherwise` by itself."""
 
     pointer: Pointer
-    given: Formula | None = None
-    otherwise: Formula | None = None
+    given: Expression | None = None
+    otherwise: Expression | None = None
     rules: list[str] = field(default_factory=list)
     open_rows: Sequence[Row] = ()
     """The rows in which the call did not give it."""
     unexplained: bool = False
 
 
-Propose: TypeAlias = Callable[[Question], Iterable[Formula]]
+Propose: TypeAlias = Callable[[Question], Iterable[Expression]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Final
 
 from stateview.learning.field_rules.shapes import is_telling
-from stateview.model.formulas import Composed, Constant, Formatted, Formula
+from stateview.model.expressions import Composed, Constant, Expression, Formatted
 from stateview.serving.expressions.formats import DAY, as_decimal, order_key
 from stateview.values.clocks import read_clock
 from stateview.values.exact import ABSENT, Json, is_number
@@ -19,12 +19,12 @@ _OF_TEXT: Final = ("trimmed", "lower", "upper", "untagged", "escaped")
 _LONGEST_PREFIX: Final = 8
 
 
-def slugs(source: Formula, want: Json) -> Iterator[Formula]:
+def slugs(source: Expression, want: Json) -> Iterator[Expression]:
     if type(want) is str:
         yield from (Formatted(source, "slug", separator) for separator in "-_")
 
 
-def reformattings(source: Formula, value: Json, want: Json) -> Iterator[Formula]:
+def reformattings(source: Expression, value: Json, want: Json) -> Iterator[Expression]:
     """The formats that could turn `value` into `want`, going by their kinds."""
     if (clock := read_clock(want)) and type(value) in (str, int, float):
         yield Formatted(source, "clock", clock.spelling)
@@ -49,7 +49,7 @@ def reformattings(source: Formula, value: Json, want: Json) -> Iterator[Formula]
         yield Formatted(source, "head")
 
 
-def _into_text(source: Formula, value: Json, want: str) -> Iterator[Formula]:
+def _into_text(source: Expression, value: Json, want: str) -> Iterator[Expression]:
     if (places := _DECIMALS.fullmatch(want)) and as_decimal(value) is not None:
         yield Formatted(source, "decimals", len(places[1]))
     if DAY.fullmatch(want):
@@ -62,14 +62,14 @@ def _into_text(source: Formula, value: Json, want: str) -> Iterator[Formula]:
         yield Formatted(source, "unprefixed", value[: -len(want)])
 
 
-def framings(source: Formula, value: Json, want: Json) -> Iterator[Formula]:
+def framings(source: Expression, value: Json, want: Json) -> Iterator[Expression]:
     """`Hello` stored as `<p>Hello</p>`."""
     if type(value) is str and type(want) is str and is_telling(value) and value in want and value != want:
         head, _, tail = want.partition(value)
         yield Composed(tuple(part for part in (Constant(head), source, Constant(tail)) if part != Constant("")))
 
 
-def as_the_type_spells(source: Formula, held: Sequence[Json]) -> Formula:
+def as_the_type_spells(source: Expression, held: Sequence[Json]) -> Expression:
     """Where every value of a field has two decimals, or one clock spelling, a written one gets them too."""
     values = [value for value in held if value is not None and value is not ABSENT]
     if len(values) < 3 or any(type(value) is not str for value in values):

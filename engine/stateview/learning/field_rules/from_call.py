@@ -12,7 +12,7 @@ from stateview.learning.field_rules import format_candidates, from_relations
 from stateview.learning.field_rules.examples import ExampleSet, Question, Row
 from stateview.learning.field_rules.name_hints import Likeness, likeness
 from stateview.learning.field_rules.shapes import distinct, identity_member, is_empty
-from stateview.model.formulas import Built, Combined, Each, FieldRule, Formatted, Formula, Lookup, Read, Rivalled
+from stateview.model.expressions import Built, Combined, Each, Expression, FieldRule, Formatted, Lookup, Read, Rivalled
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import dotted, join, resolve
@@ -42,23 +42,23 @@ class SentValue:
 class Form:
     name: str
     tier: Tier
-    propose: Callable[[SentValue], Iterator[Formula]]
+    propose: Callable[[SentValue], Iterator[Expression]]
 
 
 def _rival(question: Question, clause: str) -> Doubt:
     return Doubt(DoubtCode.RIVAL, f"No recording shows whether {dotted(question.pointer)} {clause}.")
 
 
-def _as_sent(offer: SentValue) -> Iterator[Formula]:
+def _as_sent(offer: SentValue) -> Iterator[Expression]:
     yield offer.source
 
 
-def _path_number(offer: SentValue) -> Iterator[Formula]:
+def _path_number(offer: SentValue) -> Iterator[Expression]:
     if offer.source.place in ("path", "query") and is_number(offer.sample[1]):
         yield Formatted(offer.source, "number")
 
 
-def _in_the_types_form(offer: SentValue) -> Iterator[Formula]:
+def _in_the_types_form(offer: SentValue) -> Iterator[Expression]:
     """The recordings sent `"6.00"`, but every price has two decimals, so `6` would get them too."""
     question, source = offer.question, offer.source
     want = offer.sample[1]
@@ -73,7 +73,7 @@ def _in_the_types_form(offer: SentValue) -> Iterator[Formula]:
         yield format_candidates.as_the_type_spells(source, question.held)
 
 
-def _ordered(question: Question, array: Formula, *, likely: bool) -> Formula:
+def _ordered(question: Question, array: Expression, *, likely: bool) -> Expression:
     """Sorted if a recording shows it. If only the initial entities suggest it, the other order is a rival."""
     keys = format_candidates.sort_keys([*question.wants, *question.held])
     if not keys:
@@ -87,7 +87,7 @@ def _ordered(question: Question, array: Formula, *, likely: bool) -> Formula:
     return Rivalled(ordered, array, doubt) if likely else Rivalled(array, ordered, doubt)
 
 
-def _reformatted(offer: SentValue) -> Iterator[Formula]:
+def _reformatted(offer: SentValue) -> Iterator[Expression]:
     """A name that holds a path value is left to be composed, since it may hold other values too."""
     value, want = offer.sample
     if offer.source.place == "path":
@@ -100,7 +100,7 @@ def _reformatted(offer: SentValue) -> Iterator[Formula]:
         yield from format_candidates.slugs(offer.source, want)
 
 
-def _referent(offer: SentValue) -> Iterator[Formula]:
+def _referent(offer: SentValue) -> Iterator[Expression]:
     """Only an entity that the state holds will do."""
     for lookup in from_relations.copies(offer.question, offer.source, *offer.sample):
         assert isinstance(lookup, Lookup)
@@ -108,11 +108,11 @@ def _referent(offer: SentValue) -> Iterator[Formula]:
             yield replace(lookup, pools=owners, recorded=(), closed=True)
 
 
-def _copy(offer: SentValue) -> Iterator[Formula]:
+def _copy(offer: SentValue) -> Iterator[Expression]:
     yield from _element_forms(offer.question, offer.source, *offer.sample)
 
 
-def _element_forms(question: Question, source: Read, value: Json, want: Json) -> Iterator[Formula]:
+def _element_forms(question: Question, source: Read, value: Json, want: Json) -> Iterator[Expression]:
     yield from from_relations.copies(question, source, value, want)
     if (member := identity_member(want)) and len(want) == 1 and same(want[member], value):
         yield Built(source, (FieldRule(join("", member), source),))
@@ -123,13 +123,13 @@ def _element_forms(question: Question, source: Read, value: Json, want: Json) ->
             yield from from_relations.copies(question, inner, value[name], want)
 
 
-def _copies(offer: SentValue) -> Iterator[Formula]:
+def _copies(offer: SentValue) -> Iterator[Expression]:
     """`labels: [1, 10]` stored as the two labels."""
     for element in _elements(offer):
         yield _ordered(offer.question, Each(offer.source, element), likely=True)
 
 
-def _elements(offer: SentValue) -> Iterator[Formula]:
+def _elements(offer: SentValue) -> Iterator[Expression]:
     value, want = offer.sample
     if not (type(value) is list and type(want) is list and value and want):
         return
@@ -153,7 +153,7 @@ def _element_rows(offer: SentValue) -> list[Row]:
     return rows
 
 
-def _built(offer: SentValue, source: Read, rows: Sequence[Row]) -> Iterator[Formula]:
+def _built(offer: SentValue, source: Read, rows: Sequence[Row]) -> Iterator[Expression]:
     example_set = offer.question.example_set
     if rows and example_set.depth < _DEEPEST_NESTING and all(type(row.want) is dict for row in rows):
         rules = offer.solve(example_set.nested(rows))
@@ -161,7 +161,7 @@ def _built(offer: SentValue, source: Read, rows: Sequence[Row]) -> Iterator[Form
             yield Built(source, tuple(rules))
 
 
-def _nullable_object(offer: SentValue) -> Iterator[Formula]:
+def _nullable_object(offer: SentValue) -> Iterator[Expression]:
     """`parent_id: 3` stored as `parent: {id: 3}`, where others have `parent: null`."""
     question = offer.question
     if None in (*question.wants, *question.held) and type(offer.sample[1]) is dict:
@@ -169,7 +169,7 @@ def _nullable_object(offer: SentValue) -> Iterator[Formula]:
         yield from _built(offer, offer.source, [Row(row.scope, want, {}) for row, want in pairs if want is not None])
 
 
-def _combined(offer: SentValue) -> Iterator[Formula]:
+def _combined(offer: SentValue) -> Iterator[Expression]:
     """`POST /books/7/tags` adds to an array, `POST /stock/7/adjust` to a number; a PATCH may merge an object."""
     question, (value, want) = offer.question, offer.sample
     if question.example_set.mode != "update" or not question.changed:
@@ -184,7 +184,7 @@ def _combined(offer: SentValue) -> Iterator[Formula]:
         yield from _array_edits(offer, held)
 
 
-def _array_edits(offer: SentValue, held: Read) -> Iterator[Formula]:
+def _array_edits(offer: SentValue, held: Read) -> Iterator[Expression]:
     question = offer.question
     row = question.changed[0]
     old, new, value = row.compute(held), resolve(row.want, question.pointer), row.compute(offer.source)

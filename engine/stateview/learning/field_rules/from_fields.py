@@ -12,13 +12,13 @@ from stateview.learning.field_rules.examples import Propose, Question, Row
 from stateview.learning.field_rules.name_hints import likeness, names_an_identity
 from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
 from stateview.learning.field_rules.text_templates import compose
-from stateview.model.formulas import (
+from stateview.model.expressions import (
     Combined,
     Composed,
     Constant,
     Doubted,
+    Expression,
     Formatted,
-    Formula,
     Lookup,
     OnChange,
     Read,
@@ -30,7 +30,7 @@ from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import Pointer, dotted, resolve
 
-_Candidates = Callable[[Question, Row], Iterable[Formula]]
+_Candidates = Callable[[Question, Row], Iterable[Expression]]
 _AGREEMENT: Final = 0.9
 _WITNESSES: Final = 3
 _MOST_OPERANDS: Final = 8
@@ -38,31 +38,31 @@ _SHORTEST_BORROWED_TEXT: Final = 6
 
 
 def by_invariant(candidates: _Candidates) -> Propose:
-    """A formula that also holds for the initial entities, whose values must vary for that to mean anything."""
+    """An expression that also holds for the initial entities, whose values must vary for that to mean anything."""
 
-    def propose(question: Question) -> Iterator[Formula]:
+    def propose(question: Question) -> Iterator[Expression]:
         if not (question.varies and question.example_set.population):
             return
         rows = [*question.rows, *question.example_set.population]
         for row in _samples(question, rows):
-            for formula in candidates(question, row):
-                if row.fits(formula, question.pointer) and _holds(question, formula):
-                    yield OnChange(formula) if question.example_set.mode == "update" else formula
+            for expression in candidates(question, row):
+                if row.fits(expression, question.pointer) and _holds(question, expression):
+                    yield OnChange(expression) if question.example_set.mode == "update" else expression
 
     return propose
 
 
 def by_example(candidates: _Candidates) -> Propose:
-    """A formula that only the recorded writes show. The value must be too telling to be equal by chance."""
+    """An expression that only the recorded writes show. The value must be too telling to be equal by chance."""
 
-    def propose(question: Question) -> Iterator[Formula]:
+    def propose(question: Question) -> Iterator[Expression]:
         several = len(distinct(question.wants)) > 1
         for row in _samples(question, question.changed):
             want = resolve(row.want, question.pointer)
-            for formula in candidates(question, row):
-                named = any(_akin(read, question.pointer) for read in formula.reads(*_PLACES))
+            for expression in candidates(question, row):
+                named = any(_akin(read, question.pointer) for read in expression.reads(*_PLACES))
                 if several or (is_telling(want) and (named or not is_number(want))) or (named and not is_empty(want)):
-                    yield from _beside_a_constant(question, formula, several)
+                    yield from _beside_a_constant(question, expression, several)
 
     return propose
 
@@ -76,26 +76,26 @@ def _akin(source: Read, field: Pointer) -> bool:
     return bool(likeness(source.pointer, field)) or (own_id and all(map(names_an_identity, (source.pointer, field))))
 
 
-def _beside_a_constant(question: Question, formula: Formula, several: bool) -> Iterator[Formula]:
+def _beside_a_constant(question: Question, expression: Expression, several: bool) -> Iterator[Expression]:
     """One value that initial entities hold as well may just be the default."""
     want = question.wants[0]
     if not several and sum(same(want, held) for held in question.held) > 1:
         message = f"No recording shows whether {dotted(question.pointer)} follows from other fields or is a default."
-        formula = Rivalled(Constant(want), formula, Doubt(DoubtCode.RIVAL, message))
-    elif question.example_set.mode == "create" and _seldom_holds(question, formula):
+        expression = Rivalled(Constant(want), expression, Doubt(DoubtCode.RIVAL, message))
+    elif question.example_set.mode == "create" and _seldom_holds(question, expression):
         message = f"The rule for {dotted(question.pointer)} fits the recorded writes, but few of the initial entities."
-        formula = Doubted(formula, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
-    if question.example_set.mode == "update" and formula.reads("own"):
-        yield OnChange(formula)
-    yield formula
+        expression = Doubted(expression, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
+    if question.example_set.mode == "update" and expression.reads("own"):
+        yield OnChange(expression)
+    yield expression
 
 
-def _seldom_holds(question: Question, formula: Formula) -> bool:
+def _seldom_holds(question: Question, expression: Expression) -> bool:
     """Text with a fixed part that differs in the other entities, such as a signature."""
-    if not isinstance(formula, Composed):
+    if not isinstance(expression, Composed):
         return False
     pairs = zip(question.example_set.population, question.held, strict=True)
-    agreeing = [same(row.compute(formula), held) for row, held in pairs if type(held) is str and held]
+    agreeing = [same(row.compute(expression), held) for row, held in pairs if type(held) is str and held]
     return len(agreeing) >= _WITNESSES and 2 * sum(agreeing) < len(agreeing) and len(distinct(question.wants)) < 2
 
 
@@ -105,11 +105,11 @@ def _samples(question: Question, rows: Sequence[Row]) -> list[Row]:
     return [row for row in shown if not is_empty(resolve(row.want, question.pointer))][:1] or shown[:1]
 
 
-def _holds(question: Question, formula: Formula) -> bool:
+def _holds(question: Question, expression: Expression) -> bool:
     agreeing, misses = [], 0
     allowed = (1 - _AGREEMENT) * len(question.example_set.population)
     for row, want in zip(question.example_set.population, question.held, strict=True):
-        value = row.compute(formula)
+        value = row.compute(expression)
         if want is ABSENT or value is ABSENT or row.scope.trace.guesses:
             continue
         if same(value, want):
@@ -127,27 +127,29 @@ def _values(question: Question, row: Row) -> Iterator[tuple[Read, Json]]:
     return ((source, value) for source in ranked if (value := row.compute(source)) is not ABSENT)
 
 
-def repeats(question: Question, row: Row) -> Iterator[Formula]:
+def repeats(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
     return (source for source, value in _values(question, row) if same(value, want))
 
 
-def slugs(question: Question, row: Row) -> Iterator[Formula]:
+def slugs(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
     for source, value in _values(question, row) if type(want) is str and want == want.lower() else ():
         if type(value) is str:
             yield from (slug for slug in format_candidates.slugs(source, want) if same(row.compute(slug), want))
 
 
-def reformatted(question: Question, row: Row) -> Iterator[Formula]:
+def reformatted(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
     for source, value in _values(question, row):
-        for formula in format_candidates.reformattings(source, value, want):
-            if isinstance(formula, Formatted) and same(apply_format(formula.format, value, formula.argument), want):
-                yield formula
+        for expression in format_candidates.reformattings(source, value, want):
+            if isinstance(expression, Formatted) and same(
+                apply_format(expression.format, value, expression.argument), want
+            ):
+                yield expression
 
 
-def borrowed(question: Question, row: Row) -> Iterator[Formula]:
+def borrowed(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
     for source, value in _values(question, row) if not is_empty(want) else ():
         if isinstance(source, Read):
@@ -156,12 +158,12 @@ def borrowed(question: Question, row: Row) -> Iterator[Formula]:
                 yield from from_relations.copies(question, source, value, want)
 
 
-def composed(question: Question, row: Row) -> Iterator[Formula]:
+def composed(question: Question, row: Row) -> Iterator[Expression]:
     if type(resolve(row.want, question.pointer)) is str:
         yield from _compositions(question, [source for source, _ in _values(question, row)])
 
 
-def composed_of_rewritten(question: Question, row: Row) -> Iterator[Formula]:
+def composed_of_rewritten(question: Question, row: Row) -> Iterator[Expression]:
     """A URL may hold the slug of a title, an encoded name or the hash of an address."""
     want = resolve(row.want, question.pointer)
     if type(want) is not str:
@@ -173,7 +175,7 @@ def composed_of_rewritten(question: Question, row: Row) -> Iterator[Formula]:
     yield from _compositions(question, [*sources, *(one for one in rewritten if row.compute(one) in want)])
 
 
-def composed_of_borrowed(question: Question, row: Row) -> Iterator[Formula]:
+def composed_of_borrowed(question: Question, row: Row) -> Iterator[Expression]:
     """A comment's link begins with the link of its post."""
     want = resolve(row.want, question.pointer)
     pairs = list(_values(question, row)) if type(want) is str else []
@@ -183,22 +185,22 @@ def composed_of_borrowed(question: Question, row: Row) -> Iterator[Formula]:
         for lookup, held in from_relations.members_of_referent(question, source, value, row.scope.state)
         if type(held) is str and len(held) >= _SHORTEST_BORROWED_TEXT and held in want and held != want
     ]
-    for formula in _compositions(question, [*(source for source, _ in pairs), *texts]) if texts else ():
-        if any(isinstance(part, Lookup) for part in formula.walk()):
-            yield formula
+    for expression in _compositions(question, [*(source for source, _ in pairs), *texts]) if texts else ():
+        if any(isinstance(part, Lookup) for part in expression.walk()):
+            yield expression
 
 
-def _compositions(question: Question, sources: Sequence[Formula]) -> Iterator[Formula]:
+def _compositions(question: Question, sources: Sequence[Expression]) -> Iterator[Expression]:
     def with_text(rows: Sequence[Row]) -> list[Row]:
         return [row for row in rows if type(want := resolve(row.want, question.pointer)) is str and want]
 
     own, held = with_text(question.changed or question.rows)[:_WITNESSES], with_text(question.example_set.population)
     for rows in ([*own, *held[:: len(held) // _WITNESSES + 1]], own):
-        if (formula := compose(rows, question.pointer, sources)) is not None:
-            yield formula
+        if (expression := compose(rows, question.pointer, sources)) is not None:
+            yield expression
 
 
-def arithmetic(question: Question, row: Row) -> Iterator[Formula]:
+def arithmetic(question: Question, row: Row) -> Iterator[Expression]:
     """`total` is `price` times `quantity`."""
     want = resolve(row.want, question.pointer)
     if not as_decimal(want):
@@ -206,6 +208,8 @@ def arithmetic(question: Question, row: Row) -> Iterator[Formula]:
     numbers = [source for source, value in _values(question, row) if as_decimal(value) is not None]
     for left, right in permutations(numbers[:_MOST_OPERANDS], 2):
         for operator in ("times", "plus", "minus"):
-            formula = Combined(operator, left, right)
-            if as_decimal(value := row.compute(formula)) == as_decimal(want):
-                yield from format_candidates.reformattings(formula, value, want) if type(want) is str else (formula,)
+            expression = Combined(operator, left, right)
+            if as_decimal(value := row.compute(expression)) == as_decimal(want):
+                yield from (
+                    format_candidates.reformattings(expression, value, want) if type(want) is str else (expression,)
+                )

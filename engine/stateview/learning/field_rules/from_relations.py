@@ -8,7 +8,7 @@ from dataclasses import replace
 from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.name_hints import last_name, names_an_identity, stem
 from stateview.learning.field_rules.shapes import distinct, identity_member, nodes, same_copy
-from stateview.model.formulas import Constant, Each, Formula, Lookup, Pool, Read
+from stateview.model.expressions import Constant, Each, Expression, Lookup, Pool, Read
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.expressions.lookups import label, look_up, values_at
@@ -17,7 +17,7 @@ from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, resolve
 
 
-def copies(question: Question, source: Formula, value: Json, want: Json) -> Iterator[Formula]:
+def copies(question: Question, source: Expression, value: Json, want: Json) -> Iterator[Expression]:
     """`author_id: 7` or `author: "ada"` stored as `author: {id: 7, login: "ada"}`."""
     name = label(value)
     if name is None or type(want) is not dict or len(want) < 2:
@@ -28,7 +28,7 @@ def copies(question: Question, source: Formula, value: Json, want: Json) -> Iter
             yield lookup
 
 
-def copy_lookup(question: Question, source: Formula, key: Pointer, like: JsonObject) -> Lookup | None:
+def copy_lookup(question: Question, source: Expression, key: Pointer, like: JsonObject) -> Lookup | None:
     """Copies come first, since they have the form that the field needs. None when nothing says it is a copy."""
     example_set = question.example_set
     state = question.rows[0].scope.state if question.rows else example_set.model.initial
@@ -96,7 +96,7 @@ def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
     ]
 
 
-def borrowings(question: Question, source: Read, value: Json, want: Json, state: State) -> Iterator[Formula]:
+def borrowings(question: Question, source: Read, value: Json, want: Json, state: State) -> Iterator[Expression]:
     """`author_name` is the `name` of the entity that `author` names."""
     return (lookup for lookup, held in members_of_referent(question, source, value, state) if same(held, want))
 
@@ -109,7 +109,7 @@ def members_of_referent(question: Question, source: Read, value: Json, state: St
                 yield replace(whole, take=pointer), held
 
 
-def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iterator[Formula]:
+def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iterator[Expression]:
     """`shelf: "attic"`, or the path `/shelves/attic/books`, stored as `shelf_id: 4` or `shelf: {id: 4}`."""
     example_set, name = question.example_set, label(value)
     state, member = question.rows[0].scope.state, identity_member(want)
@@ -128,7 +128,7 @@ def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iter
                 yield replace(lookup, like=want) if member else replace(lookup, take=key)
 
 
-def standing_copies(question: Question) -> Iterator[Formula]:
+def standing_copies(question: Question) -> Iterator[Expression]:
     """Every new post's author is the signed-in user, as the state has that user now."""
     if question.example_set.mode != "create" or not question.changed or len(distinct(question.wants)) > 1:
         return

@@ -14,7 +14,7 @@ from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.name_hints import names_a_modification, names_an_identity
 from stateview.learning.field_rules.shapes import distinct
-from stateview.model.formulas import Doubted, Formatted, Formula, Read, Serial, Stamp, Token
+from stateview.model.expressions import Doubted, Expression, Formatted, Read, Serial, Stamp, Token
 from stateview.serving.expressions.formats import DAY, apply_format, stamp
 from stateview.serving.expressions.generating import held_values, highest, number_in
 from stateview.values.clocks import Spelling, read_clock
@@ -47,7 +47,7 @@ def _seconds(value: Json) -> float | None:
     return float(clock.seconds) if clock else None
 
 
-def stamp_like(value: Json, offset: int = 0) -> Formula | None:
+def stamp_like(value: Json, offset: int = 0) -> Expression | None:
     """The clock that is spelled as this value is."""
     if type(value) is str and DAY.fullmatch(value):
         return Stamp(None, offset)
@@ -70,18 +70,18 @@ def is_now(value: Json, row: Row) -> bool:
     )
 
 
-def stamps(question: Question) -> Iterator[Formula]:
+def stamps(question: Question) -> Iterator[Expression]:
     """A clock that the write did not send, and that no entity held before.
 
     An update within a second of the create changes no clock that counts whole seconds. Then the name decides.
     """
     pairs = list(zip(question.rows, question.wants, strict=True))
-    formula = stamp_like(question.wants[0]) if pairs else None
-    coarse = not (isinstance(formula, Stamp) and formula.spelling and formula.spelling.fraction_digits > 3)
-    if formula is None or not (question.changed or (coarse and names_a_modification(question.pointer))):
+    expression = stamp_like(question.wants[0]) if pairs else None
+    coarse = not (isinstance(expression, Stamp) and expression.spelling and expression.spelling.fraction_digits > 3)
+    if expression is None or not (question.changed or (coarse and names_a_modification(question.pointer))):
         return
     if all(is_now(want, row) for row, want in pairs) or _all_new(question):
-        yield formula
+        yield expression
 
 
 def _all_new(question: Question) -> bool:
@@ -92,7 +92,7 @@ def _all_new(question: Question) -> bool:
     return all((_seconds(want) or 0) > latest for want in question.wants)
 
 
-def deadlines(question: Question) -> Iterator[Formula]:
+def deadlines(question: Question) -> Iterator[Expression]:
     """`expires_at` is thirty days after the write, or a clock without a zone is two hours ahead."""
     if not question.rows or len(question.changed) < len(question.rows) or not question.rows[0].scope.now:
         return
@@ -109,14 +109,14 @@ def deadlines(question: Question) -> Iterator[Formula]:
         yield from filter(None, [stamp_like(question.wants[0], offset)])
 
 
-def serials(question: Question) -> Iterator[Formula]:
+def serials(question: Question) -> Iterator[Expression]:
     """The next number in the type, or in the collection."""
     base = _serial(question)
     if base:
         yield from _fitting(question, [base, replace(base, per_collection=True)])
 
 
-def serials_per_parent(question: Question) -> Iterator[Formula]:
+def serials_per_parent(question: Question) -> Iterator[Expression]:
     """Issues that are numbered within their project."""
     base = _serial(question)
     if base is None or question.pointer in question.example_set.key:
@@ -171,7 +171,7 @@ def _never_repeats(serial: Serial, row: Row, at_least: int = 2) -> bool:
     return at_least <= len(held) == len(set(held))
 
 
-def tokens(question: Question) -> Iterator[Formula]:
+def tokens(question: Question) -> Iterator[Expression]:
     """A string that no other entity holds, made like the others: a UUID, or letters and digits after a prefix."""
     wants, held = question.wants, [value for value in question.held if type(value) is str]
     if not wants or len(question.changed) < len(wants) or any(type(want) is not str for want in wants):

@@ -12,7 +12,7 @@ from stateview.learning.field_rules.examples import ExampleSet, Question, Row
 from stateview.learning.field_rules.from_call import FORMS, SentValue, Solve
 from stateview.learning.field_rules.name_hints import Likeness, last_name, likeness
 from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling, nodes
-from stateview.model.formulas import Formula, Place, Read
+from stateview.model.expressions import Expression, Place, Read
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import Pointer, resolve, within
@@ -46,9 +46,9 @@ class Inputs:
         self._reads = list(dict.fromkeys(read for row in self._rows for read in _reads_of(row)))[:_MOST_INPUTS]
         self._sending = {read: [row for row in self._rows if row.compute(read) is not ABSENT] for read in self._reads}
 
-    def given(self, pointer: Pointer) -> list[tuple[str, Formula]]:
-        """The formulas that give the field from the call, each with its rule. Two members may write one field."""
-        found: list[tuple[str, Formula]] = []
+    def given(self, pointer: Pointer) -> list[tuple[str, Expression]]:
+        """The expressions that give the field from the call, each with its rule. Two members may write one field."""
+        found: list[tuple[str, Expression]] = []
         explained: list[Row] = []
         for like, read in self._ranked(pointer):
             rows = [row for row in self._sending[read] if row.shows(pointer) and not _among(row, explained)]
@@ -122,19 +122,19 @@ class Inputs:
         """Then other fields follow from that field, where the initial entities can confirm it."""
         return read.place == "sent" and any(resolve(row.want, read.pointer) is not ABSENT for row in rows)
 
-    def _fit(self, question: Question, read: Read) -> tuple[str, Formula] | None:
+    def _fit(self, question: Question, read: Read) -> tuple[str, Expression] | None:
         offer = SentValue(question, read, self._solve)
         for form in self._forms:
-            for formula in form.propose(offer):
-                if all(_gives(row, formula, question.pointer) for row in question.rows):
-                    return ("path-value" if read.place == "path" and form.name == "sent" else form.name), formula
+            for expression in form.propose(offer):
+                if all(_gives(row, expression, question.pointer) for row in question.rows):
+                    return ("path-value" if read.place == "path" and form.name == "sent" else form.name), expression
         return None
 
 
-def _gives(row: Row, formula: Formula, pointer: Pointer) -> bool:
+def _gives(row: Row, expression: Expression, pointer: Pointer) -> bool:
     """It fits, and not merely because a format let the value through or a null stood for itself."""
-    if not row.fits(formula, pointer):
-        return same(row.compute(formula), None) and resolve(row.want, pointer) is ABSENT
+    if not row.fits(expression, pointer):
+        return same(row.compute(expression), None) and resolve(row.want, pointer) is ABSENT
     return not any(
         doubt.code in (DoubtCode.UNSEEN_VALUE, DoubtCode.INCOMPLETE_STATE) for doubt in row.scope.trace.doubts
     )

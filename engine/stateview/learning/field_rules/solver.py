@@ -10,7 +10,7 @@ from stateview.learning.field_rules.constants import unexplained
 from stateview.learning.field_rules.examples import ExampleSet, FieldProposer, FieldSolution, Question, Row
 from stateview.learning.field_rules.input_pairing import Inputs
 from stateview.learning.field_rules.shapes import distinct, identity_member, nodes, same_copy
-from stateview.model.formulas import Constant, Doubted, FieldRule, Formula, Place, Read, first_of
+from stateview.model.expressions import Constant, Doubted, Expression, FieldRule, Place, Read, first_of
 from stateview.serving.expressions.lookups import values_at
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json
@@ -93,7 +93,7 @@ class _Solver:
                 self._divide(member)
             return
         finding = FieldSolution(pointer, rules=[rule for rule, _ in given])
-        finding.given = first_of(*(formula for _, formula in given)) if given else self._misfit(finding, rows)
+        finding.given = first_of(*(expression for _, expression in given)) if given else self._misfit(finding, rows)
         finding.open_rows = [row for row in rows if not finding.given or row.compute(finding.given) is ABSENT]
         self._findings.append(finding)
         if finding.open_rows and (
@@ -171,16 +171,16 @@ class _Solver:
     def _sends_into(self, pointer: Pointer) -> bool:
         return any(type(resolve(row.scope.sent, pointer)) is dict for row in self._example_set.rows)
 
-    def _misfit(self, finding: FieldSolution, rows: Sequence[Row]) -> Formula | None:
+    def _misfit(self, finding: FieldSolution, rows: Sequence[Row]) -> Expression | None:
         read = self._inputs.misfit(finding.pointer)
         if read is None or self._example_set.mode == "overlay":
             return None
         sending = [row for row in rows if row.compute(read) is not ABSENT]
         resolve_misfit = _sent_unless_ignored if self._example_set.model.profile.guesses else _sent_all_the_same
-        formula = resolve_misfit(Question(self._example_set, finding.pointer, sending), read)
-        if formula:
+        expression = resolve_misfit(Question(self._example_set, finding.pointer, sending), read)
+        if expression:
             finding.rules.append("sent")
-        return formula
+        return expression
 
     def _run(self, stage: int) -> bool:
         """Tries the stage on each open field that has gained a source since it was last tried."""
@@ -209,12 +209,12 @@ class _Solver:
         if not question.changed and (finding.given or finding.pointer in self._example_set.key):
             return False
         for proposer in self._pick(proposers):
-            for formula in proposer.propose(question):
-                if question.fits(formula):
-                    finding.otherwise = formula
+            for expression in proposer.propose(question):
+                if question.fits(expression):
+                    finding.otherwise = expression
                     finding.rules.append(proposer.name)
                     self._open.remove(finding)
-                    if not (finding.given or isinstance(formula, Constant) or proposer.name == "clock"):
+                    if not (finding.given or isinstance(expression, Constant) or proposer.name == "clock"):
                         self._offer(finding.pointer)
                     return True
         return False
@@ -254,14 +254,14 @@ def _is_fixed_array(value: Json) -> bool:
     return type(value) is list and 0 < len(value) <= _LONGEST_FIXED_ARRAY and all(type(one) is dict for one in value)
 
 
-def _sent_all_the_same(question: Question, read: Read) -> Formula | None:
+def _sent_all_the_same(question: Question, read: Read) -> Expression | None:
     """The gate will say whether it was stored. Only a member that every call left as it was is known not to be."""
     stored_nothing = all(same(row.base, row.want) for row in question.rows)
     stored_once = any(row.changes(question.pointer) for row in question.rows)
     return read if stored_nothing or (stored_once and any(want is not ABSENT for want in question.wants)) else None
 
 
-def _sent_unless_ignored(question: Question, read: Read) -> Formula | None:
+def _sent_unless_ignored(question: Question, read: Read) -> Expression | None:
     """A password that reads back as stars, or a clock that is stamped whatever is sent, has another rule."""
     if all(same(row.base, row.want) for row in question.rows):
         return read
@@ -275,11 +275,11 @@ def _same_elements(one: Json, other: Json) -> bool:
     return type(one) is list and type(other) is list and bool(one) and {*map(freeze, one)} == {*map(freeze, other)}
 
 
-def _no_guess(question: Question) -> Formula | None:
+def _no_guess(question: Question) -> Expression | None:
     return None
 
 
-def _best_guess(question: Question) -> Formula | None:
+def _best_guess(question: Question) -> Expression | None:
     """What was sent, else the value before, else the last one recorded."""
     known = [want for want in question.wants if want is not ABSENT]
     fallback = Constant(known[-1]) if known else None

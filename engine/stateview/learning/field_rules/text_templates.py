@@ -7,7 +7,7 @@ from typing import Final
 
 from stateview.learning.field_rules.examples import Row
 from stateview.learning.field_rules.shapes import is_telling
-from stateview.model.formulas import Composed, Constant, Formula
+from stateview.model.expressions import Composed, Constant, Expression
 from stateview.serving.expressions.lookups import label
 from stateview.values.pointers import Pointer, resolve
 
@@ -16,7 +16,7 @@ _LONGEST_TEXT: Final = 1000
 _Offsets = tuple[int, ...]
 
 
-def compose(rows: Sequence[Row], pointer: Pointer, sources: Sequence[Formula]) -> Composed | None:
+def compose(rows: Sequence[Row], pointer: Pointer, sources: Sequence[Expression]) -> Composed | None:
     """Reads all the rows' strings side by side, so that `7` in one is not taken for the id unless it is in each."""
     texts = [resolve(row.want, pointer) for row in rows]
     if not texts or any(type(text) is not str or not 0 < len(text) <= _LONGEST_TEXT for text in texts):
@@ -33,10 +33,10 @@ def compose(rows: Sequence[Row], pointer: Pointer, sources: Sequence[Formula]) -
     return Composed(_joined(found))
 
 
-def _search(texts: Sequence[str], parts: Sequence[tuple[Formula, list[str]]]) -> list[Formula | str] | None:
+def _search(texts: Sequence[str], parts: Sequence[tuple[Expression, list[str]]]) -> list[Expression | str] | None:
     """Depth first, trying each part before a literal character."""
     ends = tuple(map(len, texts))
-    stack: list[tuple[_Offsets, tuple[Formula | str, ...]]] = [((0,) * len(texts), ())]
+    stack: list[tuple[_Offsets, tuple[Expression | str, ...]]] = [((0,) * len(texts), ())]
     visited: set[_Offsets] = set()
     while stack and len(visited) < _STEPS:
         offsets, pieces = stack.pop()
@@ -68,8 +68,8 @@ def _stands_at(texts: Sequence[str], offsets: _Offsets, values: Sequence[str]) -
     return is_telling(values[0]) or not (before in (".", ":") or (after[:1] in (".", ":") and after[1:].isdigit()))
 
 
-def _joined(pieces: Sequence[Formula | str]) -> tuple[Formula, ...]:
-    parts: list[Formula] = []
+def _joined(pieces: Sequence[Expression | str]) -> tuple[Expression, ...]:
+    parts: list[Expression] = []
     for piece in pieces:
         if not isinstance(piece, str):
             parts.append(piece)

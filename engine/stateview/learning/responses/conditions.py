@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Final, NamedTuple
 
-from stateview.model.expressions import Atom, Condition
+from stateview.model.envelope_expressions import Atom, Condition
 from stateview.serving.queries.vocabulary import letters
 from stateview.serving.responses.call_facts import Facts
 from stateview.serving.responses.expressions import holds, listed_words

@@ -7,7 +7,7 @@ from typing import Final, Literal
 
 from stateview.learning.responses.link_candidates import links
 from stateview.learning.responses.member_values import NAMED, MemberValues, Proposal
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.serving.queries.vocabulary import hints
 from stateview.values.exact import Json
 from stateview.values.pointers import leaves

@@ -16,7 +16,7 @@ from stateview.learning.responses.member_rules import MemberRules, member_rules
 from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shared_envelopes import settle
 from stateview.learning.structure import Reading, Structure
-from stateview.model.expressions import Constant
+from stateview.model.envelope_expressions import Constant
 from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.model.responses import Address, Envelope, ResponsePlan

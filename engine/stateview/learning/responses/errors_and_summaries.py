@@ -17,7 +17,7 @@ from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.responses.shared_envelopes import envelope_of
 from stateview.manifest.tools import Match
-from stateview.model.expressions import Aggregate, Quantity, Recorded, within
+from stateview.model.envelope_expressions import Aggregate, Quantity, Recorded, within
 from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.model.responses import Envelope, ResponsePlan

@@ -10,7 +10,7 @@ from stateview.basis.profile import Tier
 from stateview.learning.responses import container_candidates, scalar_candidates, text_candidates
 from stateview.learning.responses.link_candidates import links
 from stateview.learning.responses.member_values import MemberValues, Proposal
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.serving.responses.parts import Placeholder
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT

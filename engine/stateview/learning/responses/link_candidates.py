@@ -13,7 +13,7 @@ from stateview.basis.calls import Pairs, split_query
 from stateview.learning.responses.member_values import EVIDENT, MemberValues, Proposal
 from stateview.learning.responses.observations import merged_order
 from stateview.learning.responses.text_candidates import base_of
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters
 from stateview.serving.responses.urls import write_link
 from stateview.values.exact import ABSENT, Json

@@ -13,7 +13,7 @@ from stateview.learning.responses.expression_search import Search, unexplained
 from stateview.learning.responses.member_values import Cell, MemberValues
 from stateview.learning.responses.observations import Observation, computed, merged_order
 from stateview.manifest.words import format_of
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.model.responses import Address
 from stateview.serving.queries.vocabulary import hints_at_paging, letters, words
 from stateview.serving.responses.headers import is_harmless

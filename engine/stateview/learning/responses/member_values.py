@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from stateview.learning.responses.conditions import Conditions
 from stateview.learning.responses.observations import computed
-from stateview.model.expressions import Expression
+from stateview.model.envelope_expressions import Expression
 from stateview.serving.responses.call_facts import Facts
 from stateview.values.equality import same
 from stateview.values.exact import Json

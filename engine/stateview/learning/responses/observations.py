@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Final, TypeVar
 
 from stateview.capture.records import Record
-from stateview.model.expressions import Expression
+from stateview.model.envelope_expressions import Expression
 from stateview.model.responses import Address
 from stateview.serving.responses.call_facts import Facts
 from stateview.serving.responses.counts import is_canonical_count

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Final, Literal
 
 from stateview.learning.responses.member_values import EVIDENT, NAMED, PLAIN, RARE, MemberValues, Proposal
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters, words
 from stateview.serving.responses.counts import is_canonical_count
 from stateview.serving.responses.page_measures import QUANTITIES, SITUATIONS

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Final, assert_never
 
 from stateview.basis.evidence import Evidence
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.model.responses import Envelope, EnvelopePart
 from stateview.serving.responses.page_measures import QUANTITIES, SITUATIONS
 from stateview.serving.responses.parts import BODY, Placeholder, label

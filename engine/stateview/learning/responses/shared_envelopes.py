@@ -7,7 +7,7 @@ from typing import Final
 
 from stateview.learning.responses.member_rules import MemberRules
 from stateview.learning.responses.observations import merged_order
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.model.responses import Address, Envelope, EnvelopePart
 from stateview.serving.queries.vocabulary import hints
 from stateview.serving.responses.page_measures import SITUATIONS

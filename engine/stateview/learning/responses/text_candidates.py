@@ -10,7 +10,7 @@ from typing import Final, Literal
 
 from stateview.learning.responses.member_values import NAMED, PLAIN, Cell, MemberValues, Proposal
 from stateview.learning.responses.observations import computed
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.serving.queries.vocabulary import letters
 from stateview.values.exact import ABSENT, as_text
 from stateview.values.pointers import leaves

@@ -13,7 +13,7 @@ from stateview.learning.field_rules.entity_samples import sample_entities
 from stateview.learning.field_rules.name_hints import last_name, likeness, stem
 from stateview.learning.field_rules.shapes import distinct, is_telling
 from stateview.learning.writes.events import History
-from stateview.model.formulas import Built, Constant, FieldRule, Formula, Read
+from stateview.model.expressions import Built, Constant, Expression, FieldRule, Read
 from stateview.model.links import ChildCount, ChildList, Link
 from stateview.model.model import Model
 from stateview.model.state import Entity
@@ -157,7 +157,7 @@ def _child_lists(model: Model, link: Link, by_parent: Sequence[_ParentAndChildre
                 yield ChildList(field, entry, entry_key, child_key, _order([pair[0] for pair in pairs], entry_key))
 
 
-def _entry(entry: Json, child: Entity, child_key: Pointer) -> Formula:
+def _entry(entry: Json, child: Entity, child_key: Pointer) -> Expression:
     if type(entry) is not dict:
         return Read("item", child_key)
     members = (join("", name) for name in sorted(entry))

@@ -1,1 +1,1 @@
-"""Computes the formulas by which writes fill fields, and views derive them."""
+"""Computes the expressions by which writes fill fields, and views derive them."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 
-from stateview.model.formulas import Serial, Token
+from stateview.model.expressions import Serial, Token
 from stateview.model.state import State
 from stateview.serving.expressions.scope import Scope
 from stateview.values.equality import same

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
-from stateview.model.formulas import Lookup, Pool
+from stateview.model.expressions import Lookup, Pool
 from stateview.model.state import Collection, Entity, State
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text
 from stateview.values.pointers import Pointer, resolve, split

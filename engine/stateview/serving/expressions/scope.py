@@ -1,4 +1,4 @@
-"""All that a formula may look at, and what computing it leaves behind."""
+"""All that an expression may look at, and what computing it leaves behind."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.capture.records import Record
-from stateview.model.expressions import Expression, Recorded
+from stateview.model.envelope_expressions import Expression, Recorded
 from stateview.model.responses import Address, Envelope, EnvelopePart
 from stateview.serving.answers import Answer
 from stateview.serving.responses.call_facts import Facts

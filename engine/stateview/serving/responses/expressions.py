@@ -12,7 +12,7 @@ from typing import Final, assert_never
 
 from stateview.manifest.templates import Parameter
 from stateview.manifest.words import singular
-from stateview.model import expressions as x
+from stateview.model import envelope_expressions as x
 from stateview.serving.queries.vocabulary import letters, words
 from stateview.serving.responses.call_facts import Facts, Related
 from stateview.serving.responses.page_measures import QUANTITIES, SITUATIONS

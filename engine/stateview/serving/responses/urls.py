@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from stateview.basis.calls import Pairs
-from stateview.model.expressions import Link
+from stateview.model.envelope_expressions import Link
 
 
 def write_link(link: Link, base: str, query: Pairs, values: Mapping[str, str | None]) -> str:

@@ -11,7 +11,7 @@ from stateview.learning.field_rules.shapes import distinct, is_telling
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
-from stateview.model.formulas import Doubted, FieldRule, Read
+from stateview.model.expressions import Doubted, FieldRule, Read
 from stateview.model.model import Model
 from stateview.model.writes import Reply
 from stateview.serving.responses import served_headers

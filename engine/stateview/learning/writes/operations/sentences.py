@@ -9,7 +9,7 @@ from stateview.basis.evidence import Evidence
 from stateview.learning.field_rules.sentences import describe
 from stateview.learning.writes.operations.positions import Placing
 from stateview.manifest.tools import Tool
-from stateview.model import formulas as f
+from stateview.model import expressions as x
 from stateview.model.model import Model
 from stateview.model.writes import Target
 from stateview.values.pointers import dotted
@@ -41,7 +41,7 @@ def describe_placing(placing: Placing, kind: str) -> list[Evidence]:
     return [Evidence("position", sentence + " No read settles this." * placing.open, placing.ordinals[:_CITED])]
 
 
-def describe_rules(rules: Sequence[f.FieldRule], ordinals: tuple[int, ...]) -> tuple[Evidence, ...]:
+def describe_rules(rules: Sequence[x.FieldRule], ordinals: tuple[int, ...]) -> tuple[Evidence, ...]:
     phrases = ((rule, describe(rule.value)) for rule in sorted(rules, key=lambda rule: rule.pointer))
     return tuple(
         Evidence(rule.rule, f"{phrase[:1].upper()}{phrase[1:]}.", ordinals[:_CITED], rule.pointer)

@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Profile, Tier
-from stateview.model.formulas import FieldRule, Formula, Serial
+from stateview.model.expressions import Expression, FieldRule, Serial
 from stateview.model.writes import Operation, Position, WritePlan
 from stateview.serving.rules import Rule
 
@@ -34,7 +34,7 @@ def _serials(operation: Operation) -> Iterator[Serial]:
     return (part for rule in rules for part in rule.walk() if isinstance(part, Serial))
 
 
-def _remade(operation: Operation, change: Callable[[Formula], Formula]) -> Operation:
+def _remade(operation: Operation, change: Callable[[Expression], Expression]) -> Operation:
     def remade(rules: tuple[FieldRule, ...]) -> tuple[FieldRule, ...]:
         return tuple(replace(rule, value=rule.value.remade(change)) for rule in rules)
 
@@ -70,7 +70,7 @@ def _one_start(plans: _Plans) -> _Plans:
     # A number that only answers show seems to leap when another tool drew the ones between.
     unseen = {None, *(one.side_entity.type_id for one in _operations(plans) if one.side_entity)}
 
-    def aligned(part: Formula) -> Formula:
+    def aligned(part: Expression) -> Expression:
         if not isinstance(part, Serial) or part.per_collection or part.per_field:
             return part
         known = first[part.type_id, part.field]

@@ -13,7 +13,7 @@ from stateview.learning.field_rules.examples import ExampleSet, FieldSolution
 from stateview.learning.field_rules.generated import stamp_like
 from stateview.learning.field_rules.name_hints import names_a_modification
 from stateview.learning.field_rules.shapes import is_empty
-from stateview.model.formulas import Constant, Doubted, Drop, Formula, Read, Rivalled, first_of
+from stateview.model.expressions import Constant, Doubted, Drop, Expression, Read, Rivalled, first_of
 from stateview.serving.rules import Rule
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
@@ -30,7 +30,7 @@ def _held(example_set: ExampleSet, pointer: Pointer) -> list[Json]:
     return [resolve(row.want, pointer) for row in (*example_set.population, *example_set.rows, *example_set.shared)]
 
 
-def _empty_value(example_set: ExampleSet, pointer: Pointer) -> Formula:
+def _empty_value(example_set: ExampleSet, pointer: Pointer) -> Expression:
     """The empty value that the type's entities have most often, or that suits the field."""
     held = _held(example_set, pointer)
     empty = [value for value in held if is_empty(value)]
