@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from stateview.basis.evidence import Doubt, DoubtCode
 from tests.support.books import BOOKS, MOSS, TIDES, doubts, put, served
 
 
@@ -32,5 +33,5 @@ def test_a_doubt_that_a_write_left_reaches_later_reads_of_its_type_alone():
     api = served(("/api/books", BOOKS), ("/api/me", {"user": "ann"}))
     put(api, {**MOSS, "id": 5})
     (type_id,) = api.model.types
-    api.state = replace(api.state, doubts={type_id: (("unmodelled-effect", "It may cascade."),)})
+    api.state = replace(api.state, doubts={type_id: (Doubt(DoubtCode("unmodelled-effect"), "It may cascade."),)})
     assert (doubts(api.get("/api/books")), doubts(api.get("/api/me"))) == (["unmodelled-effect"], [])

@@ -16,7 +16,7 @@ from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure
 from stateview.model.expressions import Constant
 from stateview.model.model import Model
-from stateview.model.plans import Derivation, Plan
+from stateview.model.plans import Derivation, EntityPlan, Plan
 from stateview.serving.expressions.scope import Scope
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
@@ -30,17 +30,15 @@ _ABOUT_THE_VIEW: Final = ("_", "@", "$", "links")
 
 
 def learn_derivations(model: Model, structure: Structure, context: Context) -> Model:
-    views = [plan for plan in model.plans.values() if plan.route and plan.shape != "recorded"]
+    views = model.served(EntityPlan) if model.profile.guesses else []
     plans = dict(model.plans)
     for plan in context.progress.each("Comparing views", views):
-        if model.profile.guesses:
-            plans[plan.tool] = _derived(model, structure, plan, views)
+        plans[plan.tool] = _derived(model, structure, plan, views)
     return replace(model, plans=plans)
 
 
-def _derived(model: Model, structure: Structure, plan: Plan, views: Sequence[Plan]) -> Plan:
-    assert plan.route
-    others = [one for one in views if one is not plan and one.route and one.route.type_id == plan.route.type_id]
+def _derived(model: Model, structure: Structure, plan: EntityPlan, views: Sequence[EntityPlan]) -> EntityPlan:
+    others = [one for one in views if one is not plan and one.route.type_id == plan.route.type_id]
     found = [one for other in others for one in _from_view(model, structure, plan, other)]
     evidence = [
         Evidence(
@@ -55,7 +53,7 @@ def _derived(model: Model, structure: Structure, plan: Plan, views: Sequence[Pla
     return replace(plan, derivations=tuple(found), evidence=(*plan.evidence, *evidence)) if found else plan
 
 
-def _from_view(model: Model, structure: Structure, plan: Plan, basis: Plan) -> Iterator[Derivation]:
+def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: EntityPlan) -> Iterator[Derivation]:
     lacking = [name for name in plan.required_fields if name not in basis.fields]
     names = [
         *(name for name in lacking if not (name in plan.fillers and plan.fillers[name].firm)),

@@ -13,7 +13,7 @@ from stateview.learning.driver import learn
 from stateview.learning.plans.answer_comparison import differences, sort_out
 from stateview.learning.queries.recorded_lines import spread
 from stateview.model.model import Model
-from stateview.model.plans import Line, Plan, SelfTest
+from stateview.model.plans import EntityPlan, Line, Plan, SelfTest
 from stateview.model.timeline import Part
 from stateview.serving.evaluator import evaluate
 from stateview.serving.nearest_call import named_values
@@ -29,13 +29,11 @@ _ENTITY_BUDGET: Final = 20_000
 
 def self_test(model: Model, tool: str, context: Context) -> SelfTest | None:
     """None when there is nothing to hide, when the type is too large, or in a profile that has no self-test."""
-    plan = model.plans.get(tool)
-    if plan is None or plan.route is None or plan.shape == "recorded":
-        return None
-    return _hide_and_predict(model, plan, context) if model.profile.guesses else None
+    plan = model.view(tool)
+    return _hide_and_predict(model, plan, context) if plan and not plan.reason and model.profile.guesses else None
 
 
-def _hide_and_predict(model: Model, plan: Plan, context: Context) -> SelfTest | None:
+def _hide_and_predict(model: Model, plan: EntityPlan, context: Context) -> SelfTest | None:
     types = _related_types(model, plan)
     held = sum(len(one.entities) for one in model.initial.collections.values() if one.type_id in types)
     spare = [line for line in _spare_lines(plan) if line.record.ordinal not in plan.replayed]
@@ -43,10 +41,10 @@ def _hide_and_predict(model: Model, plan: Plan, context: Context) -> SelfTest | 
     if not rounds:
         return None
     hidden = spread(spare, _MOST_HIDDEN * rounds // _ROUNDS)
-    learned_operations = _learned_operations(model, plan, types)
+    teaching = _teaching_ordinals(model, plan, types)
     outcomes: dict[int, tuple[bool, bool]] = {}
     for turn in context.progress.each("Self-test", range(rounds)):
-        outcomes |= _predict(model, plan, hidden[turn::rounds], learned_operations, context)
+        outcomes |= _predict(model, plan, hidden[turn::rounds], teaching, context)
     ordered = sorted(outcomes.items())
     return SelfTest(
         tuple(ordinal for ordinal, (right, _) in ordered if right),
@@ -56,11 +54,11 @@ def _hide_and_predict(model: Model, plan: Plan, context: Context) -> SelfTest | 
 
 
 def _predict(
-    model: Model, plan: Plan, hidden: Sequence[Line], learned_operations: Collection[int], context: Context
+    model: Model, plan: EntityPlan, hidden: Sequence[Line], teaching: Collection[int], context: Context
 ) -> dict[int, tuple[bool, bool]]:
     """By ordinal, whether the line was computed right, and whether its answer named no doubt."""
     requests = {line.record.call.line for line in hidden}
-    records = (model.capture.records[ordinal] for ordinal in sorted(learned_operations))
+    records = (model.capture.records[ordinal] for ordinal in sorted(teaching))
     capture = Capture(model.capture.name, {one.ordinal: one for one in records if one.call.line not in requests})
     pupil = learn(capture, replace(context, budget=Budget(context.budget.limit)))
     outcomes = {}
@@ -72,27 +70,26 @@ def _predict(
     return outcomes
 
 
-def _related_types(model: Model, plan: Plan) -> set[str]:
+def _related_types(model: Model, plan: EntityPlan) -> set[str]:
     """A filter or an expansion may reach into the types that this one refers to, or that refer to it."""
-    assert plan.route
     own = plan.route.type_id
     links = [(one.id, reference.target_type) for one in model.types.values() for reference in one.references]
     return {own}.union(*(link for link in links if own in link))
 
 
-def _learned_operations(model: Model, tested: Plan, types: Collection[str]) -> set[int]:
+def _teaching_ordinals(model: Model, tested: EntityPlan, types: Collection[str]) -> set[int]:
     """The lines that show the types' entities, and a bounded number of the tested tool's other initial reads."""
-    learned_operations: set[int] = set()
+    teaching: set[int] = set()
     for plan in model.plans.values():
         if plan.route and plan.route.type_id in types:
             spare = [line.record.ordinal for line in _spare_lines(plan)]
             lines = {line.record.ordinal for line in plan.lines}
             ordinals = model.manifest.tools[plan.tool].ordinals
             others = [one for one in ordinals if one not in lines and model.timeline.entries[one].part is Part.INITIAL]
-            learned_operations |= lines.difference(spare)
+            teaching |= lines.difference(spare)
             if plan is tested:
-                learned_operations.update(spread(spare, _MOST_SPARE_LINES), spread(others, _MOST_SPARE_LINES))
-    return learned_operations
+                teaching.update(spread(spare, _MOST_SPARE_LINES), spread(others, _MOST_SPARE_LINES))
+    return teaching
 
 
 def _spare_lines(plan: Plan) -> list[Line]:

@@ -10,8 +10,8 @@ from stateview.basis.evidence import DoubtCode
 from stateview.basis.limits import Budget
 from stateview.learning.driver import learn
 from stateview.model.model import Model
-from stateview.model.plans import Plan
-from stateview.model.queries import Rival, Role
+from stateview.model.plans import Plan, missing_ordinal_of, query_of, roles_of
+from stateview.model.queries import Rival
 from stateview.serving.evaluator import evaluate
 
 
@@ -52,7 +52,7 @@ def _changes(before: Model, old_name: str, after: Model, new_name: str) -> Itera
     if old.reason:
         yield old.reason.code, "it is now answered from the state."
         return
-    if old.missing_ordinal is None and new.missing_ordinal is not None:
+    if missing_ordinal_of(old) is None and missing_ordinal_of(new) is not None:
         yield "borrowed-convention", "its own answer for a missing entity is now recorded."
     if old.shape == "list" and not _complete(before, old) and _complete(after, new):
         yield "incomplete-state", "its whole collection is now known."
@@ -66,8 +66,8 @@ def _complete(model: Model, plan: Plan) -> bool:
 
 
 def _parameters(before: Model, old: Plan, after: Model, new: Plan) -> Iterator[tuple[str, str]]:
-    for name in sorted(_roles(new).keys() - _roles(old).keys()):
-        role = _roles(new)[name]
+    for name in sorted(roles_of(new).keys() - roles_of(old).keys()):
+        role = roles_of(new)[name]
         calls = [after.capture.records[ordinal].call for ordinal in role.evidence.ordinals[:1]]
         doubts = [doubt for call in calls for doubt in evaluate(before, before.initial, call)[0].doubts]
         borrowed = any(doubt.code == DoubtCode.BORROWED_CONVENTION for doubt in doubts)
@@ -77,14 +77,11 @@ def _parameters(before: Model, old: Plan, after: Model, new: Plan) -> Iterator[t
 def _rivals(old: Plan, new: Plan) -> Iterator[tuple[str, str]]:
     remaining = {(name, rival.sentence) for name, rival in _open_rivals(new)}
     for name, rival in _open_rivals(old):
-        if (name, rival.sentence) not in remaining and (not name or name in _roles(new)):
+        if (name, rival.sentence) not in remaining and (not name or name in roles_of(new)):
             yield "rival", f"this{name and f' about {name}'} is no longer open: {rival.sentence}"
 
 
-def _roles(plan: Plan) -> dict[str, Role]:
-    return {**(plan.query.roles if plan.query else {}), **(plan.response.shaping if plan.response else {})}
-
-
 def _open_rivals(plan: Plan) -> list[tuple[str, Rival]]:
-    of_roles = [(name, rival) for name, role in _roles(plan).items() for rival in role.rivals]
-    return of_roles + [("", rival) for rival in (plan.query.rivals if plan.query else ())]
+    of_roles = [(name, rival) for name, role in roles_of(plan).items() for rival in role.rivals]
+    query = query_of(plan)
+    return of_roles + [("", rival) for rival in (query.rivals if query else ())]

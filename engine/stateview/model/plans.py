@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
 from stateview.model.expressions import FieldRule
-from stateview.model.queries import QueryPlan
+from stateview.model.queries import QueryPlan, Role
 from stateview.model.responses import ResponsePlan
 from stateview.model.types import Route
 from stateview.values.clocks import Spelling
@@ -117,58 +117,36 @@ class Count:
     in_header: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
+    """What every plan has. One that failed its checks keeps its class and what was learned, and gains a `reason`."""
+
+    kind: ClassVar[Shape]
+
     tool: str
-    shape: Shape
-    reason: Reason | None = None
-    attempted: Shape | None = None
-    """The shape that failed its checks. A failed plan keeps its route, lines and query."""
     route: Route | None = None
+    reason: Reason | None = None
+    """Why its calls are answered with recordings."""
     lines: tuple[Line, ...] = ()
     checks: tuple[Check, ...] = ()
-    fields: tuple[str, ...] = ()
-    required_fields: tuple[str, ...] = ()
-    membership: Membership | None = None
-    counters: tuple[str, ...] = ()
-    projected_ordinals: tuple[int, ...] = ()
-    projected_query_keys: tuple[str, ...] = ()
-    per_response_members: tuple[str, ...] = ()
-    clock_formats: Mapping[str, Spelling] = field(default_factory=dict)
-    sorted_arrays: tuple[str, ...] = ()
-    missing_ordinal: int | None = None
-    """The recorded answer for an entity that does not exist."""
-    query: QueryPlan | None = None
-    response: ResponsePlan | None = None
-    self_test: SelfTest | None = None
     evidence: tuple[Evidence, ...] = ()
-    hidden_fields: frozenset[str] | None = None
-    """The view shows every field but these. When None, it shows `fields` alone."""
-    omitted_values: Mapping[str, Json] = field(default_factory=dict)
-    """The view leaves out each of these fields when it has this empty value."""
-    divergent_fields: tuple[str, ...] = ()
-    """The type's views show these with different values."""
-    fillers: Mapping[str, Filler] = field(default_factory=dict)
-    derivations: tuple[Derivation, ...] = ()
-    volatile_fields: tuple[Pointer, ...] = ()
-    """The fields whose differences its checks waive."""
+    per_response_members: tuple[str, ...] = ()
     volatile_members: tuple[Pointer, ...] = ()
     """The envelope or document members that the analyst said may change by themselves."""
     replayed: Mapping[int, Reason] = field(default_factory=dict)
     """By ordinal, the lines that the state does not reproduce, and that answer with their recording."""
-    counts: tuple[Count, ...] = ()
-    head_of: str | None = None
-    """The GET tool whose status and headers this HEAD tool gives."""
-    follows_writes: bool = False
-    """The document may change when an entity is written."""
     cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """Indexes that serving builds. A changed plan starts with none."""
 
     @property
+    def shape(self) -> Shape:
+        """How it is served."""
+        return "recorded" if self.reason else self.kind
+
+    @property
     def count_pointers(self) -> list[Pointer]:
-        """Its counters and totals. A top-level one is published by its bare name."""
-        names = (*self.counters, *(self.query.totals if self.query else ()))
-        return [name if name.startswith("/") else join("", name) for name in names]
+        """Where its answers count what they list."""
+        return []
 
     @property
     def result(self) -> Literal["passes", "waived", "untested", "fails", "recorded"]:
@@ -180,3 +158,86 @@ class Plan:
         if self.shape == "list" and not any(line.member_ids for line in self.lines):
             return "untested"
         return "waived" if any(check.waived for check in self.checks) else "passes"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RecordedPlan(Plan):
+    """No plan could be drafted. It has a route when its answers show entities all the same."""
+
+    kind = "recorded"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DocumentPlan(Plan):
+    kind = "document"
+
+    counts: tuple[Count, ...] = ()
+    head_of: str | None = None
+    """The GET tool whose status and headers this HEAD tool gives."""
+    follows_writes: bool = False
+    """The document may change when an entity is written."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EntityPlan(Plan):
+    """How an item or a list tool shows its type."""
+
+    route: Route = field()
+    response: ResponsePlan | None = None
+    fields: tuple[str, ...] = ()
+    required_fields: tuple[str, ...] = ()
+    hidden_fields: frozenset[str] | None = None
+    """The view shows every field but these. When None, it shows `fields` alone."""
+    omitted_values: Mapping[str, Json] = field(default_factory=dict)
+    """The view leaves out each of these fields when it has this empty value."""
+    divergent_fields: tuple[str, ...] = ()
+    """The type's views show these with different values."""
+    fillers: Mapping[str, Filler] = field(default_factory=dict)
+    derivations: tuple[Derivation, ...] = ()
+    volatile_fields: tuple[Pointer, ...] = ()
+    """The fields whose differences its checks waive."""
+    clock_formats: Mapping[str, Spelling] = field(default_factory=dict)
+    sorted_arrays: tuple[str, ...] = ()
+    projected_ordinals: tuple[int, ...] = ()
+    projected_query_keys: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ItemPlan(EntityPlan):
+    kind = "item"
+
+    missing_ordinal: int | None = None
+    """The recorded answer for an entity that does not exist."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListPlan(EntityPlan):
+    kind = "list"
+
+    membership: Membership = "recorded"
+    counters: tuple[str, ...] = ()
+    query: QueryPlan | None = None
+
+    @property
+    def count_pointers(self) -> list[Pointer]:
+        """A top-level counter or total is published by its bare name."""
+        names = (*self.counters, *(self.query.totals if self.query else ()))
+        return [name if name.startswith("/") else join("", name) for name in names]
+
+
+def query_of(plan: Plan | None) -> QueryPlan | None:
+    return plan.query if isinstance(plan, ListPlan) else None
+
+
+def response_of(plan: Plan | None) -> ResponsePlan | None:
+    return plan.response if isinstance(plan, EntityPlan) else None
+
+
+def missing_ordinal_of(plan: Plan) -> int | None:
+    return plan.missing_ordinal if isinstance(plan, ItemPlan) else None
+
+
+def roles_of(plan: Plan | None) -> Mapping[str, Role]:
+    """The parameters that have a role, shaping ones included."""
+    query, response = query_of(plan), response_of(plan)
+    return {**(query.roles if query else {}), **(response.shaping if response else {})}

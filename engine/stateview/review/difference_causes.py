@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from stateview.learning.plans.answer_comparison import STATUS
 from stateview.model.model import Model
+from stateview.model.plans import ListPlan
 from stateview.model.state import Entity
 from stateview.model.timeline import Part
 from stateview.review.response_pointers import field_at
@@ -112,7 +113,7 @@ class DifferenceExplainer:
     def selection(self) -> Selection | None:
         """What the learned query picks for this call."""
         plan = self._plan
-        if plan is None or plan.query is None or self._after_writes:
+        if not isinstance(plan, ListPlan) or plan.query is None or self._after_writes:
             return None
         return select(self._model, plan, unshaped(plan, self._match) or self._match, self._model.initial)
 

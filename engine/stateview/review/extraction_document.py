@@ -9,7 +9,7 @@ from typing import Final
 from stateview.basis.evidence import Evidence
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
-from stateview.model.plans import Plan, Reason
+from stateview.model.plans import EntityPlan, ListPlan, Plan, Reason, query_of, response_of
 from stateview.model.queries import QueryPlan, Role
 from stateview.model.types import EntityType
 from stateview.model.writes import WritePlan
@@ -104,7 +104,9 @@ def _entities(model: Model) -> list[JsonObject]:
 
 
 def _view(plan: Plan, model: Model) -> JsonObject:
-    route, response = plan.route, plan.response
+    route, response, query = plan.route, response_of(plan), query_of(plan)
+    view = plan if isinstance(plan, EntityPlan) else None
+    listing = plan if isinstance(plan, ListPlan) else None
     served = plan.shape != "recorded"
     return {
         "tool": plan.tool,
@@ -113,19 +115,19 @@ def _view(plan: Plan, model: Model) -> JsonObject:
         **_reason(plan.reason),
         "type": _template(model, route.type_id if route else None),
         "pointer": route.pointer if route else None,
-        "fields": list(plan.fields),
-        "required_fields": list(plan.required_fields),
-        "membership": plan.membership,
-        "counters": list(plan.counters),
+        "fields": list(view.fields) if view else [],
+        "required_fields": list(view.required_fields) if view else [],
+        "membership": listing.membership if listing else None,
+        "counters": list(listing.counters) if listing else [],
         "checked_record_ordinals": [check.ordinal for check in plan.checks],
         "failed_record_ordinals": [check.ordinal for check in plan.checks if not check.passed],
         "waivers": list(waivers(plan)),
-        "projected_record_ordinals": list(plan.projected_ordinals),
-        "projected_query_keys": list(plan.projected_query_keys),
+        "projected_record_ordinals": list(view.projected_ordinals) if view else [],
+        "projected_query_keys": list(view.projected_query_keys) if view else [],
         "per_response_members": list(plan.per_response_members),
-        "clock_formats": {name: spelling.describe() for name, spelling in plan.clock_formats.items()},
-        "sorted_arrays": list(plan.sorted_arrays),
-        "query": _query(plan.query) if plan.query and plan.query.ordinals and served else None,
+        "clock_formats": {name: spelling.describe() for name, spelling in view.clock_formats.items()} if view else {},
+        "sorted_arrays": list(view.sorted_arrays) if view else [],
+        "query": _query(query) if query and query.ordinals and served else None,
         "shaping": {name: _role(role) for name, role in response.shaping.items()} if response else {},
         "evidence": _evidence(
             [*(route.evidence if route else ()), *plan.evidence, *(response.evidence if response else ())]

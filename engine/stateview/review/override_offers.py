@@ -16,7 +16,7 @@ from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.review.overrides import describe_override
 from stateview.review.response_pointers import field_at, up_to_array
-from stateview.review.subjects import example_path, roles_of
+from stateview.review.subjects import example_path, parameters_of
 from stateview.serving.queries.vocabulary import letters
 from stateview.values.diff import IDENTITY_NAMES
 from stateview.values.exact import JsonObject, as_text
@@ -160,7 +160,7 @@ def _roles(model: Model, tool: str, parameter: str) -> list[Override]:
     plan = model.plans.get(tool)
     if plan is None:
         return []
-    role, objects = roles_of(plan).get(parameter), _sample(model, plan)
+    role, objects = parameters_of(plan).get(parameter), _sample(model, plan)
     rivals = [rival.override_value for rival in (role.rivals if role else ()) if rival.override_value]
     fields = sorted(_scalar_fields(objects, arrays=True), key=lambda field: letters(field) not in letters(parameter))
     texts = [field for field in fields if any(type(resolve(shown, field)) is str for shown in objects)]

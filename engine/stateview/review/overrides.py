@@ -10,7 +10,7 @@ from stateview.capture.records import Record
 from stateview.model.model import Model
 from stateview.model.types import EntityType
 from stateview.review.marks import ordered
-from stateview.review.subjects import roles_of
+from stateview.review.subjects import parameters_of
 from stateview.values.pointers import dotted, split
 
 _ON_A_TYPE = (OverrideKind.IDENTITY, OverrideKind.VOLATILE)
@@ -62,7 +62,7 @@ def takes_effect(override: Override, model: Model) -> bool:
             plan = model.plans.get(tool.name) if tool else None
             calls = (model.manifest.matches[ordinal].call for ordinal in (tool.ordinals if tool else ()))
             recorded = any(override.target == name for call in calls for name, _ in call.query)
-            return plan is not None and (recorded or override.target in roles_of(plan))
+            return plan is not None and (recorded or override.target in parameters_of(plan))
     return tool is not None
 
 

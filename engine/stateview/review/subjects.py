@@ -10,7 +10,7 @@ from typing import TypeAlias
 from stateview.basis.calls import Call
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import Plan, query_of, roles_of
 from stateview.model.queries import Role
 from stateview.model.types import EntityType
 from stateview.model.writes import WritePlan
@@ -74,10 +74,10 @@ def example_path(model: Model, tool: Tool) -> str:
     return next(leading_back, str(tool.template))
 
 
-def roles_of(plan: Plan) -> Mapping[str, Role]:
+def parameters_of(plan: Plan) -> Mapping[str, Role]:
     """Every parameter that was given a role or refused one."""
-    shaping = plan.response.shaping if plan.response else {}
-    return {**plan.query.dropped, **plan.query.roles, **shaping} if plan.query else shaping
+    query = query_of(plan)
+    return {**(query.dropped if query else {}), **roles_of(plan)}
 
 
 def _anchor(model: Model, kind: SubjectKind, tool: Tool, parameter: str = "") -> Anchor:
@@ -105,7 +105,7 @@ def _plan_and_roles(model: Model, plan: Plan) -> Iterator[Subject]:
     yield Subject(
         "plan", tool.name, "", tool.label, conclusion, len(tool.ordinals), noise, _anchor(model, "plan", tool)
     )
-    for name, role in roles_of(plan).items():
+    for name, role in parameters_of(plan).items():
         label, anchor = f"{tool.label} · {name}", _anchor(model, "role", tool, name)
         yield Subject(
             "role", tool.name, name, label, _role_conclusion(role), len(role.evidence.ordinals), noise, anchor

@@ -9,6 +9,7 @@ from typing import Final, TypeAlias
 
 from stateview.basis.overrides import Override, OverrideKind
 from stateview.model.model import Model
+from stateview.model.plans import query_of
 from stateview.review import override_offers
 from stateview.review.diagnosis import failed_checks
 from stateview.review.model_changes import compare_models, successor
@@ -61,7 +62,8 @@ def _is_sound(model: Model, tool: str) -> bool:
     if write := model.writes.get(tool):
         return write.served
     plan = model.plans[tool]
-    return passes(plan) and not (plan.query and plan.query.unexplained)
+    query = query_of(plan)
+    return passes(plan) and not (query and query.unexplained)
 
 
 def _waive_what_differs(model: Model, tool: str) -> Iterator[Candidate]:
@@ -87,7 +89,7 @@ def _disarm_the_bound(model: Model, tool: str) -> Iterator[Candidate]:
 
 
 def _choose_a_rival_role(model: Model, tool: str) -> Iterator[Candidate]:
-    query = model.plans[tool].query if tool in model.plans else None
+    query = query_of(model.plans.get(tool))
     for name, role in {**query.dropped, **query.roles}.items() if query else ():
         for rival in role.rivals:
             if rival.override_value:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from stateview.basis.calls import Call
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Line, Plan
+from stateview.model.plans import DocumentPlan, Line, ListPlan, Plan
 from stateview.model.state import Document, State
 from stateview.serving.answers import Answer
 from stateview.serving.lists import all_matches
@@ -25,7 +25,7 @@ def document_of(plan: Plan, line: Line) -> Document:
     return Document(plan.tool, record.call.path, record.response.value, (record.ordinal,), name)
 
 
-def answer_document(model: Model, plan: Plan, match: Match, state: State) -> Answer | None:
+def answer_document(model: Model, plan: DocumentPlan, match: Match, state: State) -> Answer | None:
     """A document answers its own request line. One that counts answers any."""
     lines = Recordings.of(model, plan).lines
     line = lines.best(match) if plan.counts else lines.exact(match)
@@ -44,10 +44,11 @@ def answer_document(model: Model, plan: Plan, match: Match, state: State) -> Ans
     return with_counts(model, plan, match, state, answer)
 
 
-def with_counts(model: Model, plan: Plan, match: Match, state: State, answer: Answer) -> Answer | None:
+def with_counts(model: Model, plan: DocumentPlan, match: Match, state: State, answer: Answer) -> Answer | None:
     """None when a list cannot tell how many the call matches."""
     for count in plan.counts:
-        selection = all_matches(model, model.plans[count.tool], match, state)
+        listing = model.plans[count.tool]
+        selection = all_matches(model, listing, match, state) if isinstance(listing, ListPlan) else None
         if selection is None:
             return None
         number = len(selection.matches)

@@ -11,7 +11,7 @@ from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import DocumentPlan, EntityPlan, Plan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import find, reach
@@ -40,9 +40,13 @@ class _Answered:
         return [self.answer.entity] if self.answer.entity else []
 
     @property
+    def view(self) -> EntityPlan | None:
+        return self.plan if isinstance(self.plan, EntityPlan) else None
+
+    @property
     def plain(self) -> Call:
         """The call without the parameters that reshape its answer."""
-        return (unshaped(self.plan, self.match) or self.match).call
+        return ((self.view and unshaped(self.view, self.match)) or self.match).call
 
     def entities_changed(self) -> bool:
         """Whether a served write has touched the type that the tool reads, or any type if it reads none."""
@@ -86,7 +90,8 @@ def _outdated_replay(case: _Answered) -> list[Doubt]:
 
 
 def _left_by_writes(case: _Answered) -> list[Doubt]:
-    plans = [case.plan, *(case.model.plans[count.tool] for count in case.plan.counts)]
+    counts = case.plan.counts if isinstance(case.plan, DocumentPlan) else ()
+    plans = [case.plan, *(case.model.plans[count.tool] for count in counts)]
     subjects = [plan.route.type_id if plan.route else plan.tool for plan in plans]
     return [left for subject in subjects for left in case.state.doubts.get(subject, ())]
 
@@ -106,7 +111,7 @@ def _borrowed_envelope(case: _Answered) -> list[Doubt]:
 
 
 def _outdated_document(case: _Answered) -> list[Doubt]:
-    if case.plan.shape != "document" or not case.plan.follows_writes:
+    if not isinstance(case.plan, DocumentPlan) or not case.plan.follows_writes:
         return []
     if not case.entities_changed():
         return []
@@ -139,10 +144,10 @@ def _unknown_parameter(case: _Answered) -> list[Doubt]:
 
 
 def _unshaped_variant(case: _Answered) -> list[Doubt]:
-    if not case.plan.projected_query_keys or case.answer.exact_match or not case.entities:
+    if not (case.view and case.view.projected_query_keys) or case.answer.exact_match or not case.entities:
         return []
-    keys = matching_keys(case.plan.projected_query_keys, case.plain)
-    shaping = case.plan.response.shaping if case.plan.response else {}
+    keys = matching_keys(case.view.projected_query_keys, case.plain)
+    shaping = case.view.response.shaping if case.view.response else {}
     unexplained = [key for key in keys if key.removeprefix(LEFT_OUT) not in shaping]
     if not unexplained:
         return []
@@ -153,12 +158,12 @@ def _unshaped_variant(case: _Answered) -> list[Doubt]:
 
 def _other_view(case: _Answered) -> list[Doubt]:
     """The list gives `author` in brief and the item in full, and only the other tool has shown this entity."""
-    if not case.plan.divergent_fields:
+    if not (case.view and case.view.divergent_fields):
         return []
     own = Recordings.of(case.model, case.plan).ordinals
     for entity in (one for one in case.entities if own.isdisjoint(one.ordinals)):
-        derived = derivations_for(case.model, case.plan, entity)
-        if fields := ", ".join(name for name in case.plan.divergent_fields if name not in derived):
+        derived = derivations_for(case.model, case.view, entity)
+        if fields := ", ".join(name for name in case.view.divergent_fields if name not in derived):
             message = f"Tools differ in how they show {fields}, and this one never showed {entity.id}."
             return [Doubt(DoubtCode.OTHER_VIEW, message)]
     return []
@@ -176,9 +181,9 @@ def _odd_identity(case: _Answered) -> list[Doubt]:
 
 
 def _volatile_values(case: _Answered) -> list[Doubt]:
-    if not (case.plan.volatile_fields and case.entities):
+    if not (case.view and case.view.volatile_fields and case.entities):
         return []
-    fields = ", ".join(map(dotted, case.plan.volatile_fields))
+    fields = ", ".join(map(dotted, case.view.volatile_fields))
     return [Doubt(DoubtCode.VOLATILE, f"The application changes {fields} by itself. This is the last value recorded.")]
 
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import ItemPlan
 from stateview.model.state import State
 from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import find
@@ -21,8 +21,7 @@ ABSENCES: Final = (404, 410, 400)
 """The statuses that say an entity is not there, the plainest first."""
 
 
-def answer_item(model: Model, plan: Plan, match: Match, state: State) -> Answer | None:
-    assert plan.route
+def answer_item(model: Model, plan: ItemPlan, match: Match, state: State) -> Answer | None:
     plain = unshaped(plan, match)
     entity = find(plan.route, plain or match, state)
     if entity is None:
@@ -51,7 +50,7 @@ def answer_item(model: Model, plan: Plan, match: Match, state: State) -> Answer 
     )
 
 
-def _answer_missing(model: Model, plan: Plan, match: Match) -> Answer:
+def _answer_missing(model: Model, plan: ItemPlan, match: Match) -> Answer:
     own = Recordings.of(model, plan).rejections.exact(match)
     usual = None if plan.missing_ordinal is None else model.capture.records[plan.missing_ordinal]
     if own and usual and own.status in (*ABSENCES, usual.status):

@@ -9,7 +9,7 @@ from typing import Final
 from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Line, Membership, Plan
+from stateview.model.plans import Line, ListPlan, Membership
 from stateview.model.state import Collection, Entity, State
 from stateview.serving.answers import Answer, Selection, Step
 from stateview.serving.entity_lookup import collection_path, reach
@@ -33,7 +33,7 @@ class _ChosenMembers:
 @dataclass(frozen=True, slots=True)
 class _ListCall:
     model: Model
-    plan: Plan
+    plan: ListPlan
     match: Match
     state: State
     path: str | None
@@ -56,7 +56,7 @@ class _ListCall:
         return _ChosenMembers(line, "recorded", _plainly([held[one] for one in line.member_ids if one in held]))
 
 
-def all_matches(model: Model, plan: Plan, match: Match, state: State) -> Selection | None:
+def all_matches(model: Model, plan: ListPlan, match: Match, state: State) -> Selection | None:
     """What the list selects when it is given another tool's arguments, if all of its matches are known."""
     tool = model.manifest.tools[plan.tool]
     call = replace(match.call, method=tool.method, path=tool.template.fill(match.path_values))
@@ -65,7 +65,7 @@ def all_matches(model: Model, plan: Plan, match: Match, state: State) -> Selecti
     return listing.selection if listing and listing.membership != "recorded" else None
 
 
-def answer_list(model: Model, plan: Plan, match: Match, state: State) -> Answer | None:
+def answer_list(model: Model, plan: ListPlan, match: Match, state: State) -> Answer | None:
     if replayed := replay_for_form(model, plan, match):
         return replayed
     plain = unshaped(plan, match)
@@ -94,8 +94,7 @@ def answer_list(model: Model, plan: Plan, match: Match, state: State) -> Answer 
     )
 
 
-def _ask(model: Model, plan: Plan, match: Match, plain: Match, state: State) -> _ListCall:
-    assert plan.route
+def _ask(model: Model, plan: ListPlan, match: Match, plain: Match, state: State) -> _ListCall:
     recordings = Recordings.of(model, plan)
     line = recordings.own_line(match) or (None if plain is match else recordings.lines.exact(plain))
     path, collection = collection_path(plan.route, plain), reach(plan.route, plain, state)

@@ -9,7 +9,7 @@ from stateview.basis.calls import Call
 from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import DocumentPlan, ItemPlan, ListPlan, Plan
 from stateview.model.state import State
 from stateview.serving.answers import Answer
 from stateview.serving.documents import answer_document, with_counts
@@ -55,12 +55,19 @@ def _recorded_rejection(model: Model, plan: Plan, match: Match, state: State) ->
 
 
 def _by_shape(model: Model, plan: Plan, match: Match, state: State) -> Answer | None:
-    if plan.head_of:
-        head = answer_head(model, match.call, state)
-        return with_counts(model, plan, match, state, head) if head and head.status < 300 else head
-    answer = _SHAPES.get(plan.shape)
-    return answer(model, plan, match, state) if answer else None
+    match plan:
+        case _ if plan.reason:
+            return None
+        case ItemPlan():
+            return answer_item(model, plan, match, state)
+        case ListPlan():
+            return answer_list(model, plan, match, state)
+        case DocumentPlan(head_of=None):
+            return answer_document(model, plan, match, state)
+        case DocumentPlan():
+            head = answer_head(model, match.call, state)
+            return with_counts(model, plan, match, state, head) if head and head.status < 300 else head
+    return None
 
 
-_SHAPES: Final = {"item": answer_item, "list": answer_list, "document": answer_document}
 _WAYS: Final = (Rule(Tier.EXTENDED, _recorded_rejection), Rule(Tier.CORE, _by_shape))

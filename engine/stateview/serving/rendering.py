@@ -9,7 +9,7 @@ from operator import ge
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
-from stateview.model.plans import Derivation, Plan
+from stateview.model.plans import Derivation, EntityPlan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.expressions.computing import apply_rules
@@ -21,7 +21,7 @@ from stateview.values.exact import Json, JsonObject
 Rendered = tuple[list[JsonObject], tuple[Doubt, ...]]
 
 
-def render(plan: Plan, entity: Entity) -> JsonObject:
+def render(plan: EntityPlan, entity: Entity) -> JsonObject:
     """The result may be the entity's own fields, so it must not be changed."""
     shown = entity.shown_by(plan.tool)
     hidden = shown.keys() - plan.fields if plan.hidden_fields is None else plan.hidden_fields
@@ -41,7 +41,7 @@ def render(plan: Plan, entity: Entity) -> JsonObject:
     return {**shown, **respelled, **ordered}
 
 
-def render_all(model: Model, plan: Plan, entities: Sequence[Entity], state: State) -> Rendered | Answer:
+def render_all(model: Model, plan: EntityPlan, entities: Sequence[Entity], state: State) -> Rendered | Answer:
     """The entities and the doubts about them, or a refusal."""
     items = list(map(render, repeat(plan), entities))
     guessed: set[str] = set()
@@ -56,14 +56,16 @@ def render_all(model: Model, plan: Plan, entities: Sequence[Entity], state: Stat
     return filled if isinstance(filled, Answer) else (filled[0], (*doubts, *filled[1]))
 
 
-def derivations_for(model: Model, plan: Plan, entity: Entity) -> dict[str, Derivation]:
+def derivations_for(model: Model, plan: EntityPlan, entity: Entity) -> dict[str, Derivation]:
     """By member. An entity that the tool has shown needs none."""
     matches = model.manifest.matches
     tools = {matches[ordinal].tool.name for ordinal in entity.ordinals if ordinal in matches}
     return {} if plan.tool in tools else {one.name: one for one in reversed(plan.derivations) if one.basis in tools}
 
 
-def _derived(model: Model, plan: Plan, entity: Entity, item: JsonObject, state: State, guessed: set[str]) -> JsonObject:
+def _derived(
+    model: Model, plan: EntityPlan, entity: Entity, item: JsonObject, state: State, guessed: set[str]
+) -> JsonObject:
     for name, derivation in derivations_for(model, plan, entity).items():
         if entity.source_of(name) is None:
             continue
@@ -107,12 +109,12 @@ def _first_lack(names: Sequence[str], entities: Sequence[Entity], items: Sequenc
     return None
 
 
-def _refuse(plan: Plan, entities: Sequence[Entity], items: list[JsonObject]) -> Rendered | Answer:
+def _refuse(plan: EntityPlan, entities: Sequence[Entity], items: list[JsonObject]) -> Rendered | Answer:
     lack = _first_lack(plan.required_fields, entities, items)
     return refusal("missing-field", f"{lack} Record this tool showing that entity.")
 
 
-def _fill_in(plan: Plan, entities: Sequence[Entity], items: list[JsonObject]) -> Rendered | Answer:
+def _fill_in(plan: EntityPlan, entities: Sequence[Entity], items: list[JsonObject]) -> Rendered | Answer:
     """An entity that only another view showed is given as far as it is known."""
     fillers = {name: plan.fillers[name] for name in plan.required_fields if name in plan.fillers}
     filled = [item | {name: one.fill(item) for name, one in fillers.items() if name not in item} for item in items]

@@ -9,7 +9,7 @@ from stateview.basis.calls import Call
 from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan
 from stateview.serving.answers import Answer
 from stateview.serving.nearest_call import named_values
 from stateview.serving.queries.vocabulary import is_projection
@@ -45,14 +45,14 @@ def matching_keys(keys: Iterable[str], call: Call) -> list[str]:
     return [key for key in keys if key in given or (key.startswith(LEFT_OUT) and key[1:] not in given)]
 
 
-def replay_for_form(model: Model, plan: Plan, match: Match) -> Answer | None:
+def replay_for_form(model: Model, plan: EntityPlan, match: Match) -> Answer | None:
     """The recording that answers the call, when the state cannot give the form that it asks for."""
     if not (plan.projected_ordinals or plan.replayed):
         return None
     return first_result(model.profile, _REPLAYS, model, plan, match)
 
 
-def _untested_projection(model: Model, plan: Plan, match: Match) -> Answer | None:
+def _untested_projection(model: Model, plan: EntityPlan, match: Match) -> Answer | None:
     """`?fields=id` is replayed, unless a checked line gave that value and no replayed read did. `*` counts as given."""
     asked = projections(match.call)
     if not asked:
@@ -65,7 +65,7 @@ def _untested_projection(model: Model, plan: Plan, match: Match) -> Answer | Non
     return replay(model, plan, match, "projection")
 
 
-def _variant(model: Model, plan: Plan, match: Match) -> Answer | None:
+def _variant(model: Model, plan: EntityPlan, match: Match) -> Answer | None:
     """Leaving out a projection parameter that every base line names is a projection of its own."""
     keys = [key for key in matching_keys(plan.projected_query_keys, match.call) if not _is_projection_key(key)]
     if not keys:
@@ -78,7 +78,7 @@ def _is_projection_key(key: str) -> bool:
     return is_projection(key.partition("=")[0])
 
 
-def _unreproduced_line(model: Model, plan: Plan, match: Match) -> Answer | None:
+def _unreproduced_line(model: Model, plan: EntityPlan, match: Match) -> Answer | None:
     """Only the very lines that failed their check are replayed."""
     record = Recordings.of(model, plan).replayed.exact(match)
     return replay_record(record, match, plan.replayed[record.ordinal].code) if record else None

@@ -23,7 +23,7 @@ def test_true_is_not_one():
 
 def test_a_failed_plan_keeps_what_it_rendered_and_the_diff():
     plan = plan_of("get_books", *DRIFTING, strict=True)
-    assert (plan.shape, plan.attempted, plan.result, plan.reason.ordinals) == ("recorded", "list", "fails", (0,))
+    assert (plan.shape, plan.kind, plan.result, plan.reason.ordinals) == ("recorded", "list", "fails", (0,))
     (difference,) = plan.checks[0].differences
     assert (difference.pattern, difference.recorded, difference.rendered) == ("/*/title", "Fern", "Moss")
     assert plan.checks[0].rendered == [MOSS]

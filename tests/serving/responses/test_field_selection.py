@@ -24,7 +24,7 @@ def call(query):
 
 
 @pytest.mark.parametrize(
-    ("query", "wish"),
+    ("query", "field_selection"),
     [
         ("fields=title,author.name", TITLE_AND_NAME),
         ("fields=title author/name", TITLE_AND_NAME),
@@ -50,7 +50,7 @@ def call(query):
         ('filter={"include":[{"relation":"author"}]}', FieldSelection(expanded={"author": FieldSelection()})),
     ],
 )
-def test_spellings_of_a_wish(query, field_selection):
+def test_spellings_of_a_selection(query, field_selection):
     assert read_shaping_request(PARAMETERS, call(query)).own == field_selection
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import Plan, query_of
 from stateview.review.overrides import describe_override
 from stateview.review.summary import model_counts, result_text
 from stateview.serving.answers import Answer
@@ -57,15 +57,15 @@ def _type_rows(model: Model) -> Iterator[Sequence[str]]:
 def _plan_row(model: Model, plan: Plan) -> Sequence[str]:
     checks = f"{sum(check.passed for check in plan.checks)}/{len(plan.checks)}" if plan.checks else ""
     result = result_text(plan) + (f": {plan.reason.code}" if plan.reason else "")
-    shape = plan.attempted or ("" if plan.reason else plan.shape)
+    shape = "" if plan.kind == "recorded" else plan.kind
     return _GLYPHS[plan.result], model.manifest.tools[plan.tool].label, shape, checks, result
 
 
 def _query_lines(model: Model) -> Iterator[str]:
     for plan in model.plans.values():
-        if plan.query and plan.query.roles:
+        if (query := query_of(plan)) and query.roles:
             yield f"  {model.manifest.tools[plan.tool].label}"
-            rows = [(name, role.role, ", ".join(map(dotted, role.fields))) for name, role in plan.query.roles.items()]
+            rows = [(name, role.role, ", ".join(map(dotted, role.fields))) for name, role in query.roles.items()]
             yield from (f"  {line}" for line in columns(rows))
 
 

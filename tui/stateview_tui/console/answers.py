@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.basis.calls import Call
 from stateview.model.model import Model
-from stateview.review.subjects import roles_of
+from stateview.review.subjects import parameters_of
 from stateview.serving.answers import Answer, Change
 from stateview.values.diff import diff
 from stateview.values.exact import ABSENT, Json
@@ -92,7 +92,7 @@ class Answered:
         plan = self.model.plans.get(self.answer.tool or "")
         if not (plan and plan.route):
             return []
-        roles = roles_of(plan)
+        roles = parameters_of(plan)
         fields = [field for name, _ in self.call.query if name in roles for field in roles[name].fields]
         named = [value.lstrip("-") for _, value in self.call.query]
         key = self.model.types[plan.route.type_id].key

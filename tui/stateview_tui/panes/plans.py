@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import partial
 
 from stateview.basis.evidence import Evidence
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan, ListPlan, Plan, missing_ordinal_of, response_of
 from stateview.review.diagnosis import diagnose
-from stateview.review.subjects import roles_of
+from stateview.review.subjects import parameters_of
 from stateview.review.summary import result_text, waivers
 from stateview.values.text import counted
 from stateview.workspace.console.examples import call_for_plan
@@ -55,7 +55,7 @@ class PlansPane(Pane[Plan]):
         lines = Span(
             f"{passed}/{len(item.checks)}" if item.checks else "", "bad" if item.result == "fails" else "muted"
         )
-        shape = muted(_SHAPES[item.attempted or item.shape])
+        shape = muted(_SHAPES[item.kind])
         cells = [tool_cell(self.session, item.tool, glyph_of(item)), Cell([shape]), Cell([lines])]
         topic = Topic(tool=item.tool, subject=subject)
         if call := call_for_plan(self.model, item.tool):
@@ -79,7 +79,9 @@ class PlansPane(Pane[Plan]):
             *rival_rows(session, item.tool, rivals_of(item)),
             *([] if diagnosis else self._checks(item)),
             *section("Replayed lines", self._replayed(item), muted("answered with their recording")),
-            *section("Response", citing.evidence_rows(model, item.response.evidence if item.response else ())),
+            *section(
+                "Response", citing.evidence_rows(model, response.evidence if (response := response_of(item)) else ())
+            ),
             *section(
                 "Evidence", citing.evidence_rows(model, (*item.evidence, *self._route_evidence(item), *tool.evidence))
             ),
@@ -103,18 +105,21 @@ class PlansPane(Pane[Plan]):
 
     def _facts(self, plan: Plan, *, failed: bool) -> list[Row]:
         model, route = self.model, plan.route
-        roles: list[Part] = [linked(name, Link("role", (plan.tool, name))) for name in roles_of(plan)]
+        roles: list[Part] = [linked(name, Link("role", (plan.tool, name))) for name in parameters_of(plan)]
+        view = plan if isinstance(plan, EntityPlan) else None
+        listing = plan if isinstance(plan, ListPlan) else None
+        missing = missing_ordinal_of(plan)
         facts: dict[str, Parts] = {
             "Tool": [plan.tool],
             "Shows": self._shows(plan),
-            "Lists": [_MEMBERSHIPS["query" if roles else plan.membership]] if plan.membership else (),
+            "Lists": [_MEMBERSHIPS["query" if roles else listing.membership]] if listing else (),
             "Parameters": joined(roles, " "),
-            "Required": [", ".join(plan.required_fields)],
-            "Counters": [", ".join(plan.counters)],
+            "Required": [", ".join(view.required_fields)] if view else (),
+            "Counters": [", ".join(listing.counters)] if listing else (),
             "Minted": [", ".join(plan.per_response_members)],
-            "Clocks": [", ".join(plan.clock_formats)],
-            "Sorted": [", ".join(plan.sorted_arrays)],
-            "If missing": [] if plan.missing_ordinal is None else ["as ", citing.cite_record(plan.missing_ordinal)],
+            "Clocks": [", ".join(view.clock_formats)] if view else (),
+            "Sorted": [", ".join(view.sorted_arrays)] if view else (),
+            "If missing": [] if missing is None else ["as ", citing.cite_record(missing)],
         }
         return [
             *(citing.reason_rows(model, plan.reason) if failed and plan.reason else []),
@@ -137,6 +142,8 @@ class PlansPane(Pane[Plan]):
         return section("Checked lines", rows, muted(note), holds_stops=plan.result in ("fails", "waived"))
 
     def _replayed(self, plan: Plan) -> list[Row]:
+        if not isinstance(plan, EntityPlan):
+            return []
         keys = ", ".join(plan.projected_query_keys)
         other_form = f"They show the entities in another form{f', told by {keys}' if keys else ''}."
         sentences = [(reason.sentence, [ordinal]) for ordinal, reason in plan.replayed.items()]

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from stateview.basis.evidence import OVERRIDE_RULE
-from stateview.model.plans import Plan
+from stateview.model.plans import Plan, query_of
 from stateview.model.queries import Refutation, Rival, Role, UnexplainedLine
 from stateview.review.diagnosis import diagnose_unexplained
-from stateview.review.subjects import roles_of
+from stateview.review.subjects import parameters_of
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
 from stateview.workspace.call_parsing import format_call
@@ -51,9 +51,9 @@ class QueriesPane(Pane[Query]):
     def listing(self) -> Listing[Query]:
         main, noise = self.ranked("plan")
         plans = [self.model.plans[key] for key in (*main, *noise)]
-        listed = [plan for plan in plans if roles_of(plan) or _unexplained(plan)]
-        self.columns = _columns(max((len(name) for plan in listed for name in roles_of(plan)), default=0))
-        return Listing([Query(plan, role) for plan in listed for role in (None, *roles_of(plan).values())])
+        listed = [plan for plan in plans if parameters_of(plan) or _unexplained(plan)]
+        self.columns = _columns(max((len(name) for plan in listed for name in parameters_of(plan)), default=0))
+        return Listing([Query(plan, role) for plan in listed for role in (None, *parameters_of(plan).values())])
 
     def link(self, item: Query) -> Link:
         return Link("role", (item.plan.tool, item.role.parameter)) if item.role else Link("query", item.plan.tool)
@@ -76,7 +76,7 @@ class QueriesPane(Pane[Query]):
         return Row(cells, self.columns, topic=topic | Topic(parameter=role.parameter, subject=subject))
 
     def searched_text(self, item: Query) -> str:
-        roles = [item.role] if item.role else roles_of(item.plan).values()
+        roles = [item.role] if item.role else parameters_of(item.plan).values()
         words = [word for role in roles for word in (role.parameter, role.role, *map(dotted, role.fields))]
         return " ".join([self.model.manifest.tools[item.plan.tool].label, *words])
 
@@ -84,7 +84,7 @@ class QueriesPane(Pane[Query]):
         return self._role(item.plan, item.role) if item.role else self._list(item.plan)
 
     def _list(self, plan: Plan) -> Detail:
-        model, query, unexplained = self.model, plan.query, _unexplained(plan)
+        model, query, unexplained = self.model, query_of(plan), _unexplained(plan)
         taught = query.ordinals if query else ()
         left = f", and leave {len(unexplained)} unexplained." if unexplained else "."
         rows = [
@@ -143,12 +143,14 @@ class QueriesPane(Pane[Query]):
 
 
 def rivals_of(plan: Plan) -> list[tuple[str | None, Rival]]:
-    of_roles = [(name, rival) for name, role in roles_of(plan).items() for rival in role.rivals]
-    return [*of_roles, *((None, rival) for rival in (plan.query.rivals if plan.query else ()))]
+    of_roles = [(name, rival) for name, role in parameters_of(plan).items() for rival in role.rivals]
+    query = query_of(plan)
+    return [*of_roles, *((None, rival) for rival in (query.rivals if query else ()))]
 
 
 def _unexplained(plan: Plan) -> tuple[UnexplainedLine, ...]:
-    return plan.query.unexplained if plan.query else ()
+    query = query_of(plan)
+    return query.unexplained if query else ()
 
 
 def _meaning(role: Role) -> list[Part]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stateview.capture.records import Record
 from stateview.model.model import Model
-from stateview.model.plans import Check, Plan
+from stateview.model.plans import Check, EntityPlan, Plan
 from stateview.model.types import Route
 from stateview.serving.answers import Answer
 from stateview.values.diff import Difference, by_identity_name, diff
@@ -30,8 +30,9 @@ def compare_answer(model: Model, record: Record, answer: Answer, *, own_envelope
         counts = plan.count_pointers
         kept = [STATUS, plan.route.pointer, *counts]
         found = [one for one in found if _under_any(one.pointer, kept) and not _only_one_has(one, counts)]
-    volatile = model.types[plan.route.type_id].volatile_fields if plan.route else ()
-    return sort_out(replace(plan, volatile_fields=volatile) if found else plan, record, answer, found)
+    if found and isinstance(plan, EntityPlan):
+        plan = replace(plan, volatile_fields=model.types[plan.route.type_id].volatile_fields)
+    return sort_out(plan, record, answer, found)
 
 
 def differences(model: Model, plan: Plan, record: Record, answer: Answer) -> list[Difference]:
@@ -50,7 +51,7 @@ def sort_out(plan: Plan, record: Record, answer: Answer, found: Sequence[Differe
     minted = [join("", name) for name in plan.per_response_members]
     found = [difference for difference in found if not _under_any(difference.pointer, minted)]
     excuses = list(plan.volatile_members)
-    if plan.route:
+    if isinstance(plan, EntityPlan):
         entity = plan.route.pointer + ("/*" if plan.route.kind == "list" else "")
         excuses += [entity + field for field in plan.volatile_fields]
     waived = tuple(difference for difference in found if _under_any(difference.pointer, excuses))

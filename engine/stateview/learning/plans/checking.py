@@ -16,7 +16,7 @@ from stateview.learning.plans.count_tools import as_count, as_head
 from stateview.learning.plans.reasons import reason
 from stateview.learning.structure import Structure
 from stateview.model.model import Model
-from stateview.model.plans import Check, Plan, Reason
+from stateview.model.plans import Check, EntityPlan, ItemPlan, ListPlan, Plan, Reason
 from stateview.model.queries import UnexplainedLine
 from stateview.model.timeline import Part
 from stateview.serving.answers import Answer
@@ -56,7 +56,7 @@ def _keep_recorded_members(model: Model, plan: Plan, context: Context) -> Plan:
     """The query keeps only the lines that it reproduces, envelope and fields included."""
     failed = {check.ordinal for check in plan.checks if not check.passed}
     failed &= {line.record.ordinal for line in plan.lines if line.membership == "query"}
-    if not failed or plan.query is None:
+    if not failed or not isinstance(plan, ListPlan) or plan.query is None:
         return plan
     lines = [replace(line, membership="recorded") if line.record.ordinal in failed else line for line in plan.lines]
     sentence = "Answered by the query, this line differs from its recording, so it keeps its recorded members."
@@ -76,7 +76,7 @@ def _keep_recorded_members(model: Model, plan: Plan, context: Context) -> Plan:
 
 def _share_one_envelope(model: Model, plan: Plan, context: Context) -> Plan:
     """Every item must fit the envelope of the first."""
-    if plan.route is None or plan.shape != "item" or not plan.route.pointer:
+    if not isinstance(plan, ItemPlan) or not plan.route.pointer:
         return plan
     pointer, shared = plan.route.pointer, plan.lines[0].record.response.value
     checks = []
@@ -90,6 +90,8 @@ def _share_one_envelope(model: Model, plan: Plan, context: Context) -> Plan:
 
 def _replay_unreproduced_forms(model: Model, plan: Plan, context: Context) -> Plan:
     """A projected or expanded line that the state cannot give answers with its recording, and costs nothing else."""
+    if not isinstance(plan, EntityPlan):
+        return plan
     checks = {check.ordinal: check for check in plan.checks}
     shaped = {line.record.ordinal for line in plan.lines if line.shaped} | set(plan.projected_ordinals)
     records = [model.capture.records[ordinal] for ordinal in sorted(shaped)]
@@ -125,7 +127,7 @@ def _replay_odd_lines(model: Model, plan: Plan, context: Context) -> Plan:
 
 def _record_if_failed(model: Model, plan: Plan, context: Context) -> Plan:
     failed = [check for check in plan.checks if not check.passed and check.ordinal not in plan.replayed]
-    return replace(plan, shape="recorded", attempted=plan.shape, reason=_why(plan, failed)) if failed else plan
+    return replace(plan, reason=_why(plan, failed)) if failed else plan
 
 
 def _why(plan: Plan, failed: Sequence[Check]) -> Reason:

@@ -12,7 +12,7 @@ from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match, Tool
 from stateview.model.model import Model
-from stateview.model.plans import Count, Line, Plan
+from stateview.model.plans import Count, DocumentPlan, EntityPlan, Line, ListPlan, Plan
 from stateview.model.timeline import Part
 from stateview.serving.lists import all_matches
 from stateview.serving.queries.vocabulary import words
@@ -30,7 +30,7 @@ def as_count(model: Model, plan: Plan, context: Context) -> Plan:
 
     A number that merely equals a list's size is no count: the path or the member must name the list.
     """
-    if plan.shape != "document":
+    if not isinstance(plan, DocumentPlan):
         return plan
     tool, lines = model.manifest.tools[plan.tool], plan.lines[:_MOST_LINES]
     members = islice(leaves(lines[0].record.response.value), _MOST_MEMBERS)
@@ -65,9 +65,8 @@ def as_head(model: Model, plan: Plan, context: Context) -> Plan:
     counts = _header_counts(model, getter, [record for record in records if record.succeeded])
     sentence = f"It gives the status and headers of {model.manifest.tools[getter.tool].label}."
     evidence = Evidence("head", sentence, tuple(record.ordinal for record in records))
-    return Plan(
-        plan.tool,
-        "document",
+    return DocumentPlan(
+        tool=plan.tool,
         lines=lines,
         counts=counts,
         head_of=getter.tool,
@@ -76,7 +75,7 @@ def as_head(model: Model, plan: Plan, context: Context) -> Plan:
 
 
 def _header_counts(model: Model, listing: Plan, records: Sequence[Record]) -> tuple[Count, ...]:
-    if listing.shape != "list" or not records:
+    if not isinstance(listing, ListPlan) or listing.reason or not records:
         return ()
     names = [name for name in sorted(records[0].response_headers) if not _COUNT_WORDS.isdisjoint(words(name))]
     told = {
@@ -87,7 +86,7 @@ def _header_counts(model: Model, listing: Plan, records: Sequence[Record]) -> tu
     return tuple(Count(listing.tool, name, in_header=True) for name in told if _gives(model, listing, told[name]))
 
 
-def _named_lists(model: Model, tool: Tool, pointer: str) -> list[Plan]:
+def _named_lists(model: Model, tool: Tool, pointer: str) -> list[ListPlan]:
     """The lists whose noun the tool's path or the member names, those with the best-known queries first."""
     path = [word for segment in tool.template.segments if isinstance(segment, str) for word in words(segment)]
     member = words(pointer)
@@ -95,22 +94,20 @@ def _named_lists(model: Model, tool: Tool, pointer: str) -> list[Plan]:
     stems = {word.rstrip("s") for word in named}
     found = [
         plan
-        for plan in model.plans.values()
-        if plan.shape == "list"
-        and set(model.manifest.tools[plan.tool].template.parameters) == set(tool.template.parameters)
+        for plan in model.served(ListPlan)
+        if set(model.manifest.tools[plan.tool].template.parameters) == set(tool.template.parameters)
         and _noun(model, plan) <= stems
     ]
     return sorted(found, key=lambda plan: (model.manifest.tools[plan.tool].method != tool.method, -len(plan.lines)))
 
 
-def _noun(model: Model, plan: Plan) -> set[str]:
-    assert plan.route
+def _noun(model: Model, plan: EntityPlan) -> set[str]:
     segments = model.types[plan.route.type_id].collection_template.split("/")
     last = next((segment for segment in reversed(segments) if segment and "{" not in segment), "?")
     return {word.rstrip("s") for word in words(last)} or {"?"}
 
 
-def _gives(model: Model, listing: Plan, told: Sequence[tuple[Match, str]]) -> bool:
+def _gives(model: Model, listing: ListPlan, told: Sequence[tuple[Match, str]]) -> bool:
     """Most lines must agree, with more than zeros. The checks deal with the rest."""
     selections = (all_matches(model, listing, match, model.initial) for match, _ in told)
     counted = [str(len(selection.matches)) if selection else None for selection in selections]

@@ -18,7 +18,7 @@ from stateview.learning.plans.waivers import with_waivers
 from stateview.learning.structure import Structure, ToolReads
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
-from stateview.model.plans import Line, Plan, Reason
+from stateview.model.plans import DocumentPlan, ItemPlan, Line, ListPlan, Plan, Reason, RecordedPlan
 from stateview.model.types import Route
 from stateview.serving.rules import Rule, first_result
 from stateview.values.equality import same
@@ -60,7 +60,7 @@ def _draft(subject: _ToolInputs) -> Plan:
     found = first_result(subject.model.profile, _OBSTACLES, subject)
     route = subject.reads.route
     if found:
-        return Plan(subject.tool.name, "recorded", found, route=route)
+        return RecordedPlan(tool=subject.tool.name, reason=found, route=route)
     return _entity_plan(subject, route) if route else _document_plan(subject)
 
 
@@ -68,10 +68,9 @@ def _entity_plan(subject: _ToolInputs, route: Route) -> Plan:
     representations = subject.reads.representations
     lines = entity_lines(subject.model, route, subject.reads)
     if not lines:
-        return Plan(route.tool, "recorded", reason("no-init-recording", subject.tool.ordinals), route=route)
-    plan = Plan(
-        route.tool,
-        route.kind,
+        return RecordedPlan(tool=route.tool, reason=reason("no-init-recording", subject.tool.ordinals), route=route)
+    plan = (ItemPlan if route.kind == "item" else ListPlan)(
+        tool=route.tool,
         route=route,
         lines=lines,
         projected_ordinals=tuple(reading.record.ordinal for reading in representations.projected),
@@ -80,7 +79,7 @@ def _entity_plan(subject: _ToolInputs, route: Route) -> Plan:
     if plan.projected_ordinals:
         sentence = f"{counted(len(plan.projected_ordinals), 'line')} showed the entities projected or in another form."
         plan = replace(plan, evidence=(Evidence("representations", sentence, plan.projected_ordinals),))
-    if route.kind == "item":
+    if isinstance(plan, ItemPlan):
         return replace(plan, missing_ordinal=missing_ordinal(subject.model, route, subject.records))
     return replace(
         plan,
@@ -100,8 +99,8 @@ def _document_plan(subject: _ToolInputs) -> Plan:
     lines = tuple(Line(reading.record, reading.match) for reading in latest_readings(subject.reads.initial))
     sentence = "Its answers hold no entities, so each request line keeps its latest initial answer as a document."
     evidence = Evidence("document", sentence, tuple(line.record.ordinal for line in lines))
-    return Plan(
-        subject.tool.name, "document", lines=lines, follows_writes=_follows_writes(subject), evidence=(evidence,)
+    return DocumentPlan(
+        tool=subject.tool.name, lines=lines, follows_writes=_follows_writes(subject), evidence=(evidence,)
     )
 
 

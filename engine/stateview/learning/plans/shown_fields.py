@@ -21,7 +21,7 @@ from stateview.learning.plans.clock_formats import (
 from stateview.learning.state.variants import members_of
 from stateview.learning.structure import Reading, Structure
 from stateview.model.model import Model
-from stateview.model.plans import Filler, Plan
+from stateview.model.plans import EntityPlan, Filler
 from stateview.model.state import Entity
 from stateview.serving.rules import Rule
 from stateview.values.equality import freeze, same
@@ -49,22 +49,19 @@ class _TypeFields:
     """The entities that some tool shows in its own way."""
 
 
-def with_fields(model: Model, structure: Structure, context: Context) -> dict[str, Plan]:
+def with_fields(model: Model, structure: Structure, context: Context) -> dict[str, EntityPlan]:
+    plans = {plan.tool: plan for plan in model.served(EntityPlan)}
     views: dict[str, dict[str, _ToolFields]] = {}
-    for plan in context.progress.each("Drafting plans", model.plans.values()):
-        if plan.route and plan.lines:
-            views.setdefault(plan.route.type_id, {})[plan.tool] = _view(
-                structure.reads[plan.tool].representations.plain
-            )
+    for plan in context.progress.each("Drafting plans", plans.values()):
+        readings = structure.reads[plan.tool].representations.plain
+        views.setdefault(plan.route.type_id, {})[plan.tool] = _view(readings)
     differing: dict[str, list[Entity]] = {}
     for entity in model.initial.entities():
         if entity.view_fields:
             differing.setdefault(entity.type_id, []).append(entity)
-    plans: dict[str, Plan] = {}
     for type_id, own in views.items():
         kind = _TypeFields(model, own, differing.get(type_id, ()))
         for tool, view in own.items():
-            plans[tool] = model.plans[tool]
             for rule in model.profile.pick(_FIELD_RULES):
                 plans[tool] = rule.apply(plans[tool], view, kind)
     return plans
@@ -75,23 +72,23 @@ def _view(readings: Sequence[Reading]) -> _ToolFields:
     return _ToolFields(readings, objects, *members_of(objects))
 
 
-def _carried(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+def _carried(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
     """A field that every recording carried is required."""
     return replace(plan, fields=tuple(sorted(view.some)), required_fields=tuple(sorted(view.every)))
 
 
-def _spelled_otherwise(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+def _spelled_otherwise(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
     """A list that always gives `…Z` where the item gives `…+00:00`; not one that also shows the field as stored."""
     names = respelled_fields(kind.differing, plan.tool)
     return _spelling(plan, view, [one for one in names if not shows_as_stored(one, view.readings, kind.model.initial)])
 
 
-def _spelled_one_way(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+def _spelled_one_way(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
     """Where views differ each keeps its spelling, since the state stores that of whichever showed the entity."""
     return _spelling(plan, view, respelled_fields(kind.differing))
 
 
-def _spelling(plan: Plan, view: _ToolFields, names: Sequence[str]) -> Plan:
+def _spelling(plan: EntityPlan, view: _ToolFields, names: Sequence[str]) -> EntityPlan:
     formats = {name: spelling for name in names if (spelling := only_spelling(name, view.objects))}
     evidence = [
         Evidence("clock-spelling", f"It always spells {name} as {spelling.describe()}.", _first(view), join("", name))
@@ -100,13 +97,13 @@ def _spelling(plan: Plan, view: _ToolFields, names: Sequence[str]) -> Plan:
     return replace(plan, clock_formats=formats, evidence=(*plan.evidence, *evidence))
 
 
-def _optional_elsewhere(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+def _optional_elsewhere(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
     """Three item reads all had `notes`, but the list shows entities without it: it is not required."""
     optional = frozenset().union(*(other.some - other.every for other in kind.views.values()))
     return replace(plan, required_fields=tuple(name for name in plan.required_fields if name not in optional))
 
 
-def _open_to_other_fields(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+def _open_to_other_fields(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
     """A view hides only what it was seen to hide, so a field that a write brings in is shown."""
     unseen = frozenset().union(*(other.some for other in kind.views.values())) - view.some
     hidden = unseen & frozenset().union(*(other.every for other in kind.views.values()))
@@ -118,7 +115,7 @@ def _open_to_other_fields(plan: Plan, view: _ToolFields, kind: _TypeFields) -> P
     return replace(plan, hidden_fields=hidden, evidence=(*plan.evidence, evidence))
 
 
-def _omits_empty(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+def _omits_empty(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
     """One view gives `"note": null` where another leaves the member out, and never shows it null."""
     optional = view.some - view.every
     if not optional or len(kind.views) < 2:
@@ -140,7 +137,7 @@ def _showings(view: _ToolFields, kind: _TypeFields) -> Iterator[tuple[JsonObject
     return showings(view.readings, kind.model.initial)
 
 
-def _filled(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+def _filled(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
     """A field that another view lacks has to be made up for the entities that only that view showed."""
     everywhere = view.every.intersection(*(other.every for other in kind.views.values() if other.objects))
     wanted = [name for name in plan.required_fields if name not in everywhere]
@@ -160,7 +157,7 @@ def _described(filler: Filler) -> str:
     return "the same" if filler.source is None else f"made of {filler.source}"
 
 
-def _divergent(plan: Plan, view: _ToolFields, kind: _TypeFields) -> Plan:
+def _divergent(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
     """The fields in which this view and another were seen to differ. A known clock spelling is no difference."""
     names: set[str] = set()
     own = {reading.record.ordinal for reading in view.readings}

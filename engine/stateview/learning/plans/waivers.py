@@ -10,7 +10,7 @@ from stateview.basis.overrides import OverrideKind
 from stateview.basis.profile import Tier
 from stateview.learning.structure import Structure
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan, Plan
 from stateview.serving.rules import Rule
 from stateview.values.pointers import Pointer, dotted, split
 
@@ -24,8 +24,8 @@ def with_waivers(model: Model, structure: Structure, context: Context) -> dict[s
 
 def _changing_by_themselves(model: Model, context: Context) -> dict[str, Plan]:
     """A field that changed between repeats of one line may differ between two lines as well."""
-    volatile = {plan.tool: model.types[plan.route.type_id].volatile_fields for plan in _views(model) if plan.route}
-    return {tool: _waiving(model.plans[tool], fields) for tool, fields in volatile.items() if fields}
+    volatile = ((plan, model.types[plan.route.type_id].volatile_fields) for plan in model.served(EntityPlan))
+    return {plan.tool: _waiving(plan, fields) for plan, fields in volatile if fields}
 
 
 def _fields_by_override(model: Model, context: Context) -> dict[str, Plan]:
@@ -34,10 +34,9 @@ def _fields_by_override(model: Model, context: Context) -> dict[str, Plan]:
         tool = model.manifest.tool_for(override)
         route = plans[tool.name].route if tool and tool.name in plans else None
         evidence = override.evidence(f"The analyst marked {dotted(override.target)} as volatile.")
-        for plan in _views(replace(model, plans=plans)):
-            if route and plan.route and plan.route.type_id == route.type_id:
-                marked = (*plan.evidence, replace(evidence, pointer=override.target))
-                plans[plan.tool] = _waiving(replace(plan, evidence=marked), (override.target,))
+        for plan in replace(model, plans=plans).views_of(route.type_id) if route else ():
+            marked = (*plan.evidence, replace(evidence, pointer=override.target))
+            plans[plan.tool] = _waiving(replace(plan, evidence=marked), (override.target,))
     return plans
 
 
@@ -55,11 +54,7 @@ def _members_by_override(model: Model, context: Context) -> dict[str, Plan]:
     return plans
 
 
-def _views(model: Model) -> list[Plan]:
-    return [plan for plan in model.plans.values() if plan.route and plan.lines]
-
-
-def _waiving(plan: Plan, fields: tuple[Pointer, ...]) -> Plan:
+def _waiving(plan: EntityPlan, fields: tuple[Pointer, ...]) -> Plan:
     shown = [field for field in fields if field and split(field)[0] in plan.fields]
     return replace(plan, volatile_fields=tuple(sorted({*plan.volatile_fields, *shown})))
 

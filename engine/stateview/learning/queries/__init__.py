@@ -9,19 +9,19 @@ from stateview.learning.queries.learner import fit_lists
 from stateview.learning.queries.strict_merge import merge_lines
 from stateview.learning.structure import Structure
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import ListPlan
 from stateview.model.queries import QueryPlan
 
 
 def learn_queries(model: Model, structure: Structure, context: Context) -> Model:
-    lists = [plan for plan in model.plans.values() if plan.shape == "list" and plan.route]
+    lists = model.served(ListPlan)
     learn_lists = fit_lists if context.profile.goes_by_values else merge_lines
     queries = learn_lists(model, lists, structure, context)
-    learned = {tool: _with_query(model.plans[tool], query) for tool, query in queries.items()}
+    learned = {plan.tool: _with_query(plan, queries[plan.tool]) for plan in lists if plan.tool in queries}
     return replace(model, plans={**model.plans, **learned})
 
 
-def _with_query(plan: Plan, query: QueryPlan) -> Plan:
+def _with_query(plan: ListPlan, query: QueryPlan) -> ListPlan:
     """A line that lists the whole collection stays a whole line."""
     claimed = set(query.ordinals)
     lines = tuple(

@@ -18,7 +18,7 @@ from stateview.learning.queries.shared_conventions import find_rivals, gather_sh
 from stateview.learning.structure import Structure
 from stateview.model.bindings import parameter_slot
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import ListPlan
 from stateview.model.queries import QueryPlan
 from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.table import Table
@@ -28,7 +28,7 @@ _LATER_LISTS: Final = 12
 _LATER_ROWS: Final = 100
 
 
-def fit_lists(model: Model, plans: Sequence[Plan], structure: Structure, context: Context) -> dict[str, QueryPlan]:
+def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, context: Context) -> dict[str, QueryPlan]:
     role_choices = role_choices_for(model, context)
     fits = {}
     for plan in context.progress.each("Queries", plans):
@@ -75,7 +75,7 @@ def _is_spelled(slot: AnySlot, text: str, value: Any) -> bool:
     return spell_choice(slot, value) == text
 
 
-def _listed_later(hypothesis: Hypothesis, structure: Structure, plan: Plan) -> list[Table]:
+def _listed_later(hypothesis: Hypothesis, structure: Structure, plan: ListPlan) -> list[Table]:
     """What calls that name no order and no search listed after writes."""
     later = [it for it in spread(structure.reads[plan.tool].later, 4 * _LATER_LISTS) if len(it.objects) > 1]
     plain = [it for it in later if not any(_may_order(name) for name in arguments(it.match.call))]
@@ -86,7 +86,7 @@ def _may_order(name: str) -> bool:
     return not {"sort", "direction", "search"}.isdisjoint(hints(name))
 
 
-def _with_unsampled(query: QueryPlan, plan: Plan) -> QueryPlan:
+def _with_unsampled(query: QueryPlan, plan: ListPlan) -> QueryPlan:
     """The lines outside the sample are claimed too. Checking the plan answers each, and takes back those that fail."""
     unexplained = {line.ordinal for line in query.unexplained}
     ordinals = (line.record.ordinal for line in plan.lines)

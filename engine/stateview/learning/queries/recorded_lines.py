@@ -11,7 +11,7 @@ from typing import Final, TypeVar
 from stateview.learning.state.totals import extent
 from stateview.model.bindings import Syntax
 from stateview.model.model import Model
-from stateview.model.plans import Line, Plan
+from stateview.model.plans import Line, ListPlan, Plan
 from stateview.model.state import Collection
 from stateview.serving.entity_lookup import reach
 from stateview.serving.queries.arguments import Argument
@@ -98,8 +98,7 @@ def place(model: Model, plan: Plan, line: Line) -> RecordedLine | None:
     return None if None in listed else RecordedLine(line, collection, table, listed)
 
 
-def gather_samples(model: Model, plan: Plan) -> tuple[list[ParsedLine], Syntax]:
-    assert plan.route
+def gather_samples(model: Model, plan: ListPlan) -> tuple[list[ParsedLine], Syntax]:
     placed = [it for line in _varied(model, plan) if (it := place(model, plan, line))]
     given = [open_arguments(plan.route, it.line.match) for it in placed]
     syntax = _syntax([(argument, it) for it, found in zip(placed, given, strict=True) for argument in found])

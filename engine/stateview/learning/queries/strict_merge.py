@@ -15,7 +15,7 @@ from stateview.learning.state.totals import item_totals
 from stateview.learning.structure import Structure
 from stateview.model.bindings import Binding, Filter, Grammar, Inert, parameter_slot
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import ListPlan
 from stateview.model.queries import QueryPlan, Role, UnexplainedLine
 from stateview.model.query_tree import names_in
 from stateview.serving.queries.execution import run
@@ -24,7 +24,9 @@ from stateview.serving.queries.strict import interpret_plainly, single_values
 from stateview.values.pointers import Pointer, split
 
 
-def merge_lines(model: Model, plans: Sequence[Plan], structure: Structure, context: Context) -> dict[str, QueryPlan]:
+def merge_lines(
+    model: Model, plans: Sequence[ListPlan], structure: Structure, context: Context
+) -> dict[str, QueryPlan]:
     role_choices = role_choices_for(model, context)
     queries = {}
     for plan in context.progress.each("Queries", plans):
@@ -36,7 +38,7 @@ def merge_lines(model: Model, plans: Sequence[Plan], structure: Structure, conte
 
 
 def _query(
-    plan: Plan,
+    plan: ListPlan,
     lines: list[RecordedLine],
     whole: list[RecordedLine],
     role_choices: Mapping[str, RoleChoice],
@@ -121,7 +123,7 @@ def _lost(explanation: LineRoles, dropped: Mapping[str, Role]) -> str:
     return "It could be explained alone, but the merged roles list other entities."
 
 
-def _totals(plan: Plan, lines: list[RecordedLine], matched: Mapping[int, int]) -> tuple[str, ...]:
+def _totals(plan: ListPlan, lines: list[RecordedLine], matched: Mapping[int, int]) -> tuple[str, ...]:
     """The members that count every match wherever they appear. A top-level one goes by its name."""
     holds: dict[Pointer, bool] = {}
     for line in lines:

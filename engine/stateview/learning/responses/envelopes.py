@@ -18,7 +18,7 @@ from stateview.learning.responses.shared_envelopes import settle
 from stateview.learning.structure import Reading, Structure
 from stateview.model.envelope_expressions import Constant
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan, ListPlan, Plan
 from stateview.model.responses import Address, Envelope, ResponsePlan
 from stateview.serving.responses.parts import BODY, take_apart
 from stateview.values.equality import same
@@ -34,29 +34,30 @@ def learn_envelopes(model: Model, structure: Structure, context: Context) -> Mod
         return model
     search, plans = Search(proposers), dict(model.plans)
     rules_by_tool: dict[str, list[MemberRules]] = {"item": [], "list": []}
-    showing = [plan for plan in plans.values() if plan.route and plan.shape in rules_by_tool]
+    showing = model.served(EntityPlan)
+    sized: dict[str, EntityPlan] = {}
     for plan in context.progress.each("Explaining responses", showing):
-        plan = plans[plan.tool] = _with_sizes(model, plan)
+        plan = plans[plan.tool] = sized[plan.tool] = _with_sizes(model, plan)
         if observations := observe_lines(model, plan):
             volatile = _volatile(plan, structure.reads[plan.tool].initial)
             rules_by_tool[plan.shape].append(member_rules(plan.tool, observations, search, volatile))
     for own, envelope in (pair for alike in rules_by_tool.values() for pair in settle(alike)):
         context.progress.check()
-        plans[own.tool] = _with_envelope(model, plans[own.tool], envelope, context)
+        plans[own.tool] = _with_envelope(model, sized[own.tool], envelope, context)
     model = replace(model, plans=plans)
     for learn_special_answer in (with_missing, with_past_end, with_summaries):
         model = replace(model, plans={**model.plans, **learn_special_answer(model, search, context)})
     return model
 
 
-def _with_sizes(model: Model, plan: Plan) -> Plan:
+def _with_sizes(model: Model, plan: EntityPlan) -> EntityPlan:
     response = plan.response or ResponsePlan()
-    if plan.shape == "list":
+    if isinstance(plan, ListPlan):
         response = replace(response, page_size=page_size(plan), shortfalls=shortfalls(model, plan))
     return replace(plan, response=response)
 
 
-def _with_envelope(model: Model, plan: Plan, envelope: Envelope, context: Context) -> Plan:
+def _with_envelope(model: Model, plan: EntityPlan, envelope: Envelope, context: Context) -> EntityPlan:
     assert plan.response
     if plan.shape == "item" and all(isinstance(slot.expression, Constant) for slot in envelope.slots):
         return plan
@@ -73,14 +74,13 @@ def _overridden(model: Model, plan: Plan, evidence: Evidence, context: Context) 
     return evidence
 
 
-def _volatile(plan: Plan, readings: Sequence[Reading]) -> set[Address]:
+def _volatile(plan: EntityPlan, readings: Sequence[Reading]) -> set[Address]:
     """What the analyst called volatile, and what differed between repeats of one call."""
     declared = [*plan.volatile_members, *(join("", name) for name in plan.per_response_members)]
     return {(*BODY, *split(pointer)) for pointer in declared}.union(_unsteady(plan, readings))
 
 
-def _unsteady(plan: Plan, readings: Sequence[Reading]) -> Iterator[Address]:
-    assert plan.route
+def _unsteady(plan: EntityPlan, readings: Sequence[Reading]) -> Iterator[Address]:
     earlier: dict[Hashable, Reading] = {}
     repeats = 0
     for reading in readings[:_MOST_READINGS] if plan.route.pointer else ():

@@ -19,7 +19,7 @@ from stateview.learning.responses.shared_envelopes import envelope_of
 from stateview.manifest.tools import Match
 from stateview.model.envelope_expressions import Aggregate, Quantity, Recorded, within
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan, ItemPlan, ListPlan, Plan
 from stateview.model.responses import Envelope, ResponsePlan
 from stateview.model.timeline import Part
 from stateview.serving.responses.call_facts import Facts, list_facts
@@ -32,9 +32,9 @@ _SAMPLE: Final = 12
 _PAGE_ERRORS: Final = (400, 404, 416, 422)
 
 
-def with_missing(model: Model, search: Search, context: Context) -> dict[str, Plan]:
+def with_missing(model: Model, search: Search, context: Context) -> dict[str, EntityPlan]:
     """An item tool that never met a missing entity words it like the tool with the nearest path."""
-    items = [plan for plan in model.plans.values() if plan.shape == "item"]
+    items = model.served(ItemPlan)
     own: dict[str, Envelope] = {}
     for plan in items:
         context.progress.check()
@@ -49,7 +49,7 @@ def with_missing(model: Model, search: Search, context: Context) -> dict[str, Pl
     return plans
 
 
-def _absences(model: Model, plan: Plan) -> list[Observation]:
+def _absences(model: Model, plan: ItemPlan) -> list[Observation]:
     """Those that are worded like the plan's own: an error about a missing parent is another one."""
     if plan.missing_ordinal is None:
         return []
@@ -66,9 +66,9 @@ def _members(observation: Observation) -> set[Hashable]:
     return {address for address in observation.parts if address[:1] == BODY and observation.record.response.usable}
 
 
-def with_past_end(model: Model, search: Search, context: Context) -> dict[str, Plan]:
+def with_past_end(model: Model, search: Search, context: Context) -> dict[str, EntityPlan]:
     """`?page=9` answered 404 where the matches fill four pages."""
-    lists = [plan for plan in model.plans.values() if plan.shape == "list" and plan.query and plan.response]
+    lists = [plan for plan in model.served(ListPlan) if plan.query and plan.response]
     own: dict[str, Envelope] = {}
     for plan in lists:
         context.progress.check()
@@ -88,9 +88,9 @@ def with_past_end(model: Model, search: Search, context: Context) -> dict[str, P
     return plans
 
 
-def with_summaries(model: Model, search: Search, context: Context) -> dict[str, Plan]:
+def with_summaries(model: Model, search: Search, context: Context) -> dict[str, EntityPlan]:
     """`?aggregate[count]=id` answers with a figure over the matches. Each such request is learned by itself."""
-    lists = [plan for plan in model.plans.values() if plan.shape == "list" and _summarises(plan)]
+    lists = [plan for plan in model.served(ListPlan) if _summarises(plan)]
     own = {plan.tool: dict(_summaries(model, plan, search)) for plan in context.progress.each("Explaining", lists)}
     lent = {key: replace(envelope, lender=tool) for tool in reversed(own) for key, envelope in own[tool].items()}
     plans = {}
@@ -100,12 +100,12 @@ def with_summaries(model: Model, search: Search, context: Context) -> dict[str, 
     return plans
 
 
-def _summarises(plan: Plan) -> bool:
+def _summarises(plan: EntityPlan) -> bool:
     shaper = _response(plan).shaper
     return shaper is not None and any(parameter.shaping_role == "summarise" for parameter in shaper.parameters)
 
 
-def _summaries(model: Model, plan: Plan, search: Search) -> Iterator[tuple[Hashable, Envelope]]:
+def _summaries(model: Model, plan: ListPlan, search: Search) -> Iterator[tuple[Hashable, Envelope]]:
     asked: dict[Hashable, list[Record]] = {}
     for record in _initial(model, plan):
         shaping_request = _shaping_request(plan, model.manifest.matches[record.ordinal]) if record.succeeded else None
@@ -119,12 +119,12 @@ def _summaries(model: Model, plan: Plan, search: Search) -> Iterator[tuple[Hasha
                 yield key, envelope
 
 
-def _shaping_request(plan: Plan, match: Match) -> ShapingRequest | None:
+def _shaping_request(plan: EntityPlan, match: Match) -> ShapingRequest | None:
     shaper = _response(plan).shaper
     return shaping_request_of(shaper.parameters if shaper else (), match.call)
 
 
-def _observe_selection(model: Model, plan: Plan, record: Record) -> Observation | None:
+def _observe_selection(model: Model, plan: ListPlan, record: Record) -> Observation | None:
     match = model.manifest.matches[record.ordinal]
     shaping_request = _shaping_request(plan, match)
     plain = plain_match(match, shaping_request) if shaping_request else match
@@ -173,9 +173,9 @@ def _evidence(envelope: Envelope, rule: str, special_answer: str) -> Iterator[Ev
         yield from evidence_for(envelope, special_answer)
 
 
-def _response(plan: Plan) -> ResponsePlan:
+def _response(plan: EntityPlan) -> ResponsePlan:
     return plan.response or ResponsePlan()
 
 
-def _with(plan: Plan, response: ResponsePlan, evidence: Iterable[Evidence]) -> Plan:
+def _with(plan: EntityPlan, response: ResponsePlan, evidence: Iterable[Evidence]) -> EntityPlan:
     return replace(plan, response=replace(response, evidence=(*response.evidence, *evidence)))

@@ -10,7 +10,7 @@ from stateview.learning.responses.observations import Observation, observe, vari
 from stateview.learning.state.totals import extent
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Line, Plan
+from stateview.model.plans import EntityPlan, Line, ListPlan, Plan
 from stateview.serving.answers import Selection
 from stateview.serving.entity_lookup import find, reach
 from stateview.serving.queries import select
@@ -26,14 +26,14 @@ from stateview.values.exact import as_text
 _ITEM_SAMPLE: Final = 16
 
 
-def observe_lines(model: Model, plan: Plan) -> list[Observation]:
+def observe_lines(model: Model, plan: EntityPlan) -> list[Observation]:
     """A bounded sample of the lines whose entities the state gives."""
-    if plan.shape == "item":
-        lines = varied_sample(plan.lines, _kind, _ITEM_SAMPLE)
-        found = (_observe_item(model, plan, line) for line in lines)
-    else:
+    if isinstance(plan, ListPlan):
         lines = varied_sample([line for line in plan.lines if line.membership != "recorded"], _kind)
         found = (_observe_list(model, plan, line) for line in lines)
+    else:
+        lines = varied_sample(plan.lines, _kind, _ITEM_SAMPLE)
+        found = (_observe_item(model, plan, line) for line in lines)
     return [observation for observation in found if observation]
 
 
@@ -45,8 +45,7 @@ def _kind(line: Line) -> Hashable:
     return names, record.status, not line.member_ids, frozenset(members), len(record.response_headers)
 
 
-def _observe_item(model: Model, plan: Plan, line: Line) -> Observation | None:
-    assert plan.route
+def _observe_item(model: Model, plan: EntityPlan, line: Line) -> Observation | None:
     entity, match = find(plan.route, line.match, model.initial), model.manifest.matches[line.record.ordinal]
     if entity is None or not _is_understood(plan, line):
         return None
@@ -54,8 +53,7 @@ def _observe_item(model: Model, plan: Plan, line: Line) -> Observation | None:
     return observe(line.record, item_facts(match, entity, related), plan.route.pointer)
 
 
-def _observe_list(model: Model, plan: Plan, line: Line) -> Observation | None:
-    assert plan.route
+def _observe_list(model: Model, plan: ListPlan, line: Line) -> Observation | None:
     selection = _selection(model, plan, line) if _is_understood(plan, line) else None
     if selection is None:
         return None
@@ -70,29 +68,27 @@ def _is_understood(plan: Plan, line: Line) -> bool:
     return not line.shaped or line.match.call is not line.record.call
 
 
-def _selection(model: Model, plan: Plan, line: Line) -> Selection | None:
+def _selection(model: Model, plan: ListPlan, line: Line) -> Selection | None:
     selection = selection_for(model, plan, line.match)
     if selection and tuple(entity.id for entity in selection.entities) == line.member_ids:
         return selection
     return _everything(model, plan, line.match) if line.membership == "all" else None
 
 
-def selection_for(model: Model, plan: Plan, plain: Match) -> Selection | None:
+def selection_for(model: Model, plan: ListPlan, plain: Match) -> Selection | None:
     if plan.query:
         return select(model, plan, plain, model.initial)
     return None if arguments(plain.call) else _everything(model, plan, plain)
 
 
-def _everything(model: Model, plan: Plan, match: Match) -> Selection:
-    assert plan.route
+def _everything(model: Model, plan: ListPlan, match: Match) -> Selection:
     collection = reach(plan.route, match, model.initial)
     entities = list(collection.entities.values()) if collection else []
     return Selection(entities, entities)
 
 
-def page_size(plan: Plan) -> int | None:
+def page_size(plan: ListPlan) -> int | None:
     """`pageSize: 25` beside seven entities, on a call that gave no size."""
-    assert plan.route
     line = next((it for it in plan.lines if not any("limit" in hints(name) for name in arguments(it.match.call))), None)
     if line is None:
         return None
@@ -103,9 +99,8 @@ def page_size(plan: Plan) -> int | None:
     return None
 
 
-def shortfalls(model: Model, plan: Plan) -> dict[Hashable, int]:
+def shortfalls(model: Model, plan: ListPlan) -> dict[Hashable, int]:
     """When only the first pages were recorded, the total still counts the entities on the others."""
-    assert plan.route
     lacking: dict[Hashable, int] = {}
     for line in plan.lines:
         collection = reach(plan.route, line.match, model.initial) if line.membership == "query" else None

@@ -12,7 +12,7 @@ from stateview.learning.responses.shaped_readings import ShapedReading, shaped_r
 from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.structure import Reading
 from stateview.model.model import Model
-from stateview.model.plans import Line, Plan
+from stateview.model.plans import EntityPlan, Line
 from stateview.model.queries import Role
 from stateview.model.responses import ResponsePlan
 from stateview.model.shaping import Relation, Shaper, ShapingParameter, ShapingRole
@@ -35,7 +35,7 @@ _EFFECTS: Final[dict[ShapingRole, str]] = {
 }
 
 
-def with_shaper(model: Model, plan: Plan, shaper: Shaper, readings: Sequence[Reading]) -> Plan:
+def with_shaper(model: Model, plan: EntityPlan, shaper: Shaper, readings: Sequence[Reading]) -> EntityPlan:
     """A parameter stands if it reproduces at least half of the recordings that give it."""
     trials: dict[ShapingParameter, list[tuple[Reading, bool]]] = {parameter: [] for parameter in shaper.parameters}
     for reading in varied_sample(readings, lambda reading: reading.match.call.query):
@@ -86,9 +86,8 @@ def _apart_from(shown: JsonObject, pointers: Sequence[str]) -> JsonObject:
     return shown
 
 
-def _plain_lines(model: Model, plan: Plan, shaper: Shaper, readings: Sequence[Reading]) -> tuple[Line, ...]:
+def _plain_lines(model: Model, plan: EntityPlan, shaper: Shaper, readings: Sequence[Reading]) -> tuple[Line, ...]:
     """Lines are known by their plain calls from here on. A projection without identities becomes a line too."""
-    assert plan.route
     lines = {line.record.ordinal: line for line in plan.lines}
     unlined = {reading.match.line: reading for reading in readings if None in reading.ids}
     for reading in unlined.values():
@@ -116,8 +115,7 @@ def _role(shaper: Shaper, parameter: ShapingParameter, readings: Sequence[Readin
     return Role(name, "shape", evidence, values=tuple(values), details={"effect": parameter.shaping_role})
 
 
-def _relation_evidence(model: Model, plan: Plan, shaper: Shaper, roles: dict[str, Role]) -> Iterator[Evidence]:
-    assert plan.route
+def _relation_evidence(model: Model, plan: EntityPlan, shaper: Shaper, roles: dict[str, Role]) -> Iterator[Evidence]:
     ordinals = sorted({ordinal for role in roles.values() for ordinal in role.evidence.ordinals})
     own = shaper.relations.get(plan.route.type_id, {})
     for relation in (own[name] for name in sorted(own) if roles and own[name].member is not None):

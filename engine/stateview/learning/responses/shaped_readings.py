@@ -8,7 +8,7 @@ from functools import cached_property
 
 from stateview.learning.structure import Reading
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan
 from stateview.model.state import Collection, Entity
 from stateview.serving.entity_lookup import find, reach
 from stateview.serving.rendering import render
@@ -19,7 +19,7 @@ from stateview.values.pointers import resolve
 
 @dataclass(frozen=True)
 class ShapedReading:
-    plan: Plan
+    plan: EntityPlan
     reading: Reading
     entities: Sequence[Entity]
     objects: Sequence[JsonObject]
@@ -29,7 +29,6 @@ class ShapedReading:
 
     @property
     def type_id(self) -> str:
-        assert self.plan.route
         return self.plan.route.type_id
 
     @cached_property
@@ -38,9 +37,8 @@ class ShapedReading:
         return [render(self.plan, entity) for entity in self.entities]
 
 
-def shaped_reading_of(model: Model, plan: Plan, reading: Reading) -> ShapedReading | None:
+def shaped_reading_of(model: Model, plan: EntityPlan, reading: Reading) -> ShapedReading | None:
     """None when the objects are not entities that the state holds."""
-    assert plan.route
     shown = resolve(reading.record.response.value, plan.route.pointer)
     if plan.route.kind == "item":
         entity = find(plan.route, reading.match, model.initial)
@@ -56,7 +54,7 @@ def shaped_reading_of(model: Model, plan: Plan, reading: Reading) -> ShapedReadi
 
 
 def _by_values(
-    plan: Plan, reading: Reading, objects: Sequence[JsonObject], collection: Collection
+    plan: EntityPlan, reading: Reading, objects: Sequence[JsonObject], collection: Collection
 ) -> ShapedReading | None:
     """`[{"title": "Tide"}]` shows the entity with that title."""
     names = tuple(sorted(name for name, value in objects[0].items() if _is_flat(value) and name in plan.fields))

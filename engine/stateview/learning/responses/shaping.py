@@ -25,7 +25,7 @@ from stateview.learning.responses.shaping_roles import (
 from stateview.learning.structure import Reading, Structure, ToolReads
 from stateview.manifest.words import noun_of
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan, Plan
 from stateview.model.shaping import Projection, Relation, Shaper, ShapingParameter
 from stateview.serving.queries.arguments import Path, arguments, path_of
 from stateview.serving.queries.vocabulary import letters
@@ -37,7 +37,7 @@ _SUMMARY_NAME: Final = re.compile(r"aggregates?|aggs?|aggregations?|apply|groupb
 
 @dataclass(slots=True)
 class _ToolShaping:
-    plan: Plan
+    plan: EntityPlan
     readings: list[Reading]
     """The initial ones that may name a shaping parameter."""
     samples: list[ShapedReading]
@@ -50,7 +50,7 @@ class _ToolShaping:
 
 def learn_shaping(model: Model, structure: Structure, context: Context) -> Model:
     rules = model.profile.pick(SHAPING_ROLES)
-    showing = [plan for plan in model.plans.values() if rules and plan.shape in ("item", "list")]
+    showing = model.served(EntityPlan) if rules else []
     each = context.progress.each("Learning projections", showing)
     tools = [_survey(model, plan, structure.reads[plan.tool], rules) for plan in each]
     if not any(tool.parameters for tool in tools):
@@ -62,11 +62,11 @@ def learn_shaping(model: Model, structure: Structure, context: Context) -> Model
     plans = dict(model.plans)
     for tool in context.progress.each("Learning projections", tools):
         shaper = replace(common, parameters=tuple(tool.parameters.values()))
-        plans[tool.plan.tool] = with_shaper(model, model.plans[tool.plan.tool], shaper, tool.readings)
+        plans[tool.plan.tool] = with_shaper(model, model.view(tool.plan.tool) or tool.plan, shaper, tool.readings)
     return replace(model, plans=plans)
 
 
-def _survey(model: Model, plan: Plan, reads: ToolReads, rules: Sequence[ShapingRoleRule]) -> _ToolShaping:
+def _survey(model: Model, plan: EntityPlan, reads: ToolReads, rules: Sequence[ShapingRoleRule]) -> _ToolShaping:
     """Calls that name the same parameters are judged once."""
     reshaped = {reading.record.ordinal for reading in reads.representations.projected}
     named: dict[tuple[str, ...], list[Path]] = {}
@@ -111,12 +111,10 @@ def _share_parameters(tools: Sequence[_ToolShaping]) -> None:
     by_type: dict[str, dict[Path, ShapingParameter]] = {}
     lent: dict[Path, ShapingParameter] = {}
     for tool in tools:
-        assert tool.plan.route
         by_type.setdefault(tool.plan.route.type_id, {}).update(tool.parameters)
         for path, parameter in tool.parameters.items():
             lent.setdefault(path, replace(parameter, lender=tool.plan.tool))
     for tool in tools:
-        assert tool.plan.route
         for path, parameter in (lent | by_type[tool.plan.route.type_id]).items():
             used_otherwise = path[0] in tool.names and path not in tool.paths and len(path) == 1
             if not used_otherwise and (parameter.shaping_role != "summarise" or tool.plan.shape == "list"):
@@ -153,12 +151,12 @@ def _learn_relations(
 def _hiding(model: Model, type_id: str, name: str) -> dict[str, Plan]:
     """The state now holds a member that the type's plain views never showed."""
 
-    def hide(plan: Plan) -> Plan:
-        if not plan.route or plan.route.type_id != type_id or plan.hidden_fields is None or name in plan.fields:
+    def hide(plan: EntityPlan) -> EntityPlan:
+        if plan.hidden_fields is None or name in plan.fields:
             return plan
         return replace(plan, hidden_fields=plan.hidden_fields | {name})
 
-    return {tool: hide(plan) for tool, plan in model.plans.items()}
+    return {**model.plans, **{plan.tool: hide(plan) for plan in model.views_of(type_id)}}
 
 
 def _container(relations: dict[str, dict[str, Relation]]) -> str:
@@ -168,7 +166,7 @@ def _container(relations: dict[str, dict[str, Relation]]) -> str:
 
 def _views(model: Model) -> dict[str, str]:
     """A list shows an entity without the trimmings of an item's answer."""
-    showing = [plan for plan in model.plans.values() if plan.route and plan.fields and plan.shape != "recorded"]
+    showing = [plan for plan in model.served(EntityPlan) if plan.fields]
     ranked = sorted(showing, key=lambda plan: (plan.shape == "list", len(plan.lines)))
     return {plan.route.type_id: plan.tool for plan in ranked if plan.route}
 

@@ -156,7 +156,6 @@ def _expands_by_any_name(sample: ShapedReading, shaping_request: ShapingRequest)
 
 
 def _side_loads(sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
-    assert sample.plan.route
     body, own = sample.reading.record.response.value, split(sample.plan.route.pointer)[:1]
     if not own or type(body) is not dict or not shaping_request.side_loaded.expanded:
         return False

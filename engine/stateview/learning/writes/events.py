@@ -126,7 +126,7 @@ class History:
 
     def members(self, type_id: str) -> frozenset[str]:
         """The members that reads of the type have shown."""
-        plans = self.model.plans_of(type_id)
+        plans = self.model.views_of(type_id)
         return frozenset().union(*self.sample(type_id), *(plan.fields for plan in plans))
 
     def unique_fields(self, type_id: str) -> list[Pointer]:

@@ -10,7 +10,7 @@ from stateview.learning.plans.missing_answers import missing_ordinal
 from stateview.learning.state.variants import members_of
 from stateview.learning.structure import Structure, ToolReads
 from stateview.model.model import Model
-from stateview.model.plans import Check, Line, Plan
+from stateview.model.plans import Check, ItemPlan, Line, Plan
 from stateview.values.equality import same
 from stateview.values.pointers import replaced
 
@@ -36,9 +36,8 @@ def _from_later_reads(model: Model, reads: ToolReads) -> Plan | None:
     first = readings[0]
     records = [model.capture.records[ordinal] for ordinal in model.manifest.tools[route.tool].ordinals]
     sentence = "It was first read after a write, so it is checked on the state as the writes left it."
-    return Plan(
-        route.tool,
-        "item",
+    return ItemPlan(
+        tool=route.tool,
         route=route,
         lines=(Line(first.record, first.match),),
         fields=tuple(sorted(some)),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.targets.wrappers import objects_in
+from stateview.model.plans import missing_ordinal_of
 from stateview.model.state import Collection, Entity, State
 from stateview.model.timeline import Part
 from stateview.serving.entity_lookup import find, reach
@@ -25,7 +26,7 @@ def says_absent(history: History, event: Event) -> bool:
     """An item read that answered as its tool does for an entity that is not there."""
     if event.route is None or event.route.kind != "item" or (event.reading and event.reading.objects):
         return False
-    missing = history.model.plans[event.tool].missing_ordinal
+    missing = missing_ordinal_of(history.model.plans[event.tool])
     usual = None if missing is None else history.model.capture.records[missing].status
     return event.record.status in (*ABSENCES, usual)
 

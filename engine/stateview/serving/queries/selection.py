@@ -11,7 +11,7 @@ from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
 from stateview.model.bindings import Cursor, Grammar
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import ListPlan
 from stateview.model.query_tree import Group, pointer_to
 from stateview.model.state import Collection, State
 from stateview.model.types import Route
@@ -56,7 +56,7 @@ class _QueryCall(NamedTuple):
     table: Table
 
 
-def select(model: Model, plan: Plan, match: Match, state: State) -> Selection | None:
+def select(model: Model, plan: ListPlan, match: Match, state: State) -> Selection | None:
     """None when the query cannot answer this call."""
     if plan.query is None or plan.route is None or (collection := reach(plan.route, match, state)) is None:
         return None
@@ -65,7 +65,7 @@ def select(model: Model, plan: Plan, match: Match, state: State) -> Selection | 
     return asked.table.cached(key, partial(first_result, model.profile, _SELECTORS, asked))
 
 
-def next_cursor(plan: Plan, match: Match, selection: Selection) -> str | None:
+def next_cursor(plan: ListPlan, match: Match, selection: Selection) -> str | None:
     """The cursor value that asks for the page after this one; None on the last page or without a cursor role."""
     choices = plan.query.grammar.choices.values() if plan.query else ()
     cursor = next((it for it in choices if isinstance(it, Cursor) and it.meaning != "before"), None)

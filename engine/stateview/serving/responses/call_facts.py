@@ -9,7 +9,7 @@ from typing import Final
 
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import ListPlan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Selection
 from stateview.serving.entity_lookup import reach
@@ -72,10 +72,16 @@ def item_facts(match: Match, entity: Entity, related: Sequence[Related]) -> Fact
 
 
 def list_facts(
-    model: Model, plan: Plan, match: Match, plain: Match, selection: Selection, state: State, related: Sequence[Related]
+    model: Model,
+    plan: ListPlan,
+    match: Match,
+    plain: Match,
+    selection: Selection,
+    state: State,
+    related: Sequence[Related],
 ) -> Facts:
     """`plain` is the call without the parameters that reshape entities."""
-    assert plan.route and plan.response
+    assert plan.response
     route, response = plan.route, plan.response
     total, limit = len(selection.matches), selection.limit
     if response.shortfalls:
@@ -95,7 +101,7 @@ def list_facts(
     )
 
 
-def conditions_of(plan: Plan, plain: Match) -> Hashable:
+def conditions_of(plan: ListPlan, plain: Match) -> Hashable:
     """Equal for calls that match the same entities, whatever their order and window."""
     roles = plan.query.roles if plan.query else {}
     narrowing = [

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from stateview.model.plans import Line, Plan
+from stateview.model.plans import Line, ListPlan
 from stateview.values.exact import Json, is_number
 from stateview.values.pointers import join, replaced, resolve
 
 
-def recounted(body: Json, plan: Plan, line: Line, listed: int, matched: int) -> Json:
+def recounted(body: Json, plan: ListPlan, line: Line, listed: int, matched: int) -> Json:
     """Only members that this envelope has are set. One that is both a counter and a total is a total."""
     counts = dict.fromkeys(line.counters, listed)
     if plan.query and line.membership != "recorded":

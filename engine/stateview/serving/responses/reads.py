@@ -9,7 +9,7 @@ from stateview.basis.evidence import Doubt
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import Line, Plan
+from stateview.model.plans import EntityPlan, ItemPlan, Line, ListPlan, Plan
 from stateview.model.responses import ResponsePlan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, Selection, refusal
@@ -42,7 +42,7 @@ class Shaped:
     shaping_request: ShapingRequest | None = None
 
 
-def unshaped(plan: Plan, match: Match) -> Match | None:
+def unshaped(plan: EntityPlan, match: Match) -> Match | None:
     """The call without the parameters that project or expand; None when they ask for what was not learned."""
     response = plan.response
     if response is None or response.shaper is None:
@@ -67,7 +67,7 @@ def plain_match(match: Match, shaping_request: ShapingRequest) -> Match:
 
 
 def shape(
-    model: Model, plan: Plan, match: Match, entities: Sequence[Entity], items: Sequence[JsonObject], state: State
+    model: Model, plan: EntityPlan, match: Match, entities: Sequence[Entity], items: Sequence[JsonObject], state: State
 ) -> Shaped:
     shaper = plan.response and plan.response.shaper
     shaping_request = read_shaping_request(shaper.parameters, match.call) if shaper else None
@@ -79,9 +79,14 @@ def shape(
 
 
 def respond_list(
-    model: Model, plan: Plan, line: Line, match: Match, selection: Selection, items: Sequence[JsonObject], state: State
+    model: Model,
+    plan: ListPlan,
+    line: Line,
+    match: Match,
+    selection: Selection,
+    items: Sequence[JsonObject],
+    state: State,
 ) -> Answer:
-    assert plan.route
     response, pointer = plan.response or _NOTHING_LEARNED, plan.route.pointer
     shaped = shape(model, plan, match, selection.entities, items, state)
     shown = _keyed(plan, selection, shaped.items)
@@ -106,9 +111,8 @@ def respond_list(
 
 
 def respond_item(
-    model: Model, plan: Plan, line: Line, match: Match, entity: Entity, shown: JsonObject, state: State
+    model: Model, plan: EntityPlan, line: Line, match: Match, entity: Entity, shown: JsonObject, state: State
 ) -> Answer:
-    assert plan.route
     envelope, pointer = (plan.response or _NOTHING_LEARNED).envelope, plan.route.pointer
     shaped = shape(model, plan, match, [entity], [shown], state)
     if envelope is None or _is_recorded(model, line, match, state):
@@ -118,7 +122,7 @@ def respond_item(
     return _with_doubts(answer, shaped.doubts)
 
 
-def respond_missing(model: Model, plan: Plan, match: Match) -> Answer:
+def respond_missing(model: Model, plan: ItemPlan, match: Match) -> Answer:
     if plan.response and (envelope := plan.response.missing):
         record = model.capture.records[envelope.ordinals[0]]
         lent = {theirs: match.path_values[ours] for theirs, ours in envelope.aliases}

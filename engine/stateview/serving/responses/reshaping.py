@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.manifest.words import noun_of
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan
 from stateview.model.shaping import Relation, Shaper
 from stateview.model.state import Entity, State
 from stateview.serving.rendering import render
@@ -35,8 +35,7 @@ class Reshaper:
     def doubts(self) -> tuple[Doubt, ...]:
         return tuple(self._doubts)
 
-    def reshaped(self, plan: Plan, entities: Sequence[Entity], items: Sequence[JsonObject]) -> list[JsonObject]:
-        assert plan.route
+    def reshaped(self, plan: EntityPlan, entities: Sequence[Entity], items: Sequence[JsonObject]) -> list[JsonObject]:
         own = self._shaping_request.own
         selected = own.selected | self._sparse(plan.route.type_id).selected
         field_selection = FieldSelection(selected, own.excluded, own.expanded)
@@ -136,7 +135,7 @@ class Reshaper:
         return relation.nothing if not found else found if relation.many else found[0]
 
     def _copy(self, entity: Entity, members: Sequence[str] | None, field_selection: FieldSelection) -> JsonObject:
-        view = self._model.plans.get(self._shaper.views.get(entity.type_id, ""))
+        view = self._model.view(self._shaper.views.get(entity.type_id, ""))
         shown = render(view, entity) if view else entity.fields
         if members is not None:
             shown = {name: shown.get(name, entity.fields.get(name)) for name in members if name in entity.fields}

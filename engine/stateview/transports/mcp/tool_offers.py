@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import Plan, roles_of
 from stateview.model.queries import Role
 from stateview.model.writes import WritePlan
 from stateview.values.exact import ABSENT, Json, JsonObject, dumps
@@ -73,7 +73,7 @@ def _object(properties: JsonObject, required: Sequence[str]) -> JsonObject:
 
 
 def _input_schema(model: Model, tool: Tool) -> JsonObject:
-    signature, roles = signature_of(model, tool.name), _roles(model.plans.get(tool.name))
+    signature, roles = signature_of(model, tool.name), roles_of(model.plans.get(tool.name))
     properties: JsonObject = {
         name: {"type": ["string", "number"], "description": f"Part of the path.{_examples([value])}"}
         for name, value in model.manifest.matches[tool.ordinals[0]].path_values.items()
@@ -92,11 +92,6 @@ def _input_schema(model: Model, tool: Tool) -> JsonObject:
     return _object(properties, tool.template.parameters)
 
 
-def _roles(plan: Plan | None) -> dict[str, Role]:
-    learned = plan.query.roles if plan and plan.query else {}
-    return {**learned, **(plan.response.shaping if plan and plan.response else {})}
-
-
 def _describe_role(role: Role | None) -> str:
     if role is None:
         return "Its role was not learned."
@@ -104,7 +99,7 @@ def _describe_role(role: Role | None) -> str:
     return f"{_ROLE_PHRASES.get(role.role, role.role)}{fields}."
 
 
-def _body_schema(signature: Signature, write: WritePlan | None, roles: dict[str, Role]) -> JsonObject:
+def _body_schema(signature: Signature, write: WritePlan | None, roles: Mapping[str, Role]) -> JsonObject:
     description = "The JSON body."
     if write and write.accepted_members:
         description += f" Accepted members: {', '.join(write.accepted_members)}."

@@ -14,7 +14,7 @@ from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
 from stateview.model.state import State
-from stateview.review.subjects import roles_of
+from stateview.review.subjects import parameters_of
 from stateview.values.exact import ABSENT, dumps
 from stateview.values.pointers import dotted
 from stateview.workspace.call_parsing import METHODS
@@ -121,7 +121,7 @@ class _Completer:
     def _parameters(self, tool: Tool) -> dict[str, str]:
         """The query's parameters, each with what it does."""
         plan = self._model.plans.get(tool.name)
-        roles = roles_of(plan) if plan else {}
+        roles = parameters_of(plan) if plan else {}
         hints = {name: "no role" for call in self._calls(tool) for name, _ in call.query}
         for name, role in roles.items():
             if role.role != "none" and (name in hints or tool.method == "GET"):
@@ -132,7 +132,7 @@ class _Completer:
         if name in tool.template.parameters:
             return self._path_values(tool, name)
         plan = self._model.plans.get(tool.name)
-        role = roles_of(plan).get(name) if plan else None
+        role = parameters_of(plan).get(name) if plan else None
         recorded = (value for call in self._calls(tool) for given, value in call.query if given == name)
         return list(dict.fromkeys([*recorded, *(values_for(self._state, plan, role) if plan and role else ())]))
 

@@ -9,8 +9,8 @@ from typing import Final
 
 from stateview.basis.calls import Call
 from stateview.model.model import Model
-from stateview.model.plans import Plan
-from stateview.review.subjects import roles_of
+from stateview.model.plans import Plan, query_of
+from stateview.review.subjects import parameters_of
 from stateview.review.summary import passes
 from stateview.serving.evaluator import evaluate
 from stateview.serving.queries.arguments import arguments, with_argument
@@ -34,7 +34,7 @@ class ExampleCall:
 
 def example_calls(model: Model) -> list[ExampleCall]:
     """One of each kind that the state can answer, from the most recorded tools."""
-    plans = sorted(filter(passes, model.plans.values()), key=lambda plan: (not plan.query, -len(plan.lines)))
+    plans = sorted(filter(passes, model.plans.values()), key=lambda plan: (not query_of(plan), -len(plan.lines)))
     found: dict[str, Call | None] = {}
     for shape, purpose in (("list", "list entities"), ("item", "read one entity"), ("document", "read a document")):
         calls = (call_for_plan(model, plan.tool) for plan in plans if plan.shape == shape and plan.result != "untested")
@@ -56,7 +56,7 @@ def call_for_plan(model: Model, tool: str) -> Call | None:
 def call_for_role(model: Model, tool: str, parameter: str) -> Call | None:
     """The simplest recorded call that gives the parameter; failing that, one with a value from the state."""
     plan = model.plans.get(tool)
-    role = roles_of(plan).get(parameter) if plan else None
+    role = parameters_of(plan).get(parameter) if plan else None
     ordinals = (*(role.evidence.ordinals if role else ()), *model.manifest.tools[tool].ordinals)
     matches = (model.manifest.matches.get(ordinal) for ordinal in ordinals)
     calls = (match.call for match in matches if match and match.tool.name == tool)
@@ -70,7 +70,7 @@ def call_for_role(model: Model, tool: str, parameter: str) -> Call | None:
 
 def _new_calls(model: Model, plan: Plan, kind: str) -> Iterator[Call]:
     """Calls that were never recorded, and for which the state lists something."""
-    for name, role in roles_of(plan).items():
+    for name, role in parameters_of(plan).items():
         if role.role != kind or (recorded := call_for_role(model, plan.tool, name)) is None:
             continue
         fresh = (value for value in values_for(model.initial, plan, role) if value not in role.values)

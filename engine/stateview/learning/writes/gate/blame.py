@@ -147,7 +147,8 @@ def _by_field(read_check: ReadCheck, about: Address | None, differences: Sequenc
 
 def _is_tombstone(read_check: ReadCheck, differences: Sequence[Difference]) -> bool:
     """A feed of changes lists a deleted entity as little more than its id."""
-    shown, usual = differences[0].recorded, read_check.plan.fields
+    view = read_check.model.view(read_check.event.tool)
+    shown, usual = differences[0].recorded, view.fields if view else ()
     return type(shown) is dict and 2 * len(shown.keys() & usual) < len(usual)
 
 

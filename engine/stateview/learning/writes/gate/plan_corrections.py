@@ -9,7 +9,7 @@ from stateview.basis.evidence import Evidence
 from stateview.learning.writes.events import Event
 from stateview.learning.writes.gate.read_check import ReadCheck
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan, Plan
 from stateview.model.state import State
 from stateview.serving.entity_lookup import reach
 from stateview.serving.evaluator import evaluate
@@ -18,14 +18,14 @@ from stateview.values.exact import Json
 from stateview.values.pointers import join
 
 
-def _revised(model: Model, type_id: str, revise: Callable[[Plan], Plan]) -> Model:
-    own = {plan.tool: revise(plan) for plan in model.plans_of(type_id)}
+def _revised(model: Model, type_id: str, revise: Callable[[EntityPlan], Plan]) -> Model:
+    own = {plan.tool: revise(plan) for plan in model.views_of(type_id)}
     return replace(model, plans={**model.plans, **own})
 
 
 def left_out(plan: Plan, event: Event, state: State) -> set[str]:
     """The required fields that the read shows a held entity without."""
-    required = frozenset(plan.required_fields)
+    required = frozenset(plan.required_fields if isinstance(plan, EntityPlan) else ())
     reached = event.route and reach(event.route, event.match, state)
     lacking = [(entity_id, required - shown.keys()) for entity_id, shown in event.shown()]
     return {name for entity_id, names in lacking if reached and entity_id in reached.entities for name in names}
@@ -37,7 +37,7 @@ def with_relaxed_fields(model: Model, event: Event, state: State) -> Model:
     if not optional or event.route is None or names_projection(event.record.call):
         return model
 
-    def relax(plan: Plan) -> Plan:
+    def relax(plan: EntityPlan) -> Plan:
         dropped = sorted(optional.intersection(plan.required_fields))
         if not dropped:
             return plan
@@ -59,10 +59,10 @@ class SortedArrays:
 
     def forget(self, model: Model, event: Event) -> Model:
         """A view that lists a field unsorted does not sort it."""
-        plan = model.plans[event.tool]
+        plan = model.view(event.tool)
         names = {name for _, shown in event.shown() for name, value in shown.items() if _is_unsorted(value)}
         self._unsorted |= {(event.tool, name) for name in names}
-        if names.isdisjoint(plan.sorted_arrays):
+        if plan is None or names.isdisjoint(plan.sorted_arrays):
             return model
         plan = replace(plan, sorted_arrays=tuple(name for name in plan.sorted_arrays if name not in names))
         return replace(model, plans={**model.plans, plan.tool: plan})
@@ -73,7 +73,7 @@ class SortedArrays:
         if not names:
             return read_check
 
-        def sort(plan: Plan) -> Plan:
+        def sort(plan: EntityPlan) -> Plan:
             own = sorted(name for name in names if self._is_candidate(read_check.model, plan, name))
             evidence = [
                 Evidence("sorted-array", f"It lists {name} sorted.", (read_check.event.ordinal,), join("", name))
@@ -104,7 +104,7 @@ class SortedArrays:
                     yield name
 
     def _is_candidate(self, model: Model, plan: Plan, name: str) -> bool:
-        if plan.route is None or name not in plan.fields or (plan.tool, name) in self._unsorted:
+        if not isinstance(plan, EntityPlan) or name not in plan.fields or (plan.tool, name) in self._unsorted:
             return False
         shown = (entity.shown_by(plan.tool) for entity in model.initial.entities(plan.route.type_id))
         arrays = [value for fields in shown if (value := fields.get(name)) is not None]

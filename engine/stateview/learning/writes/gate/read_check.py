@@ -12,7 +12,7 @@ from stateview.learning.writes.events import Event
 from stateview.learning.writes.gate.write_log import Address, AppliedChange, WriteLog
 from stateview.learning.writes.nearby_reads import alone
 from stateview.model.model import Model
-from stateview.model.plans import Check, Plan
+from stateview.model.plans import Check, Plan, query_of
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import collection_path, find, reach
@@ -145,7 +145,8 @@ class ReadCheck:
 
 
 def _only_sorts_or_pages(read_check: ReadCheck) -> bool:
-    roles = read_check.plan.query.roles if read_check.plan.query else {}
+    query = query_of(read_check.plan)
+    roles = query.roles if query else {}
     return all(name in roles and roles[name].role in _ORDERING_ROLES for name, _ in read_check.event.record.call.query)
 
 

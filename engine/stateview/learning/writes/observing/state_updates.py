@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import says_absent
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan, ListPlan, Plan
 from stateview.model.state import Collection, Entity, State
 from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import collection_path, find, reach
@@ -47,16 +47,17 @@ def adopt(history: History, event: Event, state: State, served: Answer | None = 
 
 
 def _updated(plan: Plan, entity: Entity, shown: JsonObject) -> Entity | None:
-    served = render(plan, entity) if plan.fields else entity.fields
+    view = plan if isinstance(plan, EntityPlan) else None
+    served = render(view, entity) if view and view.fields else entity.fields
     if same(served, shown):
         return None
-    changed = [name for name in changed_members(served, shown) if name in shown or name in plan.fields]
-    assert plan.route
-    own = [name for name in changed if name in plan.divergent_fields and plan.route.kind == "list" and name in shown]
+    changed = [name for name in changed_members(served, shown) if name in shown or (view and name in view.fields)]
+    divergent = view.divergent_fields if isinstance(view, ListPlan) else ()
+    own = [name for name in changed if name in divergent and name in shown]
     fields = {name: value for name, value in entity.fields.items() if name in shown or name not in changed}
     entity = rewritten(entity, fields | {name: shown[name] for name in changed if name in shown and name not in own})
-    view = {**entity.view_fields.get(plan.tool, {}), **{name: shown[name] for name in own}}
-    return replace(entity, view_fields={**entity.view_fields, plan.tool: view})
+    own_view = {**entity.view_fields.get(plan.tool, {}), **{name: shown[name] for name in own}}
+    return replace(entity, view_fields={**entity.view_fields, plan.tool: own_view})
 
 
 def _adopt_document(event: Event, state: State) -> State:

@@ -37,10 +37,8 @@ def merge_shown(history: History, example: Example, type_id: str, answered: Json
     if example.kind == "create":
         example.after = observed
         return
-    plans = history.model.plans
-    telling = [plans[one.route.tool] for one in ranked if one.route.kind == "item"] or [
-        plans[one.route.tool] for one in ranked
-    ]
+    routes = [one.route for one in ranked if one.route.kind == "item"] or [one.route for one in ranked]
+    telling = [view for route in routes if (view := history.model.view(route.tool))]
     dropped = {name for plan in telling for name in plan.fields if name not in observed}
     example.after = {name: value for name, value in example.before.items() if name not in dropped} | observed
     example.seen = frozenset(observed) | dropped

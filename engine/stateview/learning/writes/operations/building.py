@@ -163,7 +163,8 @@ def _other_views(learned_operation: LearnedOperation, material: _OperationInputs
     views = {}
     for tool in sorted({tool for example in material.examples for tool in example.views}):
         showing = [example for example in material.examples if tool in example.views]
-        plan = material.history.model.plans[tool]
+        if (plan := material.history.model.view(tool)) is None:
+            continue
         differing = {name for one in showing for name in changed_members(one.after, one.views[tool])}
         names = (differing & set(plan.divergent_fields)) - plan.clock_formats.keys()
         rows = [
@@ -241,7 +242,7 @@ def _always_shown(history: History, operation: Operation, examples: Sequence[Exa
     route, wrapper = examples[0].target.route, examples[0].target.wrapper
     if operation.kind != "create" or route is None:
         return
-    plans = history.model.plans_of(route.type_id)
+    plans = history.model.views_of(route.type_id)
     shown = {join("", name) for plan in plans for name in plan.required_fields}
     for rule in operation.rules:
         for read in rule.reads("sent") if any(within(rule.pointer, one) for one in shown) else ():

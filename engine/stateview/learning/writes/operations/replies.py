@@ -46,7 +46,7 @@ def _always_shown(history: History, reply: Reply, examples: Sequence[Example]) -
     """Apart from those that some read leaves out."""
     if reply.pointer is None or examples[0].kind == "create":
         return ()
-    plans = history.model.plans_of(examples[0].target.type_id)
+    plans = history.model.views_of(examples[0].target.type_id)
     optional = {name for plan in plans for name in plan.fields if name not in plan.required_fields}
     shown = [resolve(example.answer, reply.pointer) for example in examples]
     return tuple(sorted(set(reply.members).intersection(*shown) - optional))
@@ -83,7 +83,7 @@ def _with_members(history: History, reply: Reply, examples: Sequence[Example]) -
         return reply
     shown = dict.fromkeys(name for one in examples for name in resolve(one.answer, reply.pointer))
     held = {name for one in examples for name in one.scope().own}
-    plans = history.model.plans_of(examples[0].target.type_id)
+    plans = history.model.views_of(examples[0].target.type_id)
     hidden = held.union(*(plan.required_fields for plan in plans)) - shown.keys()
     return replace(
         reply, members=tuple(shown), open=len(held - shown.keys()) * 3 < len(held), hidden=tuple(sorted(hidden))
