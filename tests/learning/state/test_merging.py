@@ -87,15 +87,16 @@ def test_such_a_write_ends_nothing_when_nothing_changed():
 
 
 def test_a_type_whose_reads_still_disagree_keeps_every_tool_recorded():
-    """The title looks volatile at first. After the cut it does not, and its own change crosses the first write."""
+    """The two views seem to differ in the title. After the cut only a change across the first write is left of that."""
     model = model_of(
         ("/api/books", [TIDES]),
         WRITE,
-        ("/api/books", [RETITLED]),
         ("/api/books/1", RETITLED),
+        ("/api/books/2", MOSS),
         WRITE,
-        ("/api/books", [RETITLED, MOSS]),
-        ("/api/books", [TIDES, MOSS]),
+        ("/api/books/2", {**MOSS, "shelf": "z"}),
+        ("/api/books", [TIDES]),
+        ("/api/books/1", RETITLED),
     )
     assert [plan.reason.code for plan in model.plans.values()] == ["fields-differ"] * 2
 

@@ -49,7 +49,7 @@ class Sniffing:
 
 
 SNIFFINGS = (
-    Sniffing(MediaKind.UNLABELLED, Tier.CORE),
+    Sniffing(MediaKind.UNLABELLED, Tier.EXTENDED),
     # Many servers leave the type of their JSON at text/html or text/javascript.
     Sniffing(MediaKind.OTHER, Tier.EXTENDED),
 )

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from stateview.basis.profile import Profile
 from stateview.learning.state.bounds import Bound, Cut
 from stateview.learning.state.chronology import Writes
 from stateview.learning.structure import Reading
@@ -33,37 +34,46 @@ class Changes:
     volatile: dict[Pointer, tuple[int, int]] = field(default_factory=dict)
     """By field, two reads that show it changing with no write between."""
     across_writes: list[ChangeAcrossWrite] = field(default_factory=list)
+    differing_views: set[tuple[frozenset[str], Pointer | None]] = field(default_factory=set)
+    """Two tools, and a field that they show differently with no write between."""
 
 
 def find_changes(
-    lines: Mapping[Hashable, Sequence[Reading]], readings: Sequence[Reading], writes: Writes, excused: Sequence[Pointer]
+    lines: Mapping[Hashable, Sequence[Reading]],
+    readings: Sequence[Reading],
+    writes: Writes,
+    marked_volatile: Sequence[Pointer],
+    profile: Profile,
 ) -> Changes:
-    """`lines` holds the repeats of each request line, and `readings` all of them in order of time."""
-    changes = Changes()
+    """`lines` holds the repeats of each request line, and `readings` all of them in order of time.
+
+    By default a write is not blamed for a volatile field, a random list, or one instant in two spellings.
+    """
+    changes, forgiving = Changes(), profile.goes_by_values
     for repeats in lines.values():
         for earlier, later in pairwise(repeats):
-            if not same(earlier.objects, later.objects):
-                _compare_repeat(earlier, later, writes, changes)
-    differing_views: set[tuple[frozenset[str], Pointer | None]] = set()
+            if not same(list(earlier.objects), list(later.objects)):
+                _compare_repeat(earlier, later, writes, changes, forgiving)
     if readings and (writes.between(readings[0].record, readings[-1].record) or readings[-1].record.recording):
-        _compare_lines(readings, writes, changes, differing_views)
-    moving = (*changes.volatile, *excused)
+        _compare_lines(readings, writes, changes, forgiving)
+    moving = (*changes.volatile, *marked_volatile) if forgiving else marked_volatile
     changes.across_writes = [
-        crossing
-        for crossing in changes.across_writes
-        if (crossing.views, crossing.field) not in differing_views
-        and not (crossing.field and any(within(crossing.field, own) for own in moving))
+        change
+        for change in changes.across_writes
+        if (change.views, change.field) not in changes.differing_views
+        and not (change.field and any(within(change.field, own) for own in moving))
     ]
     return changes
 
 
 def changed_fields(old: JsonObject, new: JsonObject, pointer: Pointer = "") -> Iterator[tuple[Pointer, Json, Json]]:
     """Each member that differs, with both values; ABSENT where one side lacks it."""
-    for name in sorted(old.keys() | new.keys()):
+    differing = [name for name in old.keys() | new.keys() if not same(old.get(name, ABSENT), new.get(name, ABSENT))]
+    for name in sorted(differing):
         one, other = old.get(name, ABSENT), new.get(name, ABSENT)
-        if type(one) is dict and type(other) is dict and one != other:
+        if type(one) is dict and type(other) is dict:
             yield from changed_fields(one, other, join(pointer, name))
-        elif not same(one, other):
+        else:
             yield join(pointer, name), one, other
 
 
@@ -83,49 +93,48 @@ def _crossing(earlier: Reading, later: Reading, writes: Writes, changed: Pointer
     return ChangeAcrossWrite(cut, changed, tools if len(tools) > 1 else frozenset()) if cut else None
 
 
-def _compare_repeat(earlier: Reading, later: Reading, writes: Writes, changes: Changes) -> None:
+def _compare_repeat(earlier: Reading, later: Reading, writes: Writes, changes: Changes, forgiving: bool) -> None:
     old = dict(zip(earlier.ids, earlier.objects, strict=True))
-    shuffled = any(is_random(name) for name, _ in later.match.call.query)
+    shuffled = forgiving and any(is_random(name) for name, _ in later.match.call.query)
     if old.keys() != set(later.ids) and not shuffled and (crossing := _crossing(earlier, later, writes, None)):
         changes.across_writes.append(crossing)
     for entity_id, new in zip(later.ids, later.objects, strict=True):
-        for changed, one, other in changed_fields(old[entity_id], new) if entity_id and entity_id in old else ():
+        if not entity_id or entity_id not in old:
+            continue
+        for changed, one, other in changed_fields(old[entity_id], new):
             if crossing := _crossing(earlier, later, writes, changed):
                 changes.across_writes.append(crossing)
             elif one is not ABSENT and other is not ABSENT:
                 changes.volatile.setdefault(changed, (earlier.record.ordinal, later.record.ordinal))
 
 
-def _compare_lines(
-    readings: Sequence[Reading],
-    writes: Writes,
-    changes: Changes,
-    differing_views: set[tuple[frozenset[str], Pointer | None]],
-) -> None:
+def _compare_lines(readings: Sequence[Reading], writes: Writes, changes: Changes, forgiving: bool) -> None:
     """Each entity against its last showing by each tool. Another line may omit members, so only values count."""
-    seen: dict[tuple[str | None, str], dict[str | None, tuple[JsonObject, Reading]]] = {}
-    tools = list(dict.fromkeys(reading.match.tool.name for reading in readings))
+    last_shown: dict[tuple[str | None, str], dict[str, tuple[JsonObject, Reading]]] = {}
     for reading in readings:
-        for tool in tools:
-            shown = seen.get((reading.collection, tool), {})
-            for entity_id, new in zip(reading.ids, reading.objects, strict=True) if shown else ():
-                old, earlier = shown.get(entity_id, (new, reading))
-                for changed in _changed_values(old, new) if entity_id and old != new else ():
+        own_tool = reading.match.tool.name
+        for entity_id, new in zip(reading.ids, reading.objects, strict=True):
+            if not entity_id:
+                continue
+            by_tool = last_shown.setdefault((reading.collection, entity_id), {})
+            for tool, (old, earlier) in by_tool.items():
+                for changed in _changed_values(old, new, forgiving):
                     if crossing := _crossing(earlier, reading, writes, changed):
                         changes.across_writes.append(crossing)
-                    elif tool != reading.match.tool.name:
-                        differing_views.add((frozenset((tool, reading.match.tool.name)), changed))
-        own = seen.setdefault((reading.collection, reading.match.tool.name), {})
-        own.update(zip(reading.ids, ((item, reading) for item in reading.objects), strict=True))
+                    elif tool != own_tool:
+                        changes.differing_views.add((frozenset((tool, own_tool)), changed))
+            by_tool[own_tool] = new, reading
 
 
-def _changed_values(old: JsonObject, new: JsonObject) -> Iterator[Pointer]:
-    """One instant in two spellings is no change."""
-    differing = [name for name in old.keys() & new.keys() if old[name] != new[name]]
-    old, new = ({name: side[name] for name in differing} for side in (old, new))
-    for changed, one, other in changed_fields(old, new) if differing else ():
+def _changed_values(old: JsonObject, new: JsonObject, forgiving: bool) -> Iterator[Pointer]:
+    if same(old, new):
+        return
+    shared = old.keys() & new.keys()
+    old, new = ({name: side[name] for name in shared} for side in (old, new))
+    for changed, one, other in changed_fields(old, new):
         before, after = read_clock(one), read_clock(other)
-        if one is not ABSENT and other is not ABSENT and not (before and after and before.seconds == after.seconds):
+        respelled = forgiving and before and after and before.seconds == after.seconds
+        if one is not ABSENT and other is not ABSENT and not respelled:
             yield changed
 
 

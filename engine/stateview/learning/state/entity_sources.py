@@ -35,10 +35,12 @@ class Reads:
 
     tool: Tool
     answers: Sequence[tuple[Record, Match]]
+    sampled: bool
+    """Whether a sample of them decides. Under `--strict` an identity must hold for every listed item."""
 
     @cached_property
     def sample(self) -> Sequence[tuple[Record, Match]]:
-        return spread(self.answers, _SAMPLED_READS)
+        return spread(self.answers, _SAMPLED_READS) if self.sampled else self.answers
 
     @property
     def cited(self) -> tuple[int, ...]:
@@ -69,8 +71,9 @@ class Source:
 
     @cached_property
     def shown(self) -> list[tuple[Match, Sequence[JsonObject]]]:
-        """A bounded sample of what its reads show."""
-        return [(match, self.objects(record.response.value)[:_SAMPLED_PER_LIST]) for record, match in self.reads.sample]
+        """What the sample of its reads shows."""
+        most = _SAMPLED_PER_LIST if self.reads.sampled else None
+        return [(match, self.objects(record.response.value)[:most]) for record, match in self.reads.sample]
 
     @cached_property
     def members(self) -> BodyShape | None:

@@ -10,6 +10,7 @@ from stateview.basis.profile import Profile, Tier
 from stateview.capture.records import Record
 from stateview.learning.state.bounds import Bound, Cut
 from stateview.learning.state.chronology import Instant, Write, Writes
+from stateview.learning.state.identity import ID_SUFFIXES
 from stateview.learning.state.type_discovery import Discovered
 from stateview.learning.structure import Reading
 from stateview.manifest.body_shapes import ID_NAMES, has_id, is_scalar, scalars, wrapped_objects
@@ -108,7 +109,7 @@ def _shown_ids(route: Route, reading: Reading) -> Iterable[str]:
         return filter(None, [key_value(route.key[-1], reading.match)])
     names = [name for name in IDENTITY_NAMES if is_scalar(objects[0].get(name))]
     if len(objects) > 1 and not any(_is_distinct(objects, name) for name in ID_NAMES if name in names):
-        suffixed = (name for name in sorted(objects[0]) if name.endswith(("Id", "_id")))
+        suffixed = (name for name in objects[0] if name.endswith(ID_SUFFIXES))
         names += [name for name in suffixed if _is_distinct(objects, name)][:1]
     return [str(item.get(name)) for name in names for item in objects] if names else filter(None, reading.ids)
 

@@ -22,6 +22,7 @@ from stateview.values.exact import JsonObject, as_text
 from stateview.values.pointers import Pointer, dotted, join, resolve
 
 _SELF_LINKS: Final = ("/_links/self/href", "/links/self", "/@id", "/url", "/href", "/self")
+ID_SUFFIXES: Final = ("Id", "_id")
 _GENERATED_WORDS: Final = ("id", "uid", "uuid", "guid", "pk", "sid", "gid")
 
 
@@ -133,7 +134,7 @@ def _identity_name(claim: IdentityInputs) -> Identity | None:
 def _suffix_name(claim: IdentityInputs) -> Identity | None:
     """`projectId` on a list of two or more. On a list of one, any foreign key would pass."""
     if any(len(objects) > 1 for source in claim.lists for _, objects in source.shown):
-        for field in (join("", name) for name in sorted(claim.example) if name.endswith(("Id", "_id"))):
+        for field in (join("", name) for name in claim.example if name.endswith(ID_SUFFIXES)):
             if all(identifies((field,), source) for source in claim.lists):
                 return _by_name(claim, field, "its name ends like an id")
     return None
@@ -158,8 +159,14 @@ def _likely_name(claim: IdentityInputs) -> Identity | None:
     """`id`, then the type's own `book_id` or `objectId`, `metadata.uid` or `node.id`, its link, `name`, `code`."""
     example, noun = claim.example, last_noun(claim.sources[0].resource)
     fields = [field for field, _ in scalars(example, 3) if sounds_like_identity(field) or field in _SELF_LINKS]
-    for field in sorted(fields, key=lambda own: (_likelihood(own, noun), identity_rank(own)))[:12]:
-        several = any(len(objects) > 1 for source in claim.lists for _, objects in source.shown)
+    several = any(len(objects) > 1 for source in claim.lists for _, objects in source.shown)
+
+    def rank(field: Pointer) -> tuple[object, ...]:
+        """Of `projectId` and `ownerId`, the one that the objects give first."""
+        *by_name, spelling = identity_rank(field)
+        return _likelihood(field, noun), by_name, "" if field.endswith(ID_SUFFIXES) else spelling
+
+    for field in sorted(fields, key=rank)[:12]:
         if (several or _likelihood(field, noun) < 5) and _identifies_all((field,), claim):
             return replace(
                 _by_name(claim, field, "its name suggests an identity"),

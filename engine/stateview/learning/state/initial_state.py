@@ -23,7 +23,7 @@ from stateview.learning.structure import Reading, ToolReads
 from stateview.model.plans import Reason
 from stateview.model.state import Collection, Entity
 from stateview.model.types import EntityType
-from stateview.values.pointers import dotted
+from stateview.values.pointers import Pointer, dotted
 from stateview.values.text import counted
 
 _DESCRIBED_COLLECTIONS: Final = 3
@@ -39,6 +39,10 @@ class TypeInputs:
     volatile: Sequence[Override]
     writes: Writes
     write_reach: WriteReach
+
+    @property
+    def marked_volatile(self) -> list[Pointer]:
+        return [override.target for override in self.volatile]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +72,11 @@ def extract(subject: TypeInputs, bound: Bound, context: Context) -> Extracted:
         context.budget.release(done.charged)
         done = _read(subject, bound.tightened(crossing.cut for crossing in done.changes.across_writes), context)
     found = subject.found
-    volatile = sorted({*done.changes.volatile, *(override.target for override in subject.volatile)})
+    volatile = sorted({*done.changes.volatile, *subject.marked_volatile})
     latest = {reading.record.ordinal for reading in done.latest}
-    merged = merge(found.type.id, done.plain, latest, found.routes, volatile)
+    # Only the default profile waives a volatile field in the checks. Under `--strict` each view needs its own value.
+    shared_by_views = volatile if context.profile.guesses else subject.marked_volatile
+    merged = merge(found.type.id, done.plain, latest, found.routes, shared_by_views)
     context.budget.release(done.charged - _kept_size(merged, done.latest))
     late = late_entities(
         found.type.id, done.reads.values(), merged, subject.write_reach.until(done.bound), context.profile
@@ -103,7 +109,7 @@ def _read(subject: TypeInputs, bound: Bound, context: Context) -> _Pass:
     latest = [repeats[-1] for repeats in shown if repeats]
     charged = sum(reading.record.response.size for reading in latest)
     context.budget.charge(charged, f"keeping the entities of {subject.found.type.collection_template}")
-    changes = find_changes(lines, plain, subject.writes, [override.target for override in subject.volatile])
+    changes = find_changes(lines, plain, subject.writes, subject.marked_volatile, context.profile)
     return _Pass(bound, reads, plain, latest, changes, charged)
 
 

@@ -24,7 +24,7 @@ from stateview.learning.state.timeline import build_timeline, took_effect
 from stateview.learning.state.type_discovery import Discovered, discover
 from stateview.learning.state.write_reach import Mentions, WriteReach, mentions
 from stateview.learning.state.write_targets import Targets, find_targets
-from stateview.learning.structure import Representations, Structure, ToolReads
+from stateview.learning.structure import Reading, Representations, Structure, ToolReads
 from stateview.manifest import build_manifest
 from stateview.manifest.tools import Manifest
 from stateview.model.plans import Reason
@@ -59,7 +59,7 @@ class _WriteFacts:
 def learn_structure(capture: Capture, context: Context) -> Structure:
     manifest = build_manifest(capture, context)
     chronology = Chronology(capture, manifest)
-    all_reads = _successful_reads(chronology, manifest, read_tools(manifest, capture, context))
+    all_reads = _successful_reads(chronology, manifest, context)
     found, reasons = discover(list(all_reads.values()), manifest, context)
     write_facts = _write_facts(chronology, manifest, frozenset(all_reads), found, context)
     extracted = [_extract(own, write_facts, context) for own in context.progress.each("Merging entities", found)]
@@ -78,12 +78,12 @@ def learn_structure(capture: Capture, context: Context) -> Structure:
     )
 
 
-def _successful_reads(chronology: Chronology, manifest: Manifest, reading: frozenset[str]) -> dict[str, Reads]:
-    reads = {}
+def _successful_reads(chronology: Chronology, manifest: Manifest, context: Context) -> dict[str, Reads]:
+    reads, reading = {}, read_tools(manifest, chronology.capture, context)
     for tool in (own for own in manifest.tools.values() if own.name in reading):
         records = sorted(map(chronology.capture.records.__getitem__, tool.ordinals), key=chronology.start)
         answers = [(own, manifest.matches[own.ordinal]) for own in records if own.succeeded and own.response.usable]
-        reads[tool.name] = Reads(tool, answers)
+        reads[tool.name] = Reads(tool, answers, sampled=context.profile.goes_by_values)
     return reads
 
 
@@ -121,7 +121,23 @@ def _without_entities(
     if context.profile.uses_later_reads:
         bound = bound_by_change(bound, readings, write_facts.writes)
     initial, later = bound.split(readings)
+    if not context.profile.guesses:
+        reason = reason or _only_deleted(initial, write_facts.writes)
     return bound, ToolReads(None, tuple(initial), tuple(later), Representations(tuple(initial)), reason)
+
+
+def _only_deleted(initial: Sequence[Reading], writes: Writes) -> Reason | None:
+    """A document cannot be absent, so under `--strict` a path whose only writes are deletes gets none."""
+    if len({reading.match.line for reading in initial}) != 1 or initial[0].match.call.method != "GET":
+        return None
+    records = [write.record for write in writes.all if write.record]
+    own = [record for record in records if record.call.segments == initial[0].match.call.segments]
+    if {record.call.method for record in own} != {"DELETE"}:
+        return None
+    sentence = "Its answers hold no entity, and its path is only ever deleted, so it is no document either."
+    return Reason(
+        "no-identity", sentence, (own[0].ordinal,), "Record a PUT or PATCH of the path, or leave --strict out."
+    )
 
 
 def _assemble(

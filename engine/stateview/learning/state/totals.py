@@ -17,6 +17,8 @@ from stateview.values.pointers import Pointer, join
 _TOTAL_WORDS: Final = frozenset({"total", "count", "totals"})
 _NOT_ITEMS: Final = frozenset({"page", "pages", "limit", "time", "ms", "max", "per"})
 _ALSO_TOTALS: Final = frozenset({"nbhits", "numfound", "found", "hits", "numresults", "recordsfiltered", "nbresults"})
+_ITEMS: Final = "(item|row|record|result|entry|entrie|element|object|hit|doc|document|match|matche|size|number|num)s?"
+_JOINED_TOTAL = re.compile(f"(total|count)(of)?{_ITEMS}(count)?|(total|{_ITEMS})(count|total)")
 _MORE = re.compile(r"(has|is)?(more|next|truncated)(page|items|results|data)?|(odata|hydra)?next.*|continu(e|ation.*)")
 _LISTED = re.compile(r"num(ber)?(of)?(elements|items|results|records|rows|entries)")
 _LAST = re.compile(r"(is)?last(page)?|done")
@@ -63,13 +65,15 @@ def page_counts(body: Json, pointer: Pointer) -> dict[Pointer, int]:
     return {at: count for at, count in named if count is not None}
 
 
-def says_more(body: Json, pointer: Pointer) -> bool | None:
-    flags = [_is_set(value) for _, name, value in _members(body, pointer, 2) if _MORE.fullmatch(_letters(name))]
-    return any(flags) if flags else None
-
-
 def _from_envelope(record: Record, pointer: Pointer) -> Extent:
-    return Extent(item_totals(record.response.value, pointer), {}, says_more(record.response.value, pointer))
+    """A total of -1 counts nothing, but it differs from the number listed, so there may be more."""
+    flags = []
+    for _, name, value in _members(record.response.value, pointer, 2):
+        if _MORE.fullmatch(_letters(name)):
+            flags.append(_is_set(value))
+        elif _counts_items(name) and type(value) in (int, float) and _count(value) is None:
+            flags.append(True)
+    return Extent(item_totals(record.response.value, pointer), {}, any(flags) if flags else None)
 
 
 def _from_whole_answer(record: Record, pointer: Pointer) -> Extent:
@@ -112,10 +116,10 @@ def _in_breakdown(pointer: Pointer) -> bool:
 
 @lru_cache(maxsize=4096)
 def _counts_items(name: str) -> bool:
-    """`total`, `totalRows` and `X-Total-Count` do; `totalPages` and `pageCount` do not."""
+    """`total`, `totalRows`, `rowcount` and `X-Total-Count` do; `totalPages`, `pageCount` and `discount` do not."""
     words = words_in(name)
     joined = "".join(words)
-    named = not _TOTAL_WORDS.isdisjoint(words) or joined in ("totalcount", "totalitems", "totalresults")
+    named = not _TOTAL_WORDS.isdisjoint(words) or _JOINED_TOTAL.fullmatch(joined) is not None
     return named and _NOT_ITEMS.isdisjoint(words)
 
 
@@ -127,7 +131,8 @@ def _letters(name: str) -> str:
 def _count(value: Json) -> int | None:
     if type(value) is str and _DECIMAL.fullmatch(value):
         return int(value)
-    return value if type(value) is int and value >= 0 else None
+    whole = type(value) is int or (type(value) is float and value.is_integer())
+    return int(value) if whole and value >= 0 else None
 
 
 def _is_set(value: Json) -> bool:
