@@ -1,17 +1,22 @@
-"""How a write computes a value. An expression may give nothing, which leaves its field alone."""
+"""How a value is computed: a field that a write sets or a view shows, or a part of an envelope.
+
+An expression may give nothing, which leaves a field alone and leaves a part of an envelope out.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.values.clocks import Spelling
-from stateview.values.exact import Json
-from stateview.values.pointers import Pointer
+from stateview.values.exact import ABSENT, Json
+from stateview.values.pointers import Pointer, join
 
-Place: TypeAlias = Literal["sent", "body", "path", "query", "own", "before", "item", "side_entity"]
+CallPlace: TypeAlias = Literal["argument", "argument_list", "url", "first", "last"]
+"""What an envelope reads: an argument as text or as its values, the call's URL, the first or the last entity shown."""
+Place: TypeAlias = Literal["sent", "body", "path", "query", "own", "before", "item", "side_entity"] | CallPlace
 """`sent` is the body without its wrapper, `own` the entity as the write leaves it, `item` the element in hand."""
 
 
@@ -22,10 +27,7 @@ class Expression:
         """This expression and all that it is made of."""
         yield self
         for member in fields(self):  # type: ignore[arg-type]
-            value = getattr(self, member.name)
-            for part in value if type(value) is tuple else (value,):
-                if isinstance(part, Expression):
-                    yield from part.walk()
+            yield from _walk(getattr(self, member.name))
 
     def remade(self, change: Callable[[Expression], Expression]) -> Expression:
         """The expression with `change` applied to each part, the innermost first."""
@@ -44,6 +46,14 @@ class Expression:
 
     def reads(self, *places: Place) -> list[Read]:
         return [part for part in self.walk() if isinstance(part, Read) and part.place in places]
+
+
+def _walk(member: object) -> Iterator[Expression]:
+    if isinstance(member, Expression):
+        yield from member.walk()
+    elif type(member) is tuple:
+        for part in member:
+            yield from _walk(part)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +122,8 @@ class Composed(Expression):
     """The parts, joined as text."""
 
     parts: tuple[Expression, ...]
+    needs_all: bool = True
+    """Without one of its parts it gives nothing. Otherwise the text has a gap, and is in doubt."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,13 +215,125 @@ class Doubted(Expression):
 
 @dataclass(frozen=True, slots=True)
 class Rivalled(Expression):
-    """The recordings fit the rival as well. A call on which the two differ is in doubt."""
+    """The recordings fit the rivals as well. A call on which one gives another value is in doubt."""
 
     value: Expression
-    rival: Expression
+    rivals: tuple[Expression, ...]
     doubt: Doubt
+
+
+# The rest need the facts of a read, and so occur only in envelopes.
+
+
+@dataclass(frozen=True, slots=True)
+class Atom:
+    """A situation by its name, or with `parameter` a test of the call: `given`, or `asks` for the `word`."""
+
+    name: str
+    parameter: str = ""
+    word: str = ""
+    negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Condition(Expression):
+    atoms: tuple[Atom, ...]
+    either: bool = False
+    """One atom is enough."""
+
+
+@dataclass(frozen=True, slots=True)
+class Recorded(Expression):
+    """No rule: the value in the recording that lends the envelope, else `sample`."""
+
+    sample: Json = ABSENT
+    volatile: bool = False
+    """It changes by itself, so that any recorded value is as good as another."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity(Expression):
+    """A count or a position, by its name."""
+
+    name: str
+    omitted: int | None = None
+    """The value at which the member is left out, as a link to the first page drops `page`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Noun(Expression):
+    """The name of the type, as the call's path has it."""
+
+    singular: bool
+    case: str
+    """`kept`, `lower`, `capital` or `title`."""
+    joiner: str | None
+    """What stands between the noun's words."""
+
+
+@dataclass(frozen=True, slots=True)
+class Aggregate(Expression):
+    """A figure over a field of all the matches. A `tally` counts each value, and `each` lists those shown."""
+
+    function: Literal["sum", "min", "max", "mean", "tally", "each"]
+    pointer: Pointer
+
+
+@dataclass(frozen=True, slots=True)
+class Cursor(Expression):
+    """The token that asks for the next page."""
+
+
+@dataclass(frozen=True, slots=True)
+class SideLoaded(Expression):
+    """The related entities that the call asked for."""
+
+    order: Literal["mention", "relation", "text", "number"]
+
+
+@dataclass(frozen=True, slots=True)
+class Link(Expression):
+    """A URL made from the call's own."""
+
+    base: Expression
+    sets: tuple[tuple[str, Expression], ...] = ()
+    """The parameters that it gives another value, adds or drops."""
+    carries: bool = True
+    """It repeats the call's other parameters."""
+    order: Literal["kept", "sorted", "last", "first"] = "kept"
+    """Where those in `sets` stand."""
+    ranking: tuple[str, ...] = ()
+    """Where given, the parameters stand in this order, whatever the call's."""
+    bare: str = ""
+    """The punctuation that is not percent-encoded."""
+    plus: bool = True
+    """A space is written as a plus."""
+
+
+UNEXPLAINED: Final = Doubt(DoubtCode.UNEXPLAINED_RESPONSE, "The recordings do not show how this call sets a value.")
 
 
 def first_of(*options: Expression | None) -> Expression:
     given = tuple(option for option in options if option is not None)
     return given[0] if len(given) == 1 else First(given)
+
+
+def when(condition: Condition, then: Expression, otherwise: Expression) -> Choice:
+    return Choice(condition, (Case(True, then), Case(False, otherwise)))
+
+
+def argument(name: str) -> Read:
+    return Read("argument", join("", name))
+
+
+def guessed(expression: Expression) -> Doubted:
+    """No recording bears it out."""
+    return Doubted(expression, UNEXPLAINED)
+
+
+def unrivalled(expression: Expression) -> Expression:
+    return unrivalled(expression.value) if isinstance(expression, Rivalled) else expression
+
+
+def first_case(expression: Expression) -> Expression:
+    return expression.cases[0].then if isinstance(expression, Choice) else expression

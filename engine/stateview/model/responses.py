@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from stateview.basis.evidence import Evidence
-from stateview.model.envelope_expressions import Expression
+from stateview.model.expressions import Expression
 from stateview.model.queries import Role
 from stateview.model.shaping import Shaper
 
@@ -21,16 +21,13 @@ class EnvelopePart:
 
     address: Address
     expression: Expression
-    rivals: tuple[Expression, ...] = ()
-    """Those that fit the recordings as well."""
-    unaided: Expression | None = None
-    """What the tool's own recordings suggest, when `lender` has a better expression."""
     lender: str | None = None
+    """The tool whose recordings showed the expression, if not its own."""
 
 
 @dataclass(frozen=True, slots=True)
 class Envelope:
-    slots: tuple[EnvelopePart, ...]
+    parts: tuple[EnvelopePart, ...]
     """A container comes before what it holds."""
     ordinals: tuple[int, ...]
     """The records that it was learned from."""

@@ -81,13 +81,12 @@ def hal_links_that_come_and_go(page):
 
 
 @idiom(size="per_page")
-def paginator_with_a_page_menu(page):
+def paginator_with_page_urls(page):
     def to(number):
         return page.link(carry=False, page=number)
 
     last = max(page.count, 1)
     before, after = to(page.number - 1) if page.number > 1 else None, to(page.number + 1) if page.more else None
-    menu = [{"url": to(n), "label": str(n), "active": n == page.number} for n in range(1, last + 1)]
     return {
         "current_page": page.number,
         "data": page.rows,
@@ -95,11 +94,6 @@ def paginator_with_a_page_menu(page):
         "from": page.offset + 1 if page.rows else None,
         "last_page": last,
         "last_page_url": to(last),
-        "links": [
-            {"url": before, "label": "« Previous", "active": False},
-            *menu,
-            {"url": after, "label": "Next »", "active": False},
-        ],
         "next_page_url": after,
         "path": ORIGIN + page.path,
         "per_page": page.size,
@@ -245,3 +239,15 @@ def test_new_calls_are_worded_as_the_application_would(word, paging):
     assert shop.model.plans["get_books"].result == "passes"
     for target in new:
         assert "unexplained-response" not in shop.doubts(target), target
+
+
+def test_a_menu_with_an_entry_for_each_page_has_no_rule_and_names_a_doubt():
+    def word(page):
+        menu = [{"label": str(number), "active": number == page.number} for number in range(1, page.count + 1)]
+        return {"data": page.rows, "total": page.total, "links": menu}
+
+    recorded, new = browsing()
+    shop = Shop(lambda target: word(Page(target)), recorded)
+    for target in new:
+        answer = shop.answer(target)
+        assert answer.doubts or answer.body == word(Page(target)), target

@@ -42,7 +42,7 @@ def toggles(question: Question) -> Iterator[Expression]:
         yield flipped
     elif any(word in question.example_set.verb.lower() for word in ("toggle", "flip", "switch")):
         message = f"No recording shows whether {dotted(question.pointer)} is toggled or always set."
-        yield Rivalled(flipped, constant, Doubt(DoubtCode.RIVAL, message))
+        yield Rivalled(flipped, (constant,), Doubt(DoubtCode.RIVAL, message))
 
 
 def suffixes(question: Question) -> Iterator[Expression]:

@@ -67,7 +67,7 @@ def _in_the_types_form(offer: SentValue) -> Iterator[Expression]:
     elif type(want) is dict and question.example_set.mode == "update" and question.pointer:
         merged = Combined("merged", Read("before", question.pointer), source)
         if question.fits(merged):
-            yield Rivalled(source, merged, _rival(question, "is replaced or merged"))
+            yield Rivalled(source, (merged,), _rival(question, "is replaced or merged"))
             yield merged
     else:
         yield format_candidates.as_the_type_spells(source, question.held)
@@ -84,7 +84,7 @@ def _ordered(question: Question, array: Expression, *, likely: bool) -> Expressi
     if not question.fits(array):
         return ordered
     doubt = _rival(question, "keeps the order in which it is sent")
-    return Rivalled(ordered, array, doubt) if likely else Rivalled(array, ordered, doubt)
+    return Rivalled(ordered, (array,), doubt) if likely else Rivalled(array, (ordered,), doubt)
 
 
 def _reformatted(offer: SentValue) -> Iterator[Expression]:

@@ -11,7 +11,7 @@ from stateview.learning.field_rules import format_candidates, from_relations
 from stateview.learning.field_rules.examples import Propose, Question, Row
 from stateview.learning.field_rules.name_hints import likeness, names_an_identity
 from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
-from stateview.learning.field_rules.text_templates import compose
+from stateview.learning.text_templates import compose
 from stateview.model.expressions import (
     Combined,
     Composed,
@@ -81,7 +81,7 @@ def _beside_a_constant(question: Question, expression: Expression, several: bool
     want = question.wants[0]
     if not several and sum(same(want, held) for held in question.held) > 1:
         message = f"No recording shows whether {dotted(question.pointer)} follows from other fields or is a default."
-        expression = Rivalled(Constant(want), expression, Doubt(DoubtCode.RIVAL, message))
+        expression = Rivalled(Constant(want), (expression,), Doubt(DoubtCode.RIVAL, message))
     elif question.example_set.mode == "create" and _seldom_holds(question, expression):
         message = f"The rule for {dotted(question.pointer)} fits the recorded writes, but few of the initial entities."
         expression = Doubted(expression, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
@@ -196,7 +196,8 @@ def _compositions(question: Question, sources: Sequence[Expression]) -> Iterator
 
     own, held = with_text(question.changed or question.rows)[:_WITNESSES], with_text(question.example_set.population)
     for rows in ([*own, *held[:: len(held) // _WITNESSES + 1]], own):
-        if (expression := compose(rows, question.pointer, sources)) is not None:
+        holes = ((source, [row.compute(source) for row in rows]) for source in sources)
+        if expression := compose([resolve(row.want, question.pointer) for row in rows], holes):
             yield expression
 
 

@@ -8,8 +8,10 @@ from typing import Any, Final
 from stateview.model import expressions as x
 from stateview.serving.expressions.formats import FORMATS
 from stateview.serving.expressions.operators import OPERATORS
-from stateview.values.exact import Json, as_text, dumps
-from stateview.values.pointers import dotted
+from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
+from stateview.serving.responses.parts import Placeholder
+from stateview.values.exact import ABSENT, as_text, dumps
+from stateview.values.pointers import dotted, split
 from stateview.values.text import shortened
 
 _LONGEST_VALUE: Final = 40
@@ -22,6 +24,16 @@ _PLACES: Final = {
     "before": ("the earlier {}", "what it was"),
     "item": ("the element's {}", "the element"),
     "side_entity": ("the receipt's {}", "the receipt"),
+    "url": ("the URL's {}", "the URL"),
+    "first": ("the first entity's {}", "the first entity"),
+    "last": ("the last entity's {}", "the last entity"),
+}
+_LINK_ORDERS: Final = {"kept": "in the call's order", "sorted": "sorted", "last": "first", "first": "last"}
+_SIDE_ORDERS: Final = {
+    "mention": "as they are first mentioned",
+    "relation": "relation by relation",
+    "text": "by type and by id as text",
+    "number": "by type and id",
 }
 
 
@@ -29,11 +41,22 @@ def describe(expression: x.Expression) -> str:
     return _PHRASES[type(expression)](expression)
 
 
-def _value(value: Json) -> str:
-    return shortened(dumps(value, sort_keys=True).decode(), _LONGEST_VALUE)
+def _bare(expression: x.Expression) -> str:
+    """Inside a longer phrase, a constant is just its value."""
+    return describe(expression).removeprefix("the constant ")
+
+
+def _constant(constant: x.Constant) -> str:
+    if constant.value is ABSENT:
+        return "left out"
+    if type(constant.value) is Placeholder:
+        return "present"
+    return f"the constant {shortened(dumps(constant.value, sort_keys=True).decode(), _LONGEST_VALUE)}"
 
 
 def _read(read: x.Read) -> str:
+    if read.place in ("argument", "argument_list"):
+        return f"the call's {split(read.pointer)[0]}"
     member, whole = _PLACES[read.place]
     return member.format(dotted(read.pointer)) if read.pointer else whole
 
@@ -54,21 +77,57 @@ def _lookup(lookup: x.Lookup) -> str:
 
 
 def _choice(choice: x.Choice) -> str:
+    if isinstance(choice.source, x.Condition):
+        then, otherwise = (_bare(case.then) for case in choice.cases)
+        return f"{then} when {_condition(choice.source)}, otherwise {otherwise}"
     cases = ", ".join(f"{describe(case.then)} for {as_text(case.when)}" for case in choice.cases)
     return f"by {describe(choice.source)}: {cases}"
 
 
+def _recorded(recorded: x.Recorded) -> str:
+    reason = "it changes by itself" if recorded.volatile else "it varies and no rule explains it"
+    return f"served as recorded, since {reason}"
+
+
+def _quantity(quantity: x.Quantity) -> str:
+    omission = "" if quantity.omitted is None else f" (left out when {quantity.omitted})"
+    return QUANTITIES[quantity.name].phrase + omission
+
+
+def _aggregate(aggregate: x.Aggregate) -> str:
+    if aggregate.function == "each":
+        return f"the {dotted(aggregate.pointer)} of each entity listed"
+    return f"the {aggregate.function} of {dotted(aggregate.pointer)} over all matches"
+
+
+def _link(link: x.Link) -> str:
+    settings = " and ".join(f"{name} as {_bare(value)}" for name, value in link.sets)
+    others = f"the call's parameters {_LINK_ORDERS[link.order]}" if link.carries else "none of the call's parameters"
+    return f"a link with {settings} ({others})" if settings else f"a link with {others}"
+
+
+def _condition(condition: x.Condition) -> str:
+    return (" or " if condition.either else " and ").join(map(_atom, condition.atoms))
+
+
+def _atom(atom: x.Atom) -> str:
+    if not atom.parameter:
+        return "it is not so that " * atom.negated + SITUATIONS[atom.name].phrase
+    name = f"the header {atom.parameter[:-1]}" if atom.parameter.endswith(":") else atom.parameter
+    if atom.word:
+        return f"{name} {'does not name' if atom.negated else 'names'} {atom.word}"
+    return f"{name} is {'not ' * atom.negated}given"
+
+
 _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
     x.Read: _read,
-    x.Constant: lambda one: f"the constant {_value(one.value)}",
+    x.Constant: _constant,
     x.Drop: lambda _: "left out",
     x.Stamp: _stamp,
     x.Serial: _serial,
     x.Token: lambda one: f"a generated value like {one.layout}",
     x.Formatted: lambda one: f"{describe(one.source)}, {FORMATS[one.format].phrase.format(one.argument)}",
-    x.Composed: lambda one: " + ".join(
-        _value(part.value) if isinstance(part, x.Constant) else describe(part) for part in one.parts
-    ),
+    x.Composed: lambda one: " + ".join(map(_bare, one.parts)),
     x.Combined: lambda one: f"{describe(one.left)} {OPERATORS[one.operator].phrase} {describe(one.right)}",
     x.Built: lambda one: f"an object made from {describe(one.source)}",
     x.Each: lambda one: f"for each element of {describe(one.source)}, {describe(one.element)}",
@@ -78,4 +137,12 @@ _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
     x.OnChange: lambda one: f"{describe(one.value)}, when that changes",
     x.Doubted: lambda one: f"{describe(one.value)} (a guess)",
     x.Rivalled: lambda one: f"{describe(one.value)} (not proved)",
+    x.Recorded: _recorded,
+    x.Condition: lambda one: f"true when {_condition(one)}",
+    x.Quantity: _quantity,
+    x.Noun: lambda _: "the type's name",
+    x.Aggregate: _aggregate,
+    x.Cursor: lambda _: "the cursor of the next page",
+    x.SideLoaded: lambda one: f"the related entities, {_SIDE_ORDERS[one.order]}",
+    x.Link: _link,
 }

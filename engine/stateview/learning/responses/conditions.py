@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import combinations
 from typing import Final, NamedTuple
 
-from stateview.model.envelope_expressions import Atom, Condition
+from stateview.model.expressions import Atom, Condition
+from stateview.serving.expressions.envelope_values import holds, listed_words
+from stateview.serving.expressions.facts import Facts
+from stateview.serving.expressions.page_measures import SITUATIONS
 from stateview.serving.queries.vocabulary import letters
-from stateview.serving.responses.call_facts import Facts
-from stateview.serving.responses.expressions import holds, listed_words
-from stateview.serving.responses.page_measures import SITUATIONS
 
 _MOST_PARAMETERS: Final = 32
 _MOST_WORDS: Final = 6

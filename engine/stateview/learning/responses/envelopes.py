@@ -16,7 +16,7 @@ from stateview.learning.responses.member_rules import MemberRules, member_rules
 from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shared_envelopes import settle
 from stateview.learning.structure import Reading, Structure
-from stateview.model.envelope_expressions import Constant
+from stateview.model.expressions import Constant, unrivalled
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ListPlan, Plan
 from stateview.model.responses import Address, Envelope, ResponsePlan
@@ -59,7 +59,7 @@ def _with_sizes(model: Model, plan: EntityPlan) -> EntityPlan:
 
 def _with_envelope(model: Model, plan: EntityPlan, envelope: Envelope, context: Context) -> EntityPlan:
     assert plan.response
-    if plan.shape == "item" and all(isinstance(slot.expression, Constant) for slot in envelope.slots):
+    if plan.shape == "item" and all(isinstance(unrivalled(part.expression), Constant) for part in envelope.parts):
         return plan
     evidence = tuple(_overridden(model, plan, found, context) for found in evidence_for(envelope))
     response = replace(plan.response, envelope=envelope, evidence=(*plan.response.evidence, *evidence))

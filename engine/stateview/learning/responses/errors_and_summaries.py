@@ -17,14 +17,15 @@ from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.responses.shared_envelopes import envelope_of
 from stateview.manifest.tools import Match
-from stateview.model.envelope_expressions import Aggregate, Quantity, Recorded, within
+from stateview.model.expressions import Aggregate, Quantity, Recorded, unrivalled
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ItemPlan, ListPlan, Plan
 from stateview.model.responses import Envelope, ResponsePlan
 from stateview.model.timeline import Part
-from stateview.serving.responses.call_facts import Facts, list_facts
+from stateview.serving.expressions.facts import Facts
+from stateview.serving.expressions.page_measures import SITUATIONS
+from stateview.serving.responses.call_facts import list_facts
 from stateview.serving.responses.field_selection import ShapingRequest
-from stateview.serving.responses.page_measures import SITUATIONS
 from stateview.serving.responses.parts import BODY
 from stateview.serving.responses.reads import plain_match
 
@@ -114,7 +115,7 @@ def _summaries(model: Model, plan: ListPlan, search: Search) -> Iterator[tuple[H
     for key, records in asked.items():
         if observations := [one for record in records[:_SAMPLE] if (one := _observe_selection(model, plan, record))]:
             envelope = envelope_of(member_rules(plan.tool, observations, search))
-            kinds = {type(part) for slot in envelope.slots for part in within(slot.expression)}
+            kinds = {type(node) for part in envelope.parts for node in unrivalled(part.expression).walk()}
             if kinds & {Quantity, Aggregate} and Recorded not in kinds:
                 yield key, envelope
 

@@ -13,12 +13,12 @@ from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Line, ListPlan, Plan
 from stateview.serving.answers import Selection
 from stateview.serving.entity_lookup import find, reach
+from stateview.serving.expressions.page_measures import QUANTITIES
 from stateview.serving.queries import select
 from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.vocabulary import hints, letters
 from stateview.serving.responses.call_facts import conditions_of, item_facts, list_facts
 from stateview.serving.responses.headers import served_headers
-from stateview.serving.responses.page_measures import QUANTITIES
 from stateview.serving.responses.parts import take_apart
 from stateview.serving.responses.reads import shape
 from stateview.values.exact import as_text

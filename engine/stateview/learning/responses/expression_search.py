@@ -10,7 +10,7 @@ from stateview.basis.profile import Tier
 from stateview.learning.responses import container_candidates, scalar_candidates, text_candidates
 from stateview.learning.responses.link_candidates import links
 from stateview.learning.responses.member_values import MemberValues, Proposal
-from stateview.model import envelope_expressions as x
+from stateview.model import expressions as x
 from stateview.serving.responses.parts import Placeholder
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT
@@ -44,7 +44,6 @@ PROPOSERS: Final = (
     MemberProposer(Tier.EXTENDED, container_candidates.side_loads, whole=True),
     MemberProposer(Tier.EXTENDED, container_candidates.tallies, whole=True),
     MemberProposer(Tier.EXTENDED, container_candidates.listed_values, whole=True),
-    MemberProposer(Tier.EXTENDED, container_candidates.page_menus, whole=True),
 )
 
 
@@ -144,8 +143,8 @@ def _choices(
     if not conditions:
         return []
     choices = [
-        *(x.Choice(conditions[0], one, otherwise[0]) for one in then),
-        *(x.Choice(conditions[0], then[0], other) for other in otherwise[1:]),
-        *(x.Choice(condition, then[0], otherwise[0]) for condition in conditions[1:4]),
+        *(x.when(conditions[0], one, otherwise[0]) for one in then),
+        *(x.when(conditions[0], then[0], other) for other in otherwise[1:]),
+        *(x.when(condition, then[0], otherwise[0]) for condition in conditions[1:4]),
     ]
     return list(choices)

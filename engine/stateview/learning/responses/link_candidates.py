@@ -13,9 +13,9 @@ from stateview.basis.calls import Pairs, split_query
 from stateview.learning.responses.member_values import EVIDENT, MemberValues, Proposal
 from stateview.learning.responses.observations import merged_order
 from stateview.learning.responses.text_candidates import base_of
-from stateview.model import envelope_expressions as x
+from stateview.model import expressions as x
+from stateview.serving.expressions.envelope_values import write_link
 from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters
-from stateview.serving.responses.urls import write_link
 from stateview.values.exact import ABSENT, Json
 
 _URL: Final = re.compile(r"(https?://|/)[^\s?]*|[^\s?]*\?(\S*=.*|\S+)")
@@ -74,7 +74,9 @@ def _explain(column: MemberValues) -> list[x.Expression]:
     dropped = [name for name in options if not hints_at_paging(name) and all(one.value(name) is ABSENT for one in seen)]
     carries = bool(carried) or not dropped
     options = {
-        name: found for name, found in options.items() if not (found == [x.Echo(name)] if carries else name in dropped)
+        name: found
+        for name, found in options.items()
+        if not (found == [x.argument(name)] if carries else name in dropped)
     }
     draft = x.Link(base, tuple((name, found[0]) for name, found in options.items()), carries)
     styled = _styles(draft, seen)
@@ -82,15 +84,22 @@ def _explain(column: MemberValues) -> list[x.Expression]:
 
 
 def _options(column: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.Expression]:
-    """What the link may set one parameter to. `Echo` stands for carrying it over."""
+    """What the link may set one parameter to. The argument itself stands for carrying it over."""
     relation = next((word for own in column.names for word in _RELATION.findall(own)), "self")
     role = next((role for role in hints(name) if role != "search"), letters(name))
     names = (role,) if role == "limit" else (relation + role, letters(name)) if role == "cursor" else (relation + role,)
     found = column.explain(column.holding((one.value(name) for one in seen), *names))
     found = [option for option in found if not isinstance(option, x.Recorded)]
     if all(one.carries(name) for one in seen) and (not found or role == "limit" or relation == "self"):
-        return [x.Echo(name), *(option for option in found if not isinstance(option, x.Echo | x.Constant))]
+        return [x.argument(name), *(option for option in found if not _is_fixed(option))]
     return found
+
+
+def _is_fixed(option: x.Expression) -> bool:
+    """It is a constant, or it repeats an argument."""
+    main = option.options[0] if isinstance(option, x.First) else option
+    main = main.source if isinstance(main, x.Formatted) else main
+    return isinstance(main, x.Constant) or (isinstance(main, x.Read) and main.place == "argument")
 
 
 def _apart_from(column: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.Expression]:
@@ -99,7 +108,7 @@ def _apart_from(column: MemberValues, seen: Sequence[_Seen], name: str) -> list[
     if hints_at_paging(name) or without in (0, column.mask):
         return []
     given = x.Condition((x.Atom("given", name),))
-    return [x.Choice(given, x.Guess(link), link) for link in _explain(column.where(without))]
+    return [x.when(given, x.guessed(link), link) for link in _explain(column.where(without))]
 
 
 def _styles(link: x.Link, seen: Sequence[_Seen]) -> list[x.Link]:

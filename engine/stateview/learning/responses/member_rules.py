@@ -13,7 +13,7 @@ from stateview.learning.responses.expression_search import Search, unexplained
 from stateview.learning.responses.member_values import Cell, MemberValues
 from stateview.learning.responses.observations import Observation, computed, merged_order
 from stateview.manifest.words import format_of
-from stateview.model import envelope_expressions as x
+from stateview.model import expressions as x
 from stateview.model.responses import Address
 from stateview.serving.queries.vocabulary import hints_at_paging, letters, words
 from stateview.serving.responses.headers import is_harmless
@@ -99,7 +99,7 @@ def _names(address: Address) -> tuple[str, ...]:
 
 def _explain(column: MemberValues, search: Search) -> list[x.Expression]:
     if found := search.directly(column):
-        return [x.Guess(found[0])] if isinstance(found[0], x.Constant) and _may_be_a_figure(column) else found
+        return [x.guessed(found[0])] if isinstance(found[0], x.Constant) and _may_be_a_figure(column) else found
     if Placeholder not in column.kinds and ABSENT not in column.values and _changes_by_itself(column):
         return [x.Recorded(column.values[0], volatile=True)]
     return search.by_cases(column) or in_part(column) or [unexplained(column)]
@@ -131,9 +131,11 @@ def _counted_header(column: MemberValues, search: Search) -> list[x.Expression]:
     """A header that is not known to be harmless is served only if it proves to be a count."""
     if len(set(column.values) - {ABSENT}) < 2:
         return []
-    counts = (one.then if isinstance(one, x.Choice) else one for one in search.explain(column))
-    is_count = any(isinstance(one, x.Text) and isinstance(one.parts[0], x.Quantity) for one in counts)
-    return search.explain(column) if is_count else []
+    found = search.explain(column)
+    is_count = any(
+        isinstance(one, x.Formatted) and isinstance(one.source, x.Quantity) for one in map(x.first_case, found)
+    )
+    return found if is_count else []
 
 
 def in_part(column: MemberValues) -> list[x.Expression]:
@@ -150,8 +152,8 @@ def in_part(column: MemberValues) -> list[x.Expression]:
         or narrowest.condition.atoms[0].negated
         or 2 * (narrowest.mask & mask).bit_count() > mask.bit_count()
     ):
-        return [x.Guess(expression)]
-    return [x.Choice(narrowest.condition, x.Guess(expression), expression)]
+        return [x.guessed(expression)]
+    return [x.when(narrowest.condition, x.guessed(expression), expression)]
 
 
 def _fitted(column: MemberValues, expression: x.Expression) -> int:

@@ -10,8 +10,8 @@ from typing import Final, NamedTuple
 
 from stateview.learning.responses.conditions import Conditions
 from stateview.learning.responses.observations import computed
-from stateview.model.envelope_expressions import Expression
-from stateview.serving.responses.call_facts import Facts
+from stateview.model.expressions import Expression
+from stateview.serving.expressions.facts import Facts
 from stateview.values.equality import same
 from stateview.values.exact import Json
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Final, TypeVar
 
 from stateview.capture.records import Record
-from stateview.model.envelope_expressions import Expression
+from stateview.model.expressions import Expression
 from stateview.model.responses import Address
-from stateview.serving.responses.call_facts import Facts
+from stateview.serving.expressions.computing import compute
+from stateview.serving.expressions.facts import Facts
+from stateview.serving.expressions.scope import Scope
 from stateview.serving.responses.counts import is_canonical_count
-from stateview.serving.responses.expressions import Unsure, evaluate
 from stateview.serving.responses.headers import is_harmless, may_be_learned
 from stateview.serving.responses.parts import Parts, is_container, outline, take_apart
 from stateview.values.equality import same
@@ -52,8 +53,7 @@ def observe(record: Record, facts: Facts, pointer: Pointer | None) -> Observatio
 
 
 def computed(expression: Expression, facts: Facts) -> Json:
-    value = evaluate(expression, facts)
-    return value.value if type(value) is Unsure else value
+    return compute(expression, Scope.of_read(facts))
 
 
 def varied_sample(items: Sequence[Item], kind_of: Callable[[Item], Hashable], size: int = _SAMPLE) -> list[Item]:

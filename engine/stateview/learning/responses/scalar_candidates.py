@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import Final, Literal
 
 from stateview.learning.responses.member_values import EVIDENT, NAMED, PLAIN, RARE, MemberValues, Proposal
-from stateview.model import envelope_expressions as x
+from stateview.model import expressions as x
+from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
 from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters, words
 from stateview.serving.responses.counts import is_canonical_count
-from stateview.serving.responses.page_measures import QUANTITIES, SITUATIONS
 from stateview.serving.responses.parts import Placeholder
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text, is_number
@@ -27,7 +27,6 @@ _FUNCTIONS: Final[dict[Literal["sum", "min", "max", "mean"], str]] = {
     "max": ".*(max|highest).*",
     "mean": ".*(avg|average|mean).*",
 }
-_FORMS: Final[tuple[Literal["text", "parsed", "list"], ...]] = ("text", "parsed", "list")
 
 
 def constant(column: MemberValues) -> Iterator[Proposal]:
@@ -49,7 +48,7 @@ def quantities(column: MemberValues) -> Iterator[Proposal]:
     for name in dict.fromkeys([*named, *(QUANTITIES if telling else ())]):
         rank = NAMED if name in named else RARE if QUANTITIES[name].rare else PLAIN
         counts = [x.Quantity(name, omitted) for omitted in omissions]
-        yield from column.fitting(rank, *(x.Text((count,)) if as_texts else count for count in counts))
+        yield from column.fitting(rank, *(x.Formatted(count, "text") if as_texts else count for count in counts))
 
 
 def flags(column: MemberValues) -> Iterator[Proposal]:
@@ -61,8 +60,8 @@ def flags(column: MemberValues) -> Iterator[Proposal]:
     firm = min(wanted.bit_count(), len(column.cells) - wanted.bit_count()) > 1
     for found in column.conditions.separating(wanted, column.mask, column.names, pairs=firm):
         if found.named or firm:
-            flag = x.Flag(found.condition)
-            yield Proposal(NAMED if found.named else PLAIN, x.Text((flag,)) if as_texts else flag)
+            flag = found.condition
+            yield Proposal(NAMED if found.named else PLAIN, x.Formatted(flag, "text") if as_texts else flag)
 
 
 def echoes(column: MemberValues) -> Iterator[Proposal]:
@@ -76,10 +75,18 @@ def echoes(column: MemberValues) -> Iterator[Proposal]:
             continue
         named = _names_parameter(column, name)
         if named or _too_odd_for_chance(column, given, others):
-            default = x.Constant(others[0]) if others else x.Recorded()
+            default = _default(others)
             rank = RARE if hints_at_paging(name) else NAMED if named or column.failure else PLAIN
-            fitting = column.fitting(rank, *(x.Echo(name, form, default) for form in _FORMS))
+            text = x.argument(name)
+            forms = (text, x.Formatted(text, "parsed"), x.Read("argument_list", text.pointer))
+            fitting = column.fitting(rank, *(x.first_of(form, default) for form in forms))
             yield from list(fitting)[:1]
+
+
+def _default(others: list[Json]) -> x.Expression | None:
+    if not others:
+        return x.Recorded()
+    return None if others[0] is ABSENT else x.Constant(others[0])
 
 
 def _names_parameter(column: MemberValues, name: str) -> bool:
@@ -106,9 +113,9 @@ def fields(column: MemberValues) -> Iterator[Proposal]:
         entity = cell.facts.entities[-1 if last else 0]
         for pointer, value in sorted(leaves(entity.fields)):
             if type(value) in (str, int, float) and as_text(value) == as_text(cell.value):
-                field = x.Field(pointer, last)
+                field = x.Read("last" if last else "first", pointer)
                 rank = NAMED if column.suggests(f".*{letters(split(pointer)[-1])}|.*(after|before)") else PLAIN
-                yield from list(column.fitting(rank, field, x.Text((field,))))[:1]
+                yield from list(column.fitting(rank, field, x.Formatted(field, "text")))[:1]
 
 
 def aggregates(column: MemberValues) -> Iterator[Proposal]:
@@ -134,7 +141,7 @@ def cursors(column: MemberValues) -> Iterator[Proposal]:
         return
     if all(cell.value and cell.facts.cursor is not None for cell in column.cells):
         exact = column.fits(x.Cursor())
-        yield Proposal(NAMED if exact else RARE, x.Cursor() if exact or column.opaque else x.Guess(x.Cursor()))
+        yield Proposal(NAMED if exact else RARE, x.Cursor() if exact or column.opaque else x.guessed(x.Cursor()))
 
 
 def unseen_pages(column: MemberValues) -> Iterator[Proposal]:
@@ -145,4 +152,4 @@ def unseen_pages(column: MemberValues) -> Iterator[Proposal]:
     for name in ("more", "earlier"):
         if column.suggests(SITUATIONS[name].names) and not any(SITUATIONS[name].of(c.facts) for c in column.cells):
             condition = x.Condition((x.Atom(name),))
-            yield Proposal(EVIDENT, x.Choice(condition, x.Guess(x.Constant(blank)), x.Constant(blank)))
+            yield Proposal(EVIDENT, x.when(condition, x.guessed(x.Constant(blank)), x.Constant(blank)))

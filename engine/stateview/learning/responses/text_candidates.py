@@ -6,24 +6,24 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
-from typing import Final, Literal
+from typing import Final
 
 from stateview.learning.responses.member_values import NAMED, PLAIN, Cell, MemberValues, Proposal
 from stateview.learning.responses.observations import computed
-from stateview.model import envelope_expressions as x
+from stateview.learning.text_templates import compose
+from stateview.model import expressions as x
 from stateview.serving.queries.vocabulary import letters
-from stateview.values.exact import ABSENT, as_text
+from stateview.values.exact import ABSENT
 from stateview.values.pointers import leaves
 
 _TRIED_CELLS: Final = 3
-_LONGEST: Final = 2000
 _MOST_FIGURES: Final = 12
 _FIGURE: Final = re.compile(r"(\d+|\*|\btrue\b|\bfalse\b)")
 _RANGE: Final = re.compile(r"(\D*)\d+-\d+/(\d+|\*)")
-_CASES: Final[tuple[Literal["kept", "lower", "capital", "title"], ...]] = ("kept", "lower", "capital", "title")
+_EMPTY: Final = x.Condition((x.Atom("empty"),))
 _NOUNS: Final = tuple(
-    x.Place("noun", singular, case, joiner)
-    for singular, joiner, case in product((False, True), (None, " ", "", "_"), _CASES)
+    x.Noun(singular, case, joiner)
+    for singular, joiner, case in product((False, True), (None, " ", "", "_"), ("kept", "lower", "capital", "title"))
 )
 
 
@@ -33,45 +33,29 @@ def templates(column: MemberValues) -> Iterator[Proposal]:
         return
     cells = sorted(column.cells, key=lambda cell: -len(cell.value))[:_TRIED_CELLS]
     for cell, with_fields in product(cells, (False, True) if column.varies else (False,)):
-        text = _with_holes(cell, dict(_holes(column, cell, with_fields)))
-        if text and column.fits(text):
+        holes = ((hole, [computed(hole, cell.facts)]) for hole in _holes(column, cell, with_fields))
+        text = compose([cell.value], holes)
+        if text and not _is_one_value(text) and column.fits(text := replace(text, needs_all=False)):
             yield Proposal(NAMED, text)
             return
 
 
-def _holes(column: MemberValues, cell: Cell, with_fields: bool) -> Iterator[tuple[str, x.Expression]]:
-    """For each text the last expression wins."""
-    facts, value = cell.facts, cell.value
+def _holes(column: MemberValues, cell: Cell, with_fields: bool) -> Iterator[x.Expression]:
+    """Of those that give the same text, the first wins."""
+    facts = cell.facts
+    yield from (x.Read("url", "/path"), x.Read("url", "/query"))
+    for name in reversed(list(facts.arguments)):
+        if not with_fields if name.startswith("{") else column.varies or column.failure:
+            yield x.argument(name)
+    if any(letters(name)[:3] in letters(cell.value) for name in facts.match.call.segments if letters(name)):
+        yield from _NOUNS
     if with_fields and len(facts.entities) == 1:
-        for pointer, held in sorted(leaves(facts.entities[0].fields), reverse=True):
-            if type(held) in (str, int):
-                yield as_text(held), x.Field(pointer)
-    if any(letters(name)[:3] in letters(value) for name in facts.match.call.segments if letters(name)):
-        yield from ((computed(noun, facts), noun) for noun in reversed(_NOUNS))
-    for name, argument in facts.arguments.items():
-        in_path = name.startswith("{")
-        if not with_fields if in_path else column.varies or column.failure:
-            yield argument.text, x.Echo(name)
-    for place in (x.Place("query"), x.Place("path")):
-        yield computed(place, facts), place
+        yield from (x.Read("first", pointer) for pointer in sorted(dict(leaves(facts.entities[0].fields))))
 
 
-def _with_holes(cell: Cell, holes: dict[str, x.Expression]) -> x.Text | None:
-    found = sorted((text for text in holes if text and text in cell.value), key=lambda text: -len(text))
-    if not found or len(cell.value) > _LONGEST:
-        return None
-    pieces = re.split(f"({'|'.join(map(_standing_alone, found))})", cell.value)
-    parts = tuple(holes[piece] if at % 2 else piece for at, piece in enumerate(pieces) if piece)
-    if len(pieces) == 1 or (len(parts) == 1 and isinstance(parts[0], x.Echo | x.Field)):
-        return None
-    return x.Text(parts)
-
-
-def _standing_alone(text: str) -> str:
-    """The id 1 is not in `v1`, `12` or `127.0.0.1`."""
-    before = r"(?<!\w)(?<!\d\.)" if text[0].isalnum() else ""
-    after = r"(?!\w)(?!\.\d)" if text[-1].isalnum() else ""
-    return before + re.escape(text) + after
+def _is_one_value(text: x.Composed) -> bool:
+    """Such a member is an echo or a field, which have rules of their own."""
+    return len(text.parts) == 1 and bool(text.reads("argument", "first"))
 
 
 def figures(column: MemberValues) -> Iterator[Proposal]:
@@ -81,30 +65,28 @@ def figures(column: MemberValues) -> Iterator[Proposal]:
     starred = sum(cell.bit for cell in column.cells if not cell.facts.listed and "*/" in cell.value)
     if starred not in (0, column.mask):
         for rank, found in figures(column.where(~starred)):
-            if isinstance(found, x.Choice) and isinstance(found.then, x.Guess):
-                yield from column.fitting(rank, replace(found, then=found.then.expression))
+            if isinstance(found, x.Choice) and isinstance(empty := found.cases[0].then, x.Doubted):
+                yield from column.fitting(rank, x.when(_EMPTY, empty.value, found.cases[1].then))
         return
     rows = [_FIGURE.split(value) for value in column.values]
     wording = rows[0][::2]
     if not any(wording) or not 1 < len(wording) <= _MOST_FIGURES or any(row[::2] != wording for row in rows):
         return
     is_range = _RANGE.fullmatch(column.values[0]) is not None
-    options: list[list[str | x.Expression]] = [[wording[0]]]
-    for at in range(1, len(rows[0]), 2):
-        name = ("from", "to", "total")[at // 2] if is_range else letters(rows[0][at - 1])
-        explained = column.explain(column.holding((row[at] for row in rows), name))
-        options += [list(explained[:2]), [rows[0][at + 1]]]
+    literals: list[list[x.Expression]] = [[x.Constant(text)] for text in wording]
+    options = literals[:1]
+    for at, before in enumerate(wording[:-1]):
+        name = ("from", "to", "total")[at] if is_range else letters(before)
+        explained = column.explain(column.holding((row[2 * at + 1] for row in rows), name))
+        options += [explained[:2], literals[at + 1]]
     for parts in list(product(*options))[:4]:
-        yield Proposal(PLAIN - is_range, _or_empty_range(x.Text(tuple(filter(None, parts))), column, is_range))
-
-
-def _or_empty_range(text: x.Text, column: MemberValues, is_range: bool) -> x.Expression:
-    """HTTP writes a range without positions as `*/total`."""
-    if not is_range or any(not cell.facts.listed for cell in column.cells):
-        return text
-    unit = text.parts[0] if type(text.parts[0]) is str else ""
-    empty = x.Text((f"{unit}*/", text.parts[-1]))
-    return x.Choice(x.Condition((x.Atom("empty"),)), x.Guess(empty), text)
+        text = x.Composed(tuple(part for part in parts if part != x.Constant("")), needs_all=False)
+        if is_range and all(cell.facts.listed for cell in column.cells):
+            # HTTP writes a range without positions as `*/total`.
+            empty = replace(text, parts=(x.Constant(f"{wording[0]}*/"), text.parts[-1]))
+            yield Proposal(NAMED, x.when(_EMPTY, x.guessed(empty), text))
+        else:
+            yield Proposal(NAMED if is_range else PLAIN, text)
 
 
 def base_of(column: MemberValues) -> x.Expression | None:

@@ -1,1 +1,1 @@
-"""Computes the expressions by which writes fill fields, and views derive them."""
+"""Computes the expressions by which writes set fields, views show them, and envelopes are built."""

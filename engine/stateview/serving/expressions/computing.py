@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Final
+from typing import Any, Final, get_args
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model import expressions as x
+from stateview.serving.expressions import envelope_values
+from stateview.serving.expressions.facts import Facts
 from stateview.serving.expressions.formats import apply_format, stamp
 from stateview.serving.expressions.generating import next_number, next_token
 from stateview.serving.expressions.lookups import label, look_up
@@ -18,10 +20,14 @@ from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import dotted, replaced, resolve
 
 DROPPED: Final = x.Drop()
+_CALL_PLACES: Final = frozenset(get_args(x.CallPlace))
 
 
 def compute(expression: x.Expression, scope: Scope) -> Json:
-    """ABSENT when the expression gives nothing, and DROPPED when it removes its field."""
+    """ABSENT when the expression gives nothing, and DROPPED when it removes its field.
+
+    A `Recorded` gives itself, for the caller to look up.
+    """
     return _COMPUTERS[type(expression)](expression, scope)
 
 
@@ -62,6 +68,25 @@ def _generated(value: Json, scope: Scope) -> Json:
     return _guess(value, scope)
 
 
+def _in_doubt(value: Json, doubt: Doubt, scope: Scope) -> Json:
+    """A field rule that gives nothing has done nothing to doubt, but an envelope would lack a part."""
+    if value is ABSENT and scope.facts is None:
+        return value
+    scope.trace.doubts.append(doubt)
+    return _guess(value, scope)
+
+
+def _facts(scope: Scope) -> Facts:
+    assert scope.facts, "only an envelope has such an expression"
+    return scope.facts
+
+
+def _read(read: x.Read, scope: Scope) -> Json:
+    if read.place in _CALL_PLACES:
+        return _facts(scope).read(read.place, read.pointer)
+    return resolve(getattr(scope, read.place), read.pointer)
+
+
 def _formatted(expression: x.Formatted, scope: Scope) -> Json:
     value = compute(expression.source, scope)
     formatted = apply_format(expression.format, value, expression.argument)
@@ -74,9 +99,23 @@ def _formatted(expression: x.Formatted, scope: Scope) -> Json:
 
 def _composed(expression: x.Composed, scope: Scope) -> Json:
     parts = [compute(part, scope) for part in expression.parts]
-    if any(part is ABSENT for part in parts):
-        return ABSENT
-    return None if any(part is None for part in parts) else "".join(map(as_text, parts))
+    pieces = [_piece(part) for part in parts]
+    text = "".join(piece or "" for piece in pieces)
+    if None not in pieces:
+        return text
+    if not expression.needs_all:
+        return _in_doubt(text, x.UNEXPLAINED, scope)
+    return ABSENT if any(part is ABSENT for part in parts) else None
+
+
+def _piece(value: Json) -> str | None:
+    return None if value is None or value is ABSENT or type(value) is x.Recorded else as_text(value)
+
+
+def _link(link: x.Link, scope: Scope) -> Json:
+    values = {name: _piece(compute(value, scope)) for name, value in link.sets}
+    base = _piece(compute(link.base, scope)) or ""
+    return envelope_values.write_link(link, base, _facts(scope).match.call.query, values)
 
 
 def _combined(expression: x.Combined, scope: Scope) -> Json:
@@ -140,24 +179,19 @@ def _on_change(expression: x.OnChange, scope: Scope) -> Json:
     return compute(expression.value, scope)
 
 
-def _doubted(expression: x.Doubted, scope: Scope) -> Json:
-    value = compute(expression.value, scope)
-    if value is ABSENT:
-        return value
-    scope.trace.doubts.append(expression.doubt)
-    return _guess(value, scope)
+def _doubted_if_null(value: Json, scope: Scope) -> Json:
+    return _in_doubt(value, x.UNEXPLAINED, scope) if value is None else value
 
 
 def _rivalled(expression: x.Rivalled, scope: Scope) -> Json:
-    value, other = compute(expression.value, scope), compute(expression.rival, replace(scope, trace=Trace()))
-    if same(value, other) or value is ABSENT:
+    value, apart = compute(expression.value, scope), replace(scope, trace=Trace())
+    if all(same(value, compute(rival, apart)) for rival in expression.rivals):
         return value
-    scope.trace.doubts.append(expression.doubt)
-    return _guess(value, scope)
+    return _in_doubt(value, expression.doubt, scope)
 
 
 _COMPUTERS: Final[dict[type[x.Expression], Callable[[Any, Scope], Json]]] = {
-    x.Read: lambda read, scope: resolve(getattr(scope, read.place), read.pointer),
+    x.Read: _read,
     x.Constant: lambda constant, _: constant.value,
     x.Drop: lambda *_: DROPPED,
     x.Stamp: lambda clock, scope: _generated(stamp(scope.now + clock.offset, clock.spelling), scope),
@@ -172,6 +206,14 @@ _COMPUTERS: Final[dict[type[x.Expression], Callable[[Any, Scope], Json]]] = {
     x.Choice: _choice,
     x.First: _first,
     x.OnChange: _on_change,
-    x.Doubted: _doubted,
+    x.Doubted: lambda doubted, scope: _in_doubt(compute(doubted.value, scope), doubted.doubt, scope),
     x.Rivalled: _rivalled,
+    x.Recorded: lambda recorded, _: recorded,
+    x.Condition: lambda condition, scope: envelope_values.holds(condition, _facts(scope)),
+    x.Quantity: lambda quantity, scope: envelope_values.quantity(quantity, _facts(scope)),
+    x.Noun: lambda noun, scope: envelope_values.noun(noun, _facts(scope)),
+    x.SideLoaded: lambda related, scope: envelope_values.side_loaded(related, _facts(scope)),
+    x.Aggregate: lambda aggregate, scope: _doubted_if_null(envelope_values.aggregated(aggregate, _facts(scope)), scope),
+    x.Cursor: lambda _, scope: _doubted_if_null(_facts(scope).cursor, scope),
+    x.Link: _link,
 }

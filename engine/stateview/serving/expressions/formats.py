@@ -79,6 +79,13 @@ def _number(value: Json, _: Json) -> Json:
     return ABSENT if number is None else as_number(number)
 
 
+def _parsed(text: str, _: Json) -> Json:
+    try:
+        return loads(text)
+    except ValueError:
+        return text
+
+
 def _clock(value: Json, spelling: Spelling | None) -> Json:
     if type(value) is str:
         value = f"{value}T00:00:00Z" if DAY.fullmatch(value) else _MINUTE.sub(":00", value)
@@ -123,6 +130,7 @@ FORMATS: Final = {
     "bit": Format("as 1 or 0", lambda value, _: int(value) if value in (0, 1) else ABSENT),
     "text": Format("as text", lambda value, _: as_text(value)),
     "number": Format("as a number", _number),
+    "parsed": Format("read as JSON", _on_text(_parsed)),
     "decimals": Format("as text with {} decimals", _decimals),
     "clock": Format("in the application's spelling", _clock),
     "negated": Format("negated", lambda value, _: not value if type(value) is bool else ABSENT),

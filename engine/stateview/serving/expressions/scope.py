@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 
 from stateview.basis.evidence import Doubt
 from stateview.model.state import State
+from stateview.serving.expressions.facts import Facts
 from stateview.values.exact import ABSENT, Json
+
+_NO_STATE = State()
 
 
 class Refused(Exception):
@@ -31,7 +34,7 @@ class Trace:
 
 @dataclass(slots=True)
 class Scope:
-    """Its members from `sent` to `side_entity` are the places that a `Read` names."""
+    """Its members from `sent` to `side_entity` are the places that a `Read` names, and `facts` has the others."""
 
     state: State
     collection: str = ""
@@ -45,6 +48,12 @@ class Scope:
     item: Json = ABSENT
     side_entity: Json = ABSENT
     trace: Trace = field(default_factory=Trace)
+    facts: Facts | None = None
+    """Only an envelope has them."""
+
+    @classmethod
+    def of_read(cls, facts: Facts) -> Scope:
+        return cls(_NO_STATE, facts=facts)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,15 +7,15 @@ from functools import cache
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.capture.records import Record
-from stateview.model.envelope_expressions import Expression, Recorded
-from stateview.model.responses import Address, Envelope, EnvelopePart
+from stateview.model.expressions import UNEXPLAINED, Recorded
+from stateview.model.responses import Address, Envelope
 from stateview.serving.answers import Answer
-from stateview.serving.responses.call_facts import Facts
-from stateview.serving.responses.expressions import Unsure, evaluate
+from stateview.serving.expressions.computing import compute
+from stateview.serving.expressions.facts import Facts
+from stateview.serving.expressions.page_measures import SITUATIONS
+from stateview.serving.expressions.scope import Scope, Trace
 from stateview.serving.responses.headers import served_headers
-from stateview.serving.responses.page_measures import SITUATIONS
 from stateview.serving.responses.parts import Parts, assemble, is_container, label, outline, take_apart
-from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, split
 
@@ -28,20 +28,19 @@ def fill(
     parts: Parts = {}
     doubts = list(_general_doubts(envelope, facts))
     unexplained: list[Address] = []
-    for slot in envelope.slots:
-        if len(slot.address) > 1 and not is_container(parts.get(slot.address[:-1])):
+    scope = Scope.of_read(facts)
+    for part in envelope.parts:
+        if len(part.address) > 1 and not is_container(parts.get(part.address[:-1])):
             continue
-        value = evaluate(slot.expression, facts)
-        if slot.rivals or slot.unaided:
-            doubts += _slot_doubts(slot, value, facts)
-        if type(value) is Unsure or (type(value) is Recorded and not value.volatile):
-            unexplained.append(slot.address)
-        while type(value) is Unsure:
-            value = value.value
+        scope.trace = Trace()
+        value = compute(part.expression, scope)
+        doubts += [doubt for doubt in scope.trace.doubts if doubt != UNEXPLAINED]
+        if UNEXPLAINED in scope.trace.doubts or (type(value) is Recorded and not value.volatile):
+            unexplained.append(part.address)
         if type(value) is Recorded:
-            value = outline(recorded(), slot.address) if slot.address in recorded() else value.sample
+            value = outline(recorded(), part.address) if part.address in recorded() else value.sample
         if value is not ABSENT:
-            parts[slot.address] = value
+            parts[part.address] = value
     if unexplained:
         names = ", ".join(map(label, sorted(unexplained)))
         doubts.append(Doubt(DoubtCode.UNEXPLAINED_RESPONSE, f"The recordings do not show how this call sets {names}."))
@@ -61,15 +60,3 @@ def _general_doubts(envelope: Envelope, facts: Facts) -> Iterator[Doubt]:
             yield Doubt(
                 DoubtCode.UNEXPLAINED_RESPONSE, f"No recording shows the answer when {SITUATIONS[name].phrase}."
             )
-
-
-def _slot_doubts(slot: EnvelopePart, value: Json, facts: Facts) -> Iterator[Doubt]:
-    def differs(other: Expression) -> bool:
-        return not same(evaluate(other, facts), value)
-
-    if slot.unaided and differs(slot.unaided):
-        yield Doubt(DoubtCode.BORROWED_CONVENTION, f"The rule for {label(slot.address)} is taken from {slot.lender}.")
-    elif any(map(differs, slot.rivals)):
-        yield Doubt(
-            DoubtCode.RIVAL, f"Another rule for {label(slot.address)} fits the recordings and gives another value."
-        )

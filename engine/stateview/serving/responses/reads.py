@@ -13,7 +13,9 @@ from stateview.model.plans import EntityPlan, ItemPlan, Line, ListPlan, Plan
 from stateview.model.responses import ResponsePlan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, Selection, refusal
-from stateview.serving.responses.call_facts import STEERING_HEADERS, Facts, Related, item_facts, list_facts
+from stateview.serving.expressions.facts import STEERING_HEADERS, Facts, Related
+from stateview.serving.expressions.page_measures import SITUATIONS
+from stateview.serving.responses.call_facts import item_facts, list_facts
 from stateview.serving.responses.counts import recounted
 from stateview.serving.responses.envelopes import fill
 from stateview.serving.responses.field_selection import (
@@ -23,7 +25,6 @@ from stateview.serving.responses.field_selection import (
     without_parameters,
 )
 from stateview.serving.responses.headers import served_headers
-from stateview.serving.responses.page_measures import SITUATIONS
 from stateview.serving.responses.reshaping import Reshaper
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text
 from stateview.values.pointers import replaced, resolve

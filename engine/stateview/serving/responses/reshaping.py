@@ -10,8 +10,8 @@ from stateview.model.model import Model
 from stateview.model.plans import EntityPlan
 from stateview.model.shaping import Relation, Shaper
 from stateview.model.state import Entity, State
+from stateview.serving.expressions.facts import Related
 from stateview.serving.rendering import render
-from stateview.serving.responses.call_facts import Related
 from stateview.serving.responses.field_selection import EVERY, FieldSelection, ShapingRequest
 from stateview.serving.responses.relations import is_known, keys_of, relatives
 from stateview.values.exact import ABSENT, Json, JsonObject

@@ -13,7 +13,7 @@ from stateview.learning.field_rules.examples import ExampleSet, FieldSolution
 from stateview.learning.field_rules.generated import stamp_like
 from stateview.learning.field_rules.name_hints import names_a_modification
 from stateview.learning.field_rules.shapes import is_empty
-from stateview.model.expressions import Constant, Doubted, Drop, Expression, Read, Rivalled, first_of
+from stateview.model.expressions import Constant, Doubted, Drop, Expression, Read, Rivalled
 from stateview.serving.rules import Rule
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
@@ -79,7 +79,7 @@ def _replacements(example_set: ExampleSet, findings: Sequence[FieldSolution]) ->
             reset = resets if isinstance(resets, Drop) else _empty_value(example_set, one.pointer)
             likely, rival = (reset, kept) if resets and not keeps else (kept, reset)
             sure = isinstance(resets, Drop) and not keeps
-            one = replace(one, otherwise=reset if sure else Rivalled(likely, rival, _unseen_default(one.pointer)))
+            one = replace(one, otherwise=reset if sure else Rivalled(likely, (rival,), _unseen_default(one.pointer)))
         guessed.append(one)
     return guessed
 
@@ -99,7 +99,7 @@ def _unsent_members(example_set: ExampleSet, findings: Sequence[FieldSolution]) 
                     DoubtCode.BORROWED_CONVENTION, f"No recorded call sent {dotted(pointer)}; it is stored as sent."
                 )
                 sent = format_candidates.as_the_type_spells(Read("sent", pointer), _held(example_set, pointer))
-                given = Rivalled(sent, first_of(finding.otherwise or Read("before", pointer)), doubt)
+                given = Rivalled(sent, (finding.otherwise or Read("before", pointer),), doubt)
                 known[pointer] = replace(finding, given=given, rules=[*finding.rules, "unsent"])
     return list(known.values())
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, Generic, TypeVar
 
+from stateview.serving.expressions.facts import Facts
 from stateview.serving.queries.vocabulary import hints_at_paging
-from stateview.serving.responses.call_facts import Facts
 
 Value = TypeVar("Value")
 

@@ -2,28 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import Final
 
-from stateview.learning.field_rules.examples import Row
-from stateview.learning.field_rules.shapes import is_telling
 from stateview.model.expressions import Composed, Constant, Expression
 from stateview.serving.expressions.lookups import label
-from stateview.values.pointers import Pointer, resolve
+from stateview.values.exact import Json
 
 _STEPS: Final = 2000
 _LONGEST_TEXT: Final = 1000
 _Offsets = tuple[int, ...]
 
 
-def compose(rows: Sequence[Row], pointer: Pointer, sources: Sequence[Expression]) -> Composed | None:
-    """Reads all the rows' strings side by side, so that `7` in one is not taken for the id unless it is in each."""
-    texts = [resolve(row.want, pointer) for row in rows]
+def compose(texts: Sequence[Json], holes: Iterable[tuple[Expression, Sequence[Json]]]) -> Composed | None:
+    """Each hole comes with its value beside each text. Of those that are equally long, the first wins.
+
+    The texts are read side by side, so that `7` in one is not taken for the id unless it is in each.
+    """
     if not texts or any(type(text) is not str or not 0 < len(text) <= _LONGEST_TEXT for text in texts):
         return None
     parts = []
-    for source in sources:
-        values = [label(row.compute(source)) or "" for row in rows]
+    for source, held in holes:
+        values = [label(value) or "" for value in held]
         if all(value and value in text for value, text in zip(values, texts, strict=True)):
             parts.append((source, values))
     parts.sort(key=lambda part: -sum(map(len, part[1])))
@@ -58,14 +59,19 @@ def _search(texts: Sequence[str], parts: Sequence[tuple[Expression, list[str]]])
 def _stands_at(texts: Sequence[str], offsets: _Offsets, values: Sequence[str]) -> bool:
     if not all(map(str.startswith, texts, values, offsets)):
         return False
-    if len(set(values)) > 1:
-        return True
-    text, start, end = texts[0], offsets[0], offsets[0] + len(values[0])
-    before, after = text[max(start - 1, 0) : start], text[end : end + 2]
-    if before.isalnum() or after[:1].isalnum():
+    return len(set(values)) > 1 or _stands_alone(values[0], texts[0], offsets[0])
+
+
+def _stands_alone(value: str, text: str, start: int) -> bool:
+    """The id 1 is not in `v1` or `12`, nor in an address, a port, a version or a time of day."""
+    before, after = text[:start][-2:], text[start + len(value) :][:2]
+    if before[-1:].isalnum() and value[0].isalnum():
         return False
-    # A short number between dots or after a colon is part of an address or a version.
-    return is_telling(values[0]) or not (before in (".", ":") or (after[:1] in (".", ":") and after[1:].isdigit()))
+    if value[-1].isalnum() and after[:1].isalnum():
+        return False
+    among_numbers = re.fullmatch(r"\d[.:]", before) or re.fullmatch(r"[.:]\d", after)
+    is_port = before.endswith(":") and after.startswith("/")
+    return not (value.isdigit() and (among_numbers or is_port))
 
 
 def _joined(pieces: Sequence[Expression | str]) -> tuple[Expression, ...]:

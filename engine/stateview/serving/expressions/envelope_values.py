@@ -1,0 +1,116 @@
+"""The expressions that only envelopes have: conditions, counts, figures over the matches, and links."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import Final
+from urllib.parse import quote
+
+from stateview.basis.calls import Pairs
+from stateview.manifest.templates import Parameter
+from stateview.manifest.words import singular
+from stateview.model import expressions as x
+from stateview.serving.expressions.facts import Facts, Related
+from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
+from stateview.serving.queries.vocabulary import letters, words
+from stateview.values.exact import ABSENT, Json, as_text, is_number
+from stateview.values.pointers import resolve
+
+_WORD_BREAK: Final = re.compile(r"[,;\s]+")
+
+
+def holds(condition: x.Condition, facts: Facts) -> bool:
+    return (any if condition.either else all)(_is_true(atom, facts) != atom.negated for atom in condition.atoms)
+
+
+def _is_true(atom: x.Atom, facts: Facts) -> bool:
+    if not atom.parameter:
+        return SITUATIONS[atom.name].of(facts)
+    argument = facts.arguments.get(atom.parameter)
+    if argument is None:
+        return False
+    if atom.name == "given":
+        return argument.text != "false"
+    return any(word in (atom.word, "*") for word in listed_words(argument.text))
+
+
+def listed_words(text: str) -> list[str]:
+    return _WORD_BREAK.split(text)
+
+
+def quantity(expression: x.Quantity, facts: Facts) -> Json:
+    value = QUANTITIES[expression.name].of(facts)
+    return ABSENT if value is not None and value == expression.omitted else value
+
+
+def noun(expression: x.Noun, facts: Facts) -> str:
+    segments = facts.match.tool.template.segments
+    names = [segment.prefix.rstrip("(") if isinstance(segment, Parameter) else segment for segment in segments]
+    names = [name.partition(".")[0] for name in names if letters(name)]
+    plurals = [name for name in names if singular(name) != name]
+    name = (plurals or names or [""])[-1]
+    if expression.singular:
+        name = singular(name)
+    if expression.joiner is not None:
+        name = expression.joiner.join(word.capitalize() if expression.case == "title" else word for word in words(name))
+    return {"lower": name.lower(), "capital": name.capitalize()}.get(expression.case, name)
+
+
+def aggregated(aggregate: x.Aggregate, facts: Facts) -> Json:
+    """None for a figure over no numbers."""
+    if aggregate.function == "each":
+        return [resolve(entity.fields, aggregate.pointer) for entity in facts.entities]
+    values = [resolve(entity.fields, aggregate.pointer) for entity in facts.matches]
+    values = [value for value in values if value is not None and value is not ABSENT]
+    if aggregate.function == "tally":
+        items = (item for value in values for item in (value if type(value) is list else [value]))
+        return dict(sorted(Counter(map(as_text, items)).items()))
+    numbers = [Decimal(as_text(value)) for value in values if is_number(value)]
+    if not numbers:
+        return None
+    total = sum(numbers, Decimal())
+    figures = {"sum": total, "min": min(numbers), "max": max(numbers), "mean": total / len(numbers)}
+    figure = figures[aggregate.function]
+    return int(figure) if figure == figure.to_integral_value() else float(figure)
+
+
+def side_loaded(expression: x.SideLoaded, facts: Facts) -> Json:
+    return [related.shown for related in _ordered(facts.related, expression.order)]
+
+
+def _ordered(related: Sequence[Related], order: str) -> Sequence[Related]:
+    if order == "mention":
+        return related
+    if order == "relation":
+        relations = list(dict.fromkeys(one.relation for one in related))
+        return sorted(related, key=lambda one: relations.index(one.relation))
+    by_length = order == "number"
+    return sorted(related, key=lambda one: (one.entity.type_id, len(one.entity.id) * by_length, one.entity.id))
+
+
+def write_link(link: x.Link, base: str, query: Pairs, values: Mapping[str, str | None]) -> str:
+    """`values` holds the parameters that the link sets; None drops one."""
+    given = [(name, value) for name, value in values.items() if value is not None]
+    carried = query if link.carries else ()
+    others = [pair for pair in carried if pair[0] not in values]
+    if link.order == "kept":
+        names = dict.fromkeys([*link.ranking, *(name for name, _ in carried), *values])
+        places = {name: place for place, name in enumerate(names)}
+        pairs = sorted([*others, *given], key=lambda pair: places[pair[0]])
+    elif link.order == "sorted":
+        pairs = sorted([*others, *given], key=lambda pair: pair[0])
+    else:
+        pairs = [*given, *others] if link.order == "first" else [*others, *given]
+    bare, plus = link.bare, link.plus
+    text = "&".join(f"{_encoded(name, bare, plus)}={_encoded(value, bare, plus)}" for name, value in pairs)
+    return f"{base}?{text}" if text else base
+
+
+@lru_cache(maxsize=4096)
+def _encoded(text: str, bare: str, plus: bool) -> str:
+    written = quote(text, safe=bare, errors="backslashreplace")
+    return written.replace("%20", "+") if plus else written
