@@ -11,13 +11,13 @@ from stateview.basis.limits import Budget
 from stateview.capture.records import Capture
 from stateview.learning.driver import learn
 from stateview.learning.plans.answer_comparison import differences, sort_out
-from stateview.learning.queries.recorded_lines import spread
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Line, Plan, SelfTest
 from stateview.model.timeline import Part
 from stateview.serving.evaluator import evaluate
 from stateview.serving.nearest_call import named_values
 from stateview.serving.queries.vocabulary import hints_at_paging
+from stateview.values.sampling import spread
 
 _MOST_HIDDEN: Final = 24
 _ROUNDS: Final = 4

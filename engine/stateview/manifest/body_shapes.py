@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final
 
-from stateview.manifest.words import noun_of, words_in
-from stateview.values.diff import IDENTITY_NAMES
-from stateview.values.exact import Absent, Json, JsonObject
-from stateview.values.pointers import Pointer, join, split
+from stateview.values.exact import Json, JsonObject, is_scalar
+from stateview.values.pointers import Pointer, join, last_name
+from stateview.values.words import IDENTITY_NAMES, IDENTITY_WORDS, noun_of, words
 
 ID_NAMES: Final = tuple(name for name in IDENTITY_NAMES if name not in ("key", "slug", "name"))
 _LIST_NAMES: Final = frozenset(
@@ -19,35 +18,12 @@ _LIST_NAMES: Final = frozenset(
 _ASIDE_NAMES: Final = frozenset(
     {"included", "includes", "errors", "warnings", "links", "facets", "meta", "aggregations", "columns", "sort"}
 )
-_IDENTITY_WORDS: Final = frozenset(
-    {"id", "uid", "uuid", "guid", "key", "slug", "name", "pk", "code", "number", "identifier", "iid", "sid", "gid"}
-    | {"login", "username", "email", "handle", "sku", "isbn", "alias", "hash", "sha", "ref"}
-)
 _WIDEST_ENVELOPE: Final = 40
 _SAMPLE: Final = 8
 
 
-def is_scalar(value: Json) -> bool:
-    """Fit to be an id: a string or a number."""
-    return value is not None and type(value) not in (dict, list, bool, Absent)
-
-
 def sounds_like_identity(pointer: Pointer) -> bool:
-    words = words_in(pointer)
-    return bool(words) and words[-1] in _IDENTITY_WORDS
-
-
-def last_name(pointer: Pointer) -> str:
-    return split(pointer)[-1] if pointer else ""
-
-
-def scalars(holder: JsonObject, depth: int, pointer: Pointer = "") -> Iterator[tuple[Pointer, Json]]:
-    """The strings and numbers down to `depth` levels of objects."""
-    for name, value in holder.items():
-        if is_scalar(value):
-            yield join(pointer, name), value
-        elif type(value) is dict and depth > 1:
-            yield from scalars(value, depth - 1, join(pointer, name))
+    return not IDENTITY_WORDS.isdisjoint(words(pointer)[-1:])
 
 
 def has_id(holder: JsonObject, names: Sequence[str] = ID_NAMES) -> bool:
@@ -79,8 +55,8 @@ def _lists_beside_id(body: JsonObject, name: str) -> bool:
 
 
 def is_list_name(name: str) -> bool:
-    words = words_in(name)
-    return bool(words) and words[-1] in _LIST_NAMES
+    said = words(name)
+    return bool(said) and said[-1] in _LIST_NAMES
 
 
 def main_list(body: Json) -> list[JsonObject] | None:

@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tree import Node, RouteKey, Trail, last_literal, likeness
-from stateview.manifest.words import format_of, is_plural, noun_of, split_affixes, verb_of
+from stateview.manifest.words import format_of, is_plural, split_affixes, verb_of
+from stateview.values.words import noun_of
 
 Key = TypeVar("Key")
 

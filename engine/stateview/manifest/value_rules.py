@@ -11,12 +11,13 @@ from urllib.parse import urlsplit
 
 from stateview.basis.calls import split_path
 from stateview.capture.records import Record
-from stateview.manifest.body_shapes import last_name, main_list, records_in, scalars, sounds_like_identity
+from stateview.manifest.body_shapes import main_list, records_in, sounds_like_identity
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tree import Node, Trail, answered, last_literal, likeness
-from stateview.manifest.words import format_of, is_plural, noun_of, split_affixes, verb_of, words_in
+from stateview.manifest.words import format_of, is_plural, split_affixes, verb_of
 from stateview.values.exact import JsonObject
-from stateview.values.pointers import Pointer, dotted, resolve
+from stateview.values.pointers import Pointer, dotted, last_name, resolve, scalars
+from stateview.values.words import noun_of, words
 
 _LISTED_OBJECTS: Final = 1500
 _NAMESPACE: Final = "_namespace"
@@ -58,7 +59,7 @@ def _apply(node: Node, finding: _SegmentEvidence) -> None:
         by_suffix.setdefault(split_affixes(segment)[2], []).append(segment)
     for suffix, segments in by_suffix.items():
         there = (own for own in node.parameters() if (own.prefix, own.suffix) == ("", suffix))
-        parameter = next(there, Parameter("_".join(words_in(last_name(finding.field))) or "id", "", suffix))
+        parameter = next(there, Parameter("_".join(words(last_name(finding.field))) or "id", "", suffix))
         node.promote(segments, parameter, finding.rule, f"{parameter} is a parameter because {finding.because}.")
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from datetime import date
-from functools import lru_cache
 from typing import Final
+
+from stateview.values.words import singular, words
 
 API_WORDS: Final = frozenset({"api", "apis"})
 QUERY_WORDS: Final = frozenset(
@@ -23,13 +24,11 @@ _WRITE_VERBS: Final = frozenset(
     "create add new insert save update edit set put patch modify change rename upsert delete remove destroy "  # noqa: SIM905
     "del clear purge archive restore move copy import upload mark reset cancel close reopen bulk batch".split()
 )
-_IRREGULAR: Final = {"people": "person", "children": "child", "indices": "index", "shelves": "shelf"}
 
 _VERSION = re.compile(r"v\d+([._]\d+)*([a-z]+\d*)?|\d{1,2}\.\d{1,2}", re.IGNORECASE | re.ASCII)
 _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _HASH = re.compile(r"[0-9a-fA-F]{32,}")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _CALLED = re.compile(r"([\w.]+\((?:\w+=)?(?:guid)?('?))([^'(),]+)(\2\))")
 _SUFFIXED = re.compile(r"(.+?)(\.json|:[a-z][A-Za-z]+)")
 
@@ -70,37 +69,20 @@ def is_fixed(segment: str) -> bool:
     return not segment or is_version(segment) or segment.removesuffix(".json").lstrip("_$").lower() in _ROUTE_WORDS
 
 
-@lru_cache(maxsize=8192)
-def words_in(name: str) -> tuple[str, ...]:
-    """`listBookShelves.json` gives list, book, shelves."""
-    return tuple(word.lower() for word in _WORD.findall(name.removesuffix(".json")))
-
-
-def singular(word: str) -> str:
-    if word in _IRREGULAR:
-        return _IRREGULAR[word]
-    if word.endswith("ies") and word not in ("movies", "cookies", "series"):
-        return word[:-3] + "y"
-    if word.endswith(("sses", "xes", "tches", "nches", "rches", "shes", "tuses")):
-        return word[:-2]
-    return word[:-1] if word.endswith("s") and not word.endswith(("ss", "us", "is")) and len(word) > 2 else word
+def _words_of(segment: str) -> tuple[str, ...]:
+    return words(segment.removesuffix(".json"))
 
 
 def is_plural(segment: str) -> bool:
-    last = words_in(segment)[-1:]
+    last = _words_of(segment)[-1:]
     return bool(last) and singular(last[0]) != last[0]
-
-
-def noun_of(name: str) -> str:
-    """One spelling for `work_pools`, `work-pool` and `WorkPools`."""
-    return "_".join(map(singular, words_in(name)))
 
 
 def verb_of(segment: str) -> str | None:
     """`read` for `books.list` or `getBook`, `write` for `set-tag` or `deleteByQuery`, None for a noun."""
-    words = words_in(segment.rpartition(".")[2] if not segment.endswith(".json") else segment)
-    for word in (*words[:1], *words[-1:]):
-        if word in _WRITE_VERBS and not (word in ("bulk", "batch") and _READ_VERBS.intersection(words)):
+    said = _words_of(segment.rpartition(".")[2] if not segment.endswith(".json") else segment)
+    for word in (*said[:1], *said[-1:]):
+        if word in _WRITE_VERBS and not (word in ("bulk", "batch") and _READ_VERBS.intersection(said)):
             return "write"
         if word in _READ_VERBS:
             return "read"
@@ -109,6 +91,6 @@ def verb_of(segment: str) -> str | None:
 
 def without_verbs(segment: str) -> str:
     """The noun in `books.list`, `ListBooks` or `getBookById`; empty for a bare verb."""
-    words = list(words_in(segment))
-    words = words[: words.index("by")] if "by" in words else words
-    return "_".join(singular(word) for word in words if word not in _READ_VERBS and word not in _WRITE_VERBS)
+    said = _words_of(segment)
+    said = said[: said.index("by")] if "by" in said else said
+    return "_".join(singular(word) for word in said if word not in _READ_VERBS and word not in _WRITE_VERBS)

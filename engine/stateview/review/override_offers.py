@@ -17,10 +17,9 @@ from stateview.model.plans import Plan
 from stateview.review.overrides import describe_override
 from stateview.review.response_pointers import field_at, up_to_array
 from stateview.review.subjects import example_path, parameters_of
-from stateview.serving.queries.vocabulary import letters
-from stateview.values.diff import IDENTITY_NAMES
 from stateview.values.exact import JsonObject, as_text
 from stateview.values.pointers import Pointer, join, leaves, resolve
+from stateview.values.words import IDENTITY_NAMES, letters
 
 _SAMPLE: Final = 200
 _FIELDLESS_ROLES: Final = ("sort", "direction", "limit", "offset", "page", "inert", "none")

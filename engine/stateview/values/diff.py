@@ -10,9 +10,9 @@ from typing import Literal, TypeAlias
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, join
+from stateview.values.words import IDENTITY_NAMES
 
 Identify: TypeAlias = Callable[[Json], str | None]
-IDENTITY_NAMES = ("id", "uid", "uuid", "_id", "ID", "UID", "Id", "guid", "key", "slug", "name")
 
 
 @dataclass(frozen=True, slots=True)

@@ -132,6 +132,11 @@ def is_number(value: Json) -> bool:
     return type(value) in (int, float, LongNumber)
 
 
+def is_scalar(value: Json) -> bool:
+    """Fit to be an id: a string or a number."""
+    return value is not None and type(value) not in (dict, list, bool, Absent)
+
+
 def as_text(value: Json) -> str:
     """A value as a URL would spell it: a string bare, anything else as JSON."""
     if type(value) is str:

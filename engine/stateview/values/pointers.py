@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from math import inf
 from typing import TypeAlias
 
-from stateview.values.exact import ABSENT, Json
+from stateview.values.exact import ABSENT, Json, is_scalar
 
 Pointer: TypeAlias = str
 
@@ -25,6 +26,10 @@ def split(pointer: Pointer) -> tuple[str, ...]:
 def dotted(pointer: Pointer) -> str:
     """A field as people write it: `author.name`."""
     return ".".join(split(pointer))
+
+
+def last_name(pointer: Pointer) -> str:
+    return split(pointer)[-1] if pointer else ""
 
 
 def within(pointer: Pointer, holder: Pointer) -> bool:
@@ -68,10 +73,39 @@ def _replaced(value: Json, names: tuple[str, ...], new: Json) -> Json:
     return members
 
 
+def walk(
+    value: Json, pointer: Pointer = "", *, depth: float = inf, elements: int = 0, by_name: bool = False
+) -> Iterator[tuple[Pointer, Json]]:
+    """The value and all inside it, down to `depth` levels, with so many leading `elements` of each array.
+
+    Members come in their recorded order, or sorted `by_name`.
+    """
+    yield pointer, value
+    if depth < 1:
+        return
+    names: Iterable[str | int] = ()
+    if type(value) is dict:
+        names = sorted(value) if by_name else value
+    elif type(value) is list:
+        names = range(min(elements, len(value)))
+    for name in names:
+        member = value[name]
+        if type(member) in (dict, list):
+            yield from walk(member, join(pointer, name), depth=depth - 1, elements=elements, by_name=by_name)
+        else:
+            yield join(pointer, name), member
+
+
+def nodes(value: Json, pointer: Pointer = "", *, elements: int = 0) -> Iterator[tuple[Pointer, Json]]:
+    """A walk that does not depend on the order of members."""
+    return walk(value, pointer, elements=elements, by_name=True)
+
+
 def leaves(value: Json, pointer: Pointer = "") -> Iterator[tuple[Pointer, Json]]:
     """Every member reached through objects alone. Arrays and empty objects count as leaves."""
-    if type(value) is dict and value:
-        for name, member in value.items():
-            yield from leaves(member, join(pointer, name))
-    else:
-        yield pointer, value
+    return ((at, member) for at, member in walk(value, pointer) if type(member) is not dict or not member)
+
+
+def scalars(holder: Json, depth: int) -> Iterator[tuple[Pointer, Json]]:
+    """The strings and numbers down to `depth` levels of objects."""
+    return ((at, member) for at, member in walk(holder, depth=depth) if is_scalar(member))

@@ -3,7 +3,7 @@
 import pytest
 
 from stateview.basis.overrides import Override, OverrideKind
-from stateview.values.diff import IDENTITY_NAMES
+from stateview.values.words import IDENTITY_NAMES
 from tests.support.books import BOOKS, MOSS, TIDES, plan_of, reads
 from tests.support.learning import learned
 

@@ -8,8 +8,8 @@ from stateview.model.query_tree import Order, Query, SortKey
 from stateview.model.state import State
 from stateview.serving.queries.execution import run
 from stateview.serving.queries.matching import matching
-from stateview.serving.queries.scalars import COLLATIONS, FOLDINGS
 from stateview.serving.queries.table import Table
+from stateview.values.scalars import COLLATIONS, FOLDINGS
 
 TEXTS = st.text("abAé _-", max_size=5)
 

@@ -10,6 +10,7 @@ from stateview.manifest.templates import Template
 from stateview.model.model import Model
 from stateview.model.state import Entity
 from stateview.serving.expressions.scope import Scope
+from stateview.values.sampling import spread
 
 _SAMPLE: Final = 40
 
@@ -18,7 +19,7 @@ def sample_entities(model: Model, type_id: str, size: int = _SAMPLE) -> list[Ent
     """Spread evenly over the type."""
     held = [one for one in model.initial.collections.values() if one.type_id == type_id]
     entities = [entity for collection in held for entity in collection.entities.values()]
-    return entities[:: len(entities) // size + 1]
+    return spread(entities, size)
 
 
 def population(model: Model, type_id: str | None, collection: Template | None = None) -> list[Row]:

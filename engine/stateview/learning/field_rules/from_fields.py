@@ -25,10 +25,11 @@ from stateview.model.expressions import (
     Rivalled,
 )
 from stateview.serving.expressions.formats import apply_format, as_decimal
-from stateview.serving.queries.vocabulary import words
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import Pointer, dotted, resolve
+from stateview.values.sampling import spread
+from stateview.values.words import words
 
 _Candidates = Callable[[Question, Row], Iterable[Expression]]
 _AGREEMENT: Final = 0.9
@@ -195,7 +196,7 @@ def _compositions(question: Question, sources: Sequence[Expression]) -> Iterator
         return [row for row in rows if type(want := resolve(row.want, question.pointer)) is str and want]
 
     own, held = with_text(question.changed or question.rows)[:_WITNESSES], with_text(question.example_set.population)
-    for rows in ([*own, *held[:: len(held) // _WITNESSES + 1]], own):
+    for rows in ([*own, *spread(held, _WITNESSES)], own):
         holes = ((source, [row.compute(source) for row in rows]) for source in sources)
         if expression := compose([resolve(row.want, question.pointer) for row in rows], holes):
             yield expression

@@ -7,14 +7,14 @@ from dataclasses import replace
 
 from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.name_hints import last_name, names_an_identity, stem
-from stateview.learning.field_rules.shapes import distinct, identity_member, nodes, same_copy
+from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy
 from stateview.model.expressions import Constant, Each, Expression, Lookup, Pool, Read
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.expressions.lookups import label, look_up, values_at
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
-from stateview.values.pointers import Pointer, join, resolve
+from stateview.values.pointers import Pointer, join, nodes, resolve
 
 
 def copies(question: Question, source: Expression, value: Json, want: Json) -> Iterator[Expression]:

@@ -11,11 +11,11 @@ from stateview.basis.profile import Tier
 from stateview.learning.field_rules.examples import ExampleSet, Question, Row
 from stateview.learning.field_rules.from_call import FORMS, SentValue, Solve
 from stateview.learning.field_rules.name_hints import Likeness, last_name, likeness
-from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling, nodes
+from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
 from stateview.model.expressions import Expression, Place, Read
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
-from stateview.values.pointers import Pointer, resolve, within
+from stateview.values.pointers import Pointer, nodes, resolve, within
 
 _MOST_INPUTS: Final = 200
 _LEAST_TELLING_NUMBER: Final = 100

@@ -7,12 +7,10 @@ import re
 from functools import lru_cache
 from typing import Final
 
-from stateview.manifest.words import singular
-from stateview.serving.queries.vocabulary import words
 from stateview.values.pointers import Pointer, split
+from stateview.values.words import ID_WORDS, singular, words
 
-_IDENTITY_WORDS: Final = frozenset({"id", "uid", "uuid", "guid", "pk"})
-_FILLERS: Final = _IDENTITY_WORDS | {"new", "is", "data", "attribute", "relationship", "connect", "set"}
+_FILLERS: Final = ID_WORDS | {"new", "is", "data", "attribute", "relationship", "connect", "set"}
 _MODIFIED: Final = re.compile(r"updat|modif|chang|edit|touch|mtime|revis")
 
 
@@ -47,7 +45,7 @@ def likeness(member: Pointer, field: Pointer) -> Likeness:
 
 
 def names_an_identity(pointer: Pointer) -> bool:
-    return any(singular(word) in _IDENTITY_WORDS for word in words(last_name(pointer))[-1:])
+    return any(singular(word) in ID_WORDS for word in words(last_name(pointer))[-1:])
 
 
 def names_a_modification(pointer: Pointer) -> bool:

@@ -1,26 +1,14 @@
-"""Small tests and walks over JSON values that the write learners share."""
+"""Small tests of JSON values that the write learners share."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from stateview.values.diff import IDENTITY_NAMES
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json, is_number
-from stateview.values.pointers import Pointer, join
+from stateview.values.words import IDENTITY_NAMES
 
 _SHORTEST_TELLING_TEXT = 3
-
-
-def nodes(value: Json, pointer: Pointer = "", *, elements: int = 0) -> Iterator[tuple[Pointer, Json]]:
-    """The value and all inside it, by name, and so many leading `elements` of each array."""
-    yield pointer, value
-    if type(value) is dict:
-        for name in sorted(value):
-            yield from nodes(value[name], join(pointer, name), elements=elements)
-    elif type(value) is list:
-        for at, element in enumerate(value[:elements]):
-            yield from nodes(element, join(pointer, at), elements=elements)
 
 
 def is_empty(value: Json) -> bool:

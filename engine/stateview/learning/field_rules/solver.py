@@ -9,12 +9,12 @@ from stateview.learning.field_rules import proposers
 from stateview.learning.field_rules.constants import unexplained
 from stateview.learning.field_rules.examples import ExampleSet, FieldProposer, FieldSolution, Question, Row
 from stateview.learning.field_rules.input_pairing import Inputs
-from stateview.learning.field_rules.shapes import distinct, identity_member, nodes, same_copy
+from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy
 from stateview.model.expressions import Constant, Doubted, Expression, FieldRule, Place, Read, first_of
 from stateview.serving.expressions.lookups import values_at
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, join, resolve, within
+from stateview.values.pointers import Pointer, join, nodes, resolve, within
 
 _ROUNDS: Final = 12
 _MOST_SOURCES: Final = 120

@@ -15,12 +15,11 @@ from stateview.model.model import Model
 from stateview.model.plans import Count, DocumentPlan, EntityPlan, Line, ListPlan, Plan
 from stateview.model.timeline import Part
 from stateview.serving.lists import all_matches
-from stateview.serving.queries.vocabulary import words
 from stateview.serving.reads import answer_head
 from stateview.values.exact import ABSENT, as_text
 from stateview.values.pointers import leaves, resolve
+from stateview.values.words import COUNT_WORDS, words
 
-_COUNT_WORDS: Final = frozenset({"count", "counts", "total", "totals", "num", "number", "size", "length"})
 _MOST_MEMBERS: Final = 60
 _MOST_LINES: Final = 40
 
@@ -77,7 +76,7 @@ def as_head(model: Model, plan: Plan, context: Context) -> Plan:
 def _header_counts(model: Model, listing: Plan, records: Sequence[Record]) -> tuple[Count, ...]:
     if not isinstance(listing, ListPlan) or listing.reason or not records:
         return ()
-    names = [name for name in sorted(records[0].response_headers) if not _COUNT_WORDS.isdisjoint(words(name))]
+    names = [name for name in sorted(records[0].response_headers) if not COUNT_WORDS.isdisjoint(words(name))]
     told = {
         name: [(model.manifest.matches[one.ordinal], one.response_headers.get(name, "")) for one in records]
         for name in names
@@ -90,7 +89,7 @@ def _named_lists(model: Model, tool: Tool, pointer: str) -> list[ListPlan]:
     """The lists whose noun the tool's path or the member names, those with the best-known queries first."""
     path = [word for segment in tool.template.segments if isinstance(segment, str) for word in words(segment)]
     member = words(pointer)
-    named = {*member, *path} if not _COUNT_WORDS.isdisjoint([*member, *path]) else set(member)
+    named = {*member, *path} if not COUNT_WORDS.isdisjoint([*member, *path]) else set(member)
     stems = {word.rstrip("s") for word in named}
     found = [
         plan

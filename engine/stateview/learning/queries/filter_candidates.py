@@ -14,10 +14,10 @@ from stateview.serving.queries.columns import Column
 from stateview.serving.queries.filters import condition_for
 from stateview.serving.queries.matching import COMPARISONS, PRESENCE, TEXT_OPERATORS, matching, measure_of
 from stateview.serving.queries.name_hints import PLAUSIBLE, guess_filters, misfit
-from stateview.serving.queries.scalars import to_truth
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.terms import Term
-from stateview.serving.queries.vocabulary import words
+from stateview.values.scalars import to_truth
+from stateview.values.words import words
 
 UNRELATED: Final = 0.5
 """The cost of a field that the parameter's name does not suggest. It is above an inert parameter's."""

@@ -8,14 +8,15 @@ from typing import Final
 
 from stateview.learning.queries.hypothesis import Candidate, Hypothesis
 from stateview.learning.queries.loss import Mismatch
-from stateview.learning.queries.recorded_lines import ParsedLine, spread
+from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import DEFAULT_FILTERS, DefaultFilter, Filter, Inert, parameter_slot
 from stateview.model.query_tree import EVERYTHING, Condition, Field, Join, Test, names_in
 from stateview.serving.queries.columns import Column
 from stateview.serving.queries.field_names import stem
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.terms import Term
-from stateview.serving.queries.vocabulary import words
+from stateview.values.sampling import spread
+from stateview.values.words import words
 
 _STATES: Final = (
     "status state stage archived deleted active enabled disabled hidden closed published draft "

@@ -12,7 +12,7 @@ from stateview.learning.queries.filter_candidates import unnamed_filters
 from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
 from stateview.learning.queries.hypothesis_search import search
 from stateview.learning.queries.query_plan import QueryPlanBuilder
-from stateview.learning.queries.recorded_lines import gather_samples, spread
+from stateview.learning.queries.recorded_lines import gather_samples
 from stateview.learning.queries.role_overrides import RoleChoice, role_choices_for, spell_choice, target_of
 from stateview.learning.queries.shared_conventions import find_rivals, gather_shared_conventions, pool
 from stateview.learning.structure import Structure
@@ -23,6 +23,7 @@ from stateview.model.queries import QueryPlan
 from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.vocabulary import hints
+from stateview.values.sampling import spread
 
 _LATER_LISTS: Final = 12
 _LATER_ROWS: Final = 100

@@ -18,12 +18,12 @@ from stateview.serving.queries.arguments import arguments, with_argument
 from stateview.serving.queries.doubts import answers_otherwise
 from stateview.serving.queries.execution import run
 from stateview.serving.queries.query_building import interpret
-from stateview.serving.queries.scalars import FOLDINGS, to_integer
 from stateview.serving.queries.sentences import describe_field
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.sort_spellings import sort_items
 from stateview.serving.queries.terms import Term, open_arguments, read_terms
 from stateview.values.exact import ABSENT
+from stateview.values.scalars import FOLDINGS, to_integer
 
 _TRIALS: Final = 10
 _SORT_SLOTS: Final = (bindings.COLLATION, bindings.NULLS, bindings.TIES)

@@ -14,7 +14,7 @@ from stateview.model.query_tree import POSITION, Field, Join, SortKey, names_in
 from stateview.serving.queries.name_hints import is_clock
 from stateview.serving.queries.orders import NAMED_ORDERS
 from stateview.serving.queries.table import Table
-from stateview.serving.queries.vocabulary import words
+from stateview.values.words import words
 
 _COLLATIONS: Final = ("binary", "caseless", "dictionary", "letters-only")
 _NAMED: Final = 3

@@ -13,10 +13,11 @@ from stateview.learning.queries.search_candidates import search_candidates
 from stateview.model.bindings import Direction, Inert, Joiner, Paging, Sort, SortWord, word_slot
 from stateview.serving.queries.field_names import EXACT
 from stateview.serving.queries.query_building import joins_every
-from stateview.serving.queries.scalars import to_integer
 from stateview.serving.queries.sort_spellings import direction_in, sort_items
-from stateview.serving.queries.vocabulary import descends, hints, letters, words
+from stateview.serving.queries.vocabulary import descends, hints
 from stateview.serving.queries.windows import UNLIMITED
+from stateview.values.scalars import to_integer
+from stateview.values.words import letters, words
 
 INERT: Final = 0.3
 UNHINTED: Final = 0.4

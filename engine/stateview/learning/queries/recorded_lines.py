@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, zip_longest
-from typing import Final, TypeVar
+from typing import Final
 
 from stateview.learning.state.totals import extent
 from stateview.model.bindings import Syntax
@@ -28,8 +28,7 @@ from stateview.serving.queries.terms import (
 )
 from stateview.serving.queries.vocabulary import hints
 from stateview.values.equality import freeze
-
-Item = TypeVar("Item")
+from stateview.values.sampling import spread
 
 _MOST_LINES: Final = 96
 _FEWEST_LINES: Final = 32
@@ -79,11 +78,6 @@ class ParsedLine(RecordedLine):
     @cached_property
     def terms(self) -> list[Term]:
         return list(terms_of(self.nodes))
-
-
-def spread(items: Sequence[Item], count: int) -> list[Item]:
-    """At most `count` of them, evenly spaced."""
-    return list(items[:: -(-len(items) // count) or 1])
 
 
 def place(model: Model, plan: Plan, line: Line) -> RecordedLine | None:

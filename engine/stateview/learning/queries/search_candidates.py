@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from typing import Final
 
 from stateview.learning.queries.hypothesis import Candidate, Hypothesis
-from stateview.learning.queries.recorded_lines import ParsedLine, spread
+from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Filter
 from stateview.model.query_tree import Field, Group, Join, Test
 from stateview.serving.queries.field_names import Fields
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.name_hints import guess_search, is_prose, text_fields
 from stateview.serving.queries.table import Table
+from stateview.values.sampling import spread
 
 _OPERATORS: Final = {"contains": 0.0, "word-start": 0.1, "word": 0.11}
 _LINES: Final = 8

@@ -18,8 +18,9 @@ from stateview.serving.queries.execution import run
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.sentences import describe_binding
 from stateview.serving.queries.strict import looks_like_syntax, plain_condition, plain_query, single_values
-from stateview.serving.queries.vocabulary import is_direction, is_reversal, is_search, is_sort, letters, paging_role
+from stateview.serving.queries.vocabulary import is_direction, is_reversal, is_search, is_sort, paging_role
 from stateview.values.exact import JsonObject
+from stateview.values.words import letters
 
 MOST_PARAMETERS: Final = 12
 

@@ -12,7 +12,7 @@ from stateview.model.expressions import Atom, Condition
 from stateview.serving.expressions.envelope_values import holds, listed_words
 from stateview.serving.expressions.facts import Facts
 from stateview.serving.expressions.page_measures import SITUATIONS
-from stateview.serving.queries.vocabulary import letters
+from stateview.values.words import letters
 
 _MOST_PARAMETERS: Final = 32
 _MOST_WORDS: Final = 6

@@ -16,12 +16,13 @@ from stateview.serving.entity_lookup import find, reach
 from stateview.serving.expressions.page_measures import QUANTITIES
 from stateview.serving.queries import select
 from stateview.serving.queries.arguments import arguments
-from stateview.serving.queries.vocabulary import hints, letters
+from stateview.serving.queries.vocabulary import hints
 from stateview.serving.responses.call_facts import conditions_of, item_facts, list_facts
 from stateview.serving.responses.headers import served_headers
 from stateview.serving.responses.parts import take_apart
 from stateview.serving.responses.reads import shape
 from stateview.values.exact import as_text
+from stateview.values.words import letters
 
 _ITEM_SAMPLE: Final = 16
 

@@ -8,7 +8,6 @@ from typing import Final
 
 from stateview.learning.responses.shaped_readings import ShapedReading
 from stateview.learning.responses.shaping_roles import member_for, opened_members
-from stateview.manifest.words import noun_of
 from stateview.model.model import Model
 from stateview.model.shaping import Relation
 from stateview.model.state import Entity, State
@@ -19,6 +18,7 @@ from stateview.serving.responses.relations import relatives
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text
 from stateview.values.pointers import Pointer, leaves, replaced, resolve, split
+from stateview.values.words import noun_of
 
 _COMPARED: Final = 200
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Final
 
-from stateview.manifest.words import noun_of, words_in
 from stateview.model.model import Model
 from stateview.model.shaping import Relation
 from stateview.model.types import EntityType, Reference
 from stateview.serving.responses.reshaping import type_noun
 from stateview.values.exact import Json
 from stateview.values.pointers import split
+from stateview.values.words import KEY_WORDS, noun_of, words
 
-_KEY_WORDS: Final = frozenset({"id", "ids", "uid", "uuid", "key", "code", "data", "ref", "fk"})
+_NO_NOUN: Final = KEY_WORDS | {"ids", "data", "fk"}
 
 
 def implied_relations(model: Model) -> dict[str, dict[str, list[Relation]]]:
@@ -31,7 +31,7 @@ def _named(model: Model, kind: EntityType, reference: Reference) -> Iterator[tup
     field = reference.field + reference.target_field if reference.embedded else reference.field
     nothing: Json = [] if reference.many else None
     forward = Relation("", field, None, reference.target_type, reference.target_field, reference.many, nothing=nothing)
-    stems = ("_".join(word for word in words_in(name) if word not in _KEY_WORDS) for name in split(reference.field))
+    stems = ("_".join(word for word in words(name) if word not in _NO_NOUN) for name in split(reference.field))
     for stem in list(filter(None, stems))[-1:]:
         yield False, kind.id, replace(forward, name=stem)
     yield True, kind.id, replace(forward, name=type_noun(model, reference.target_type))

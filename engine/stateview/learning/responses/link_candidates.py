@@ -15,8 +15,9 @@ from stateview.learning.responses.observations import merged_order
 from stateview.learning.responses.text_candidates import base_of
 from stateview.model import expressions as x
 from stateview.serving.expressions.envelope_values import write_link
-from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters
+from stateview.serving.queries.vocabulary import hints, hints_at_paging
 from stateview.values.exact import ABSENT, Json
+from stateview.values.words import letters
 
 _URL: Final = re.compile(r"(https?://|/)[^\s?]*|[^\s?]*\?(\S*=.*|\S+)")
 _LINK_NAMES: Final = r".*(self|next|prev|first|last|current).*|(href|url|uri|link|id)"

@@ -15,12 +15,13 @@ from stateview.learning.responses.observations import Observation, computed, mer
 from stateview.manifest.words import format_of
 from stateview.model import expressions as x
 from stateview.model.responses import Address
-from stateview.serving.queries.vocabulary import hints_at_paging, letters, words
+from stateview.serving.queries.vocabulary import hints_at_paging
 from stateview.serving.responses.headers import is_harmless
 from stateview.serving.responses.parts import HEADERS, LINK_HEADER, LIST_NAME, Placeholder
 from stateview.values.clocks import read_clock
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, is_number
+from stateview.values.words import letters, words
 
 _VOLATILE_NAMES: Final = (
     r".*(took|elapsed|duration|latency|timing|(processing|response|query|search|execution|run|server|q)time"

@@ -8,12 +8,13 @@ from typing import Final, Literal
 from stateview.learning.responses.member_values import EVIDENT, NAMED, PLAIN, RARE, MemberValues, Proposal
 from stateview.model import expressions as x
 from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
-from stateview.serving.queries.vocabulary import hints, hints_at_paging, letters, words
+from stateview.serving.queries.vocabulary import hints, hints_at_paging
 from stateview.serving.responses.counts import is_canonical_count
 from stateview.serving.responses.parts import Placeholder
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text, is_number
 from stateview.values.pointers import leaves, split
+from stateview.values.words import letters, words
 
 CURSOR_NAMES: Final = r".*(cursor|token|marker|bookmark|continu|scroll).*|(next|starting)?after|next"
 BLANKS: Final[tuple[Json, ...]] = (ABSENT, None, "", [], False, 0, "0", -1)

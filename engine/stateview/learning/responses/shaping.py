@@ -23,14 +23,13 @@ from stateview.learning.responses.shaping_roles import (
     shaping_role_of,
 )
 from stateview.learning.structure import Reading, Structure, ToolReads
-from stateview.manifest.words import noun_of
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Plan
 from stateview.model.shaping import Projection, Relation, Shaper, ShapingParameter
 from stateview.serving.queries.arguments import Path, arguments, path_of
-from stateview.serving.queries.vocabulary import letters
 from stateview.serving.responses.field_selection import EVERY, ShapingRequest
 from stateview.values.pointers import join, split
+from stateview.values.words import letters, noun_of
 
 _SUMMARY_NAME: Final = re.compile(r"aggregates?|aggs?|aggregations?|apply|groupby|count(only)?|summary")
 

@@ -10,10 +10,9 @@ from typing import Final
 from stateview.basis.calls import Call
 from stateview.basis.profile import Profile, Tier
 from stateview.learning.responses.shaped_readings import ShapedReading
-from stateview.manifest.words import noun_of
 from stateview.model.shaping import ShapingParameter, ShapingRole
 from stateview.serving.queries.arguments import Path, arguments
-from stateview.serving.queries.vocabulary import hints, letters
+from stateview.serving.queries.vocabulary import hints
 from stateview.serving.responses.field_selection import (
     EVERY,
     FieldSelection,
@@ -23,6 +22,7 @@ from stateview.serving.responses.field_selection import (
 )
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import Pointer, join, leaves, resolve, split
+from stateview.values.words import letters, noun_of
 
 _COMPARED: Final = 40
 _WRAPPERS: Final = frozenset({"filter", "query", "q", "options", "params"})

@@ -12,9 +12,9 @@ from stateview.learning.responses.member_values import NAMED, PLAIN, Cell, Membe
 from stateview.learning.responses.observations import computed
 from stateview.learning.text_templates import compose
 from stateview.model import expressions as x
-from stateview.serving.queries.vocabulary import letters
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import leaves
+from stateview.values.words import letters
 
 _TRIED_CELLS: Final = 3
 _MOST_FIGURES: Final = 12

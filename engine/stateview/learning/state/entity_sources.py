@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final, Literal, TypeVar
+from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
@@ -16,17 +16,10 @@ from stateview.manifest.tools import Match, Tool
 from stateview.model.types import KeyPart
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import Pointer, resolve
-
-Item = TypeVar("Item")
+from stateview.values.sampling import spread
 
 _SAMPLED_READS: Final = 48
 _SAMPLED_PER_LIST: Final = 120
-
-
-def spread(items: Sequence[Item], most: int) -> Sequence[Item]:
-    """A sample: the first half of it from the start, the rest evenly from what remains."""
-    half = most // 2
-    return items if len(items) <= most else [*items[:half], *items[half :: (len(items) - half) // half + 1]]
 
 
 @dataclass(frozen=True)
@@ -40,7 +33,7 @@ class Reads:
 
     @cached_property
     def sample(self) -> Sequence[tuple[Record, Match]]:
-        return spread(self.answers, _SAMPLED_READS) if self.sampled else self.answers
+        return spread(self.answers, _SAMPLED_READS, dense_start=True) if self.sampled else self.answers
 
     @property
     def cited(self) -> tuple[int, ...]:

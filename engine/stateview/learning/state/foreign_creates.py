@@ -13,13 +13,13 @@ from stateview.learning.state.chronology import Instant, Write, Writes
 from stateview.learning.state.identity import ID_SUFFIXES
 from stateview.learning.state.type_discovery import Discovered
 from stateview.learning.structure import Reading
-from stateview.manifest.body_shapes import ID_NAMES, has_id, is_scalar, scalars, wrapped_objects
-from stateview.manifest.words import noun_of
+from stateview.manifest.body_shapes import ID_NAMES, has_id, wrapped_objects
 from stateview.model.types import Route, link_tail
 from stateview.serving.entity_lookup import key_value
 from stateview.serving.rules import Rule
-from stateview.values.diff import IDENTITY_NAMES
-from stateview.values.exact import JsonObject, as_text
+from stateview.values.exact import JsonObject, as_text, is_scalar
+from stateview.values.pointers import scalars
+from stateview.values.words import IDENTITY_NAMES, noun_of
 
 _LONG_ID: Final = 4
 

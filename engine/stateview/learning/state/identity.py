@@ -13,17 +13,15 @@ from stateview.basis.overrides import Override
 from stateview.basis.profile import Tier
 from stateview.learning.state.entity_sources import Source
 from stateview.learning.state.resource_paths import last_noun
-from stateview.manifest.body_shapes import is_scalar, last_name, scalars, sounds_like_identity
-from stateview.manifest.words import noun_of, words_in
+from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.serving.rules import Rule, first_result
 from stateview.serving.variants import names_projection
-from stateview.values.diff import IDENTITY_NAMES
-from stateview.values.exact import JsonObject, as_text
-from stateview.values.pointers import Pointer, dotted, join, resolve
+from stateview.values.exact import JsonObject, as_text, is_scalar
+from stateview.values.pointers import Pointer, dotted, join, last_name, resolve, scalars
+from stateview.values.words import ID_WORDS, IDENTITY_NAMES, noun_of, words
 
 _SELF_LINKS: Final = ("/_links/self/href", "/links/self", "/@id", "/url", "/href", "/self")
 ID_SUFFIXES: Final = ("Id", "_id")
-_GENERATED_WORDS: Final = ("id", "uid", "uuid", "guid", "pk", "sid", "gid")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +54,9 @@ def identity_rank(field: Pointer) -> tuple[int, int, int, str]:
     name = last_name(field)
     if name in IDENTITY_NAMES:
         return 0, field.count("/"), IDENTITY_NAMES.index(name), field
-    words = words_in(name)
-    likeness = 1 if words[-1:] and words[-1] in _GENERATED_WORDS else 2 if sounds_like_identity(field) else 3
-    return likeness + (len(words) > 1) * 2 if likeness < 3 else 9, field.count("/"), "self" not in field, field
+    said = words(name)
+    likeness = 1 if said and said[-1] in ID_WORDS else 2 if sounds_like_identity(field) else 3
+    return likeness + (len(said) > 1) * 2 if likeness < 3 else 9, field.count("/"), "self" not in field, field
 
 
 def identify(claim: IdentityInputs, context: Context, override: Override | None = None) -> Identity | None:
@@ -149,7 +147,7 @@ def _named_by_writes(claim: IdentityInputs) -> Identity | None:
     held = {field: filter(is_scalar, map(resolve, objects, repeat(field))) for field in fields}
     hits = {field: len(claim.written.intersection(map(as_text, held[field]))) for field in fields}
     for field in sorted(fields, key=lambda own: (-hits[own], identity_rank(own))):
-        foreign = len(words_in(last_name(field))) > 1 or field.count("/") > 1
+        foreign = len(words(last_name(field))) > 1 or field.count("/") > 1
         if hits[field] and not (foreign and all(map(str.isdigit, claim.written))) and _identifies_all((field,), claim):
             return _by_name(claim, field, "writes name entities by it", "named-by-writes")
     return None
@@ -181,7 +179,7 @@ def _ends_differ(claim: IdentityInputs, field: Pointer) -> bool:
 
 
 def _likelihood(field: Pointer, noun: str) -> int:
-    *owner, last = words_in(last_name(field)) or ("",)
+    *owner, last = words(last_name(field)) or ("",)
     holder = noun_of(last_name(field.rpartition("/")[0]))
     own = (not owner or noun_of("_".join(owner)) in (noun, noun.rpartition("_")[2], "object", "document", "row")) and (
         holder in ("", noun, "metadata", "meta", "info", "sys", "node", "doc", "attribute", "data", "item")
@@ -189,8 +187,8 @@ def _likelihood(field: Pointer, noun: str) -> int:
     if field in _SELF_LINKS:
         return 2 if "self" in field or field == "/@id" else 4
     if own:
-        return (1 if owner or holder else 0) if last in _GENERATED_WORDS else 3
-    return 5 if not holder and last in _GENERATED_WORDS else 6
+        return (1 if owner or holder else 0) if last in ID_WORDS else 3
+    return 5 if not holder and last in ID_WORDS else 6
 
 
 def _distinct_fields(claim: IdentityInputs) -> Identity | None:

@@ -13,14 +13,13 @@ from stateview.basis.profile import Profile, Tier
 from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.page_groups import PageGroup, page_groups_of
 from stateview.learning.structure import Reading
-from stateview.manifest.body_shapes import scalars
 from stateview.model.state import Entity
 from stateview.model.types import Route
 from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.vocabulary import asks_for_order
 from stateview.serving.rules import Rule, first_result
 from stateview.values.clocks import read_clock
-from stateview.values.pointers import Pointer, dotted, resolve
+from stateview.values.pointers import Pointer, dotted, resolve, scalars
 
 Order: TypeAlias = tuple[Sequence[str], Evidence]
 

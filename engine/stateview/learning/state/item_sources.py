@@ -11,7 +11,7 @@ from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
 from stateview.learning.state.entity_sources import Reads, Source
 from stateview.learning.state.identity import identity_rank
-from stateview.manifest.body_shapes import last_name, main_list, scalars, sounds_like_identity, wrapped_objects
+from stateview.manifest.body_shapes import main_list, sounds_like_identity, wrapped_objects
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Match
 from stateview.model.types import KeyPart, link_tail
@@ -19,7 +19,7 @@ from stateview.serving.entity_lookup import key_value
 from stateview.serving.queries.vocabulary import hints
 from stateview.serving.variants import names_projection
 from stateview.values.exact import Json, as_text
-from stateview.values.pointers import Pointer, dotted, join, resolve, split
+from stateview.values.pointers import Pointer, dotted, join, last_name, resolve, scalars, split
 
 _Place: TypeAlias = tuple[Pointer, Pointer]
 """Where the entity sits in the body, and its field."""

@@ -13,13 +13,13 @@ from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.merging import Merged
 from stateview.learning.state.write_reach import WriteReach
 from stateview.learning.structure import Reading, ToolReads
-from stateview.manifest.body_shapes import scalars, sounds_like_identity
+from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.model.state import Entity
 from stateview.model.types import Route
 from stateview.serving.rules import Rule
 from stateview.serving.variants import selects_some_fields
 from stateview.values.exact import ABSENT, Json, JsonObject
-from stateview.values.pointers import resolve
+from stateview.values.pointers import resolve, scalars
 
 ShownEntity: TypeAlias = tuple[Reading, str, JsonObject]
 """A read, and the id and members of one entity in it."""

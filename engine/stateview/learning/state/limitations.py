@@ -11,14 +11,15 @@ from stateview.capture.records import Record
 from stateview.learning.state.chronology import Writes
 from stateview.learning.state.entity_sources import Reads
 from stateview.learning.state.read_tools import graphql_operation
-from stateview.manifest.body_shapes import records_in, scalars
+from stateview.manifest.body_shapes import records_in
 from stateview.manifest.tools import Manifest, Tool
 from stateview.manifest.tree import last_literal
-from stateview.manifest.words import noun_of
 from stateview.serving.rules import Rule
 from stateview.values.equality import same
 from stateview.values.exact import Json, as_text
+from stateview.values.pointers import scalars
 from stateview.values.text import counted
+from stateview.values.words import noun_of
 
 _SELF_NOUNS: Final = frozenset({"me", "self", "myself", "whoami", "current", "user", "userinfo", "current_user"})
 _LOGIN_WORDS: Final = frozenset({"login", "signin", "sign", "session", "token", "auth", "authenticate", "logon"})

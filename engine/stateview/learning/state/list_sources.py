@@ -10,14 +10,13 @@ from stateview.basis.evidence import Evidence
 from stateview.learning.state.entity_sources import Reads, Source
 from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.resource_paths import last_noun, resource_of
-from stateview.manifest.body_shapes import has_id, is_list_name, is_object_list, last_name, object_lists, scalars
-from stateview.manifest.words import noun_of
-from stateview.serving.queries.vocabulary import hints, words
-from stateview.values.diff import IDENTITY_NAMES
+from stateview.manifest.body_shapes import has_id, is_list_name, is_object_list, object_lists
+from stateview.serving.queries.vocabulary import hints
 from stateview.values.exact import Json, JsonObject, as_text
-from stateview.values.pointers import Pointer, dotted, join, resolve, split
+from stateview.values.pointers import Pointer, dotted, join, last_name, resolve, scalars, split
+from stateview.values.words import IDENTITY_NAMES, TOTAL_WORDS, noun_of, words
 
-_PAGE_WORDS: Final = frozenset({"total", "count", "next", "more", "meta", "pagination", "paging", "embedded"})
+_PAGE_WORDS: Final = TOTAL_WORDS | ({"next", "more", "meta", "pagination", "paging", "embedded"})
 
 
 def top_level_list(reads: Reads) -> Source | None:

@@ -9,9 +9,10 @@ from functools import cached_property
 from stateview.learning.structure import Reading
 from stateview.model.types import Route
 from stateview.serving.queries.arguments import Argument, arguments
-from stateview.serving.queries.vocabulary import asks_for_order, hints, hints_at_paging, is_projection, words
+from stateview.serving.queries.vocabulary import asks_for_order, hints, hints_at_paging, is_projection
+from stateview.values.words import TOTAL_WORDS, words
 
-_NEUTRAL_WORDS = frozenset({"count", "meta", "format", "locale", "lang", "total", "facets", "version", "pretty"})
+_NEUTRAL_WORDS = TOTAL_WORDS | {"meta", "format", "locale", "lang", "facets", "version", "pretty"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,13 +9,13 @@ from typing import Final
 from stateview.learning.state.entity_sources import Source
 from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.resource_paths import Shape, last_noun, resource_of
-from stateview.manifest.body_shapes import is_scalar, scalars, sounds_like_identity
+from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.manifest.templates import Parameter
-from stateview.manifest.words import noun_of
 from stateview.model.types import KeyPart, ParentKey
 from stateview.serving.entity_lookup import texts_at
-from stateview.values.exact import Json, JsonObject, as_text
-from stateview.values.pointers import Pointer, join, resolve
+from stateview.values.exact import Json, JsonObject, as_text, is_scalar
+from stateview.values.pointers import Pointer, join, resolve, scalars
+from stateview.values.words import noun_of
 
 _OBJECTS_JUDGED: Final = 30
 

@@ -10,7 +10,7 @@ from stateview.basis.context import Context
 from stateview.basis.overrides import OverrideKind
 from stateview.basis.profile import Tier
 from stateview.capture.records import Capture, Record
-from stateview.manifest.body_shapes import main_list, records_in, scalars
+from stateview.manifest.body_shapes import main_list, records_in
 from stateview.manifest.tools import WRITE_METHODS, Manifest, Tool
 from stateview.manifest.tree import answered, last_literal
 from stateview.manifest.words import QUERY_WORDS, verb_of, without_verbs
@@ -18,6 +18,7 @@ from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.vocabulary import hints
 from stateview.serving.rules import Rule, first_result
 from stateview.values.exact import Json
+from stateview.values.pointers import scalars
 
 _JUDGED: Final = 20
 

@@ -7,22 +7,22 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.evidence import Evidence
-from stateview.learning.state.entity_sources import spread
 from stateview.learning.state.identity import identity_rank
-from stateview.manifest.body_shapes import is_scalar, last_name, scalars, sounds_like_identity
-from stateview.manifest.words import noun_of
+from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.model.state import Entity, State
 from stateview.model.types import EntityType, Reference
 from stateview.serving.entity_lookup import holders
-from stateview.values.exact import Json, JsonObject, as_text
-from stateview.values.pointers import Pointer, dotted, join, resolve, split
+from stateview.values.exact import Json, JsonObject, as_text, is_scalar
+from stateview.values.pointers import Pointer, dotted, join, last_name, resolve, scalars, split
+from stateview.values.sampling import spread
+from stateview.values.words import KEY_WORDS, noun_of
 
 _SAMPLED: Final = 60
 _INDEXED: Final = 200
 _DEEPEST: Final = 4
 _RIVALS: Final = 6
 _LINKS: Final = ("/url", "/@id", "/href", "/self", "/links/self", "/_links/self/href")
-_NO_NOUN: Final = frozenset({"id", "uid", "uuid", "pk", "key", "slug", "code", "ref", "url", "data", "href"})
+_NO_NOUN: Final = KEY_WORDS | {"url", "data", "href"}
 _PEOPLE: Final = ("user", "person", "member", "account", "employee")
 _ROLES: Final = frozenset(
     {"author", "owner", "assignee", "creator", "reporter", "reviewer", "manager", "by", "to", "sender", "recipient"}
@@ -54,7 +54,7 @@ def find_references(
 
 
 def _target(entity_type: EntityType, noun: str, entities: Sequence[Entity], complete: bool) -> _TargetType:
-    sample = spread(entities, _INDEXED)
+    sample = spread(entities, _INDEXED, dense_start=True)
     named = (own for own, _ in scalars(sample[0].fields, 3)) if sample else ()
     fields = [own for own in named if own in _LINKS or (own.count("/") == 1 and sounds_like_identity(own))]
     unique = [own for own in fields if len({str(resolve(entity.fields, own)) for entity in sample}) == len(sample)]
@@ -86,7 +86,7 @@ class _ReferenceFinder:
                         self._by_text.setdefault(value, {})[target] = None
 
     def references(self, own: _TargetType) -> Iterator[Reference]:
-        sample = spread(own.sample, _SAMPLED)
+        sample = spread(own.sample, _SAMPLED, dense_start=True)
         cited = tuple(dict.fromkeys(entity.source for entity in sample[:4] if entity.source is not None))
         return self._within(own, [entity.fields for entity in sample], "", cited)
 

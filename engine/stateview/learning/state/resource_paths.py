@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final, TypeAlias
+from typing import TypeAlias
 
 from stateview.capture.records import Capture
 from stateview.manifest.body_shapes import object_lists
 from stateview.manifest.templates import Parameter, Segment, Template
 from stateview.manifest.tools import Manifest, Tool
 from stateview.manifest.tree import answered
-from stateview.manifest.words import API_WORDS, is_version, noun_of, verb_of, without_verbs
+from stateview.manifest.words import API_WORDS, is_version, verb_of, without_verbs
+from stateview.values.words import IDENTITY_WORDS, noun_of
 
 Shape: TypeAlias = tuple[str | None, ...]
 """A path with None for each parameter."""
-
-_LOOKUP_WORDS: Final = frozenset({"uid", "id", "uuid", "slug", "name", "key", "code", "email", "username", "login"})
 
 
 def shape_of(segments: Sequence[Segment]) -> Shape:
@@ -67,7 +66,7 @@ def resource_of(segments: Sequence[Segment]) -> Shape:
         elif is_version(own):
             parts.append(own)
         elif isinstance(following, Parameter):
-            lookup = noun_of(own).removeprefix("by_") in _LOOKUP_WORDS or (verb_of(own) and not without_verbs(own))
+            lookup = noun_of(own).removeprefix("by_") in IDENTITY_WORDS or (verb_of(own) and not without_verbs(own))
             parts += [] if lookup and _follows_noun(parts) else [noun_of(own) or own]
         elif following is None and verb_of(own) and (without_verbs(own) or _follows_noun(parts)):
             parts += [without_verbs(own)] if without_verbs(own) else []

@@ -13,16 +13,15 @@ from stateview.basis.profile import Profile
 from stateview.learning.state.completeness import whole_sub_lists
 from stateview.learning.state.initial_state import Extracted
 from stateview.learning.state.resource_paths import shape_of
-from stateview.manifest.body_shapes import is_scalar, scalars
 from stateview.manifest.templates import Template
 from stateview.manifest.tools import Manifest
-from stateview.manifest.words import noun_of
 from stateview.model.state import Collection, Entity, State
 from stateview.model.types import Route
 from stateview.serving.entity_lookup import part_name
-from stateview.values.exact import as_text
-from stateview.values.pointers import dotted, resolve
+from stateview.values.exact import as_text, is_scalar
+from stateview.values.pointers import dotted, resolve, scalars
 from stateview.values.text import counted
+from stateview.values.words import COUNT_WORDS, noun_of
 
 _MOST_PARENTS: Final = 2000
 
@@ -75,7 +74,7 @@ def _by_counter(child: Extracted, parents: Mapping[str, Entity]) -> Iterator[tup
     ]
     noun, recorded = child.found.type_group.noun, {own.path for own in child.collections}
     for field, _ in sorted(scalars(known[0][0].fields, 2)) if known else ():
-        words = set(noun_of(field).split("_")) - {"count", "num", "total", "number", "of"}
+        words = set(noun_of(field).split("_")) - COUNT_WORDS - {"of"}
         if words == set(noun.split("_")) and all(resolve(parent.fields, field) == size for parent, size in known):
             empty = [
                 path for path, parent in parents.items() if path not in recorded and resolve(parent.fields, field) == 0

@@ -10,11 +10,10 @@ from typing import Final
 
 from stateview.basis.profile import Profile
 from stateview.capture.records import Record
-from stateview.manifest.words import words_in
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer, join
+from stateview.values.words import TOTAL_WORDS, letters, words
 
-_TOTAL_WORDS: Final = frozenset({"total", "count", "totals"})
 _NOT_ITEMS: Final = frozenset({"page", "pages", "limit", "time", "ms", "max", "per"})
 _ALSO_TOTALS: Final = frozenset({"nbhits", "numfound", "found", "hits", "numresults", "recordsfiltered", "nbresults"})
 _ITEMS: Final = "(item|row|record|result|entry|entrie|element|object|hit|doc|document|match|matche|size|number|num)s?"
@@ -61,7 +60,7 @@ def item_totals(body: Json, pointer: Pointer) -> dict[Pointer, int]:
 
 def page_counts(body: Json, pointer: Pointer) -> dict[Pointer, int]:
     """Members such as `numberOfElements`, which count a page and say nothing of the whole."""
-    named = ((at, _count(value)) for at, name, value in _members(body, pointer, 2) if _LISTED.fullmatch(_letters(name)))
+    named = ((at, _count(value)) for at, name, value in _members(body, pointer, 2) if _LISTED.fullmatch(letters(name)))
     return {at: count for at, count in named if count is not None}
 
 
@@ -69,7 +68,7 @@ def _from_envelope(record: Record, pointer: Pointer) -> Extent:
     """A total of -1 counts nothing, but it differs from the number listed, so there may be more."""
     flags = []
     for _, name, value in _members(record.response.value, pointer, 2):
-        if _MORE.fullmatch(_letters(name)):
+        if _MORE.fullmatch(letters(name)):
             flags.append(_is_set(value))
         elif _counts_items(name) and type(value) in (int, float) and _count(value) is None:
             flags.append(True)
@@ -81,12 +80,12 @@ def _from_whole_answer(record: Record, pointer: Pointer) -> Extent:
     totals: dict[Pointer, int] = {}
     flags: list[bool] = []
     for at, name, value in _members(record.response.value, pointer, 3):
-        letters = _letters(name)
-        if (_counts_items(name) or letters in _ALSO_TOTALS or at.endswith("/total/value")) and not _in_breakdown(at):
+        spelled = letters(name)
+        if (_counts_items(name) or spelled in _ALSO_TOTALS or at.endswith("/total/value")) and not _in_breakdown(at):
             totals.update({} if (count := _count(value)) is None else {at: count})
-        elif _MORE.fullmatch(letters):
+        elif _MORE.fullmatch(spelled):
             flags.append(_is_set(value))
-        elif type(value) is bool and _LAST.fullmatch(letters):
+        elif type(value) is bool and _LAST.fullmatch(spelled):
             flags.append(not value)
     headers: dict[str, int] = {}
     for name, text in record.response_headers.items():
@@ -96,7 +95,7 @@ def _from_whole_answer(record: Record, pointer: Pointer) -> Extent:
             headers[name] = int(text)
         elif name == "link" and _NEXT_LINK.search(text):
             flags.append(True)
-        elif _MORE.fullmatch(_letters(name.removeprefix("x-"))):
+        elif _MORE.fullmatch(letters(name.removeprefix("x-"))):
             flags.append(text not in ("", "false"))
     return Extent(totals, headers, any(flags) if flags else None)
 
@@ -111,21 +110,16 @@ def _members(holder: Json, skipped: Pointer, depth: int, pointer: Pointer = "") 
 
 
 def _in_breakdown(pointer: Pointer) -> bool:
-    return not {"shards", "facets", "facet", "aggregations"}.isdisjoint(words_in(pointer))
+    return not {"shards", "facets", "facet", "aggregations"}.isdisjoint(words(pointer))
 
 
 @lru_cache(maxsize=4096)
 def _counts_items(name: str) -> bool:
     """`total`, `totalRows`, `rowcount` and `X-Total-Count` do; `totalPages`, `pageCount` and `discount` do not."""
-    words = words_in(name)
-    joined = "".join(words)
-    named = not _TOTAL_WORDS.isdisjoint(words) or _JOINED_TOTAL.fullmatch(joined) is not None
-    return named and _NOT_ITEMS.isdisjoint(words)
-
-
-@lru_cache(maxsize=4096)
-def _letters(name: str) -> str:
-    return "".join(words_in(name))
+    said = words(name)
+    joined = "".join(said)
+    named = not TOTAL_WORDS.isdisjoint(said) or _JOINED_TOTAL.fullmatch(joined) is not None
+    return named and _NOT_ITEMS.isdisjoint(said)
 
 
 def _count(value: Json) -> int | None:

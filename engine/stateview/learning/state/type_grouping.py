@@ -14,11 +14,10 @@ from stateview.learning.state.identity import Identity, IdentityInputs, identifi
 from stateview.learning.state.parent_keys import KnownEntities, narrowing
 from stateview.learning.state.resource_paths import Shape, last_noun, shape_of
 from stateview.learning.state.totals import item_totals
-from stateview.manifest.body_shapes import is_scalar, scalars
 from stateview.manifest.templates import Template
 from stateview.model.types import KeyPart
-from stateview.values.exact import JsonObject, as_text
-from stateview.values.pointers import resolve
+from stateview.values.exact import JsonObject, as_text, is_scalar
+from stateview.values.pointers import resolve, scalars
 
 Identify: TypeAlias = Callable[[Sequence[Source]], Identity | None]
 

@@ -13,10 +13,11 @@ from stateview.basis.profile import Tier
 from stateview.learning.structure import Reading, Representations
 from stateview.model.types import Route
 from stateview.serving.nearest_call import named_values
-from stateview.serving.queries.vocabulary import hints_at_paging, is_paging, letters, words
+from stateview.serving.queries.vocabulary import hints_at_paging, is_paging
 from stateview.serving.rules import Rule, first_result
 from stateview.serving.variants import LEFT_OUT, matching_keys, names_projection, selects_some_fields, value_key
 from stateview.values.exact import Json, JsonObject
+from stateview.values.words import letters, words
 
 _RESHAPING_WORDS: Final = frozenset(
     {"fields", "field", "select", "expand", "embed", "include", "includes", "populate", "with", "attributes"}

@@ -10,10 +10,11 @@ from typing import Final
 from stateview.capture.records import Record
 from stateview.learning.state.bounds import Bound
 from stateview.learning.state.chronology import Chronology, Instant, Write
-from stateview.manifest.body_shapes import is_scalar, scalars, sounds_like_identity
+from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.model.types import link_tail
 from stateview.values.clocks import read_clock
-from stateview.values.exact import Json, JsonObject, as_text
+from stateview.values.exact import Json, JsonObject, as_text, is_scalar
+from stateview.values.pointers import scalars
 
 _MOST_VALUES: Final = 2000
 _SEPARATORS = re.compile(r"[,.()]")

@@ -10,7 +10,6 @@ from typing import Final
 
 from stateview.capture.records import Record
 from stateview.learning.field_rules.name_hints import last_name
-from stateview.learning.field_rules.shapes import nodes
 from stateview.learning.structure import Reading, Structure
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
@@ -19,7 +18,7 @@ from stateview.model.types import Route
 from stateview.serving.expressions.lookups import label
 from stateview.serving.variants import matching_keys
 from stateview.values.exact import JsonObject
-from stateview.values.pointers import Pointer, join, resolve
+from stateview.values.pointers import Pointer, join, nodes, resolve
 
 _HORIZON: Final = 200
 """How many records after a write are searched for its effect."""

@@ -17,13 +17,13 @@ from stateview.model.expressions import Built, Constant, Expression, FieldRule, 
 from stateview.model.links import ChildCount, ChildList, Link
 from stateview.model.model import Model
 from stateview.model.state import Entity
-from stateview.serving.expressions.formats import order_key
 from stateview.serving.expressions.lookups import label
 from stateview.serving.rules import Rule
 from stateview.serving.writes.relations import counts, names_in, parents
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, dotted, join, leaves, resolve
+from stateview.values.scalars import order_key
 
 _ParentAndChildren = tuple[Entity, list[Entity]]
 _MOST_CONDITIONS: Final = 40

@@ -12,13 +12,12 @@ from urllib.parse import quote
 
 from stateview.basis.calls import Pairs
 from stateview.manifest.templates import Parameter
-from stateview.manifest.words import singular
 from stateview.model import expressions as x
 from stateview.serving.expressions.facts import Facts, Related
 from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
-from stateview.serving.queries.vocabulary import letters, words
 from stateview.values.exact import ABSENT, Json, as_text, is_number
 from stateview.values.pointers import resolve
+from stateview.values.words import letters, singular, words
 
 _WORD_BREAK: Final = re.compile(r"[,;\s]+")
 

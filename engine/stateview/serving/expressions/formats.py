@@ -15,12 +15,12 @@ from stateview.values.clocks import Spelling, read_clock, spell
 from stateview.values.equality import freeze
 from stateview.values.exact import ABSENT, Json, as_text, is_number, loads
 from stateview.values.pointers import Pointer, resolve
+from stateview.values.scalars import order_key, to_truth
 from stateview.values.text import unaccented
 
 DAY: Final = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _NUMERAL: Final = re.compile(r"-?\d{1,40}(\.\d{1,40})?", re.ASCII)
 _MINUTE: Final = re.compile(r"(?<=[T ]\d\d:\d\d)(?=Z?$|[+-])", re.ASCII)
-_TRUTHS: Final = {"true": True, "1": True, "on": True, "yes": True, "false": False, "0": False, "no": False}
 _PRECISION: Final = 100
 
 
@@ -42,21 +42,17 @@ def as_number(value: Decimal) -> Json:
     return loads(str(value))
 
 
-def order_key(value: Json, folded: bool = False) -> tuple[int, Decimal, str]:
-    """Null first, then numbers by value, then text."""
-    if value is None or value is ABSENT:
-        return 0, Decimal(0), ""
-    if (number := as_decimal(value)) is not None:
-        return 1, number, ""
-    return 2, Decimal(0), unaccented(as_text(value)) if folded else as_text(value)
-
-
 def stamp(seconds: Decimal | float, spelling: Spelling | None) -> Json:
     return spell(seconds, spelling) if spelling else str(spell(seconds, Spelling()))[:10]
 
 
 def _on_text(change: Callable[[str, Json], Json]) -> Callable[[Json, Json], Json]:
     return lambda value, argument: change(value, argument) if type(value) is str else ABSENT
+
+
+def _truth(value: Json, _: Json) -> Json:
+    truth = to_truth(as_text(value))
+    return ABSENT if truth is None else truth
 
 
 def _slug(text: str, separator: str) -> str:
@@ -126,7 +122,7 @@ FORMATS: Final = {
     "quoted": Format("percent-encoded", _on_text(lambda text, _: quote(text, safe="", errors="replace"))),
     "digest": Format("as its {} hash", _on_text(_digest)),
     "split": Format("split at each {}", _on_text(_split)),
-    "truth": Format("as true or false", lambda value, _: _TRUTHS.get(as_text(value).lower(), ABSENT)),
+    "truth": Format("as true or false", _truth),
     "bit": Format("as 1 or 0", lambda value, _: int(value) if value in (0, 1) else ABSENT),
     "text": Format("as text", lambda value, _: as_text(value)),
     "number": Format("as a number", _number),

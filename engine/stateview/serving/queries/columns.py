@@ -9,8 +9,8 @@ from itertools import chain, count, repeat, takewhile
 from operator import is_not, lt
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from stateview.serving.queries.scalars import COLLATIONS, FOLDINGS, Number, to_instant, to_number
 from stateview.values.exact import ABSENT, Absent, Json, LongNumber, as_text
+from stateview.values.scalars import COLLATIONS, FOLDINGS, Number, to_instant, to_number
 
 Held = TypeVar("Held")
 Rows: TypeAlias = frozenset[int]

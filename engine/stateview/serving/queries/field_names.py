@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Final, NamedTuple
 
 from stateview.model.query_tree import Field, Join, Pick, names_in
 from stateview.serving.queries.table import Table
-from stateview.serving.queries.vocabulary import words
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import split
+from stateview.values.sampling import spread
+from stateview.values.words import ID_WORDS, singular, words
 
 EXACT: Final = 0.045
 """A name that costs no more than this is the field's own."""
@@ -24,7 +25,7 @@ _CACHED_NAMES: Final = 2048
 
 # Words that say nothing about which field is meant, in a parameter's name or on the way to a field.
 _FILLER: Final = frozenset(
-    "filter where q query by criteria condition bool attribute attr data relationship field property propertie info "  # noqa: SIM905
+    "filter where q query by criteria condition bool attribute attr data relationship field property info "  # noqa: SIM905
     "rendered value node s keyword range selector cond f fq param raw".split()
 )
 _MINOR: Final = {"id": 0.03, "is": 0.03, "at": 0.03, "on": 0.03, "name": 0.05, "slug": 0.06} | dict.fromkeys(
@@ -43,12 +44,10 @@ class NameMatch(NamedTuple):
 
 def stem(word: str) -> str:
     """`categories` and `category`, `updated` and `update` are one."""
-    if word in _FILLER or word in _MINOR:
-        return word
-    if len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us")):
-        word = word[:-1]
-        if word in _FILLER or word in _MINOR:
-            return word
+    for plain in (word, singular(word)):
+        if plain in _FILLER or plain in _MINOR:
+            return plain
+    word = singular(word)
     for ending in ("ed", "ie", "e", "y"):
         if len(word) > len(ending) + 2 and word.endswith(ending):
             word = word.removesuffix(ending)
@@ -60,7 +59,8 @@ class Fields:
     """Found in a sample of the entities, nested and referenced ones included."""
 
     def __init__(self, table: Table) -> None:
-        self.sample = table.showing(_spread(table.objects))
+        # The last entity too, which a write may just have made.
+        self.sample = table.showing([*spread(table.objects[:-1], _SAMPLE), *table.objects[-1:]])
         self.own = _fields_in(self.sample.objects)
         self.all = self.own + list(islice(_joined_fields(table), _MOST_FIELDS))
         self._subject = frozenset(map(stem, words(table.type_id.rpartition("/")[2])))
@@ -115,15 +115,10 @@ def _stems_of(field: Field) -> tuple[str, ...]:
     found: list[str] = []
     for step in field:
         if isinstance(step, Join):
-            found = found[:-1] if found[1:] and found[-1] in ("id", "uid", "uuid") else found
+            found = found[:-1] if found[1:] and found[-1] in ID_WORDS else found
         else:
             found += map(stem, words(step if isinstance(step, str) else step.key))
     return tuple(dict.fromkeys(found))
-
-
-def _spread(objects: Sequence[JsonObject]) -> list[JsonObject]:
-    """Evenly spaced, and the last, which a write may just have made."""
-    return [*objects[: -1 : len(objects) // _SAMPLE + 1], *objects[-1:]]
 
 
 def _fields_in(objects: Iterable[JsonObject]) -> list[Field]:

@@ -8,9 +8,9 @@ from stateview.model.bindings import COMPARED_NULLS, FOLDING, NEGATED_NULLS, Fil
 from stateview.model.query_tree import EVERYTHING, Condition, Field, Test, grouped
 from stateview.serving.queries.columns import Column
 from stateview.serving.queries.matching import COMPARISONS, PRESENCE, measure_of
-from stateview.serving.queries.scalars import to_truth
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.terms import Term
+from stateview.values.scalars import to_truth
 
 _WILDCARDS: Final = frozenset({"all", "any", "*", "both", "_all", "__all__"})
 _NULL_WORDS: Final = frozenset({"null", "none", "nil", "isnull", "~null"})

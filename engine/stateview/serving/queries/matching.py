@@ -10,9 +10,9 @@ from typing import Any, Final
 
 from stateview.model.query_tree import Condition, Group, Test
 from stateview.serving.queries.columns import Column, Rows, united
-from stateview.serving.queries.scalars import FOLDINGS, to_instant, to_number, to_truth
 from stateview.serving.queries.table import Table
 from stateview.values.clocks import read_clock
+from stateview.values.scalars import FOLDINGS, to_instant, to_number, to_truth
 
 COMPARISONS: Final = ("gte", "lte", "gt", "lt")
 PRESENCE: Final = ("null", "empty", "absent")

@@ -12,10 +12,10 @@ from stateview.serving.queries.columns import Column
 from stateview.serving.queries.field_names import Fields, NameMatch
 from stateview.serving.queries.matching import COMPARISONS, PRESENCE, TEXT_OPERATORS, measure_of
 from stateview.serving.queries.operators import meanings
-from stateview.serving.queries.scalars import to_truth
 from stateview.serving.queries.terms import Term
-from stateview.serving.queries.vocabulary import words
 from stateview.values.clocks import read_clock
+from stateview.values.scalars import to_truth
+from stateview.values.words import words
 
 PLAUSIBLE: Final = 0.3
 """A guess that costs more than this needs recordings to back it."""

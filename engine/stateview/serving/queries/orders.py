@@ -13,7 +13,7 @@ from stateview.serving.queries.sentences import describe_field
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.sort_spellings import SortItem, direction_in, sort_items
 from stateview.serving.queries.terms import Term
-from stateview.serving.queries.vocabulary import words
+from stateview.values.words import words
 
 _NULLS_FIRST: Final = {"low": (True, False), "high": (False, True), "first": (True, True), "last": (False, False)}
 _MOST_KEYS: Final = 8

@@ -23,12 +23,12 @@ from stateview.model.bindings import (
 from stateview.model.query_tree import EVERYTHING, Condition, Group, Query, grouped, leaves_of
 from stateview.serving.queries.filters import condition_for
 from stateview.serving.queries.orders import order_for
-from stateview.serving.queries.scalars import to_truth
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.terms import Node, Term, terms_of
 from stateview.serving.queries.unrecorded_parameters import guess_binding
-from stateview.serving.queries.vocabulary import words
 from stateview.serving.queries.windows import window_for
+from stateview.values.scalars import to_truth
+from stateview.values.words import words
 
 Kind = TypeVar("Kind", bound=Binding)
 

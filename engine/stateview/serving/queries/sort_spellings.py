@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from stateview.serving.queries.arguments import Argument, name_of
-from stateview.serving.queries.scalars import to_truth
-from stateview.serving.queries.vocabulary import descends, hints, letters
+from stateview.serving.queries.vocabulary import descends, hints
+from stateview.values.scalars import to_truth
+from stateview.values.words import letters
 
 
 class SortItem(NamedTuple):

@@ -11,9 +11,9 @@ from stateview.model.bindings import Binding, Direction, Filter, Grammar, Inert,
 from stateview.model.query_tree import EVERYTHING, Condition, Group, Order, Query, SortKey, Test, Window, grouped
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.query_building import Interpretation
-from stateview.serving.queries.scalars import to_integer
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.vocabulary import descends
+from stateview.values.scalars import to_integer
 
 OBJECT_NAMES: Final = ("id", "slug", "name")
 """The members by which a filter names an object."""

@@ -18,8 +18,9 @@ from stateview.serving.queries.field_names import Fields
 from stateview.serving.queries.filter_parser import Clause, Expression, clauses_of, parse_expression, parse_values
 from stateview.serving.queries.operators import meanings, takes_no_value
 from stateview.serving.queries.sort_spellings import gather_sorts
-from stateview.serving.queries.vocabulary import hints, letters, words
+from stateview.serving.queries.vocabulary import hints
 from stateview.values.pointers import split
+from stateview.values.words import letters, words
 
 
 class Term(NamedTuple):

@@ -8,12 +8,13 @@ from typing import Final
 from stateview.model.bindings import Binding, Cursor, Direction, Filter, Inert, Paging, Sort
 from stateview.serving.queries.field_names import EXACT
 from stateview.serving.queries.name_hints import PLAUSIBLE, FilterGuess, guess_filters, guess_search
-from stateview.serving.queries.scalars import to_integer
 from stateview.serving.queries.sentences import describe_binding
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.sort_spellings import direction_in
 from stateview.serving.queries.terms import Term
-from stateview.serving.queries.vocabulary import hints, letters, words
+from stateview.serving.queries.vocabulary import hints
+from stateview.values.scalars import to_integer
+from stateview.values.words import letters, words
 
 _PAGING: Final = {"limit": Paging("limit"), "offset": Paging("offset"), "page": Paging("page", 1), "end": Paging("end")}
 

@@ -9,6 +9,8 @@ import re
 from functools import lru_cache
 from typing import Final
 
+from stateview.values.words import letters
+
 _SEARCH: Final = frozenset({"q", "query", "search", "searchterm", "term", "keyword", "keywords"})
 _LIMIT: Final = frozenset(
     {"limit", "per_page", "perpage", "page_size", "size", "count", "take", "itemsperpage", "maxsize"}
@@ -21,7 +23,6 @@ _DIRECTIONS: Final = {"asc": False, "ascending": False, "desc": True, "descendin
 _SORT_NAME = re.compile(r"(sort|sorts|sorter|sorters|sorting|order|ordering)(by|on)?(field|column|col|key|property)?s?")
 _DIRECTION_NAME = re.compile(r"(sort|sorts|sorter|sorters|order|orderby|sortby)?(order|direction|dir)")
 _PROJECTION_NAME = re.compile(r"fields(\[.*\])?|\$?select", re.IGNORECASE)
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|[^\W\da-zA-Z_]+")
 
 # Each pattern is matched against a name's letters alone, so `page[size]`, `pageSize` and `page_size` are one.
 _PAGING = r"(page|paging|pagination|pager|params|options|opts|query|filter|q)?"
@@ -39,18 +40,6 @@ _HINTS: Final = {
         r"|value|key(word)?)?s?|terms?|keywords?|find|phrase)",
     }.items()
 }
-
-
-@lru_cache(maxsize=8192)
-def words(name: str) -> tuple[str, ...]:
-    """`sort[0][fieldName]` gives sort, 0, field, name."""
-    return tuple(word.lower() for word in _WORD.findall(name))
-
-
-@lru_cache(maxsize=8192)
-def letters(name: str) -> str:
-    """A name without its case, punctuation and positions."""
-    return "".join(word for word in words(name) if not word.isdigit())
 
 
 def descends(value: str) -> bool | None:

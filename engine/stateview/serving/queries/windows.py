@@ -16,9 +16,9 @@ from stateview.model.bindings import (
 )
 from stateview.model.query_tree import CursorPosition, Window
 from stateview.serving.queries.cursors import read_cursor
-from stateview.serving.queries.scalars import to_integer
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.terms import Term
+from stateview.values.scalars import to_integer
 
 UNLIMITED: Final = frozenset({"all", "*", "none", "false", "unlimited"})
 _USUAL_MAXIMUM: Final = 100

@@ -10,9 +10,9 @@ from typing import Final
 from stateview.basis.calls import Call
 from stateview.model.shaping import ShapingParameter, ShapingRole
 from stateview.serving.queries.arguments import Argument, arguments, path_of, with_argument
-from stateview.serving.queries.vocabulary import letters
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import join, replaced
+from stateview.values.words import letters
 
 EVERY: Final = "*"
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from stateview.basis.evidence import Doubt, DoubtCode
-from stateview.manifest.words import noun_of
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan
 from stateview.model.shaping import Relation, Shaper
@@ -16,6 +15,7 @@ from stateview.serving.responses.field_selection import EVERY, FieldSelection, S
 from stateview.serving.responses.relations import is_known, keys_of, relatives
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, replaced, resolve, split
+from stateview.values.words import noun_of
 
 
 class Reshaper:

@@ -9,10 +9,10 @@ from stateview.basis.evidence import Doubt
 from stateview.model.state import Collection, Document, Entity, State
 from stateview.model.writes import Position
 from stateview.serving.answers import Change
-from stateview.serving.expressions.formats import order_key
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
 from stateview.values.pointers import resolve
+from stateview.values.scalars import order_key
 
 
 def changed_members(before: JsonObject, after: JsonObject) -> list[str]:

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Final
 
-from stateview.learning.field_rules.shapes import nodes
 from stateview.learning.writes.gate.read_check import ReadCheck
 from stateview.learning.writes.gate.write_log import Address, AppliedChange, UnexplainedChange
 from stateview.learning.writes.nearby_reads import shown_in
@@ -16,6 +15,7 @@ from stateview.serving.writes.state_draft import Draft
 from stateview.values.diff import Difference
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
+from stateview.values.pointers import nodes
 
 _COUNTERFACTUALS: Final = 4
 

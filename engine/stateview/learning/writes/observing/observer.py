@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 from urllib.parse import unquote
 
-from stateview.learning.field_rules.shapes import is_telling, nodes
+from stateview.learning.field_rules.shapes import is_telling
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import NearbyReads, alone, denied_by, shown_in
 from stateview.learning.writes.observing.examples import Example
@@ -24,7 +24,7 @@ from stateview.serving.writes.replies import enclosing_array
 from stateview.serving.writes.state_draft import changed_members
 from stateview.serving.writes.targets import home_collection, named_document, named_entity, single_calls
 from stateview.values.exact import ABSENT, Json, JsonObject
-from stateview.values.pointers import Pointer, replaced, resolve
+from stateview.values.pointers import Pointer, nodes, replaced, resolve
 
 _MOST_LISTINGS: Final = 6
 

@@ -15,11 +15,11 @@ from stateview.model.model import Model
 from stateview.model.state import Entity, State
 from stateview.model.writes import Position
 from stateview.serving.evaluator import evaluate
-from stateview.serving.expressions.formats import order_key
 from stateview.serving.rules import Rule
 from stateview.serving.writes.state_draft import Draft
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import leaves, resolve
+from stateview.values.scalars import order_key
 
 _SAME, _LAST, _FIRST = Position("same"), Position("last"), Position("first")
 _ORDERED_ENTITIES: Final = 4

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from stateview.learning.field_rules.entity_samples import population
 from stateview.learning.field_rules.examples import ExampleSet, Row
-from stateview.learning.field_rules.shapes import nodes
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.writes.events import History
 from stateview.learning.writes.nearby_reads import NearbyReads
@@ -18,6 +17,7 @@ from stateview.model.timeline import Part
 from stateview.model.writes import SideEntity
 from stateview.serving.expressions.lookups import label
 from stateview.values.exact import ABSENT
+from stateview.values.pointers import nodes
 
 
 def find_side_entity(history: History, example: Example) -> Entity | None:

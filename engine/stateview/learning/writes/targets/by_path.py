@@ -16,8 +16,8 @@ from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Tool
 from stateview.model.types import Route
 from stateview.model.writes import Target
-from stateview.serving.queries.vocabulary import words
 from stateview.serving.rules import Rule, first_result
+from stateview.values.words import words
 
 _UPDATING: Final = ("PUT", "PATCH", "POST")
 _EDITS: Final = frozenset({"update", "edit", "patch", "modify", "save"})

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Final, Literal
 
 from stateview.learning.field_rules.name_hints import last_name, likeness, names_an_identity, stem
-from stateview.learning.field_rules.shapes import identity_member, is_telling, nodes
+from stateview.learning.field_rules.shapes import identity_member, is_telling
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import NearbyReads
 from stateview.learning.writes.targets.routes import item_routes, restated, shared_length, shared_parameters
@@ -18,11 +18,11 @@ from stateview.model.types import KeyPart, Route
 from stateview.model.writes import Effect, Target
 from stateview.serving.entity_lookup import key_value
 from stateview.serving.expressions.lookups import label, values_at
-from stateview.serving.queries.vocabulary import words
 from stateview.serving.writes.targets import single_calls
 from stateview.values.equality import freeze
 from stateview.values.exact import ABSENT, Json, JsonObject
-from stateview.values.pointers import resolve
+from stateview.values.pointers import nodes, resolve
+from stateview.values.words import words
 
 KeyPlace = Literal["path", "query", "body"]
 _CALLS: Final = 3

@@ -7,11 +7,10 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.learning.field_rules.name_hints import stem
-from stateview.learning.field_rules.shapes import nodes
 from stateview.learning.writes.events import Event, History
 from stateview.model.writes import Target
 from stateview.values.exact import Json, JsonObject
-from stateview.values.pointers import Pointer, resolve
+from stateview.values.pointers import Pointer, nodes, resolve
 
 _DEEPEST: Final = 3
 

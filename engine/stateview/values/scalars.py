@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Final, TypeAlias
 
 from stateview.values.clocks import read_clock
-from stateview.values.exact import Json, LongNumber
+from stateview.values.exact import ABSENT, Json, LongNumber, as_text
 from stateview.values.text import unaccented
 
 Number: TypeAlias = int | float | Decimal
@@ -59,6 +59,15 @@ def to_instant(value: Json) -> float | None:
 
 def to_truth(text: str) -> bool | None:
     return _TRUTHS.get(text.lower())
+
+
+def order_key(value: Json, folded: bool = False) -> tuple[int, Number, str]:
+    """Null first, then numbers by value, then text."""
+    if value is None or value is ABSENT:
+        return 0, 0, ""
+    if (number := to_number(value)) is not None:
+        return 1, number, ""
+    return 2, 0, unaccented(as_text(value)) if folded else as_text(value)
 
 
 def _ascii_lower(text: str) -> str:
