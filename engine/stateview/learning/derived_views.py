@@ -16,7 +16,7 @@ from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure
 from stateview.model.expressions import Constant
 from stateview.model.model import Model
-from stateview.model.plans import Derivation, EntityPlan, Plan
+from stateview.model.plans import EntityPlan, Plan, ViewRule
 from stateview.serving.expressions.scope import Scope
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
@@ -29,7 +29,7 @@ _ABOUT_THE_VIEW: Final = ("_", "@", "$", "links")
 """How the names of members begin that describe the response, and not the entity."""
 
 
-def learn_derivations(model: Model, structure: Structure, context: Context) -> Model:
+def learn_derived_views(model: Model, structure: Structure, context: Context) -> Model:
     views = model.served(EntityPlan) if model.profile.guesses else []
     plans = dict(model.plans)
     for plan in context.progress.each("Comparing views", views):
@@ -50,15 +50,13 @@ def _derived(model: Model, structure: Structure, plan: EntityPlan, views: Sequen
         for rule in one.rules
         if one.firm
     ]
-    return replace(plan, derivations=tuple(found), evidence=(*plan.evidence, *evidence)) if found else plan
+    return replace(plan, view_rules=(*found, *plan.view_rules), evidence=(*plan.evidence, *evidence)) if found else plan
 
 
-def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: EntityPlan) -> Iterator[Derivation]:
-    lacking = [name for name in plan.required_fields if name not in basis.fields]
-    names = [
-        *(name for name in lacking if not (name in plan.fillers and plan.fillers[name].firm)),
-        *plan.divergent_fields,
-    ]
+def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: EntityPlan) -> Iterator[ViewRule]:
+    settled = {rule.name for rule in plan.view_rules if rule.firm}
+    lacking = [name for name in plan.required_fields if name not in basis.fields and name not in settled]
+    names = [*lacking, *plan.divergent_fields]
     pairs = list(islice(_pairs(model, structure, plan, basis), _EXAMPLES)) if names else []
     for name in dict.fromkeys(names if pairs else ()):
         if all(same(own.get(name, ABSENT), other.get(name, ABSENT)) for own, other in pairs):
@@ -68,7 +66,7 @@ def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: Enti
         if findings and not any(finding.unexplained for finding in findings):
             firm = len(pairs) >= _FIRM_AFTER and all(map(_holds_for_others, findings))
             if firm or type(pairs[0][0][name]) is dict:
-                yield Derivation(name, basis.tool, as_rules(findings), firm)
+                yield ViewRule(name, as_rules(findings), firm, basis.tool)
 
 
 def _pairs(model: Model, structure: Structure, plan: Plan, basis: Plan) -> Iterator[tuple[JsonObject, JsonObject]]:

@@ -12,7 +12,7 @@ from stateview.basis.faults import describe_fault
 from stateview.basis.progress import Cancelled
 from stateview.capture.garbage_collection import collector_paused
 from stateview.capture.records import Capture
-from stateview.learning.derived_views import learn_derivations
+from stateview.learning.derived_views import learn_derived_views
 from stateview.learning.plans import check_plans, draft_plans
 from stateview.learning.queries import learn_queries
 from stateview.learning.responses import learn_envelopes, learn_shaping
@@ -50,7 +50,7 @@ _STAGES: Final = (
     _optional(learn_queries, "list queries"),
     _optional(learn_envelopes, "envelopes"),
     check_plans,
-    _optional(learn_derivations, "derived views"),
+    _optional(learn_derived_views, "derived views"),
     _optional(learn_writes, "writes"),
 )
 

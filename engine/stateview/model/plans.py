@@ -15,7 +15,7 @@ from stateview.model.responses import ResponsePlan
 from stateview.model.types import Route
 from stateview.values.clocks import Spelling
 from stateview.values.diff import Difference
-from stateview.values.exact import ABSENT, Json, JsonObject, as_text
+from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, join
 
 Shape: TypeAlias = Literal["item", "list", "document", "recorded"]
@@ -85,26 +85,15 @@ class SelfTest:
 
 
 @dataclass(frozen=True, slots=True)
-class Filler:
-    """A value for a required field that an entity lacks: `value`, or text made of `value`, a field and `suffix`."""
-
-    value: Json
-    source: str | None = None
-    suffix: str = ""
-    firm: bool = False
-
-    def fill(self, shown: JsonObject) -> Json:
-        return self.value if self.source is None else f"{self.value}{as_text(shown.get(self.source))}{self.suffix}"
-
-
-@dataclass(frozen=True, slots=True)
-class Derivation:
-    """How a view shows one member of an entity that only the tool `basis` showed."""
+class ViewRule:
+    """How a view shows one member of an entity that it never showed."""
 
     name: str
-    basis: str
     rules: tuple[FieldRule, ...]
     firm: bool
+    """Otherwise the answer names a doubt."""
+    basis: str | None = None
+    """The rules read the entity as this tool showed it. Without one, they serve any entity that lacks the member."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,8 +181,8 @@ class EntityPlan(Plan):
     """The view leaves out each of these fields when it has this empty value."""
     divergent_fields: tuple[str, ...] = ()
     """The type's views show these with different values."""
-    fillers: Mapping[str, Filler] = field(default_factory=dict)
-    derivations: tuple[Derivation, ...] = ()
+    view_rules: tuple[ViewRule, ...] = ()
+    """For each member, the first that applies to an entity is used."""
     volatile_fields: tuple[Pointer, ...] = ()
     """The fields whose differences its checks waive."""
     clock_formats: Mapping[str, Spelling] = field(default_factory=dict)

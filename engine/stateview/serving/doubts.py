@@ -17,7 +17,7 @@ from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import find, reach
 from stateview.serving.nearest_call import named_values
 from stateview.serving.record_index import Recordings
-from stateview.serving.rendering import derivations_for
+from stateview.serving.rendering import view_rules_for
 from stateview.serving.responses import unshaped
 from stateview.serving.rules import Rule
 from stateview.serving.variants import LEFT_OUT, matching_keys
@@ -162,7 +162,7 @@ def _other_view(case: _Answered) -> list[Doubt]:
         return []
     own = Recordings.of(case.model, case.plan).ordinals
     for entity in (one for one in case.entities if own.isdisjoint(one.ordinals)):
-        derived = derivations_for(case.model, case.view, entity)
+        derived = view_rules_for(case.model, case.view, entity, entity.fields)
         if fields := ", ".join(name for name in case.view.divergent_fields if name not in derived):
             message = f"Tools differ in how they show {fields}, and this one never showed {entity.id}."
             return [Doubt(DoubtCode.OTHER_VIEW, message)]

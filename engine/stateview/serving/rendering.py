@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
 from operator import ge
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
-from stateview.model.plans import Derivation, EntityPlan
+from stateview.model.plans import EntityPlan, ViewRule
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.expressions.computing import apply_rules
@@ -44,47 +44,62 @@ def render(plan: EntityPlan, entity: Entity) -> JsonObject:
 def render_all(model: Model, plan: EntityPlan, entities: Sequence[Entity], state: State) -> Rendered | Answer:
     """The entities and the doubts about them, or a refusal."""
     items = list(map(render, repeat(plan), entities))
-    guessed: set[str] = set()
-    if plan.derivations:
-        items = [_derived(model, plan, *pair, state, guessed) for pair in zip(entities, items, strict=True)]
-    doubts = (_guessed_view(guessed),) if guessed else ()
     required = frozenset(plan.required_fields)
-    if all(map(ge, map(dict.keys, items), repeat(required))):
-        return items, doubts
-    complete = _fill_in if model.profile.guesses else _refuse
-    filled = complete(plan, entities, items)
-    return filled if isinstance(filled, Answer) else (filled[0], (*doubts, *filled[1]))
+    if all(map(ge, map(dict.keys, items), repeat(required))) and not any(rule.basis for rule in plan.view_rules):
+        return items, ()
+    guessed: set[str] = set()
+    lack = None
+    for at, entity in enumerate(entities):
+        items[at], unsure = _by_rules(view_rules_for(model, plan, entity, items[at]), entity, items[at], state)
+        guessed.update(rule.name for rule in unsure if rule.basis)
+        made_up = {rule.name for rule in unsure if not rule.basis}
+        if lack is None and (lacking := sorted((required - items[at].keys()) | made_up)):
+            lack = f"This tool always showed {', '.join(lacking)}, which the state does not hold for {entity.id}."
+    if lack and not model.profile.guesses:
+        return refusal("missing-field", f"{lack} Record this tool showing that entity.")
+    return items, tuple(_doubts(guessed, lack))
 
 
-def derivations_for(model: Model, plan: EntityPlan, entity: Entity) -> dict[str, Derivation]:
-    """By member. An entity that the tool has shown needs none."""
+def view_rules_for(model: Model, plan: EntityPlan, entity: Entity, item: JsonObject) -> dict[str, ViewRule]:
+    """By member. `item` is the entity as far as the tool can show it without them."""
     matches = model.manifest.matches
     tools = {matches[ordinal].tool.name for ordinal in entity.ordinals if ordinal in matches}
-    return {} if plan.tool in tools else {one.name: one for one in reversed(plan.derivations) if one.basis in tools}
+
+    def applies(rule: ViewRule) -> bool:
+        if rule.basis is None:
+            return rule.name not in item and rule.name in plan.required_fields
+        return rule.basis in tools and plan.tool not in tools
+
+    return {rule.name: rule for rule in reversed(plan.view_rules) if applies(rule)}
 
 
-def _derived(
-    model: Model, plan: EntityPlan, entity: Entity, item: JsonObject, state: State, guessed: set[str]
-) -> JsonObject:
-    for name, derivation in derivations_for(model, plan, entity).items():
-        if entity.source_of(name) is None:
+def _by_rules(
+    rules: Mapping[str, ViewRule], entity: Entity, item: JsonObject, state: State
+) -> tuple[JsonObject, list[ViewRule]]:
+    """The item with what the rules give, and those whose value is in doubt. What a served write set stays."""
+    unsure = []
+    for rule in reversed(list(rules.values())):
+        if rule.basis and entity.source_of(rule.name) is None:
             continue
-        scope = Scope(state, entity.collection, own=entity.shown_by(derivation.basis))
+        scope = Scope(state, entity.collection, own=entity.shown_by(rule.basis) if rule.basis else item)
         try:
-            made = apply_rules(derivation.rules, {}, scope)
+            made = apply_rules(rule.rules, {}, scope)
         except Refused:
             made = {}
         item = item | made
-        if not (derivation.firm and made) or scope.trace.doubts:
-            guessed.add(name)
-    return item
+        if not (rule.firm and made) or scope.trace.doubts:
+            unsure.append(rule)
+    return item, unsure
 
 
-def _guessed_view(names: set[str]) -> Doubt:
-    fields = ", ".join(sorted(names))
-    return Doubt(
-        DoubtCode.OTHER_VIEW, f"This tool never showed the entity, so {fields} is made as for those that it did."
-    )
+def _doubts(guessed: set[str], lack: str | None) -> Iterator[Doubt]:
+    if guessed:
+        message = (
+            f"This tool never showed the entity, so {', '.join(sorted(guessed))} is made as for those that it did."
+        )
+        yield Doubt(DoubtCode.OTHER_VIEW, message)
+    if lack:
+        yield Doubt(DoubtCode.MISSING_FIELD, f"{lack} Each has its usual value or is left out.")
 
 
 def _respell(value: Json, spelling: Spelling) -> Json:
@@ -100,25 +115,3 @@ def _respell(value: Json, spelling: Spelling) -> Json:
 
 def _holds_strings(value: Json) -> bool:
     return type(value) is list and all(type(item) is str for item in value)
-
-
-def _first_lack(names: Sequence[str], entities: Sequence[Entity], items: Sequence[JsonObject]) -> str | None:
-    for entity, item in zip(entities, items, strict=True):
-        if lacking := [name for name in names if name not in item]:
-            return f"This tool always showed {', '.join(lacking)}, which the state does not hold for {entity.id}."
-    return None
-
-
-def _refuse(plan: EntityPlan, entities: Sequence[Entity], items: list[JsonObject]) -> Rendered | Answer:
-    lack = _first_lack(plan.required_fields, entities, items)
-    return refusal("missing-field", f"{lack} Record this tool showing that entity.")
-
-
-def _fill_in(plan: EntityPlan, entities: Sequence[Entity], items: list[JsonObject]) -> Rendered | Answer:
-    """An entity that only another view showed is given as far as it is known."""
-    fillers = {name: plan.fillers[name] for name in plan.required_fields if name in plan.fillers}
-    filled = [item | {name: one.fill(item) for name, one in fillers.items() if name not in item} for item in items]
-    lack = _first_lack(
-        [name for name in plan.required_fields if not (name in fillers and fillers[name].firm)], entities, items
-    )
-    return filled, (Doubt(DoubtCode.MISSING_FIELD, f"{lack} Each has its usual value or is left out."),) if lack else ()

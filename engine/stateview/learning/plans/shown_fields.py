@@ -10,7 +10,7 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.basis.profile import Tier
+from stateview.learning.field_rules.sentences import describe
 from stateview.learning.plans.clock_formats import (
     only_spelling,
     respelled_fields,
@@ -20,12 +20,13 @@ from stateview.learning.plans.clock_formats import (
 )
 from stateview.learning.state.variants import members_of
 from stateview.learning.structure import Reading, Structure
+from stateview.learning.text_templates import compose
+from stateview.model.expressions import Composed, Constant, FieldRule, Read
 from stateview.model.model import Model
-from stateview.model.plans import EntityPlan, Filler
+from stateview.model.plans import EntityPlan, ViewRule
 from stateview.model.state import Entity
-from stateview.serving.rules import Rule
 from stateview.values.equality import freeze, same
-from stateview.values.exact import Json, JsonObject, as_text
+from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import join
 
 _SAMPLE: Final = 200
@@ -50,6 +51,7 @@ class _TypeFields:
 
 
 def with_fields(model: Model, structure: Structure, context: Context) -> dict[str, EntityPlan]:
+    """A field that every recording carried is required."""
     plans = {plan.tool: plan for plan in model.served(EntityPlan)}
     views: dict[str, dict[str, _ToolFields]] = {}
     for plan in context.progress.each("Drafting plans", plans.values()):
@@ -59,22 +61,22 @@ def with_fields(model: Model, structure: Structure, context: Context) -> dict[st
     for entity in model.initial.entities():
         if entity.view_fields:
             differing.setdefault(entity.type_id, []).append(entity)
+    extended = [_spelled_one_way, _optional_elsewhere, _open_to_other_fields, _omits_empty, _filled, _divergent]
+    steps = extended if model.profile.guesses else [_spelled_otherwise]
     for type_id, own in views.items():
         kind = _TypeFields(model, own, differing.get(type_id, ()))
         for tool, view in own.items():
-            for rule in model.profile.pick(_FIELD_RULES):
-                plans[tool] = rule.apply(plans[tool], view, kind)
+            plans[tool] = replace(
+                plans[tool], fields=tuple(sorted(view.some)), required_fields=tuple(sorted(view.every))
+            )
+            for learn in steps:
+                plans[tool] = learn(plans[tool], view, kind)
     return plans
 
 
 def _view(readings: Sequence[Reading]) -> _ToolFields:
     objects = [shown for reading in readings for shown in reading.objects]
     return _ToolFields(readings, objects, *members_of(objects))
-
-
-def _carried(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
-    """A field that every recording carried is required."""
-    return replace(plan, fields=tuple(sorted(view.some)), required_fields=tuple(sorted(view.every)))
 
 
 def _spelled_otherwise(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
@@ -144,17 +146,38 @@ def _filled(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPla
     if not wanted:
         return plan
     sample = list({id(entity): shown for shown, entity in islice(_showings(view, kind), _SAMPLE)}.values())
-    fillers = {name: found for name in wanted if sample and (found := filler_for(name, sample, sorted(everywhere)))}
+    rules = [rule for name in wanted if sample and (rule := _lacking_member(name, sample, sorted(everywhere)))]
     evidence = [
-        Evidence("filler", f"{name} is {_described(filler)} in every recording.", _first(view), join("", name))
-        for name, filler in fillers.items()
-        if filler.firm
+        Evidence("filler", f"{rule.name} is {describe(one.value)} in every recording.", _first(view), one.pointer)
+        for rule in rules
+        if rule.firm
+        for one in rule.rules
     ]
-    return replace(plan, fillers=fillers, evidence=(*plan.evidence, *evidence))
+    return replace(plan, view_rules=tuple(rules), evidence=(*plan.evidence, *evidence))
 
 
-def _described(filler: Filler) -> str:
-    return "the same" if filler.source is None else f"made of {filler.source}"
+def _lacking_member(name: str, objects: Sequence[JsonObject], sources: Sequence[str]) -> ViewRule | None:
+    """`objects` show different entities, and all of them hold the member and the `sources`.
+
+    A context URL that never varies is part of the view. A `false` that never varied may still be true elsewhere.
+    """
+    values, pointer, enough = [shown[name] for shown in objects], join("", name), len(objects) >= _FIRM_AFTER
+    keys = list(map(freeze, values))
+    key, count = Counter(keys).most_common(1)[0]
+    usual = values[keys.index(key)]
+    if count < len(values) and (text := _composed(values, objects, sources)):
+        return ViewRule(name, (FieldRule(pointer, text),), enough)
+    if count * 2 <= len(values):
+        return None
+    fixed_text = count == len(values) and type(usual) is str
+    firm = fixed_text and (name.startswith(_MARKS_METADATA) or ("/" in usual and enough))
+    return ViewRule(name, (FieldRule(pointer, Constant(usual)),), firm)
+
+
+def _composed(texts: Sequence[Json], objects: Sequence[JsonObject], sources: Sequence[str]) -> Composed | None:
+    """`https://shop.test/books/7` beside the id 7."""
+    holes = ((Read("own", join("", source)), [shown[source] for shown in objects]) for source in sources)
+    return compose(texts, holes)
 
 
 def _divergent(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
@@ -176,47 +199,3 @@ def _divergent(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> Entity
 
 def _first(view: _ToolFields) -> tuple[int, ...]:
     return tuple(reading.record.ordinal for reading in view.readings if reading.objects)[:3]
-
-
-_FIELD_RULES: Final = (
-    Rule(Tier.CORE, _carried),
-    Rule(Tier.STRICT, _spelled_otherwise),
-    Rule(Tier.EXTENDED, _spelled_one_way),
-    Rule(Tier.EXTENDED, _optional_elsewhere),
-    Rule(Tier.EXTENDED, _open_to_other_fields),
-    Rule(Tier.EXTENDED, _omits_empty),
-    Rule(Tier.EXTENDED, _filled),
-    Rule(Tier.EXTENDED, _divergent),
-)
-
-
-def filler_for(name: str, objects: Sequence[JsonObject], sources: Sequence[str]) -> Filler | None:
-    """`objects` show different entities, and all of them hold the field and the `sources`."""
-    return _constant(name, objects) or _composed(name, objects, sources) or _usual(name, objects)
-
-
-def _constant(name: str, objects: Sequence[JsonObject]) -> Filler | None:
-    """A context URL that never varies is part of the view. A `false` that never varied may still be true elsewhere."""
-    value = objects[0][name]
-    if type(value) is not str or any(shown[name] != value for shown in objects):
-        return None
-    firm = name.startswith(_MARKS_METADATA) or ("/" in value and len(objects) >= _FIRM_AFTER)
-    return Filler(value, firm=firm)
-
-
-def _composed(name: str, objects: Sequence[JsonObject], sources: Sequence[str]) -> Filler | None:
-    """`https://shop.test/books/7` beside the id 7."""
-    if len(objects) < 2 or any(type(shown[name]) is not str for shown in objects):
-        return None
-    for source in sources:
-        parts = [as_text(shown[source]) for shown in objects]
-        before, found, after = objects[0][name].rpartition(parts[0] or "\0")
-        if found and all(shown[name] == before + part + after for shown, part in zip(objects, parts, strict=True)):
-            return Filler(before, source, after, firm=len(objects) >= _FIRM_AFTER)
-    return None
-
-
-def _usual(name: str, objects: Sequence[JsonObject]) -> Filler | None:
-    keys = [freeze(shown[name]) for shown in objects]
-    key, count = Counter(keys).most_common(1)[0]
-    return Filler(objects[keys.index(key)][name]) if count * 2 > len(objects) else None
