@@ -3,7 +3,7 @@
 import pytest
 
 from stateview.basis.errors import InputError
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import DecideSegment
 from tests.support.books import reads
 from tests.support.learning import learned
 
@@ -123,7 +123,7 @@ def test_the_default_profile_also_goes_by_affixes_and_recorded_values(case):
 
 def test_an_override_decides_a_segment_either_way():
     def decided(path, value):
-        return templates([path], overrides=[Override(OverrideKind.SEGMENT, "GET", path, "2", value)])
+        return templates([path], overrides=[DecideSegment("GET", path, 2, value)])
 
     assert decided("/api/teams/red", "parameter") == ["/api/teams/{id}"]
     assert decided("/api/reports/2026", "literal") == ["/api/reports/2026"]

@@ -1,6 +1,6 @@
 import pytest
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import GiveRole, VolatileField
 from stateview.review.diagnosis import diagnose, diagnose_check, diagnose_unexplained
 from stateview.review.difference_causes import RecordedWrites
 from stateview.review.summary import result_text
@@ -62,7 +62,7 @@ def odd_lines():
     har.get("/api/books?genre=poetry", books(1, 6))
     har.get("/api/books?sort=year", books(4, 1, 5, 2, 3, 6))
     roles = {"genre": "filter:/genre", "sort": "sort"}
-    overrides = [Override(OverrideKind.ROLE, "GET", "/api/books", *role) for role in roles.items()]
+    overrides = [GiveRole("GET", "/api/books", *role) for role in roles.items()]
     return learned(har, strict=True, overrides=overrides)
 
 
@@ -92,7 +92,7 @@ def test_passing_waived_and_untested_are_told_apart():
     har.entries = har.entries[:14]
     har.get("/api/shelves/1", {"id": 1})
     har.get("/api/shelves?room=attic", [])
-    model = learned(har, overrides=[Override(OverrideKind.VOLATILE, "GET", "/api/loans", "/days_left")])
+    model = learned(har, overrides=[VolatileField("GET", "/api/loans", "/days_left")])
     results = [result_text(model.plans[tool]) for tool in ("get_books", "get_loans", "get_shelves")]
     assert results == ["passes", "passes with 1 waiver", "nothing to test"]
     waived = next(check for check in model.plans["get_loans"].checks if check.waived)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import VolatileField
 from stateview.review.compare import compare
 from stateview.review.extraction_document import extraction_json, manifest_document
 from stateview.review.formats.answer import AnswerDocument
@@ -42,7 +42,7 @@ def test_the_document_says_what_was_learned():
 
 
 def test_an_override_is_listed_and_marked_where_it_takes_effect():
-    override = Override(OverrideKind.VOLATILE, "GET", "/api/loans", "/days_left")
+    override = VolatileField("GET", "/api/loans", "/days_left")
     document = ExtractionDocument.model_validate_json(extraction_json(learned(library(), overrides=[override])))
     loans = next(one for one in document.types if one.collection_template == "/api/loans")
     assert [entry.target for entry in document.overrides] == ["/days_left"]

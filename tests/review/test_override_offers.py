@@ -1,6 +1,6 @@
 import pytest
 
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import KINDS, UseOrigin
 from stateview.review.override_offers import offers_for
 from stateview.review.overrides import overrides_on, takes_effect
 from tests.support.har import Har
@@ -74,7 +74,7 @@ def test_an_excluded_route_is_offered_its_origin():
     assert labels(model, exclusion=model.manifest.excluded[0]) == ["Use https://cdn.test as the origin"]
 
 
-@pytest.mark.parametrize("kind", OverrideKind)
+@pytest.mark.parametrize("kind", KINDS.values())
 def test_every_kind_is_offered_takes_effect_and_is_not_offered_twice(kind):
     model = learned(two_origins())
     selections = [{"type_id": book_type()}, {"tool": "get_books", "parameter": "genre"}]
@@ -83,12 +83,12 @@ def test_every_kind_is_offered_takes_effect_and_is_not_offered_twice(kind):
         (selection, offer.override)
         for selection in selections
         for offer in offers_for(model, **selection)
-        if offer.override.kind is kind
+        if type(offer.override) is kind
     )
     after = learned(two_origins(), overrides=[override])
     assert takes_effect(override, after)
     assert not takes_effect(override, learned_elsewhere())
-    if "type_id" not in selection and kind is not OverrideKind.ORIGIN:
+    if "type_id" not in selection and kind is not UseOrigin:
         assert override not in [offer.override for offer in offers_for(after, **selection)]
 
 

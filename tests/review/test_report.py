@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import VolatileField
 from stateview.review.markdown import code, prose, table
 from stateview.review.report import render_report
 from stateview.values.text import inert
@@ -31,7 +31,7 @@ def test_the_report_leads_with_what_needs_attention():
     workspace.mark(workspace.verdicts.find("write", "post_books"), "flagged")
     workspace.comment(workspace.verdicts.find("write", "post_books"), "Titles must be unique.")
     assert "## Failing plans (1)" in report(workspace)
-    workspace.apply_override(Override(OverrideKind.VOLATILE, "GET", "/api/loans", "/days_left"))
+    workspace.apply_override(VolatileField("GET", "/api/loans", "/days_left"))
     text = report(workspace)
     assert re.findall(r"^## (\D+) \(", text, re.MULTILINE)[:5] == [
         "Flagged",

@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import OutOfScope
 from stateview.review import storage
 from stateview.review.marks import Anchor, Mark, Review
 from stateview.review.storage import ReviewFile, read_review, write_review
 
-SCOPE = Override(OverrideKind.OUT_OF_SCOPE, path="/api/metrics")
+SCOPE = OutOfScope("", "/api/metrics")
 
 
 def mark(path, verdict="accepted", comment=""):

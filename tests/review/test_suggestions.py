@@ -1,4 +1,4 @@
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import LeaveOut, VolatileMember
 from stateview.review.model_changes import ModelChange
 from stateview.review.suggestions import suggest
 from tests.support.har import Har
@@ -34,7 +34,7 @@ def test_fields_that_differ_together_are_waived_together():
     har.get("/api/jobs", [{"id": 1, "age": 1, "load": 5}, {"id": 2, "age": 1, "load": 6}])
     har.get("/api/jobs?limit=1", [{"id": 1, "age": 2, "load": 7}])
     [first, *_] = suggestions(har, "get_jobs")
-    assert [override.target for override in first.overrides] == ["/age", "/load"]
+    assert [override.field for override in first.overrides] == ["/age", "/load"]
     assert first.outcome == "1 plan now passes"
 
 
@@ -59,8 +59,8 @@ def test_one_odd_record_among_many_may_be_left_out():
     har = Har()
     for book in BOOKS[:4]:
         har.get(f"/api/books/{book['id']}", {"book": book, "source": "cache" if book["id"] == 3 else "db"})
-    kinds = [[override.kind for override in one.overrides] for one in suggestions(har, "get_books_by_id")]
-    assert kinds == [[OverrideKind.VOLATILE_MEMBER], [OverrideKind.LEAVE_OUT]]
+    kinds = [[type(override) for override in one.overrides] for one in suggestions(har, "get_books_by_id")]
+    assert kinds == [[VolatileMember], [LeaveOut]]
 
 
 def test_an_outcome_reads_as_a_sentence():

@@ -1,4 +1,4 @@
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import GiveRole, VolatileField
 from stateview.review.marks import Anchor, Mark, Review
 from stateview.review.verdicts import Verdicts
 from tests.support.har import Har
@@ -70,7 +70,7 @@ def test_a_comment_outlives_the_verdict_and_an_empty_mark_is_dropped():
 
 def test_an_accepted_mark_goes_stale_when_the_conclusion_changes():
     before = marked(unreviewed(), unreviewed().find("role", "get_books", "genre"), "accepted")
-    cleared = Override(OverrideKind.ROLE, "GET", "/api/books", "genre", "none")
+    cleared = GiveRole("GET", "/api/books", "genre", "none")
     after = Verdicts(learned(library(), overrides=[cleared]), before.review)
     subject = after.find("role", "get_books", "genre")
     assert (after.standing(subject).status, after.standing(subject).was) == ("stale", "filter on genre")
@@ -102,7 +102,7 @@ def test_when_marks_meet_on_one_tool_the_flag_wins_and_both_comments_stay():
 def test_entries_that_name_nothing_are_reported():
     har = Har()
     har.get("/api/books", BOOKS)
-    gone = Override(OverrideKind.VOLATILE, "GET", "/api/books", "/price")
+    gone = VolatileField("GET", "/api/books", "/price")
     review = Review.of([Mark(Anchor("/api/books", "GET", "role", "shelf"), "flagged", comment="Why?")], [gone])
     assert Verdicts(learned(har, overrides=[gone]), review).unmatched == (
         "Flagged, on the role of shelf in GET /api/books: Why?",

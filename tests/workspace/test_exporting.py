@@ -1,7 +1,7 @@
 import pytest
 
 from stateview.basis.errors import InputError
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import OutOfScope
 from stateview.review.extraction_document import extraction_document
 from stateview.review.override_offers import leave_out
 from tests.support.commands import demo_copy
@@ -33,7 +33,7 @@ def test_an_export_gives_the_same_extraction_and_review(tmp_path, name):
 
 
 def test_what_was_left_out_is_not_handed_on(workspace, tmp_path):
-    workspace.apply_overrides([leave_out(workspace.model, 12), Override(OverrideKind.OUT_OF_SCOPE, path="/api/loans")])
+    workspace.apply_overrides([leave_out(workspace.model, 12), OutOfScope("", "/api/loans")])
     har, _ = workspace.export(tmp_path / "api.har")
     assert "/api/loans" not in har.read_text() and "/api/me" not in har.read_text()
     assert (inferred(opened(har)), opened(har).warnings) == (inferred(workspace), ())

@@ -3,15 +3,15 @@ import json
 import pytest
 
 from stateview.basis.errors import InputError
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import GiveRole, OutOfScope, VolatileField
 from stateview.basis.progress import Cancelled, Progress
 from stateview.workspace import workspace as workspace_module
 from tests.support.commands import demo_copy
 from tests.support.har import Har
 from tests.support.reviewing import NEW_BOOK, ask, books, library, listed, opened
 
-VOLATILE = Override(OverrideKind.VOLATILE, "GET", "/api/loans", "/days_left")
-NO_LOANS = Override(OverrideKind.OUT_OF_SCOPE, path="/api/loans")
+VOLATILE = VolatileField("GET", "/api/loans", "/days_left")
+NO_LOANS = OutOfScope("", "/api/loans")
 
 
 @pytest.fixture
@@ -66,8 +66,8 @@ def test_overrides_are_undone_in_turn_and_marks_stay(capture):
 def test_a_new_answer_to_the_same_question_replaces_the_old(capture):
     workspace = opened(capture)
     for value in ("inert", "none"):
-        workspace.apply_override(Override(OverrideKind.ROLE, "GET", "/api/books", "genre", value))
-    assert [override.value for override in workspace.overrides] == ["none"]
+        workspace.apply_override(GiveRole("GET", "/api/books", "genre", value))
+    assert [override.role for override in workspace.overrides] == ["none"]
 
 
 def test_extracting_again_resets_the_state(capture):

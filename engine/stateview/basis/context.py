@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from stateview.basis.limits import Budget, Limits
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import Override
 from stateview.basis.profile import DEFAULT, Profile
 from stateview.basis.progress import Progress
+
+Kind = TypeVar("Kind", bound=Override)
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,5 +23,5 @@ class Context:
     progress: Progress = field(default_factory=Progress)
     budget: Budget = field(default_factory=lambda: Budget(Limits().budget))
 
-    def overrides_of(self, kind: OverrideKind) -> list[Override]:
-        return [override for override in self.overrides if override.kind is kind]
+    def overrides_of(self, kind: type[Kind]) -> list[Kind]:
+        return [override for override in self.overrides if isinstance(override, kind)]

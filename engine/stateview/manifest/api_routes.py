@@ -10,7 +10,7 @@ from typing import Final
 from stateview.basis.calls import split_path
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import LeaveOut, OutOfScope, UseOrigin
 from stateview.capture.records import Record
 from stateview.manifest.tools import WRITE_METHODS, Exclusion
 from stateview.manifest.words import API_WORDS
@@ -29,7 +29,7 @@ def choose_origin(records: Sequence[Record], context: Context) -> tuple[str, lis
             f"The capture has no JSON traffic: none of its {counted(len(records), 'record')} answers JSON. "
             "Record the application while it loads its data, and save the capture with response bodies."
         )
-    asked = context.origin or next((own.value for own in reversed(context.overrides_of(OverrideKind.ORIGIN))), None)
+    asked = context.origin or next((own.origin for own in reversed(context.overrides_of(UseOrigin))), None)
     origin = _find_origin(asked, records) if asked else counts.most_common(1)[0][0]
     if origin is None and context.origin:
         raise InputError(f"No record comes from {asked}. The origins that answer JSON are {_listed(counts)}.")
@@ -56,8 +56,8 @@ def _listed(counts: Counter[str]) -> str:
 
 def dismissals(records: Sequence[Record], context: Context) -> dict[int, str]:
     """By ordinal, why the analyst left a record out."""
-    fingerprints = {override.target for override in context.overrides_of(OverrideKind.LEAVE_OUT)}
-    prefixes = [split_path(override.path) for override in context.overrides_of(OverrideKind.OUT_OF_SCOPE)]
+    fingerprints = {override.fingerprint for override in context.overrides_of(LeaveOut)}
+    prefixes = [split_path(override.path) for override in context.overrides_of(OutOfScope)]
     reasons = {}
     for record in records if fingerprints or prefixes else ():
         if any(record.call.segments[: len(prefix)] == prefix for prefix in prefixes):

@@ -10,7 +10,7 @@ from typing import Final
 from stateview.basis.calls import split_path
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import DecideSegment, Override
 from stateview.basis.profile import Tier
 from stateview.capture.records import Record
 from stateview.manifest import literal_rules, spelling_rules
@@ -72,7 +72,7 @@ def apply_rules(root: Node, context: Context) -> None:
     chosen = context.template_rules
     if unknown := sorted((chosen or frozenset()).difference(TEMPLATE_RULE_NAMES)):
         raise InputError(f"There is no template rule {unknown[0]!r}. Choose from: {', '.join(TEMPLATE_RULE_NAMES)}.")
-    overrides = context.overrides_of(OverrideKind.SEGMENT)
+    overrides = context.overrides_of(DecideSegment)
     _decide(root, overrides)
     for rule in context.profile.pick(TEMPLATE_RULES):
         context.progress.check()
@@ -81,16 +81,16 @@ def apply_rules(root: Node, context: Context) -> None:
     _decide(root, overrides)
 
 
-def _decide(root: Node, overrides: list[Override]) -> None:
+def _decide(root: Node, overrides: list[DecideSegment]) -> None:
     """Run before the rules, so that they build on it, and after them, when more paths share the prefix."""
     for override in overrides:
         segments = split_path(override.path)
-        if not override.target.isdecimal() or (position := int(override.target)) >= len(segments):
+        if (position := override.position) >= len(segments):
             continue
         nodes = [root]
         for given in segments[:position]:
             nodes = [child for node in nodes for own, child in node.children.items() if _fits(own, given)]
-        decide = _make_parameter if override.value == "parameter" else _make_literal
+        decide = _make_parameter if override.becomes == "parameter" else _make_literal
         for node in nodes:
             decide(node, segments[position], position, override)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Final
 
 from stateview.basis.evidence import Evidence
@@ -33,7 +32,7 @@ def extraction_document(model: Model) -> JsonObject:
         "timeline": model.timeline.basis,
         "limitations": list(model.limitations),
         "unknowns": list(model.unknowns),
-        "overrides": [{**asdict(override), "kind": override.kind.value} for override in model.overrides],
+        "overrides": [override.entry() for override in model.overrides],
         "types": [_type(entity_type) for entity_type in model.types.values()],
         "entities": _entities(model),
         "documents": [

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import Override
 
 SubjectKind: TypeAlias = Literal["type", "plan", "role", "write"]
 Verdict: TypeAlias = Literal["accepted", "flagged"]
@@ -44,7 +44,7 @@ class Review:
 
 
 def ordered(overrides: Iterable[Override]) -> tuple[Override, ...]:
-    return tuple(sorted(set(overrides), key=astuple))
+    return tuple(sorted(set(overrides), key=lambda override: tuple(override.entry().values())))
 
 
 def merge(base: Review, ours: Review, theirs: Review) -> Review:
@@ -70,4 +70,4 @@ def _merge_mark(base: Mark, ours: Mark, theirs: Mark) -> Mark:
 
 def _slot(override: Override) -> Hashable:
     """Overrides with the same slot contradict each other."""
-    return replace(override, value="", target="" if override.kind is OverrideKind.IDENTITY else override.target)
+    return override.question, override.method, override.path

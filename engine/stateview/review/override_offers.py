@@ -6,10 +6,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Final
+from typing import Final, Literal
 
-from stateview.basis.calls import split_path
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.context import Kind
+from stateview.basis.overrides import (
+    DecideSegment,
+    FieldOverride,
+    GiveRole,
+    Harmless,
+    IdentifyBy,
+    LeaveOut,
+    OutOfScope,
+    Override,
+    ReadOnly,
+    UseOrigin,
+    VolatileField,
+    VolatileMember,
+)
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Exclusion
 from stateview.model.model import Model
@@ -64,14 +77,14 @@ def offers_for(
     return [OverrideOffer(override, describe_override(override, model)) for override in fresh]
 
 
-def on_tool(model: Model, name: str, kind: OverrideKind, target: str = "", value: str = "") -> Override:
+def on_tool(model: Model, name: str, kind: type[Kind], *values: str) -> Kind:
     tool = model.manifest.tools[name]
-    return Override(kind, tool.method, example_path(model, tool), target, value)
+    return kind(tool.method, example_path(model, tool), *values)
 
 
 def leave_out(model: Model, ordinal: int) -> Override:
     record = model.capture.records[ordinal]
-    return Override(OverrideKind.LEAVE_OUT, record.call.method, record.call.path, record.fingerprint())
+    return LeaveOut(record.call.method, record.call.path, record.fingerprint())
 
 
 def volatile_at(model: Model, tool: str, pointer: Pointer) -> Override | None:
@@ -83,10 +96,10 @@ def volatile_at(model: Model, tool: str, pointer: Pointer) -> Override | None:
     if plan.route and field is not None:
         field = up_to_array(field)
         waivable = field and field not in model.types[plan.route.type_id].key
-        return on_tool(model, tool, OverrideKind.VOLATILE, field) if waivable else None
+        return on_tool(model, tool, VolatileField, field) if waivable else None
     member = up_to_array(pointer)
     holds_entities = plan.route is not None and f"{plan.route.pointer}/".startswith(f"{member}/")
-    return on_tool(model, tool, OverrideKind.VOLATILE_MEMBER, member) if member and not holds_entities else None
+    return on_tool(model, tool, VolatileMember, member) if member and not holds_entities else None
 
 
 def identities(model: Model, tool: str) -> list[Override]:
@@ -96,20 +109,16 @@ def identities(model: Model, tool: str) -> list[Override]:
     current = model.types[plan.route.type_id].key if plan.route else ()
     fields = [field for field in _scalar_fields(objects) if (field,) != current and _is_distinct(objects, field)]
     fields.sort(key=lambda field: (field[1:] not in IDENTITY_NAMES, not field.lower().endswith("id"), field.count("/")))
-    return [on_tool(model, tool, OverrideKind.IDENTITY, field) for field in fields]
+    return [on_tool(model, tool, IdentifyBy, field) for field in fields]
 
 
-def segments(model: Model, ordinal: int) -> Iterator[Override]:
+def segments(model: Model, ordinal: int) -> Iterator[DecideSegment]:
     """Each segment of the record's path turned into what it is not, the last first."""
     if match := model.manifest.matches.get(ordinal):
         for position, segment in reversed(list(enumerate(match.tool.template.segments))):
-            value = "literal" if isinstance(segment, Parameter) else "parameter"
+            value: Literal["parameter", "literal"] = "literal" if isinstance(segment, Parameter) else "parameter"
             if position or value == "literal":
-                yield Override(OverrideKind.SEGMENT, match.tool.method, match.call.path, str(position), value)
-
-
-def segment_text(override: Override) -> str:
-    return split_path(override.path)[int(override.target)]
+                yield DecideSegment(match.tool.method, match.call.path, position, value)
 
 
 def _for_type(model: Model, type_id: str, pointer: Pointer | None) -> list[Override]:
@@ -120,10 +129,13 @@ def _for_type(model: Model, type_id: str, pointer: Pointer | None) -> list[Overr
     names = dict.fromkeys(join("", name) for shown in _sample(model, plan) for name in shown)
     settled = (*entity_type.key, *entity_type.volatile_fields)
     fields = [field for field in dict.fromkeys([pointer, *names]) if field and field not in settled]
-    overrides = [*identities(model, plan.tool), *(on_tool(model, plan.tool, OverrideKind.VOLATILE, f) for f in fields)]
+    overrides: list[Override] = [
+        *identities(model, plan.tool),
+        *(on_tool(model, plan.tool, VolatileField, f) for f in fields),
+    ]
     if entity_type.bound and (bound := model.manifest.matches.get(next(iter(entity_type.bound.ordinals), -1))):
         overrides += _effects(model, bound.tool.name)
-    return sorted(overrides, key=lambda override: override.target != pointer)
+    return sorted(overrides, key=lambda override: not isinstance(override, FieldOverride) or override.field != pointer)
 
 
 def _for_tool(model: Model, tool: str, ordinal: int | None) -> Iterator[Override | None]:
@@ -139,11 +151,11 @@ def _for_tool(model: Model, tool: str, ordinal: int | None) -> Iterator[Override
     for length in range(len(parts), 1, -1):
         prefix = "/".join(parts[:length])
         if not all(match.call.path.startswith(prefix) for match in model.manifest.matches.values()):
-            yield Override(OverrideKind.OUT_OF_SCOPE, path=prefix)
+            yield OutOfScope("", prefix)
 
 
 def _effects(model: Model, tool: str) -> list[Override]:
-    kinds = (OverrideKind.HARMLESS, OverrideKind.READ_ONLY) if tool in model.writes else ()
+    kinds: tuple[type[Override], ...] = (Harmless, ReadOnly) if tool in model.writes else ()
     return [on_tool(model, tool, kind) for kind in kinds]
 
 
@@ -152,7 +164,7 @@ def _origins(model: Model, exclusion: Exclusion | None, ordinal: int | None) -> 
     counts = Counter(record.origin for record in model.capture.records.values() if record.response.usable)
     selected = exclusion.origin if exclusion else None if ordinal is None else model.capture.records[ordinal].origin
     origins = sorted(counts, key=lambda origin: (origin != selected, -counts[origin]))
-    return [Override(OverrideKind.ORIGIN, value=origin) for origin in origins if origin != model.manifest.origin]
+    return [UseOrigin("", "", origin) for origin in origins if origin != model.manifest.origin]
 
 
 def _roles(model: Model, tool: str, parameter: str) -> list[Override]:
@@ -171,7 +183,7 @@ def _roles(model: Model, tool: str, parameter: str) -> list[Override]:
         *(f"search:{field}" for field in texts),
         *([f"search:{','.join(texts)}"] if texts else ()),
     ]
-    return [on_tool(model, tool, OverrideKind.ROLE, parameter, value) for value in values]
+    return [on_tool(model, tool, GiveRole, parameter, value) for value in values]
 
 
 def _sample(model: Model, plan: Plan) -> Sequence[JsonObject]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Final, TypeAlias
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import GiveRole, Harmless, Override
 from stateview.model.model import Model
 from stateview.model.plans import query_of
 from stateview.review import override_offers
@@ -85,7 +85,7 @@ def _disarm_the_bound(model: Model, tool: str) -> Iterator[Candidate]:
     cited = (*(bound.ordinals[:1] if bound else ()), *(plan.reason.ordinals if plan and plan.reason else ()))
     for name in dict.fromkeys(model.manifest.matches[at].tool.name for at in cited if at in model.manifest.matches):
         if name in model.writes and model.writes[name].effect == "none":
-            yield (override_offers.on_tool(model, name, OverrideKind.HARMLESS),)
+            yield (override_offers.on_tool(model, name, Harmless),)
 
 
 def _choose_a_rival_role(model: Model, tool: str) -> Iterator[Candidate]:
@@ -93,7 +93,7 @@ def _choose_a_rival_role(model: Model, tool: str) -> Iterator[Candidate]:
     for name, role in {**query.dropped, **query.roles}.items() if query else ():
         for rival in role.rivals:
             if rival.override_value:
-                yield (override_offers.on_tool(model, tool, OverrideKind.ROLE, name, rival.override_value),)
+                yield (override_offers.on_tool(model, tool, GiveRole, name, rival.override_value),)
 
 
 def _choose_another_identity(model: Model, tool: str) -> Iterator[Candidate]:
@@ -108,7 +108,7 @@ def _make_a_parameter_literal(model: Model, tool: str) -> Iterator[Candidate]:
     if plan and plan.reason and plan.reason.code in ("no-identity", "envelope-varies", "path-varies"):
         for ordinal in plan.reason.ordinals[-2:]:
             for override in override_offers.segments(model, ordinal):
-                if override.value == "literal" and not override_offers.segment_text(override).isdecimal():
+                if override.becomes == "literal" and not (override.segment or "").isdecimal():
                     yield (override,)
 
 

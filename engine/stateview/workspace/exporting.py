@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from stateview.basis.errors import InputError
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import LeaveOut, OutOfScope
 from stateview.capture.export import export_har
 from stateview.model.model import Model
 from stateview.model.timeline import Part
@@ -17,7 +17,7 @@ from stateview.review.marks import Review, merge
 from stateview.review.storage import read_review, review_path_for, write_review
 
 # What these leave out is not exported, so they would match nothing there.
-_REMOVALS = (OverrideKind.LEAVE_OUT, OverrideKind.OUT_OF_SCOPE)
+_REMOVALS = (LeaveOut, OutOfScope)
 
 
 def export(path: Path, model: Model, review: Review, inputs: Iterable[Path]) -> tuple[Path, Path]:
@@ -32,7 +32,7 @@ def export(path: Path, model: Model, review: Review, inputs: Iterable[Path]) -> 
         earlier = read_review(review_path) or Review()
     except InputError as error:
         raise InputError(f"{error} It will not be overwritten: move it, or export under another name.") from None
-    ours = Review.of(review.marks, (override for override in review.overrides if override.kind not in _REMOVALS))
+    ours = Review.of(review.marks, (override for override in review.overrides if not isinstance(override, _REMOVALS)))
     har = export_har(model.capture, _api_ordinals(model))
     try:
         write_atomically(path, gzip.compress(har, mtime=0) if path.suffix == ".gz" else har)

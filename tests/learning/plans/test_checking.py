@@ -1,4 +1,4 @@
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import VolatileField, VolatileMember
 from stateview.learning.plans.answer_comparison import compare_answer
 from tests.support.books import ATLAS, BOOKS, KELP, MOSS, TIDES, doubts, plan_of, put, served
 
@@ -31,19 +31,19 @@ def test_a_failed_plan_keeps_what_it_rendered_and_the_diff():
 
 
 def test_a_field_marked_volatile_is_waived():
-    override = Override(OverrideKind.VOLATILE, "GET", "/api/books", "/title")
+    override = VolatileField("GET", "/api/books", "/title")
     plan = plan_of("get_books", *DRIFTING, overrides=[override], strict=True)
     assert (plan.shape, plan.result, len(plan.checks[0].waived)) == ("list", "waived", 1)
     assert any(evidence.rule == "override" for evidence in plan.evidence)
 
 
 def test_a_waiver_excuses_no_other_field():
-    override = Override(OverrideKind.VOLATILE, "GET", "/api/books", "/shelf")
+    override = VolatileField("GET", "/api/books", "/shelf")
     assert plan_of("get_books", *DRIFTING, overrides=[override]).result == "fails"
 
 
 def test_an_envelope_member_marked_volatile_is_waived():
-    override = Override(OverrideKind.VOLATILE_MEMBER, "GET", "/api/books/1", "/took")
+    override = VolatileMember("GET", "/api/books/1", "/took")
     assert plan_of("get_books_by_id", *WRAPPED, overrides=[override], strict=True).result == "waived"
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import pytest
 
 from stateview.basis.calls import Call
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import GiveRole
 from stateview.serving.evaluator import evaluate
 from tests.support.books import doubts, reads
 from tests.support.learning import Served, learned
@@ -271,7 +271,7 @@ def test_a_new_query_on_an_incomplete_collection_is_in_doubt():
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_an_override_gives_a_parameter_its_role(strict):
-    override = Override(OverrideKind.ROLE, "GET", "/api/books", "kind", "filter:/genre")
+    override = GiveRole("GET", "/api/books", "kind", "filter:/genre")
     answer = ask(api_of({"kind=poetry": POETRY}, overrides=[override], strict=strict), "kind=drama")
     assert (answer.body, doubts(answer)) == (DRAMA, [])
 

@@ -2,7 +2,7 @@
 
 from zlib import crc32
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import VolatileMember
 from tests.support.bookshop import Page, Reply, Shop, browsing
 
 RECORDED = browsing()[0]
@@ -67,7 +67,7 @@ def test_a_timing_is_no_doubt():
 
 
 def test_a_volatile_member_override_lifts_the_doubt_and_is_marked():
-    override = Override(OverrideKind.VOLATILE_MEMBER, "GET", "/api/books", "/weight")
+    override = VolatileMember("GET", "/api/books", "/weight")
     shop = Shop(with_member("weight"), RECORDED, overrides=[override])
     assert codes(shop.answer("/api/books?genre=poetry")) == []
     evidence = shop.model.plans["get_books"].response.evidence

@@ -2,8 +2,9 @@
 
 import pytest
 
-from stateview.basis.overrides import Override, OverrideKind
 from stateview.values.words import IDENTITY_NAMES
+from stateview.basis.overrides import IdentifyBy
+from stateview.values.diff import IDENTITY_NAMES
 from tests.support.books import BOOKS, MOSS, TIDES, plan_of, reads
 from tests.support.learning import learned
 
@@ -65,5 +66,5 @@ def test_an_envelope_that_is_itself_an_entity_is_no_list():
 
 
 def test_an_override_names_the_identity():
-    override = Override(OverrideKind.IDENTITY, "GET", "/api/books", "/title")
+    override = IdentifyBy("GET", "/api/books", "/title")
     assert identity(("/api/books", BOOKS), overrides=[override]) == ("title", "override")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import Harmless, ReadOnly
 from tests.support.books import ATLAS, BOOKS, KELP, MOSS, TIDES, reads
 from tests.support.har import Har
 from tests.support.learning import Served, learned
@@ -125,12 +125,12 @@ def test_a_call_that_changes_no_entity_ends_no_initial_reads(case):
     assert learned(har, strict=True).types["/api/users"].bound.ordinals == (1,)
 
 
-@pytest.mark.parametrize("kind", [OverrideKind.READ_ONLY, OverrideKind.HARMLESS])
+@pytest.mark.parametrize("kind", [ReadOnly, Harmless])
 def test_an_override_says_so_of_any_other_call(kind):
     har = reads(("/api/books", BOOKS))
     har.post("/api/books/reindex", {})
     assert learned(har).types["/api/books"].bound
-    assert not learned(har, overrides=[Override(kind, "POST", "/api/books/reindex")]).types["/api/books"].bound
+    assert not learned(har, overrides=[kind("POST", "/api/books/reindex")]).types["/api/books"].bound
 
 
 def test_a_later_read_that_no_write_touched_adds_to_the_state():

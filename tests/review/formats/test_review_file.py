@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stateview.basis.errors import InputError
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import KINDS
 from stateview.review.formats.review_file import decode_review, encode_review
 from stateview.review.marks import Anchor, Mark, Review
 from stateview.review.report import render_report
@@ -20,7 +20,7 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "review-format-1.json"
 def test_the_format_1_sample_always_opens(tmp_path):
     workspace = opened(library(), review=Path(shutil.copy(SAMPLE, tmp_path)))
     verdicts = workspace.verdicts
-    assert {override.kind for override in workspace.overrides} == set(OverrideKind)
+    assert {override.kind for override in workspace.overrides} == set(KINDS)
     assert workspace.model.plans["get_loans"].result == "waived"
     judged = [(one.kind, verdicts.standing(one).status) for one in verdicts.subjects]
     assert sorted(entry for entry in judged if entry[1] != "unreviewed") == [

@@ -2,7 +2,7 @@ import asyncio
 import json
 import threading
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import OutOfScope
 from stateview.review.files import data_folder
 from tests.support.commands import DEMO, DEMO_PROBE, demo_copy
 from tests.support.har import Har
@@ -86,7 +86,7 @@ async def test_the_old_rows_stay_whole_until_the_new_ones_are_ready(monkeypatch)
         prepare = session.prepare
         monkeypatch.setattr(session, "prepare", lambda given: swapped.set() or (release.wait() and prepare(given)))
         await ui.press("3")
-        ui.app.screen.reviewer.apply([Override(OverrideKind.OUT_OF_SCOPE, path="/api/alerts")])
+        ui.app.screen.reviewer.apply([OutOfScope("", "/api/alerts")])
         await asyncio.to_thread(swapped.wait)
         await ui.press("1", "5", "3", "a", wait=False)
         assert "/api/alerts" in ui.selected and "about to be shown" in ui.notices[-1]
@@ -102,7 +102,7 @@ async def test_an_override_that_leaves_the_probes_nothing_to_call_is_told(tmp_pa
     har.get("/api/shops", [{"id": 2}])
     async with opened(har.save(tmp_path / "site.har"), probes=[probe]) as ui:
         await ui.press("3")
-        ui.app.screen.reviewer.apply([Override(OverrideKind.OUT_OF_SCOPE, path="/api/books")])
+        ui.app.screen.reviewer.apply([OutOfScope("", "/api/books")])
         await ui.settle()
         assert "/api/shops" in ui.selected and "calls none of the capture's tools" in ui.notices[-1]
 
@@ -170,4 +170,4 @@ async def test_an_override_chooses_the_rival_under_the_cursor(tmp_path):
         assert ui.selected == f"This rival: {rival}"
         await ui.press("enter")
         assert "◆ side" in ui.read("#list") and "1 plan now fails" not in ui.notices[-1]
-        assert [override.target for override in ui.workspace.overrides] == ["side"]
+        assert [override.parameter for override in ui.workspace.overrides] == ["side"]

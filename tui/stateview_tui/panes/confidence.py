@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import GiveRole
 from stateview.model.queries import Rival
 from stateview.review.override_offers import OverrideOffer, on_tool
 from stateview.workspace.call_parsing import format_call
@@ -52,6 +52,6 @@ def _topic(session: Session, tool: str, parameter: str | None, rival: Rival) -> 
     if rival.settling_call:
         topic["call"] = rival.settling_call
     if rival.override_value and (target := rival.override_target or parameter):
-        override = on_tool(session.model, tool, OverrideKind.ROLE, target, rival.override_value)
+        override = on_tool(session.model, tool, GiveRole, target, rival.override_value)
         topic["rival"] = OverrideOffer(override, rival.sentence)
     return topic

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.context import Context
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import VolatileField, VolatileMember
 from stateview.basis.profile import Tier
 from stateview.learning.structure import Structure
 from stateview.model.model import Model
@@ -30,26 +30,26 @@ def _changing_by_themselves(model: Model, context: Context) -> dict[str, Plan]:
 
 def _fields_by_override(model: Model, context: Context) -> dict[str, Plan]:
     plans = dict(model.plans)
-    for override in context.overrides_of(OverrideKind.VOLATILE):
+    for override in context.overrides_of(VolatileField):
         tool = model.manifest.tool_for(override)
         route = plans[tool.name].route if tool and tool.name in plans else None
-        evidence = override.evidence(f"The analyst marked {dotted(override.target)} as volatile.")
+        evidence = override.evidence(f"The analyst marked {dotted(override.field)} as volatile.")
         for plan in replace(model, plans=plans).views_of(route.type_id) if route else ():
-            marked = (*plan.evidence, replace(evidence, pointer=override.target))
-            plans[plan.tool] = _waiving(replace(plan, evidence=marked), (override.target,))
+            marked = (*plan.evidence, replace(evidence, pointer=override.field))
+            plans[plan.tool] = _waiving(replace(plan, evidence=marked), (override.field,))
     return plans
 
 
 def _members_by_override(model: Model, context: Context) -> dict[str, Plan]:
     plans = dict(model.plans)
-    for override in context.overrides_of(OverrideKind.VOLATILE_MEMBER):
+    for override in context.overrides_of(VolatileMember):
         tool = model.manifest.tool_for(override)
         if tool and (plan := plans.get(tool.name)):
-            evidence = override.evidence(f"The analyst marked the member {dotted(override.target)} as volatile.")
+            evidence = override.evidence(f"The analyst marked the member {dotted(override.field)} as volatile.")
             plans[plan.tool] = replace(
                 plan,
-                volatile_members=(*plan.volatile_members, override.target),
-                evidence=(*plan.evidence, replace(evidence, pointer=override.target)),
+                volatile_members=(*plan.volatile_members, override.field),
+                evidence=(*plan.evidence, replace(evidence, pointer=override.field)),
             )
     return plans
 

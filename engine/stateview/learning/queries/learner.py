@@ -66,7 +66,7 @@ def _search_as_overridden(
     # A default or a convention is named by its text, so it can be pinned only once its candidates are known.
     pinned = [slot for slot in hypothesis.costs if slot.kind != "parameter" and target_of(slot) in role_choices]
     for slot in pinned:
-        hypothesis.pins[slot] = partial(_is_spelled, slot, role_choices[target_of(slot)].override.value)
+        hypothesis.pins[slot] = partial(_is_spelled, slot, role_choices[target_of(slot)].override.role)
         hypothesis.improve(slot, [Candidate(cost, value) for value, cost in hypothesis.costs[slot].items()])
     if pinned:
         search(hypothesis, later)

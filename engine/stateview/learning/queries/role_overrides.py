@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from stateview.basis.context import Context
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import GiveRole
 from stateview.learning.queries.sentences import state_choice
 from stateview.model.bindings import Binding, Cursor, Direction, Filter, Inert, Joiner, Paging, Slot, Sort
 from stateview.model.model import Model
@@ -32,7 +32,7 @@ _FIELDLESS: Final[tuple[Binding, ...]] = (
 
 @dataclass(frozen=True, slots=True)
 class RoleChoice:
-    override: Override
+    override: GiveRole
     role: str
     details: frozenset[str]
     pointers: tuple[str, ...]
@@ -67,12 +67,12 @@ class RoleChoice:
 def role_choices_for(model: Model, context: Context) -> dict[str, dict[str, RoleChoice]]:
     """By tool and target. A later override replaces an earlier one."""
     role_choices: dict[str, dict[str, RoleChoice]] = {}
-    for override in context.overrides_of(OverrideKind.ROLE):
+    for override in context.overrides_of(GiveRole):
         if tool := model.manifest.tool_for(override):
-            head, _, pointers = override.value.partition(":")
+            head, _, pointers = override.role.partition(":")
             role, *details = head.split() or [NO_ROLE]
             role_choice = RoleChoice(override, role, frozenset(details), tuple(filter(None, pointers.split(","))))
-            role_choices.setdefault(tool.name, {})[override.target] = role_choice
+            role_choices.setdefault(tool.name, {})[override.parameter] = role_choice
     return role_choices
 
 

@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import VolatileMember
 from stateview.learning.responses.errors_and_summaries import with_missing, with_past_end, with_summaries
 from stateview.learning.responses.examples import observe_lines, page_size, shortfalls
 from stateview.learning.responses.expression_search import PROPOSERS, Search
@@ -67,9 +67,9 @@ def _with_envelope(model: Model, plan: EntityPlan, envelope: Envelope, context: 
 
 
 def _overridden(model: Model, plan: Plan, evidence: Evidence, context: Context) -> Evidence:
-    for override in context.overrides_of(OverrideKind.VOLATILE_MEMBER):
+    for override in context.overrides_of(VolatileMember):
         tool = model.manifest.tool_for(override)
-        if tool and tool.name == plan.tool and override.target == evidence.pointer:
+        if tool and tool.name == plan.tool and override.field == evidence.pointer:
             return replace(override.evidence(evidence.sentence, evidence.ordinals), pointer=evidence.pointer)
     return evidence
 

@@ -9,7 +9,7 @@ from typing import Final, Literal
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.basis.overrides import Override
+from stateview.basis.overrides import IdentifyBy
 from stateview.basis.profile import Tier
 from stateview.learning.state.entity_sources import Source
 from stateview.learning.state.resource_paths import last_noun
@@ -59,10 +59,10 @@ def identity_rank(field: Pointer) -> tuple[int, int, int, str]:
     return likeness + (len(said) > 1) * 2 if likeness < 3 else 9, field.count("/"), "self" not in field, field
 
 
-def identify(claim: IdentityInputs, context: Context, override: Override | None = None) -> Identity | None:
+def identify(claim: IdentityInputs, context: Context, override: IdentifyBy | None = None) -> Identity | None:
     if override:
-        sentence = f"`{dotted(override.target)}` is the identity by an override."
-        return Identity((override.target,), "override", override.evidence(sentence))
+        sentence = f"`{dotted(override.field)}` is the identity by an override."
+        return Identity((override.field,), "override", override.evidence(sentence))
     return first_result(context.profile, IDENTITY_RULES, claim)
 
 

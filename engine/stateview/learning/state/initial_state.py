@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.basis.overrides import Override
+from stateview.basis.overrides import VolatileField
 from stateview.learning.state.bounds import Bound
 from stateview.learning.state.changes import Changes, find_changes
 from stateview.learning.state.chronology import Writes
@@ -36,13 +36,13 @@ class TypeInputs:
     """By tool, initial or not."""
     absences: Sequence[Reading]
     """The item reads that found nothing."""
-    volatile: Sequence[Override]
+    volatile: Sequence[VolatileField]
     writes: Writes
     write_reach: WriteReach
 
     @property
     def marked_volatile(self) -> list[Pointer]:
-        return [override.target for override in self.volatile]
+        return [override.field for override in self.volatile]
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,15 +160,15 @@ def _collections(
     return collections, evidence
 
 
-def _volatile_evidence(changes: Changes, overrides: Sequence[Override]) -> list[Evidence]:
+def _volatile_evidence(changes: Changes, overrides: Sequence[VolatileField]) -> list[Evidence]:
     found = [
         Evidence(
             "volatile", f"`{dotted(field)}` changed between repeats of one line with no write between.", cited, field
         )
         for field, cited in sorted(changes.volatile.items())
     ]
-    decided = (override.evidence(f"`{dotted(override.target)}` is volatile by an override.") for override in overrides)
-    return found + [replace(own, pointer=override.target) for own, override in zip(decided, overrides, strict=True)]
+    decided = (override.evidence(f"`{dotted(override.field)}` is volatile by an override.") for override in overrides)
+    return found + [replace(own, pointer=override.field) for own, override in zip(decided, overrides, strict=True)]
 
 
 def _with_disagreement(done: _Pass) -> dict[str, ToolReads]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from stateview.basis.context import Context
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import VolatileField
 from stateview.capture.records import Capture
 from stateview.learning.state.bounds import Bound, Cut
 from stateview.learning.state.changes import bound_by_change
@@ -107,7 +107,7 @@ def _extract(found: Discovered, write_facts: _WriteFacts, context: Context) -> E
         bound = with_untouched_reads(bound, readings, found.routes, write_reach)
     volatile = [
         override
-        for override in context.overrides_of(OverrideKind.VOLATILE)
+        for override in context.overrides_of(VolatileField)
         if (tool := write_facts.manifest.tool_for(override)) and tool.name in found.routes
     ]
     absences = absent_readings(found, write_facts.manifest, chronology.capture)

@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import IdentifyBy
 from stateview.basis.profile import Tier
 from stateview.learning.state import item_sources, list_sources, type_grouping
 from stateview.learning.state.entity_sources import Reads, Source
@@ -37,9 +37,7 @@ def discover(
     reads: Sequence[Reads], manifest: Manifest, context: Context
 ) -> tuple[list[Discovered], dict[str, Reason]]:
     """The types, and by tool the reason why one that shows entities has no route."""
-    overrides = {
-        tool.name: own for own in context.overrides_of(OverrideKind.IDENTITY) if (tool := manifest.tool_for(own))
-    }
+    overrides = {tool.name: own for own in context.overrides_of(IdentifyBy) if (tool := manifest.tool_for(own))}
     sources, reasons = [], {}
     for own in context.progress.each("Finding types", reads):
         if own.tool.method not in ("HEAD", "OPTIONS", "TRACE") and own.answers:
@@ -63,11 +61,11 @@ def _moves_about(reads: Reads) -> Reason:
     return Reason("envelope-varies", sentence, reads.cited, "Record it with one set of parameters and headers.")
 
 
-def _by_override(reads: Reads, overrides: Mapping[str, Override]) -> Source | None:
+def _by_override(reads: Reads, overrides: Mapping[str, IdentifyBy]) -> Source | None:
     override = overrides.get(reads.tool.name)
     if override is None or not reads.tool.template.ends_in_parameter:
         return None
-    part = KeyPart("path", reads.tool.template.parameters[-1], override.target)
+    part = KeyPart("path", reads.tool.template.parameters[-1], override.field)
     return Source(reads, "item", "", (part,), evidence=override.evidence("The item is named by an override."))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from stateview.basis.context import Context
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import Harmless
 from stateview.capture.records import Capture
 from stateview.learning.state.read_tools import overridden
 from stateview.learning.state.resource_paths import Shape, last_noun, resource_of, roots, without_item
@@ -43,7 +43,7 @@ class _Tools:
 def find_targets(
     manifest: Manifest, capture: Capture, reading: frozenset[str], types: Sequence[Discovered], context: Context
 ) -> Targets:
-    excused = overridden(manifest, context, OverrideKind.HARMLESS) - reading
+    excused = overridden(manifest, context, Harmless) - reading
     reads = [tool for tool in manifest.tools.values() if tool.name in reading]
     writes = [tool for tool in manifest.tools.values() if tool.name not in reading and tool.name not in excused]
     find = _by_resource if context.profile.goes_by_values else _by_root

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from stateview.basis.evidence import Evidence
-from stateview.basis.overrides import OverrideKind
+from stateview.basis.overrides import Harmless
 from stateview.basis.progress import Progress
 from stateview.capture.records import Body
 from stateview.learning.writes.events import Event, History
@@ -42,7 +42,7 @@ def _without_target(model: Model, tool: Tool) -> WritePlan:
     if tool.name not in model.timeline.harmless_tools:
         return WritePlan(tool.name, "none", reason=withheld("no-state-target", tool.ordinals))
     sentence = "It touches nothing that the state holds, so it is answered with its recording."
-    marked = (one for one in model.overrides if one.kind is OverrideKind.HARMLESS)
+    marked = (one for one in model.overrides if isinstance(one, Harmless))
     override = next((one for one in marked if model.manifest.tool_for(one) is tool), None)
     evidence = override.evidence(sentence) if override else Evidence("harmless", sentence, tool.ordinals[:3])
     return WritePlan(tool.name, "none", evidence=(evidence,))

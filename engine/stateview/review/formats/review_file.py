@@ -2,38 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
 from typing import Final, Literal, Self
 
 from pydantic import Field, model_validator
 
-from stateview.basis.overrides import Override, OverrideKind
+from stateview.basis.overrides import KINDS, Override
 from stateview.review.formats.reading import Closed, read_document
 from stateview.review.marks import Anchor, Mark, Review, SubjectKind, Verdict
 from stateview.values.exact import Json, JsonObject, dumps
 
 KIND: Final = "stateview-review"
 FORMAT: Final = 1
-_TOOL: Final = ("method", "path")
-_NEEDS: Final = {
-    OverrideKind.IDENTITY: (*_TOOL, "target"),
-    OverrideKind.VOLATILE: (*_TOOL, "target"),
-    OverrideKind.VOLATILE_MEMBER: (*_TOOL, "target"),
-    OverrideKind.ROLE: (*_TOOL, "target", "value"),
-    OverrideKind.SEGMENT: ("path", "target", "value"),
-    OverrideKind.READ_ONLY: _TOOL,
-    OverrideKind.HARMLESS: _TOOL,
-    OverrideKind.LEAVE_OUT: ("target",),
-    OverrideKind.OUT_OF_SCOPE: ("path",),
-    OverrideKind.ORIGIN: ("value",),
-}
-_POINTING: Final = (OverrideKind.IDENTITY, OverrideKind.VOLATILE, OverrideKind.VOLATILE_MEMBER)
 
 
 class OverrideEntry(Closed):
     """A correction that extraction honours."""
 
-    kind: OverrideKind = Field(strict=False)
+    kind: str = Field(json_schema_extra={"enum": [*KINDS]})
     method: str = ""
     path: str = ""
     """An example path of the tool; for `out-of-scope`, the prefix."""
@@ -44,16 +29,13 @@ class OverrideEntry(Closed):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        if missing := [name for name in _NEEDS[self.kind] if not getattr(self, name)]:
-            raise ValueError(f"this kind of override needs {' and '.join(missing)}")
-        if self.kind in _POINTING and not self.target.startswith("/"):
-            raise ValueError("the target must be a JSON pointer, such as /name")
-        if self.kind is OverrideKind.SEGMENT:
-            if not (self.target.isascii() and self.target.isdecimal() and len(self.target) < 5):
-                raise ValueError("the target must be the segment's position")
-            if self.value not in ("parameter", "literal"):
-                raise ValueError("the value must be parameter or literal")
+        self.to_override()
         return self
+
+    def to_override(self) -> Override:
+        if self.kind not in KINDS:
+            raise ValueError(f"the kind must be one of {', '.join(KINDS)}")
+        return KINDS[self.kind].from_entry(self.model_dump())
 
 
 class MarkEntry(Closed):
@@ -85,14 +67,12 @@ class ReviewDocument(Closed):
 
 def decode_review(data: bytes, name: str) -> Review:
     document = read_document(data, ReviewDocument, kind=KIND, newest=FORMAT, name=name)
-    overrides = (
-        Override(entry.kind, entry.method, entry.path, entry.target, entry.value) for entry in document.overrides
-    )
+    overrides = (entry.to_override() for entry in document.overrides)
     return Review.of((entry.to_mark() for entry in document.marks), overrides)
 
 
 def encode_review(review: Review) -> bytes:
-    overrides = [_filled({**asdict(override), "kind": override.kind.value}) for override in review.overrides]
+    overrides = [_filled(override.entry()) for override in review.overrides]
     document = {"kind": KIND, "format": FORMAT, "overrides": overrides, "marks": list(map(_mark, review.marks))}
     return dumps(document, indent=True) + b"\n"
 
