@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from stateview.basis.evidence import Doubt, DoubtCode
 from tests.support.books import BOOKS, MOSS, TIDES, doubts, put, served
 
@@ -17,10 +19,11 @@ def test_a_call_that_fits_no_tool_is_refused_and_changes_nothing():
     assert api.state is api.model.initial
 
 
-def test_a_fault_inside_is_a_refusal():
+def test_a_fault_inside_is_raised():
     api = served(("/api/books", BOOKS))
     api.model = replace(api.model, plans={"get_books": replace(api.model.plans["get_books"], route=None)})
-    assert api.get("/api/books").reason == "internal-error"
+    with pytest.raises(AttributeError):
+        api.get("/api/books")
 
 
 def test_an_unrecorded_head_follows_the_get_by_default():

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stateview.basis.calls import Call
-from stateview.basis.faults import describe_fault
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.answers import Answer, refusal
@@ -14,18 +13,10 @@ from stateview.serving.writes import apply_write
 
 
 def evaluate(model: Model, state: State, call: Call, *, doubting: bool = True) -> tuple[Answer, State]:
-    """The answer, and the state after the call. A fault of ours is a refusal too, so this never raises.
+    """The answer, and the state after the call. A fault of ours is raised, so that no check can blame the capture.
 
     A check that looks only at the response passes `doubting=False`, and a read then lacks most of its doubts.
     """
-    try:
-        return _dispatch(model, state, call, doubting)
-    except Exception as error:
-        message = f"stateview failed on this call ({describe_fault(error)}). The state is unchanged."
-        return refusal("internal-error", message), state
-
-
-def _dispatch(model: Model, state: State, call: Call, doubting: bool) -> tuple[Answer, State]:
     match = model.manifest.route(call)
     if match is None:
         # An unrecorded HEAD has the status and headers of the GET on its path.

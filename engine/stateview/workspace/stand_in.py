@@ -15,6 +15,7 @@ from stateview.review.verdicts import Verdicts
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.evaluator import evaluate
 from stateview.workspace.doubts import after_flagged_write, with_doubts
+from stateview.workspace.faults import refused_on_fault
 from stateview.workspace.learned import Learned
 from stateview.workspace.live_states import LiveStates, SandboxError
 
@@ -37,6 +38,9 @@ class _Served:
     states: LiveStates
 
     def evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
+        return refused_on_fault(lambda: self._evaluate(state, call), state)
+
+    def _evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
         masked = as_recorded(call, self.learned.model.capture)
         answer, after = evaluate(self.learned.model, state, masked)
         if after is not state:

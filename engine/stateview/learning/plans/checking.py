@@ -8,8 +8,11 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.context import Context
+from stateview.basis.errors import InputError
 from stateview.basis.evidence import Evidence
+from stateview.basis.faults import describe_fault
 from stateview.basis.profile import Tier
+from stateview.basis.progress import Cancelled
 from stateview.capture.records import Record
 from stateview.learning.plans.answer_comparison import STATUS, differences, reason_code, sort_out
 from stateview.learning.plans.count_tools import as_count, as_head
@@ -36,9 +39,17 @@ def check_plans(model: Model, structure: Structure, context: Context) -> Model:
     model = replace(model, plans=plans, initial=replace(model.initial, documents={one.key: one for one in documents}))
     # What counts a list, or gives its headers, is checked after it.
     for tool in context.progress.each("Checking plans", sorted(plans, key=lambda name: plans[name].route is None)):
-        for step in model.profile.pick(_STEPS):
-            # Serving finds the plan through the model, so each step's result is put in place at once.
-            plans[tool] = step.apply(model, plans[tool], context)
+        try:
+            for step in model.profile.pick(_STEPS):
+                # Serving finds the plan through the model, so each step's result is put in place at once.
+                plans[tool] = step.apply(model, plans[tool], context)
+        except (Cancelled, InputError):
+            raise
+        except Exception as error:
+            sentence = f"stateview failed while checking {model.manifest.tools[tool].label} ({describe_fault(error)})."
+            fault = Reason("internal-error", sentence, remedy="The capture is not at fault. Please report this.")
+            plans[tool] = replace(plans[tool], reason=fault, checks=())
+            model = replace(model, limitations=(*model.limitations, sentence))
     return model
 
 

@@ -16,6 +16,7 @@ from stateview.serving.evaluator import evaluate
 from stateview.serving.queries.arguments import arguments, with_argument
 from stateview.workspace.call_parsing import format_call
 from stateview.workspace.console.values import values_for
+from stateview.workspace.faults import refused_on_fault
 
 _PURPOSES: Final = {
     "filter": "filter by a value that was never recorded",
@@ -76,7 +77,7 @@ def _new_calls(model: Model, plan: Plan, kind: str) -> Iterator[Call]:
         fresh = (value for value in values_for(model.initial, plan, role) if value not in role.values)
         for value in islice(fresh, _VALUES_TRIED):
             call = with_argument(recorded, name, value)
-            answer, _ = evaluate(model, model.initial, call)
+            answer, _ = refused_on_fault(lambda: evaluate(model, model.initial, call), model.initial)
             if answer.source == "state" and answer.selection and answer.selection.entities:
                 yield call
 
@@ -86,5 +87,5 @@ def _served_writes(model: Model, effect: str) -> Iterator[Call]:
     for write in model.writes.values():
         for ordinal in model.manifest.tools[write.tool].ordinals[:4] if write.served and write.effect == effect else ():
             call = replace(model.capture.records[ordinal].call, headers={})
-            if evaluate(model, model.initial, call)[0].changes:
+            if refused_on_fault(lambda: evaluate(model, model.initial, call), model.initial)[0].changes:
                 yield call
