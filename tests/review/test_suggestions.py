@@ -17,7 +17,7 @@ def test_a_sound_tool_is_not_tried():
 def test_an_override_that_does_not_mend_is_not_suggested():
     tried = []
     assert suggest(library_model(), "get_loans", lambda overrides: tried.append(overrides) or library_model()) == ()
-    assert tried[0][0].target == "/days_left"
+    assert tried[0][0].field == "/days_left"
 
 
 def test_an_override_that_breaks_another_plan_is_not_suggested():

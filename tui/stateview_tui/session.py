@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -19,6 +20,7 @@ from stateview.review.summary import ModelCounts, model_counts
 from stateview.review.verdicts import Verdicts
 from stateview.workspace import Workspace
 from stateview.workspace.console.history import CallHistory
+from stateview.workspace.faults import evaluate_or_refuse
 from stateview.workspace.probes import read_probes
 from stateview_tui.request import Request
 
@@ -106,7 +108,9 @@ class Session:
         settled = workspace.settled_doubts(progress) if workspace.options.also else ()
         shown = Shown(model, verdicts, workspace.state, model_counts(model), settled, Comparison(()))
         try:
-            shown.comparison = compare(model, self.probes, progress=progress) if self.probes else shown.comparison
+            if self.probes:
+                evaluator = partial(evaluate_or_refuse, model)
+                shown.comparison = compare(model, self.probes, progress=progress, evaluator=evaluator)
         except InputError as error:  # An override may put every probed route out of scope.
             shown.probe_problem = str(error)
         return shown

@@ -64,7 +64,7 @@ def with_doubts(answer: Answer, call: Call, learned: Learned, verdicts: Verdicts
     if answer.tool is None or answer.source == "none":
         return answer
     exchange = Exchange(learned, verdicts, call, answer.tool, answer)
-    found = [*_flagged(exchange), *_failed_self_test(exchange)]
+    found = [*_flagged(exchange), *(_failed_self_test(exchange) if learned.model.profile.guesses else ())]
     return replace(answer, doubts=tuple(dict.fromkeys((*answer.doubts, *found)))) if found else answer
 
 

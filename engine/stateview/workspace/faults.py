@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
+from stateview.basis.calls import Call
 from stateview.basis.errors import InputError
 from stateview.basis.faults import describe_fault
 from stateview.basis.progress import Cancelled
+from stateview.model.model import Model
 from stateview.model.state import State
+from stateview.serving import evaluator
 from stateview.serving.answers import Answer, refusal
 
 
-def refused_on_fault(answer: Callable[[], tuple[Answer, State]], state: State) -> tuple[Answer, State]:
+def refused_on_fault(
+    evaluate: Callable[[State, Call], tuple[Answer, State]], state: State, call: Call
+) -> tuple[Answer, State]:
     try:
-        return answer()
+        return evaluate(state, call)
     except (Cancelled, InputError):
         raise
     except Exception as error:
         message = f"stateview failed on this call ({describe_fault(error)}). The state is unchanged."
         return refusal("internal-error", message), state
+
+
+def evaluate_or_refuse(model: Model, state: State, call: Call) -> tuple[Answer, State]:
+    return refused_on_fault(partial(evaluator.evaluate, model), state, call)

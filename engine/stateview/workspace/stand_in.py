@@ -38,7 +38,7 @@ class _Served:
     states: LiveStates
 
     def evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
-        return refused_on_fault(lambda: self._evaluate(state, call), state)
+        return refused_on_fault(self._evaluate, state, call)
 
     def _evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
         masked = as_recorded(call, self.learned.model.capture)

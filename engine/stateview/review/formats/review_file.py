@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from stateview.basis.overrides import KINDS, Override
 from stateview.review.formats.reading import Closed, read_document
@@ -27,14 +27,19 @@ class OverrideEntry(Closed):
     value: str = ""
     """A role, `parameter` or `literal`, or an origin."""
 
+    @field_validator("kind")
+    @classmethod
+    def _is_known(cls, kind: str) -> str:
+        if kind not in KINDS:
+            raise ValueError(f"the kind must be one of {', '.join(KINDS)}")
+        return kind
+
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         self.to_override()
         return self
 
     def to_override(self) -> Override:
-        if self.kind not in KINDS:
-            raise ValueError(f"the kind must be one of {', '.join(KINDS)}")
         return KINDS[self.kind].from_entry(self.model_dump())
 
 

@@ -12,11 +12,10 @@ from stateview.model.model import Model
 from stateview.model.plans import Plan, query_of
 from stateview.review.subjects import parameters_of
 from stateview.review.summary import passes
-from stateview.serving.evaluator import evaluate
 from stateview.serving.queries.arguments import arguments, with_argument
 from stateview.workspace.call_parsing import format_call
 from stateview.workspace.console.values import values_for
-from stateview.workspace.faults import refused_on_fault
+from stateview.workspace.faults import evaluate_or_refuse
 
 _PURPOSES: Final = {
     "filter": "filter by a value that was never recorded",
@@ -77,7 +76,7 @@ def _new_calls(model: Model, plan: Plan, kind: str) -> Iterator[Call]:
         fresh = (value for value in values_for(model.initial, plan, role) if value not in role.values)
         for value in islice(fresh, _VALUES_TRIED):
             call = with_argument(recorded, name, value)
-            answer, _ = refused_on_fault(lambda: evaluate(model, model.initial, call), model.initial)
+            answer, _ = evaluate_or_refuse(model, model.initial, call)
             if answer.source == "state" and answer.selection and answer.selection.entities:
                 yield call
 
@@ -87,5 +86,5 @@ def _served_writes(model: Model, effect: str) -> Iterator[Call]:
     for write in model.writes.values():
         for ordinal in model.manifest.tools[write.tool].ordinals[:4] if write.served and write.effect == effect else ():
             call = replace(model.capture.records[ordinal].call, headers={})
-            if refused_on_fault(lambda: evaluate(model, model.initial, call), model.initial)[0].changes:
+            if evaluate_or_refuse(model, model.initial, call)[0].changes:
                 yield call
