@@ -2,9 +2,8 @@
 
 import pytest
 
-from stateview.values.words import IDENTITY_NAMES
 from stateview.basis.overrides import IdentifyBy
-from stateview.values.diff import IDENTITY_NAMES
+from stateview.values.words import IDENTITY_NAMES
 from tests.support.books import BOOKS, MOSS, TIDES, plan_of, reads
 from tests.support.learning import learned
 
