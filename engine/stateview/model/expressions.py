@@ -226,20 +226,13 @@ class Rivalled(Expression):
 
 
 @dataclass(frozen=True, slots=True)
-class Atom:
+class Condition(Expression):
     """A situation by its name, or with `parameter` a test of the call: `given`, or `asks` for the `word`."""
 
     name: str
     parameter: str = ""
     word: str = ""
     negated: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Condition(Expression):
-    atoms: tuple[Atom, ...]
-    either: bool = False
-    """One atom is enough."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -273,9 +266,9 @@ class Noun(Expression):
 
 @dataclass(frozen=True, slots=True)
 class Aggregate(Expression):
-    """A figure over a field of all the matches. A `tally` counts each value, and `each` lists those shown."""
+    """A figure over a field of all the matches. A `tally` counts each value."""
 
-    function: Literal["sum", "min", "max", "mean", "tally", "each"]
+    function: Literal["sum", "min", "max", "mean", "tally"]
     pointer: Pointer
 
 
@@ -302,8 +295,6 @@ class Link(Expression):
     """It repeats the call's other parameters."""
     order: Literal["kept", "sorted", "last", "first"] = "kept"
     """Where those in `sets` stand."""
-    ranking: tuple[str, ...] = ()
-    """Where given, the parameters stand in this order, whatever the call's."""
     bare: str = ""
     """The punctuation that is not percent-encoded."""
     plus: bool = True

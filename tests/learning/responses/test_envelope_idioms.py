@@ -221,17 +221,6 @@ def empty_members_left_out(page):
     return {name: value for name, value in {"books": page.rows, "total_size": page.total}.items() if value}
 
 
-@idiom()
-def ids_beside_the_list(page):
-    return {"count": page.total, "ids": [row["id"] for row in page.rows], "result": page.rows}
-
-
-@idiom()
-def a_relative_link_in_a_fixed_order(page):
-    query = "&".join(f"{name}={page.asked[name]}" for name in ("genre", "sort", "limit", "page") if name in page.asked)
-    return {"_items": page.rows, "total": page.total, "self": f"{page.noun}?{query}".removesuffix("?")}
-
-
 @pytest.mark.parametrize(("word", "paging"), IDIOMS)
 def test_new_calls_are_worded_as_the_application_would(word, paging):
     recorded, new = browsing(**paging)

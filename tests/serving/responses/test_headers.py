@@ -3,7 +3,6 @@ import pytest
 from stateview.basis.calls import Call
 from stateview.capture.records import Record
 from stateview.serving.responses import served_headers
-from tests.support.bookshop import Page, Reply, Shop, browsing
 
 
 def is_served(name):
@@ -36,12 +35,3 @@ def test_headers_that_describe_the_body_or_its_paging_are_served(name):
 )
 def test_other_headers_are_not_served(name):
     assert not is_served(name)
-
-
-def test_an_unknown_header_is_served_once_it_proves_to_be_a_count():
-    def application(target):
-        page = Page(target)
-        return Reply(page.rows, {"X-Hits": str(page.total), "X-Node": str(len(target))})
-
-    answer = Shop(application, browsing()[0]).answer("/api/books?genre=poetry")
-    assert answer.headers == {"content-type": "application/json", "x-hits": "6"}

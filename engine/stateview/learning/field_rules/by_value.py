@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
+from stateview.learning.field_rules import from_fields
 from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.generated import is_now, stamp_like
 from stateview.learning.field_rules.name_hints import likeness
@@ -17,6 +19,13 @@ from stateview.values.pointers import dotted, resolve
 
 _MOST_CASES: Final = 8
 _SUPPORT: Final = 6
+_MOST_TEXT_CASES: Final = 4
+_MOST_SOURCES: Final = 6
+_WITHIN_A_CASE: Final = tuple(
+    way(candidates)
+    for way in (from_fields.by_invariant, from_fields.by_example)
+    for candidates in (from_fields.repeats, from_fields.slugs, from_fields.composed)
+)
 
 
 def conditional_stamps(question: Question) -> Iterator[Expression]:
@@ -25,17 +34,18 @@ def conditional_stamps(question: Question) -> Iterator[Expression]:
     if not (any(stamped) and not all(stamped)):
         return
     shown = any(map(is_now, question.wants, question.rows))
+    for row, want in zip(question.rows, question.wants, strict=True):
+        if stamp_like(want) and row.changes(question.pointer) and not is_now(want, row):
+            return
     for choice in _supported(question):
-        if all(stamp_like(want) is None or is_now(want, row) or not row.changes(question.pointer)
-               for row, want in zip(question.rows, question.wants, strict=True)):  # fmt: skip
-            yield _applied(question, choice if shown else Doubted(choice, _doubt(question, choice)))
+        yield _applied(question, choice if shown else Doubted(choice, _doubt(question, choice)))
 
 
 def tables(question: Question) -> Iterator[Expression]:
     """The initial entities show which value goes with which. Unless a write showed it too, the names must agree."""
     if not question.varies or any(stamp_like(value) for value in question.held):
         return
-    shown = question.changed if question.example_set.mode == "update" else len(distinct(question.wants)) > 1
+    shown = question.changed if question.examples.mode == "update" else len(distinct(question.wants)) > 1
     for choice in _supported(question):
         assert isinstance(choice.source, Read)
         if shown:
@@ -46,24 +56,21 @@ def tables(question: Question) -> Iterator[Expression]:
 
 def tables_by_example(question: Question) -> Iterator[Expression]:
     """Only the recorded writes show it, so it is in doubt."""
-    rows = question.changed if question.example_set.mode == "update" else question.rows
+    rows = question.changed if question.examples.mode == "update" else question.rows
     # A value that no other entity has was made for this one, and belongs in no table.
-    if any(
-        is_telling(want) and not any(same(want, held) for held in question.held)
-        for want in question.wants
-        if not stamp_like(want)
-    ):
+    telling = (want for want in question.wants if is_telling(want) and not stamp_like(want))
+    if not all(any(same(want, held) for held in question.held) for want in telling):
         return
     for source in question.sources if rows else ():
         values = [row.compute(source) for row in rows]
-        held = distinct(row.compute(source) for row in question.example_set.population)
+        held = distinct(row.compute(source) for row in question.examples.population)
         few = all(type(value) is bool for value in values) or 0 < 2 * len(held) <= len(question.held)
         if few and not any(map(stamp_like, values)) and (choice := _table(question, source, rows)):
             yield _applied(question, Doubted(choice, _doubt(question, choice)))
 
 
 def _applied(question: Question, expression: Expression) -> Expression:
-    return OnChange(expression) if question.example_set.mode == "update" else expression
+    return OnChange(expression) if question.examples.mode == "update" else expression
 
 
 def _doubt(question: Question, choice: Choice) -> Doubt:
@@ -72,8 +79,8 @@ def _doubt(question: Question, choice: Choice) -> Doubt:
 
 
 def _supported(question: Question) -> Iterator[Choice]:
-    rows = [*question.rows, *question.example_set.population]
-    if len(question.example_set.population) < _SUPPORT:
+    rows = [*question.rows, *question.examples.population]
+    if len(question.examples.population) < _SUPPORT:
         return
     for source in sorted(question.sources, key=lambda one: -likeness(one.pointer, question.pointer)):
         choice = _table(question, source, rows)
@@ -97,3 +104,39 @@ def _table(question: Question, source: Read, rows: Sequence[Row]) -> Choice | No
 
 def _outcome(want: Json) -> Expression:
     return Drop() if want is ABSENT else stamp_like(want) or Constant(want)
+
+
+def by_cases(question: Question) -> Iterator[Expression]:
+    """A published post's link holds its slug, and a draft's its id."""
+    is_text = all(type(one) is str for one in question.wants)
+    if not is_text or question.examples.mode != "create" or len(question.examples.population) < _SUPPORT:
+        return
+    for source, values in list(_dividers(question))[:_MOST_SOURCES]:
+        found = [(value, _within_case(question, source, value)) for value in values]
+        cases = tuple(Case(value, expression) for value, expression in found if expression)
+        if len(cases) > 1 and not all(isinstance(case.then, Constant) for case in cases):
+            yield Choice(source, cases)
+
+
+def _dividers(question: Question) -> Iterator[tuple[Read, list[Json]]]:
+    """The fields with few values, text before truth values."""
+    rows = [*question.rows, *question.examples.population]
+    columns = ((source, distinct(row.compute(source) for row in rows)) for source in question.sources)
+    few = [(source, values) for source, values in columns if 1 < len(values) <= _MOST_TEXT_CASES]
+    for kind in (str, bool):
+        yield from ((one, sorted(values, key=as_text)) for one, values in few if {*map(type, values)} == {kind})
+
+
+def _within_case(question: Question, source: Read, value: Json) -> Expression | None:
+    def own(rows: Sequence[Row]) -> list[Row]:
+        return [row for row in rows if same(row.compute(source), value)]
+
+    examples = replace(question.examples, population=own(question.examples.population))
+    part = replace(question, examples=examples, rows=own(question.rows))
+    outcomes = distinct([*part.wants, *part.held])
+    if len(outcomes) == 1 and (not outcomes[0] or len(part.rows) + len(part.held) > 2):
+        return Constant(outcomes[0])
+    if len(distinct(part.wants)) == 1 and not part.wants[0]:
+        return Constant(part.wants[0])
+    proposals = (one for propose in _WITHIN_A_CASE for one in propose(part))
+    return next(filter(part.fits, proposals), None)

@@ -9,7 +9,6 @@ from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.shapes import distinct, is_empty
 from stateview.model.expressions import (
     Combined,
-    Composed,
     Constant,
     Doubted,
     Drop,
@@ -26,7 +25,7 @@ from stateview.values.pointers import dotted, resolve
 def increments(question: Question) -> Iterator[Expression]:
     """`version` goes up by one. Any other step must be seen twice."""
     olds = [resolve(row.base, question.pointer) for row in question.rows]
-    if question.example_set.mode != "update" or any(type(value) is not int for value in (*olds, *question.wants)):
+    if question.examples.mode != "update" or any(type(value) is not int for value in (*olds, *question.wants)):
         return
     steps = {new - old for old, new in zip(olds, question.wants, strict=True)}
     if len(steps) == 1 and (step := steps.pop()) and (abs(step) == 1 or len(distinct(olds)) > 1):
@@ -35,28 +34,19 @@ def increments(question: Question) -> Iterator[Expression]:
 
 def toggles(question: Question) -> Iterator[Expression]:
     """One recording of `POST /todos/7/toggle` fits "becomes true" as well, so the verb decides."""
-    if question.example_set.mode != "update" or not question.changed or type(question.wants[0]) is not bool:
+    if question.examples.mode != "update" or not question.changed or type(question.wants[0]) is not bool:
         return
     flipped, constant = Formatted(Read("before", question.pointer), "negated"), Constant(question.wants[0])
     if not question.fits(constant):
         yield flipped
-    elif any(word in question.example_set.verb.lower() for word in ("toggle", "flip", "switch")):
+    elif any(word in question.examples.verb.lower() for word in ("toggle", "flip", "switch")):
         message = f"No recording shows whether {dotted(question.pointer)} is toggled or always set."
         yield Rivalled(flipped, (constant,), Doubt(DoubtCode.RIVAL, message))
 
 
-def suffixes(question: Question) -> Iterator[Expression]:
-    """Trashing an entity may turn its slug `tea` into `tea__trashed`."""
-    for row in question.changed[:1] if question.example_set.mode == "update" else ():
-        old, new = resolve(row.base, question.pointer), resolve(row.want, question.pointer)
-        if type(old) is str and type(new) is str and old and old in new:
-            head, _, tail = new.partition(old)
-            yield Composed((Constant(head), Read("before", question.pointer), Constant(tail)))
-
-
 def resets(question: Question) -> Iterator[Expression]:
     """A PUT that leaves a field out drops it, or sets it back to its default."""
-    if question.example_set.replaces and question.changed and (question.writable or is_empty(question.wants[0])):
+    if question.examples.replaces and question.changed and (question.writable or is_empty(question.wants[0])):
         yield _as_recorded(question)
 
 
@@ -64,9 +54,9 @@ def constants(question: Question) -> Iterator[Expression]:
     """A plain update that changed a field once may have computed the value, so that alone makes no constant."""
     if not question.changed:
         return
-    want, example_set = question.wants[0], question.example_set
+    want, examples = question.wants[0], question.examples
     plain = type(want) is bool or want is None or want is ABSENT
-    if example_set.mode != "update" or example_set.sets_constants or plain or len(question.changed) > 1:
+    if examples.mode != "update" or examples.sets_constants or plain or len(question.changed) > 1:
         yield _as_recorded(question)
 
 

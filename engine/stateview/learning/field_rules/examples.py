@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, TypeAlias
 
@@ -83,7 +83,7 @@ class ExampleSet:
 class Question:
     """How one field gets its value in the `rows`."""
 
-    example_set: ExampleSet
+    examples: ExampleSet
     pointer: Pointer
     rows: Sequence[Row]
     sources: Sequence[Read] = ()
@@ -98,7 +98,7 @@ class Question:
     @cached_property
     def held(self) -> list[Json]:
         """The field's values in the initial entities."""
-        return [resolve(row.want, self.pointer) for row in self.example_set.population]
+        return [resolve(row.want, self.pointer) for row in self.examples.population]
 
     @cached_property
     def changed(self) -> list[Row]:
@@ -110,9 +110,6 @@ class Question:
 
     def fits(self, expression: Expression) -> bool:
         return all(row.fits(expression, self.pointer) for row in self.rows)
-
-    def about(self, rows: Sequence[Row]) -> Question:
-        return replace(self, rows=rows)
 
 
 @dataclass(slots=True)

@@ -25,7 +25,7 @@ def slugs(source: Expression, want: Json) -> Iterator[Expression]:
         yield from (Formatted(source, "slug", separator) for separator in "-_")
 
 
-def reformattings(source: Expression, value: Json, want: Json) -> Iterator[Expression]:
+def reformattings(source: Expression, value: Json, want: Json) -> Iterator[Formatted]:
     """The formats that could turn `value` into `want`, going by their kinds."""
     if (clock := read_clock(want)) and type(value) in (str, int, float):
         yield Formatted(source, "clock", clock.spelling)
@@ -36,7 +36,7 @@ def reformattings(source: Expression, value: Json, want: Json) -> Iterator[Expre
     elif is_number(want) and type(value) is bool:
         yield Formatted(source, "bit")
     elif is_number(want):
-        yield from (Formatted(source, name) for name in ("number", "length", "word-count"))
+        yield from (Formatted(source, name) for name in ("number", "length"))
     elif type(want) is list and type(value) is list:
         yield Formatted(source, "distinct")
         for folded in (False, True):
@@ -50,7 +50,7 @@ def reformattings(source: Expression, value: Json, want: Json) -> Iterator[Expre
         yield Formatted(source, "head")
 
 
-def _into_text(source: Expression, value: Json, want: str) -> Iterator[Expression]:
+def _into_text(source: Expression, value: Json, want: str) -> Iterator[Formatted]:
     if (places := _DECIMALS.fullmatch(want)) and as_decimal(value) is not None:
         yield Formatted(source, "decimals", len(places[1]))
     if DAY.fullmatch(want):

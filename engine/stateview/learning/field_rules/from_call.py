@@ -64,7 +64,7 @@ def _in_the_types_form(offer: SentValue) -> Iterator[Expression]:
     want = offer.sample[1]
     if type(want) is list:
         yield _ordered(question, source, likely=False)
-    elif type(want) is dict and question.example_set.mode == "update" and question.pointer:
+    elif type(want) is dict and question.examples.mode == "update" and question.pointer:
         merged = Combined("merged", Read("before", question.pointer), source)
         if question.fits(merged):
             yield Rivalled(source, (merged,), _rival(question, "is replaced or merged"))
@@ -154,9 +154,9 @@ def _element_rows(offer: SentValue) -> list[Row]:
 
 
 def _built(offer: SentValue, source: Read, rows: Sequence[Row]) -> Iterator[Expression]:
-    example_set = offer.question.example_set
-    if rows and example_set.depth < _DEEPEST_NESTING and all(type(row.want) is dict for row in rows):
-        rules = offer.solve(example_set.nested(rows))
+    examples = offer.question.examples
+    if rows and examples.depth < _DEEPEST_NESTING and all(type(row.want) is dict for row in rows):
+        rules = offer.solve(examples.nested(rows))
         if rules and any(read.pointer.startswith(source.pointer) for one in rules for read in one.reads(source.place)):
             yield Built(source, tuple(rules))
 
@@ -172,7 +172,7 @@ def _nullable_object(offer: SentValue) -> Iterator[Expression]:
 def _combined(offer: SentValue) -> Iterator[Expression]:
     """`POST /books/7/tags` adds to an array, `POST /stock/7/adjust` to a number; a PATCH may merge an object."""
     question, (value, want) = offer.question, offer.sample
-    if question.example_set.mode != "update" or not question.changed:
+    if question.examples.mode != "update" or not question.changed:
         return
     held = Read("before", question.pointer)
     if is_number(want):

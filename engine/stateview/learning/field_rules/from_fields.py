@@ -42,13 +42,13 @@ def by_invariant(candidates: _Candidates) -> Propose:
     """An expression that also holds for the initial entities, whose values must vary for that to mean anything."""
 
     def propose(question: Question) -> Iterator[Expression]:
-        if not (question.varies and question.example_set.population):
+        if not (question.varies and question.examples.population):
             return
-        rows = [*question.rows, *question.example_set.population]
+        rows = [*question.rows, *question.examples.population]
         for row in _samples(question, rows):
             for expression in candidates(question, row):
                 if row.fits(expression, question.pointer) and _holds(question, expression):
-                    yield OnChange(expression) if question.example_set.mode == "update" else expression
+                    yield OnChange(expression) if question.examples.mode == "update" else expression
 
     return propose
 
@@ -83,10 +83,10 @@ def _beside_a_constant(question: Question, expression: Expression, several: bool
     if not several and sum(same(want, held) for held in question.held) > 1:
         message = f"No recording shows whether {dotted(question.pointer)} follows from other fields or is a default."
         expression = Rivalled(Constant(want), (expression,), Doubt(DoubtCode.RIVAL, message))
-    elif question.example_set.mode == "create" and _seldom_holds(question, expression):
+    elif question.examples.mode == "create" and _seldom_holds(question, expression):
         message = f"The rule for {dotted(question.pointer)} fits the recorded writes, but few of the initial entities."
         expression = Doubted(expression, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
-    if question.example_set.mode == "update" and expression.reads("own"):
+    if question.examples.mode == "update" and expression.reads("own"):
         yield OnChange(expression)
     yield expression
 
@@ -95,7 +95,7 @@ def _seldom_holds(question: Question, expression: Expression) -> bool:
     """Text with a fixed part that differs in the other entities, such as a signature."""
     if not isinstance(expression, Composed):
         return False
-    pairs = zip(question.example_set.population, question.held, strict=True)
+    pairs = zip(question.examples.population, question.held, strict=True)
     agreeing = [same(row.compute(expression), held) for row, held in pairs if type(held) is str and held]
     return len(agreeing) >= _WITNESSES and 2 * sum(agreeing) < len(agreeing) and len(distinct(question.wants)) < 2
 
@@ -108,8 +108,8 @@ def _samples(question: Question, rows: Sequence[Row]) -> list[Row]:
 
 def _holds(question: Question, expression: Expression) -> bool:
     agreeing, misses = [], 0
-    allowed = (1 - _AGREEMENT) * len(question.example_set.population)
-    for row, want in zip(question.example_set.population, question.held, strict=True):
+    allowed = (1 - _AGREEMENT) * len(question.examples.population)
+    for row, want in zip(question.examples.population, question.held, strict=True):
         value = row.compute(expression)
         if want is ABSENT or value is ABSENT or row.scope.trace.guesses:
             continue
@@ -143,20 +143,18 @@ def slugs(question: Question, row: Row) -> Iterator[Expression]:
 def reformatted(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
     for source, value in _values(question, row):
-        for expression in format_candidates.reformattings(source, value, want):
-            if isinstance(expression, Formatted) and same(
-                apply_format(expression.format, value, expression.argument), want
-            ):
-                yield expression
+        formats = format_candidates.reformattings(source, value, want)
+        yield from (one for one in formats if same(apply_format(one.format, value, one.argument), want))
 
 
 def borrowed(question: Question, row: Row) -> Iterator[Expression]:
+    """`author_name` is the `name` of the entity that `author` names."""
     want = resolve(row.want, question.pointer)
     for source, value in _values(question, row) if not is_empty(want) else ():
-        if isinstance(source, Read):
-            yield from from_relations.borrowings(question, source, value, want, row.scope.state)
-            if likeness(source.pointer, question.pointer):
-                yield from from_relations.copies(question, source, value, want)
+        members = from_relations.members_of_referent(question, source, value, row.scope.state)
+        yield from (lookup for lookup, held in members if same(held, want))
+        if likeness(source.pointer, question.pointer):
+            yield from from_relations.copies(question, source, value, want)
 
 
 def composed(question: Question, row: Row) -> Iterator[Expression]:
@@ -195,7 +193,7 @@ def _compositions(question: Question, sources: Sequence[Expression]) -> Iterator
     def with_text(rows: Sequence[Row]) -> list[Row]:
         return [row for row in rows if type(want := resolve(row.want, question.pointer)) is str and want]
 
-    own, held = with_text(question.changed or question.rows)[:_WITNESSES], with_text(question.example_set.population)
+    own, held = with_text(question.changed or question.rows)[:_WITNESSES], with_text(question.examples.population)
     for rows in ([*own, *spread(held, _WITNESSES)], own):
         holes = ((source, [row.compute(source) for row in rows]) for source in sources)
         if expression := compose([resolve(row.want, question.pointer) for row in rows], holes):
@@ -211,7 +209,7 @@ def arithmetic(question: Question, row: Row) -> Iterator[Expression]:
     for left, right in permutations(numbers[:_MOST_OPERANDS], 2):
         for operator in ("times", "plus", "minus"):
             expression = Combined(operator, left, right)
-            if as_decimal(value := row.compute(expression)) == as_decimal(want):
-                yield from (
-                    format_candidates.reformattings(expression, value, want) if type(want) is str else (expression,)
-                )
+            value = row.compute(expression)
+            if as_decimal(value) != as_decimal(want):
+                continue
+            yield from format_candidates.reformattings(expression, value, want) if type(want) is str else [expression]

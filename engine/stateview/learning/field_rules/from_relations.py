@@ -12,7 +12,6 @@ from stateview.model.expressions import Constant, Each, Expression, Lookup, Pool
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.expressions.lookups import label, look_up, values_at
-from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, nodes, resolve
 
@@ -30,15 +29,15 @@ def copies(question: Question, source: Expression, value: Json, want: Json) -> I
 
 def copy_lookup(question: Question, source: Expression, key: Pointer, like: JsonObject) -> Lookup | None:
     """Copies come first, since they have the form that the field needs. None when nothing says it is a copy."""
-    example_set = question.example_set
-    state = question.rows[0].scope.state if question.rows else example_set.model.initial
-    owner = next(_owners(example_set.model, state, key, like), None)
-    held = [copy for row in example_set.population for copy in values_at(row.want, question.pointer)]
+    examples = question.examples
+    state = question.rows[0].scope.state if question.rows else examples.model.initial
+    owner = next(_owners(examples.model, state, key, like), None)
+    held = [copy for row in examples.population for copy in values_at(row.want, question.pointer)]
     if owner is None and not (identity_member(like) and _repeat(held, key)):
         return None
-    pools = [Pool(example_set.type_id, field) for field in _fields_like(question, like)] if example_set.type_id else []
+    pools = [Pool(examples.type_id, field) for field in _fields_like(question, like)] if examples.type_id else []
     recorded = distinct(copy for want in question.wants for copy in values_at(want, "") if type(copy) is dict)
-    closed = owner is not None and names_an_identity(key) and is_complete(example_set.model, owner)
+    closed = owner is not None and names_an_identity(key) and is_complete(examples.model, owner)
     pools += [Pool(owner)] if owner else []
     return Lookup(source, key, tuple(pools), like=like, recorded=tuple(recorded), closed=closed) if pools else None
 
@@ -53,7 +52,7 @@ def _fields_like(question: Question, like: JsonObject) -> list[Pointer]:
     """The field itself, then the type's others that hold such copies: `assignee` beside `assignees`."""
     others = {
         pointer
-        for row in question.example_set.population
+        for row in question.examples.population
         for pointer in (join("", name) for name in row.want)
         for copy in values_at(row.want, pointer)
         if type(copy) is dict and len(like) > 3 and copy.keys() == like.keys()
@@ -81,7 +80,7 @@ def is_complete(model: Model, type_id: str) -> bool:
 
 def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
     """The types, with their keys, that a field may name: by what the reads showed, or failing that by its name."""
-    model, type_id = question.example_set.model, question.example_set.type_id
+    model, type_id = question.examples.model, question.examples.type_id
     known = [
         (reference.target_type, reference.target_field)
         for reference in (model.types[type_id].references if type_id else ())
@@ -96,11 +95,6 @@ def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
     ]
 
 
-def borrowings(question: Question, source: Read, value: Json, want: Json, state: State) -> Iterator[Expression]:
-    """`author_name` is the `name` of the entity that `author` names."""
-    return (lookup for lookup, held in members_of_referent(question, source, value, state) if same(held, want))
-
-
 def members_of_referent(question: Question, source: Read, value: Json, state: State) -> Iterator[tuple[Lookup, Json]]:
     for type_id, key in referents(question, source.pointer) if label(value) else ():
         whole = Lookup(source, key, (Pool(type_id),))
@@ -111,7 +105,7 @@ def members_of_referent(question: Question, source: Read, value: Json, state: St
 
 def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iterator[Expression]:
     """`shelf: "attic"`, or the path `/shelves/attic/books`, stored as `shelf_id: 4` or `shelf: {id: 4}`."""
-    example_set, name = question.example_set, label(value)
+    examples, name = question.examples, label(value)
     state, member = question.rows[0].scope.state, identity_member(want)
     if name is None or not (member or label(want)):
         return
@@ -119,18 +113,14 @@ def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iter
         wanted = label(resolve(want, key) if member else want) or ""
         for pointer, held in nodes(look_up(Lookup(source, key, (Pool(type_id),)), wanted, state, "")):
             if label(held) == name and pointer != key:
-                lookup = Lookup(
-                    source,
-                    pointer,
-                    (Pool(type_id),),
-                    closed=source.place == "path" and is_complete(example_set.model, type_id),
-                )
+                closed = source.place == "path" and is_complete(examples.model, type_id)
+                lookup = Lookup(source, pointer, (Pool(type_id),), closed=closed)
                 yield replace(lookup, like=want) if member else replace(lookup, take=key)
 
 
 def standing_copies(question: Question) -> Iterator[Expression]:
     """Every new post's author is the signed-in user, as the state has that user now."""
-    if question.example_set.mode != "create" or not question.changed or len(distinct(question.wants)) > 1:
+    if question.examples.mode != "create" or not question.changed or len(distinct(question.wants)) > 1:
         return
     want = question.wants[0]
     held = want if type(want) is list else [want]

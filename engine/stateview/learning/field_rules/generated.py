@@ -119,7 +119,7 @@ def serials(question: Question) -> Iterator[Expression]:
 def serials_per_parent(question: Question) -> Iterator[Expression]:
     """Issues that are numbered within their project."""
     base = _serial(question)
-    if base is None or question.pointer in question.example_set.key:
+    if base is None or question.pointer in question.examples.key:
         return
     for source in question.sources:
         if source.place == "own" and _unique_within(question, source):
@@ -127,11 +127,11 @@ def serials_per_parent(question: Question) -> Iterator[Expression]:
 
 
 def _unique_within(question: Question, group: Read) -> bool:
-    pairs = [
-        [row.compute(group), held] for row, held in zip(question.example_set.population, question.held, strict=True)
-    ]
-    groups = distinct(pair[0] for pair in pairs)
-    return 1 < len(groups) < len(pairs) == len(distinct(pairs)) > len(distinct(question.held))
+    """The numbers repeat in the type, and never within one of several groups."""
+    groups = [row.compute(group) for row in question.examples.population]
+    pairs = distinct([one, held] for one, held in zip(groups, question.held, strict=True))
+    repeats = len(distinct(question.held)) < len(groups)
+    return repeats and 1 < len(distinct(groups)) < len(groups) and len(pairs) == len(groups)
 
 
 def _serial(question: Question) -> Serial | None:
@@ -145,7 +145,7 @@ def _serial(question: Question) -> Serial | None:
         return None
     if prefix and sum(map(str.isdigit, prefix)) > 4:
         return None
-    type_id = question.example_set.type_id if question.example_set.mode != "overlay" else None
+    type_id = question.examples.type_id if question.examples.mode != "overlay" else None
     return Serial(type_id, question.pointer, prefix=prefix, width=width)
 
 
@@ -153,7 +153,7 @@ def _fitting(question: Question, options: Sequence[Serial], *, exact: bool = Fal
     """One that gives the recorded numbers outright; else, for an id, one that skips numbers which no read showed."""
     numbers = [number_in(want, options[0].prefix) or 0 for want in question.wants]
     gaps = [[n - highest(one, row.scope) for n, row in zip(numbers, question.rows, strict=True)] for one in options]
-    identifies = question.pointer in question.example_set.key or names_an_identity(question.pointer)
+    identifies = question.pointer in question.examples.key or names_an_identity(question.pointer)
     rising = all(one < other for one, other in pairwise(numbers))
     for option, gap in zip(options, gaps, strict=True):
         if set(gap) == {1} and (identifies or _never_repeats(option, question.rows[0])):
@@ -162,7 +162,8 @@ def _fitting(question: Question, options: Sequence[Serial], *, exact: bool = Fal
         steps = {other - one for one, other in pairwise(numbers)}
         counted = len(numbers) > 1 and rising and max(steps) <= 10
         if min(gap) > 0 and (counted or identifies) and _never_repeats(option, question.rows[0], 0):
-            step = min(steps) if len(steps) == 1 and rising and set(gap[1:]) == steps and gap[0] >= min(steps) else 1
+            is_even = len(steps) == 1 and rising and set(gap[1:]) == steps and gap[0] >= min(steps)
+            step = min(steps) if is_even else 1
             yield replace(option, step=step, floor=0 if option.per_collection else numbers[0] - step)
 
 
@@ -179,23 +180,16 @@ def tokens(question: Question) -> Iterator[Expression]:
     if len({*wants}) < len(wants) or {*wants} & {*held} or not all(map(_TOKEN.fullmatch, wants)):
         return
     alike = [*wants, *(value for value in held if len(value) == len(wants[0]))]
-    identifies = question.pointer in question.example_set.key or names_an_identity(question.pointer)
+    identifies = question.pointer in question.examples.key or names_an_identity(question.pointer)
     token = _uuid(wants[0]) or _token(alike, identifies)
     if token is None:
         return
-    if (
-        question.example_set.mode == "create"
-        and len(held) > 4
-        and min(wants) > max(held)
-        and _shares_a_start(wants, held)
-    ):
-        token = replace(token, above=Serial(question.example_set.type_id, question.pointer))
+    rising = len(held) > 4 and min(wants) > max(held) and _shares_a_start(wants, held)
+    if rising and question.examples.mode == "create":
+        token = replace(token, above=Serial(question.examples.type_id, question.pointer))
     message = f"The application makes up {dotted(question.pointer)}, perhaps from values that no rule explains."
-    yield (
-        token
-        if identifies or _UUID.fullmatch(wants[0])
-        else Doubted(token, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
-    )
+    is_expected = identifies or _UUID.fullmatch(wants[0])
+    yield token if is_expected else Doubted(token, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
 
 
 def _shares_a_start(wants: Sequence[str], held: Sequence[str]) -> bool:

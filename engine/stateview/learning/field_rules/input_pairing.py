@@ -3,46 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.evidence import DoubtCode
-from stateview.basis.profile import Tier
 from stateview.learning.field_rules.examples import ExampleSet, Question, Row
 from stateview.learning.field_rules.from_call import FORMS, SentValue, Solve
 from stateview.learning.field_rules.name_hints import Likeness, last_name, likeness
 from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
 from stateview.model.expressions import Expression, Place, Read
 from stateview.values.equality import same
-from stateview.values.exact import ABSENT
+from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, nodes, resolve, within
 
 _MOST_INPUTS: Final = 200
 _LEAST_TELLING_NUMBER: Final = 100
 
 
-@dataclass(frozen=True, slots=True)
-class _Reach:
-    """How unlike the field an input may be named, for it to be tried."""
-
-    tier: Tier
-    places: tuple[Place, ...]
-    least: Likeness
-
-
-_REACHES: Final = (
-    _Reach(Tier.CORE, ("sent",), Likeness.RENAMED),
-    _Reach(Tier.CORE, ("path",), Likeness.NONE),
-    _Reach(Tier.EXTENDED, ("sent", "item", "body", "query"), Likeness.NONE),
-)
-
-
 class Inputs:
-    def __init__(self, example_set: ExampleSet, solve: Solve) -> None:
-        self._example_set, self._solve = example_set, solve
-        self._reaches = example_set.model.profile.pick(_REACHES)
-        self._forms = example_set.model.profile.pick(FORMS)
-        self._rows = [*example_set.rows, *example_set.shared]
+    def __init__(self, examples: ExampleSet, solve: Solve) -> None:
+        self._examples, self._solve = examples, solve
+        self._forms = examples.model.profile.pick(FORMS)
+        self._rows = [*examples.rows, *examples.shared]
         self._reads = list(dict.fromkeys(read for row in self._rows for read in _reads_of(row)))[:_MOST_INPUTS]
         self._sending = {read: [row for row in self._rows if row.compute(read) is not ABSENT] for read in self._reads}
 
@@ -52,9 +33,9 @@ class Inputs:
         explained: list[Row] = []
         for like, read in self._ranked(pointer):
             rows = [row for row in self._sending[read] if row.shows(pointer) and not _among(row, explained)]
-            own = [row for row in rows if _among(row, self._example_set.rows)]
+            own = [row for row in rows if _among(row, self._examples.rows)]
             for tried in (rows, own) if own and len(own) < len(rows) else (rows,):
-                question = Question(self._example_set, pointer, tried)
+                question = Question(self._examples, pointer, tried)
                 if self._plausible(question, read, like) and (fit := self._fit(question, read)):
                     found.append(fit)
                     explained += tried
@@ -64,16 +45,17 @@ class Inputs:
     def misfit(self, pointer: Pointer) -> Read | None:
         """The member of the field's name, if it was sent although no rule gives the field from it."""
         read = Read("sent", pointer)
-        return read if any(_among(row, self._example_set.rows) for row in self._sending.get(read, ())) else None
+        return read if any(_among(row, self._examples.rows) for row in self._sending.get(read, ())) else None
 
     def _ranked(self, pointer: Pointer) -> list[tuple[Likeness, Read]]:
         pairs = ((likeness(read.pointer, pointer), read) for read in self._reads)
-        reached = [
-            (like, read)
-            for like, read in pairs
-            if any(read.place in reach.places and like >= reach.least for reach in self._reaches)
-        ]
+        reached = [(like, read) for like, read in pairs if self._may_try(read, like)]
         return sorted(reached, key=lambda pair: (-pair[0], pair[1].place == "path", pair[1].place, pair[1].pointer))
+
+    def _may_try(self, read: Read, like: Likeness) -> bool:
+        """`--strict` tries only the path's values, and the members that are named like the field."""
+        named = read.place == "sent" and like >= Likeness.RENAMED
+        return named or read.place == "path" or self._examples.model.profile.goes_by_values
 
     def _plausible(self, question: Question, read: Read, like: Likeness) -> bool:
         """A member named like the field is taken at its word. Any other must show itself by its value."""
@@ -82,40 +64,33 @@ class Inputs:
         if read.place == "path":
             return self._plausible_from_path(question, read, like)
         if like >= Likeness.RENAMED:
-            return bool(question.pointer) or self._example_set.type_id is None
+            return bool(question.pointer) or self._examples.type_id is None
         if not question.changed:
             return False
         values = [row.compute(read) for row in question.rows]
         if not read.pointer and type(values[0]) is dict and type(question.wants[0]) not in (dict, list):
             return False
-        if (
-            not read.pointer
-            and read.place == "sent"
-            and not (self._example_set.sets_constants or self._example_set.type_id is None)
-        ):
+        is_plain_write = self._examples.type_id is not None and not self._examples.sets_constants
+        if read == Read("sent", "") and is_plain_write:
             return False
-        if self._has_its_own_field(read, question.rows) and self._example_set.mode != "overlay":
+        if self._has_its_own_field(read, question.rows) and self._examples.mode != "overlay":
             return within(question.pointer, read.pointer) and not all(map(is_empty, values))
         if like is Likeness.PARTIAL and last_name(read.pointer) == last_name(question.pointer):
             return True
-        own = [row for row in question.rows if _among(row, self._example_set.rows)]
-        return (
-            any(
-                is_telling(value) and not (type(value) is int and abs(value) < _LEAST_TELLING_NUMBER)
-                for value in values
-            )
-            or len(distinct(values)) > 1
-            or (bool(own) and self._example_set.sets_constants and self._example_set.mode == "update")
-            or (like is Likeness.PARTIAL and not all(map(is_empty, values)))
-        )
+        if len(distinct(values)) > 1 or any(map(_is_unlikely, values)):
+            return True
+        is_action = self._examples.sets_constants and self._examples.mode == "update"
+        if is_action and any(_among(row, self._examples.rows) for row in question.rows):
+            return True
+        return like is Likeness.PARTIAL and not all(map(is_empty, values))
 
     def _plausible_from_path(self, question: Question, read: Read, like: Likeness) -> bool:
-        if not any(_among(row, self._example_set.rows) for row in question.changed):
+        if not any(_among(row, self._examples.rows) for row in question.changed):
             return False
-        if self._example_set.mode == "update":
-            return self._example_set.sets_constants and type(question.wants[0]) in (list, str)
+        if self._examples.mode == "update":
+            return self._examples.sets_constants and type(question.wants[0]) in (list, str)
         values = [row.compute(read) for row in question.rows]
-        named = like > Likeness.NONE or question.pointer in self._example_set.key or question.varies
+        named = like > Likeness.NONE or question.pointer in self._examples.key or question.varies
         return named or any(map(is_telling, values)) or len(distinct(values)) > 1
 
     def _has_its_own_field(self, read: Read, rows: Sequence[Row]) -> bool:
@@ -129,6 +104,11 @@ class Inputs:
                 if all(_gives(row, expression, question.pointer) for row in question.rows):
                     return ("path-value" if read.place == "path" and form.name == "sent" else form.name), expression
         return None
+
+
+def _is_unlikely(value: Json) -> bool:
+    """Small numbers are equal by chance too often."""
+    return is_telling(value) and not (type(value) is int and abs(value) < _LEAST_TELLING_NUMBER)
 
 
 def _gives(row: Row, expression: Expression, pointer: Pointer) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from stateview.basis.profile import Tier
-from stateview.learning.field_rules import by_case, by_value, constants, from_fields, from_relations, generated
+from stateview.learning.field_rules import by_value, constants, from_fields, from_relations, generated
 from stateview.learning.field_rules.examples import FieldProposer
 from stateview.learning.field_rules.from_fields import by_example, by_invariant
 
@@ -36,7 +36,7 @@ _LOOSE: Final = (
     FieldProposer("composed", Tier.EXTENDED, by_invariant(from_fields.composed_of_rewritten)),
     FieldProposer("composed", Tier.EXTENDED, by_invariant(from_fields.composed_of_borrowed)),
     FieldProposer("table", Tier.EXTENDED, by_value.tables),
-    FieldProposer("by-cases", Tier.EXTENDED, by_case.by_cases),
+    FieldProposer("by-cases", Tier.EXTENDED, by_value.by_cases),
     FieldProposer("composed", Tier.EXTENDED, by_example(from_fields.composed_of_borrowed)),
     FieldProposer("composed", Tier.CORE, by_example(from_fields.composed)),
     FieldProposer("reference", Tier.EXTENDED, by_example(from_fields.borrowed)),
@@ -45,7 +45,6 @@ _LOOSE: Final = (
 _TOKENS: Final = (FieldProposer("token", Tier.CORE, generated.tokens),)
 _CONSTANTS: Final = (
     FieldProposer("toggle", Tier.EXTENDED, constants.toggles),
-    FieldProposer("composed", Tier.EXTENDED, constants.suffixes),
     FieldProposer("reset", Tier.EXTENDED, constants.resets),
     FieldProposer("reference", Tier.EXTENDED, from_relations.standing_copies),
     FieldProposer("constant", Tier.EXTENDED, constants.lone_constants),

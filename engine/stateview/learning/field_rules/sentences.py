@@ -94,12 +94,6 @@ def _quantity(quantity: x.Quantity) -> str:
     return QUANTITIES[quantity.name].phrase + omission
 
 
-def _aggregate(aggregate: x.Aggregate) -> str:
-    if aggregate.function == "each":
-        return f"the {dotted(aggregate.pointer)} of each entity listed"
-    return f"the {aggregate.function} of {dotted(aggregate.pointer)} over all matches"
-
-
 def _link(link: x.Link) -> str:
     settings = " and ".join(f"{name} as {_bare(value)}" for name, value in link.sets)
     others = f"the call's parameters {_LINK_ORDERS[link.order]}" if link.carries else "none of the call's parameters"
@@ -107,16 +101,12 @@ def _link(link: x.Link) -> str:
 
 
 def _condition(condition: x.Condition) -> str:
-    return (" or " if condition.either else " and ").join(map(_atom, condition.atoms))
-
-
-def _atom(atom: x.Atom) -> str:
-    if not atom.parameter:
-        return "it is not so that " * atom.negated + SITUATIONS[atom.name].phrase
-    name = f"the header {atom.parameter[:-1]}" if atom.parameter.endswith(":") else atom.parameter
-    if atom.word:
-        return f"{name} {'does not name' if atom.negated else 'names'} {atom.word}"
-    return f"{name} is {'not ' * atom.negated}given"
+    if not condition.parameter:
+        return "it is not so that " * condition.negated + SITUATIONS[condition.name].phrase
+    name = f"the header {condition.parameter[:-1]}" if condition.parameter.endswith(":") else condition.parameter
+    if condition.word:
+        return f"{name} {'does not name' if condition.negated else 'names'} {condition.word}"
+    return f"{name} is {'not ' * condition.negated}given"
 
 
 _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
@@ -141,7 +131,7 @@ _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
     x.Condition: lambda one: f"true when {_condition(one)}",
     x.Quantity: _quantity,
     x.Noun: lambda _: "the type's name",
-    x.Aggregate: _aggregate,
+    x.Aggregate: lambda one: f"the {one.function} of {dotted(one.pointer)} over all matches",
     x.Cursor: lambda _: "the cursor of the next page",
     x.SideLoaded: lambda one: f"the related entities, {_SIDE_ORDERS[one.order]}",
     x.Link: _link,

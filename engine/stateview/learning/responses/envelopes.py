@@ -11,7 +11,6 @@ from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import VolatileMember
 from stateview.learning.responses.errors_and_summaries import with_missing, with_past_end, with_summaries
 from stateview.learning.responses.examples import observe_lines, page_size, shortfalls
-from stateview.learning.responses.expression_search import PROPOSERS, Search
 from stateview.learning.responses.member_rules import MemberRules, member_rules
 from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shared_envelopes import settle
@@ -29,24 +28,22 @@ _MOST_REPEATS: Final = 12
 
 
 def learn_envelopes(model: Model, structure: Structure, context: Context) -> Model:
-    proposers = model.profile.pick(PROPOSERS)
-    if not proposers:
+    if not model.profile.guesses:
         return model
-    search, plans = Search(proposers), dict(model.plans)
+    plans = dict(model.plans)
     rules_by_tool: dict[str, list[MemberRules]] = {"item": [], "list": []}
-    showing = model.served(EntityPlan)
     sized: dict[str, EntityPlan] = {}
-    for plan in context.progress.each("Explaining responses", showing):
+    for plan in context.progress.each("Explaining responses", model.served(EntityPlan)):
         plan = plans[plan.tool] = sized[plan.tool] = _with_sizes(model, plan)
         if observations := observe_lines(model, plan):
             volatile = _volatile(plan, structure.reads[plan.tool].initial)
-            rules_by_tool[plan.shape].append(member_rules(plan.tool, observations, search, volatile))
+            rules_by_tool[plan.shape].append(member_rules(plan.tool, observations, volatile))
     for own, envelope in (pair for alike in rules_by_tool.values() for pair in settle(alike)):
         context.progress.check()
         plans[own.tool] = _with_envelope(model, sized[own.tool], envelope, context)
     model = replace(model, plans=plans)
     for learn_special_answer in (with_missing, with_past_end, with_summaries):
-        model = replace(model, plans={**model.plans, **learn_special_answer(model, search, context)})
+        model = replace(model, plans={**model.plans, **learn_special_answer(model, context)})
     return model
 
 

@@ -10,7 +10,6 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
 from stateview.learning.responses.examples import selection_for
-from stateview.learning.responses.expression_search import Search
 from stateview.learning.responses.member_rules import member_rules
 from stateview.learning.responses.observations import Observation, observe
 from stateview.learning.responses.sentences import evidence_for
@@ -33,14 +32,14 @@ _SAMPLE: Final = 12
 _PAGE_ERRORS: Final = (400, 404, 416, 422)
 
 
-def with_missing(model: Model, search: Search, context: Context) -> dict[str, EntityPlan]:
+def with_missing(model: Model, context: Context) -> dict[str, EntityPlan]:
     """An item tool that never met a missing entity words it like the tool with the nearest path."""
     items = model.served(ItemPlan)
     own: dict[str, Envelope] = {}
     for plan in items:
         context.progress.check()
         if observations := _absences(model, plan):
-            own[plan.tool] = envelope_of(member_rules(plan.tool, observations, search))
+            own[plan.tool] = envelope_of(member_rules(plan.tool, observations))
     lenders = _lenders(model, own)
     plans = {}
     for plan in items:
@@ -67,7 +66,7 @@ def _members(observation: Observation) -> set[Hashable]:
     return {address for address in observation.parts if address[:1] == BODY and observation.record.response.usable}
 
 
-def with_past_end(model: Model, search: Search, context: Context) -> dict[str, EntityPlan]:
+def with_past_end(model: Model, context: Context) -> dict[str, EntityPlan]:
     """`?page=9` answered 404 where the matches fill four pages."""
     lists = [plan for plan in model.served(ListPlan) if plan.query and plan.response]
     own: dict[str, Envelope] = {}
@@ -77,7 +76,7 @@ def with_past_end(model: Model, search: Search, context: Context) -> dict[str, E
         observations = [one for record in refused if (one := _observe_selection(model, plan, record))]
         beyond = [one for one in observations if one.facts.gives("page") and SITUATIONS["past the end"].of(one.facts)]
         if beyond:
-            own[plan.tool] = replace(envelope_of(member_rules(plan.tool, beyond, search)), unseen=())
+            own[plan.tool] = replace(envelope_of(member_rules(plan.tool, beyond)), unseen=())
     lenders = _lenders(model, own)
     plans = {}
     for plan in lists:
@@ -89,10 +88,10 @@ def with_past_end(model: Model, search: Search, context: Context) -> dict[str, E
     return plans
 
 
-def with_summaries(model: Model, search: Search, context: Context) -> dict[str, EntityPlan]:
+def with_summaries(model: Model, context: Context) -> dict[str, EntityPlan]:
     """`?aggregate[count]=id` answers with a figure over the matches. Each such request is learned by itself."""
     lists = [plan for plan in model.served(ListPlan) if _summarises(plan)]
-    own = {plan.tool: dict(_summaries(model, plan, search)) for plan in context.progress.each("Explaining", lists)}
+    own = {plan.tool: dict(_summaries(model, plan)) for plan in context.progress.each("Explaining", lists)}
     lent = {key: replace(envelope, lender=tool) for tool in reversed(own) for key, envelope in own[tool].items()}
     plans = {}
     for plan in lists:
@@ -106,15 +105,15 @@ def _summarises(plan: EntityPlan) -> bool:
     return shaper is not None and any(parameter.shaping_role == "summarise" for parameter in shaper.parameters)
 
 
-def _summaries(model: Model, plan: ListPlan, search: Search) -> Iterator[tuple[Hashable, Envelope]]:
+def _summaries(model: Model, plan: ListPlan) -> Iterator[tuple[Hashable, Envelope]]:
     asked: dict[Hashable, list[Record]] = {}
     for record in _initial(model, plan):
-        shaping_request = _shaping_request(plan, model.manifest.matches[record.ordinal]) if record.succeeded else None
-        if shaping_request and shaping_request.summary and record.response.usable:
-            asked.setdefault(shaping_request.summary, []).append(record)
+        request = _shaping_request(plan, model.manifest.matches[record.ordinal]) if record.succeeded else None
+        if request and request.summary and record.response.usable:
+            asked.setdefault(request.summary, []).append(record)
     for key, records in asked.items():
         if observations := [one for record in records[:_SAMPLE] if (one := _observe_selection(model, plan, record))]:
-            envelope = envelope_of(member_rules(plan.tool, observations, search))
+            envelope = envelope_of(member_rules(plan.tool, observations))
             kinds = {type(node) for part in envelope.parts for node in unrivalled(part.expression).walk()}
             if kinds & {Quantity, Aggregate} and Recorded not in kinds:
                 yield key, envelope
@@ -127,8 +126,8 @@ def _shaping_request(plan: EntityPlan, match: Match) -> ShapingRequest | None:
 
 def _observe_selection(model: Model, plan: ListPlan, record: Record) -> Observation | None:
     match = model.manifest.matches[record.ordinal]
-    shaping_request = _shaping_request(plan, match)
-    plain = plain_match(match, shaping_request) if shaping_request else match
+    request = _shaping_request(plan, match)
+    plain = plain_match(match, request) if request else match
     selection = selection_for(model, plan, plain)
     if selection is None:
         return None

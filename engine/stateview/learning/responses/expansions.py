@@ -52,11 +52,11 @@ class Expansion:
 def gather(asked: Sequence[tuple[ShapedReading, ShapingRequest]]) -> list[Expansion]:
     """Those with one relative come first, since a list of children may be their reverse."""
     found: dict[tuple[str, str], Expansion] = {}
-    for sample, shaping_request in asked:
-        for name, member, field_selection, starred in _expanded(sample, shaping_request.own):
+    for sample, request in asked:
+        for name, member, selection, starred in _expanded(sample, request.own):
             expansion = found.setdefault((sample.type_id, noun_of(name)), Expansion(sample.type_id, name, member))
             expansion.starred |= starred
-            partial = bool(field_selection.expanded) or not (field_selection.selected.keys() <= {EVERY})
+            partial = bool(selection.expanded) or not (selection.selected.keys() <= {EVERY})
             expansion.examples += [
                 _ExpandedValue(entity, resolve(shown, member), sample.reading.record.ordinal, partial)
                 for entity, shown in zip(sample.entities, sample.objects, strict=True)
@@ -64,14 +64,12 @@ def gather(asked: Sequence[tuple[ShapedReading, ShapingRequest]]) -> list[Expans
     return sorted(found.values(), key=lambda expansion: (expansion.many, -len(expansion.examples)))
 
 
-def _expanded(
-    sample: ShapedReading, field_selection: FieldSelection
-) -> Iterator[tuple[str, Pointer, FieldSelection, bool]]:
-    asked = {name: inner for name, inner in field_selection.selected.items() if inner} | field_selection.expanded
+def _expanded(sample: ShapedReading, selection: FieldSelection) -> Iterator[tuple[str, Pointer, FieldSelection, bool]]:
+    asked = {name: inner for name, inner in selection.selected.items() if inner} | selection.expanded
     members = {name: member_for(name, sample) for name in asked if name != EVERY}
     placed = [member for member in members.values() if member]
     others = [one for one in opened_members(sample) if not any(f"{it}/".startswith(f"{one}/") for it in placed)]
-    lost = [name for name, member in members.items() if member is None and name in field_selection.expanded]
+    lost = [name for name, member in members.items() if member is None and name in selection.expanded]
     if len(lost) == len(others) == 1 and EVERY not in asked:
         members[lost[0]] = others[0]
     for name, member in members.items():
@@ -115,9 +113,8 @@ def _agrees(copy: Json, entity: Entity) -> bool:
     shared = [name for name, value in copy.items() if name in entity.fields and type(value) not in (dict, list)]
     if not shared:
         return any(same(value, entity.fields.get(name, ABSENT)) for name, value in copy.items())
-    return len(shared) >= min(len(copy), 2) - any(type(value) is dict for value in copy.values()) and all(
-        same(copy[name], entity.fields[name]) for name in shared
-    )
+    needed = min(len(copy), 2) - any(type(value) is dict for value in copy.values())
+    return len(shared) >= needed and all(same(copy[name], entity.fields[name]) for name in shared)
 
 
 def _gives(relation: Relation, example: _ExpandedValue, state: State) -> bool:

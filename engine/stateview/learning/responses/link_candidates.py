@@ -39,57 +39,56 @@ class _Seen:
     def value(self, name: str) -> Json:
         return dict(self.pairs).get(name, ABSENT)
 
+    def values_for(self, link: x.Link) -> dict[str, str | None]:
+        return {name: dict(self.pairs).get(name) for name, _ in link.sets}
+
     def carries(self, name: str) -> bool:
         return [pair for pair in self.pairs if pair[0] == name] == [pair for pair in self.asked if pair[0] == name]
 
 
-def links(column: MemberValues) -> Iterator[Proposal]:
+def links(member: MemberValues) -> Iterator[Proposal]:
     """`next: /books?genre=a&page=3`, with the application's way to order, encode and drop parameters."""
-    if column.kinds != {str}:
+    if member.kinds != {str}:
         return
-    bases = {value.partition("?")[0] for value in column.values if "?" in value}
+    bases = {value.partition("?")[0] for value in member.values if "?" in value}
     queried = bool(bases)
-    if not all(_URL.fullmatch(value) or (value and value in bases) for value in column.values):
+    if not all(_URL.fullmatch(value) or (value and value in bases) for value in member.values):
         return
-    paths = (cell.value.removesuffix("/").endswith(cell.facts.match.call.path.rstrip("/")) for cell in column.cells)
-    if queried or (all(paths) and column.suggests(_LINK_NAMES)):
-        yield from (Proposal(EVIDENT, link) for link in _explain(column))
+    paths = (cell.value.removesuffix("/").endswith(cell.facts.match.call.path.rstrip("/")) for cell in member.cells)
+    if queried or (all(paths) and member.suggests(_LINK_NAMES)):
+        yield from (Proposal(EVIDENT, link) for link in _explain(member))
 
 
-def _explain(column: MemberValues) -> list[x.Expression]:
+def _explain(member: MemberValues) -> list[x.Expression]:
     seen = [
         _Seen(cell.value, base, split_query(query), cell.facts.match.call.query)
-        for cell in column.cells
+        for cell in member.cells
         for base, _, query in [cell.value.partition("?")]
     ]
-    base = base_of(column.holding(one.base for one in seen))
+    base = base_of(member.holding(one.base for one in seen))
     if base is None:
         return []
     names = merged_order([name for name, _ in one.pairs] for one in seen)
     names += sorted({name for one in seen for name, _ in one.asked}.difference(names))
     carried = [name for name in names if not hints_at_paging(name) and all(one.carries(name) for one in seen)]
-    options = {name: _options(column, seen, name) for name in names if name not in carried}
-    odd = next((name for name, found in options.items() if not found), None)
-    if odd is not None:
-        return _apart_from(column, seen, odd)
+    options = {name: _options(member, seen, name) for name in names if name not in carried}
+    if not all(options.values()):
+        return []
     dropped = [name for name in options if not hints_at_paging(name) and all(one.value(name) is ABSENT for one in seen)]
     carries = bool(carried) or not dropped
-    options = {
-        name: found
-        for name, found in options.items()
-        if not (found == [x.argument(name)] if carries else name in dropped)
-    }
+    implied = [name for name, found in options.items() if found == [x.argument(name)]] if carries else dropped
+    options = {name: found for name, found in options.items() if name not in implied}
     draft = x.Link(base, tuple((name, found[0]) for name, found in options.items()), carries)
     styled = _styles(draft, seen)
     return [*styled, *(_variants(styled[0], options) if styled else ())]
 
 
-def _options(column: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.Expression]:
+def _options(member: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.Expression]:
     """What the link may set one parameter to. The argument itself stands for carrying it over."""
-    relation = next((word for own in column.names for word in _RELATION.findall(own)), "self")
+    relation = next((word for own in member.names for word in _RELATION.findall(own)), "self")
     role = next((role for role in hints(name) if role != "search"), letters(name))
-    names = (role,) if role == "limit" else (relation + role, letters(name)) if role == "cursor" else (relation + role,)
-    found = column.explain(column.holding((one.value(name) for one in seen), *names))
+    names = {"limit": [role], "cursor": [relation + role, letters(name)]}.get(role, [relation + role])
+    found = member.explain(member.holding((one.value(name) for one in seen), *names))
     found = [option for option in found if not isinstance(option, x.Recorded)]
     if all(one.carries(name) for one in seen) and (not found or role == "limit" or relation == "self"):
         return [x.argument(name), *(option for option in found if not _is_fixed(option))]
@@ -103,31 +102,15 @@ def _is_fixed(option: x.Expression) -> bool:
     return isinstance(main, x.Constant) or (isinstance(main, x.Read) and main.place == "argument")
 
 
-def _apart_from(column: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.Expression]:
-    """A parameter that links rewrite in an unknown way spoils only the links of calls that give it."""
-    without = sum(cell.bit for cell, one in zip(column.cells, seen, strict=True) if name not in dict(one.asked))
-    if hints_at_paging(name) or without in (0, column.mask):
-        return []
-    given = x.Condition((x.Atom("given", name),))
-    return [x.when(given, x.guessed(link), link) for link in _explain(column.where(without))]
-
-
 def _styles(link: x.Link, seen: Sequence[_Seen]) -> list[x.Link]:
     """The orders and spellings that give every recorded link, varied one at a time from the likeliest."""
     spellings = list(product(*_spellings([one.url.partition("?")[2] for one in seen])))
 
     def gives_all(styled: x.Link) -> bool:
-        return all(
-            one.url
-            == write_link(styled, one.base, one.asked, {name: dict(one.pairs).get(name) for name, _ in link.sets})
-            for one in seen
-        )
+        return all(one.url == write_link(styled, one.base, one.asked, one.values_for(link)) for one in seen)
 
     spelled = replace(link, bare=spellings[0][0], plus=spellings[0][1])
     ordered = [styled for order in _ORDERS if gives_all(styled := replace(spelled, order=order))]
-    orders = sorted(([name for name, _ in one.pairs] for one in seen), key=len, reverse=True)
-    fixed = replace(spelled, ranking=tuple(merged_order(orders)))
-    ordered = ordered or ([fixed] if gives_all(fixed) else [])
     return [*ordered, *(replace(ordered[0], bare=bare, plus=plus) for bare, plus in spellings[1:] if ordered)]
 
 
@@ -137,10 +120,8 @@ def _spellings(queries: Sequence[str]) -> tuple[list[str], list[bool]]:
     escaped = {unquote(escape) for escape in _ESCAPE.findall(text)}
     bare = "".join(mark for mark in _PUNCTUATION if mark in text)
     unseen_bare = "".join(mark for mark in _PUNCTUATION if mark not in escaped)
-    any_escaped = not escaped.isdisjoint(_PUNCTUATION)
-    bares: list[str] = (
-        [bare] if any_escaped and not bare else [bare, unseen_bare] if any_escaped or not bare else [unseen_bare]
-    )
+    shows_one_way = escaped.isdisjoint(_PUNCTUATION) == bool(bare)
+    bares = [unseen_bare if bare else ""] if shows_one_way else [bare, unseen_bare]
     if " " in text:
         return [marks + " " for marks in bares], [False]
     return bares, [False] if " " in escaped else [True] if "+" in text else [True, False]

@@ -8,15 +8,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Final
 
+from stateview.learning.responses import expression_search as search
 from stateview.learning.responses.conditions import Conditions
-from stateview.learning.responses.expression_search import Search, unexplained
 from stateview.learning.responses.member_values import Cell, MemberValues
 from stateview.learning.responses.observations import Observation, computed, merged_order
 from stateview.manifest.words import format_of
 from stateview.model import expressions as x
 from stateview.model.responses import Address
 from stateview.serving.queries.vocabulary import hints_at_paging
-from stateview.serving.responses.headers import is_harmless
 from stateview.serving.responses.parts import HEADERS, LINK_HEADER, LIST_NAME, Placeholder
 from stateview.values.clocks import read_clock
 from stateview.values.equality import same
@@ -51,32 +50,28 @@ class MemberRules:
         return self.verdicts[key]
 
 
-def member_rules(
-    tool: str, observations: Sequence[Observation], search: Search, volatile: Collection[Address] = ()
-) -> MemberRules:
+def member_rules(tool: str, observations: Sequence[Observation], volatile: Collection[Address] = ()) -> MemberRules:
     conditions = Conditions([observation.facts for observation in observations])
     options: dict[Address, list[x.Expression]] = {}
     opened: set[Address] = {()}
     for address in merged_order(observation.parts for observation in observations):
         if address[:-1] not in opened:
             continue
-        outlined, whole = _columns(address, observations, conditions, search)
+        outlined, whole = _values_at(address, observations, conditions)
         if not whole.cells:
             continue
         if address in volatile:
             options[address] = [x.Recorded(whole.values[0], volatile=True)]
         elif {dict, list} & whole.kinds and (found := search.as_a_whole(whole)):
             options[address] = found
-        elif address[:-1] == HEADERS and not is_harmless(address[-1]):
-            options |= {address: found} if (found := _counted_header(outlined, search)) else {}
         else:
-            options[address] = _explain(outlined, search)
+            options[address] = _explain(outlined)
             opened.add(address)
     return MemberRules(tool, observations, options)
 
 
-def _columns(
-    address: Address, observations: Sequence[Observation], conditions: Conditions, search: Search
+def _values_at(
+    address: Address, observations: Sequence[Observation], conditions: Conditions
 ) -> tuple[MemberValues, MemberValues]:
     """With marks for containers, and with the containers themselves."""
     showing = [(1 << at, one) for at, one in enumerate(observations) if one.shows(address)]
@@ -98,75 +93,56 @@ def _names(address: Address) -> tuple[str, ...]:
     return tuple(dict.fromkeys([letters(re.split("[.:]", name)[-1]), letters(name), parents + letters(name)]))
 
 
-def _explain(column: MemberValues, search: Search) -> list[x.Expression]:
-    if found := search.directly(column):
-        return [x.guessed(found[0])] if isinstance(found[0], x.Constant) and _may_be_a_figure(column) else found
-    if Placeholder not in column.kinds and ABSENT not in column.values and _changes_by_itself(column):
-        return [x.Recorded(column.values[0], volatile=True)]
-    return search.by_cases(column) or in_part(column) or [unexplained(column)]
+def _explain(member: MemberValues) -> list[x.Expression]:
+    if found := search.directly(member):
+        return [x.guessed(found[0])] if isinstance(found[0], x.Constant) and _may_be_a_figure(member) else found
+    if Placeholder not in member.kinds and ABSENT not in member.values and _changes_by_itself(member):
+        return [x.Recorded(member.values[0], volatile=True)]
+    return search.by_cases(member) or _in_part(member) or [search.unexplained(member)]
 
 
-def _may_be_a_figure(column: MemberValues) -> bool:
+def _may_be_a_figure(member: MemberValues) -> bool:
     """`open: 12` beside one selection of entities may well be another number beside another."""
-    value, selections = column.values[0], {cell.facts.total for cell in column.cells}
-    is_list = any(cell.facts.total > 1 for cell in column.cells)
-    return (
-        is_list
-        and len(selections) == 1
-        and is_number(value)
-        and value not in (0, 1, 200)
-        and not column.suggests(_FIXED)
-    )
+    value, selections = member.values[0], {cell.facts.total for cell in member.cells}
+    is_list = any(cell.facts.total > 1 for cell in member.cells)
+    is_figure = is_number(value) and value not in (0, 1, 200) and not member.suggests(_FIXED)
+    return is_list and len(selections) == 1 and is_figure
 
 
-def _changes_by_itself(column: MemberValues) -> bool:
+def _changes_by_itself(member: MemberValues) -> bool:
     """A timing, or the id or clock that is stamped on each error."""
-    if column.suggests(_VOLATILE_NAMES):
+    if member.suggests(_VOLATILE_NAMES):
         return True
-    return column.failure and all(
-        read_clock(value) or (type(value) is str and format_of(value) in ("uuid", "hash")) for value in column.values
+    return member.failure and all(
+        read_clock(value) or (type(value) is str and format_of(value) in ("uuid", "hash")) for value in member.values
     )
 
 
-def _counted_header(column: MemberValues, search: Search) -> list[x.Expression]:
-    """A header that is not known to be harmless is served only if it proves to be a count."""
-    if len(set(column.values) - {ABSENT}) < 2:
-        return []
-    found = search.explain(column)
-    is_count = any(
-        isinstance(one, x.Formatted) and isinstance(one.source, x.Quantity) for one in map(x.first_case, found)
-    )
-    return found if is_count else []
-
-
-def in_part(column: MemberValues) -> list[x.Expression]:
+def _in_part(member: MemberValues) -> list[x.Expression]:
     """Where a condition tells the misfits apart, only the calls that meet it are in doubt."""
-    found = [(_fitted(column, one), one) for mask in _parts(column) for one in column.explain(column.where(mask))[:1]]
+    found = [(_fitted(member, one), one) for mask in _parts(member) for one in member.explain(member.where(mask))[:1]]
     mask, expression = max(found, key=lambda pair: pair[0].bit_count(), default=(0, x.Recorded()))
-    if 2 * mask.bit_count() <= len(column.cells) or isinstance(expression, x.Recorded):
+    if 2 * mask.bit_count() <= len(member.cells) or isinstance(expression, x.Recorded):
         return []
-    odd = column.mask ^ mask
-    covering = [one for one in column.conditions.singles(column.names) if one.mask & odd == odd]
+    odd = member.mask ^ mask
+    covering = [one for one in member.conditions.ranked(member.names) if one.mask & odd == odd]
     narrowest = min(covering, key=lambda one: (one.mask & mask).bit_count(), default=None)
-    if (
-        narrowest is None
-        or narrowest.condition.atoms[0].negated
-        or 2 * (narrowest.mask & mask).bit_count() > mask.bit_count()
-    ):
+    spared = mask & ~narrowest.mask if narrowest and not narrowest.condition.negated else 0
+    if narrowest is None or 2 * spared.bit_count() < mask.bit_count():
         return [x.guessed(expression)]
     return [x.when(narrowest.condition, x.guessed(expression), expression)]
 
 
-def _fitted(column: MemberValues, expression: x.Expression) -> int:
-    return sum(cell.bit for cell in column.cells if same(computed(expression, cell.facts), cell.value))
+def _fitted(member: MemberValues, expression: x.Expression) -> int:
+    return sum(cell.bit for cell in member.cells if same(computed(expression, cell.facts), cell.value))
 
 
-def _parts(column: MemberValues) -> Iterator[int]:
+def _parts(member: MemberValues) -> Iterator[int]:
     """The calls that only page, the unsorted ones, and those without each of the rarer parameters."""
-    names = sorted({name for cell in column.cells for name in cell.facts.arguments})
-    paging = sum(cell.bit for cell in column.cells if all(map(hints_at_paging, cell.facts.arguments)))
-    unsorted = sum(cell.bit for cell in column.cells if not cell.facts.gives("sort"))
-    halves = [sum(cell.bit for cell in part) for part in (column.cells[::2], column.cells[1::2])]
-    without = [sum(cell.bit for cell in column.cells if name not in cell.facts.arguments) for name in names]
+    names = sorted({name for cell in member.cells for name in cell.facts.arguments})
+    paging = sum(cell.bit for cell in member.cells if all(map(hints_at_paging, cell.facts.arguments)))
+    unsorted = sum(cell.bit for cell in member.cells if not cell.facts.gives("sort"))
+    halves = [sum(cell.bit for cell in part) for part in (member.cells[::2], member.cells[1::2])]
+    without = [sum(cell.bit for cell in member.cells if name not in cell.facts.arguments) for name in names]
     masks = dict.fromkeys((unsorted, paging, *halves, *sorted(without, key=int.bit_count)))
-    return islice((mask for mask in masks if _FEWEST_CELLS <= mask.bit_count() < len(column.cells)), _MOST_TRIALS)
+    return islice((mask for mask in masks if _FEWEST_CELLS <= mask.bit_count() < len(member.cells)), _MOST_TRIALS)

@@ -73,7 +73,7 @@ class MemberValues:
         return sum(cell.bit for cell in self.cells if same(cell.value, value))
 
     def holding(self, values: Iterable[Json], *names: str) -> MemberValues:
-        """A column of parts of these values, under their own names."""
+        """A member of parts of these values, under their own names."""
         cells = [Cell(cell.bit, cell.facts, value) for cell, value in zip(self.cells, values, strict=True)]
         return replace(self, names=names, cells=cells)
 

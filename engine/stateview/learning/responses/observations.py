@@ -12,8 +12,7 @@ from stateview.model.responses import Address
 from stateview.serving.expressions.computing import compute
 from stateview.serving.expressions.facts import Facts
 from stateview.serving.expressions.scope import Scope
-from stateview.serving.responses.counts import is_canonical_count
-from stateview.serving.responses.headers import is_harmless, may_be_learned
+from stateview.serving.responses.headers import served_headers
 from stateview.serving.responses.parts import Parts, is_container, outline, take_apart
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
@@ -42,13 +41,7 @@ class Observation:
 
 
 def observe(record: Record, facts: Facts, pointer: Pointer | None) -> Observation:
-    """Beside the harmless headers, any that holds a bare count may turn out to be explained."""
-    headers = {
-        name: value
-        for name, value in record.response_headers.items()
-        if is_harmless(name) or (may_be_learned(name) and is_canonical_count(value))
-    }
-    parts = take_apart(record, headers, pointer)
+    parts = take_apart(record, served_headers(record), pointer)
     return Observation(record, facts, parts, {address: outline(parts, address) for address in parts})
 
 

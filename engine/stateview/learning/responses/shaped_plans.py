@@ -39,17 +39,17 @@ def with_shaper(model: Model, plan: EntityPlan, shaper: Shaper, readings: Sequen
     """A parameter stands if it reproduces at least half of the recordings that give it."""
     trials: dict[ShapingParameter, list[tuple[Reading, bool]]] = {parameter: [] for parameter in shaper.parameters}
     for reading in varied_sample(readings, lambda reading: reading.match.call.query):
-        shaping_request = shaping_request_of(shaper.parameters, reading.match.call)
-        if (
-            shaping_request
-            and shaping_request.parameters
-            and (shaping_request.summary or (sample := shaped_reading_of(model, plan, reading)))
-        ):
-            passed = bool(shaping_request.summary) or bool(
-                sample and _reproduces(model, shaper, sample, shaping_request)
-            )
-            for parameter in shaping_request.parameters:
-                trials[parameter].append((reading, passed))
+        request = shaping_request_of(shaper.parameters, reading.match.call)
+        if not (request and request.parameters):
+            continue
+        if request.summary:
+            passed = True
+        elif sample := shaped_reading_of(model, plan, reading):
+            passed = _reproduces(model, shaper, sample, request)
+        else:
+            continue
+        for parameter in request.parameters:
+            trials[parameter].append((reading, passed))
     kept = {
         _judged(parameter, [passed for _, passed in found]): [reading for reading, passed in found if passed]
         for parameter, found in trials.items()
@@ -68,9 +68,9 @@ def _judged(parameter: ShapingParameter, results: Sequence[bool]) -> ShapingPara
     return replace(parameter, lender=None if results else parameter.lender, flawed=not all(results))
 
 
-def _reproduces(model: Model, shaper: Shaper, sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
+def _reproduces(model: Model, shaper: Shaper, sample: ShapedReading, request: ShapingRequest) -> bool:
     """A name that is neither a field nor a relation shows that the parameter is something else, such as a filter."""
-    reshaper = Reshaper(model, shaper, shaping_request, model.initial)
+    reshaper = Reshaper(model, shaper, request, model.initial)
     items = reshaper.reshaped(sample.plan, sample.entities, sample.wholes)
     reshaper.side_loaded(sample.entities)
     if any(doubt.code == DoubtCode.UNKNOWN_PARAMETER for doubt in reshaper.doubts) and same(items, sample.wholes):
@@ -97,8 +97,8 @@ def _plain_lines(model: Model, plan: EntityPlan, shaper: Shaper, readings: Seque
             lines[reading.record.ordinal] = Line(reading.record, reading.match, path, ids, shaped=True)
     for ordinal in (reading.record.ordinal for reading in readings if reading.record.ordinal in lines):
         line = lines[ordinal]
-        if (shaping_request := shaping_request_of(shaper.parameters, line.match.call)) and shaping_request.parameters:
-            lines[ordinal] = replace(line, match=plain_match(line.match, shaping_request))
+        if (request := shaping_request_of(shaper.parameters, line.match.call)) and request.parameters:
+            lines[ordinal] = replace(line, match=plain_match(line.match, request))
     return tuple(lines.values())
 
 

@@ -14,8 +14,6 @@ from stateview.learning.responses.observations import varied_sample
 from stateview.learning.responses.shaped_plans import with_shaper
 from stateview.learning.responses.shaped_readings import ShapedReading, shaped_reading_of
 from stateview.learning.responses.shaping_roles import (
-    SHAPING_ROLES,
-    ShapingRoleRule,
     named_paths,
     opened_members,
     selection_in,
@@ -48,10 +46,9 @@ class _ToolShaping:
 
 
 def learn_shaping(model: Model, structure: Structure, context: Context) -> Model:
-    rules = model.profile.pick(SHAPING_ROLES)
-    showing = model.served(EntityPlan) if rules else []
+    showing = model.served(EntityPlan) if model.profile.guesses else []
     each = context.progress.each("Learning projections", showing)
-    tools = [_survey(model, plan, structure.reads[plan.tool], rules) for plan in each]
+    tools = [_survey(model, plan, structure.reads[plan.tool]) for plan in each]
     if not any(tool.parameters for tool in tools):
         return model
     _share_parameters(tools)
@@ -65,7 +62,7 @@ def learn_shaping(model: Model, structure: Structure, context: Context) -> Model
     return replace(model, plans=plans)
 
 
-def _survey(model: Model, plan: EntityPlan, reads: ToolReads, rules: Sequence[ShapingRoleRule]) -> _ToolShaping:
+def _survey(model: Model, plan: EntityPlan, reads: ToolReads) -> _ToolShaping:
     """Calls that name the same parameters are judged once."""
     reshaped = {reading.record.ordinal for reading in reads.representations.projected}
     named: dict[tuple[str, ...], list[Path]] = {}
@@ -74,27 +71,27 @@ def _survey(model: Model, plan: EntityPlan, reads: ToolReads, rules: Sequence[Sh
         call = reading.match.call
         names = (*(name for name, _ in call.query), *(call.body if type(call.body) is dict else ()))
         if names not in named or reading.record.ordinal in reshaped:
-            named[names] = list(dict.fromkeys([*named.get(names, ()), *named_paths(call, rules)]))
+            named[names] = list(dict.fromkeys([*named.get(names, ()), *named_paths(call)]))
         if named[names] or reading.record.ordinal in reshaped:
             readings.append(reading)
     chosen = varied_sample(readings, lambda reading: (reading.match.call.query, len(reading.objects) > 0))
     found = [(reading, shaped_reading_of(model, plan, reading)) for reading in chosen]
     samples = [sample for _, sample in found if sample]
-    paths = {path for paths in named.values() for path in paths} | _unnamed_paths(samples, reads, rules)
+    paths = {path for paths in named.values() for path in paths} | _unnamed_paths(samples, reads)
     tool = _ToolShaping(plan, readings, samples, sorted(paths), {path_of(name)[0] for names in named for name in names})
     for path in tool.paths:
-        if shaping_role := shaping_role_of(path, samples, model.profile):
+        if shaping_role := shaping_role_of(path, samples):
             tool.parameters[path] = ShapingParameter(path, shaping_role)
     for path in sorted(_summary_paths(reads.initial) if plan.shape == "list" else ()):
         tool.parameters[path] = ShapingParameter(path, "summarise")
     return tool
 
 
-def _unnamed_paths(samples: Sequence[ShapedReading], reads: ToolReads, rules: Sequence[ShapingRoleRule]) -> set[Path]:
+def _unnamed_paths(samples: Sequence[ShapedReading], reads: ToolReads) -> set[Path]:
     """Those that alone tell a reshaped reading from the plain ones."""
     keys = {path_of(key.partition("=")[0])[:1] for key in reads.representations.query_keys}
     calls = (sample.reading.match.call for sample in samples)
-    unexplained = (call for call in calls if not any(named_paths(call, rules)))
+    unexplained = (call for call in calls if not any(named_paths(call)))
     return {argument.path[:1] for call in unexplained for argument in arguments(call).values()} & keys
 
 
@@ -122,9 +119,9 @@ def _share_parameters(tools: Sequence[_ToolShaping]) -> None:
 
 def _asked(tool: _ToolShaping) -> Iterator[tuple[ShapedReading, ShapingRequest]]:
     for sample in tool.samples:
-        shaping_request = shaping_request_of(list(tool.parameters.values()), sample.reading.match.call)
-        if shaping_request and shaping_request.parameters:
-            yield sample, shaping_request
+        request = shaping_request_of(list(tool.parameters.values()), sample.reading.match.call)
+        if request and request.parameters:
+            yield sample, request
 
 
 def _learn_relations(
@@ -139,9 +136,9 @@ def _learn_relations(
         relations.setdefault(expansion.type_id, {})[name] = relation
         if relation.held:
             model = replace(model, initial=state, plans=_hiding(model, expansion.type_id, split(relation.held)[0]))
-    for sample, shaping_request in asked:
+    for sample, request in asked:
         own = relations.get(sample.type_id, {})
-        for name in map(noun_of, shaping_request.side_loaded.expanded):
+        for name in map(noun_of, request.side_loaded.expanded):
             if name in own and own[name].member is None:
                 own[name] = replace(own[name], member="")
     return model, relations
@@ -174,8 +171,8 @@ def learn_projection(model: Model, asked: Sequence[tuple[ShapedReading, ShapingR
     """A member is kept if no selection lost it, and a companion if only selections without the identity did."""
     groups: set[str] = set()
     unasked: dict[str, set[tuple[bool, bool]]] = {}
-    for sample, shaping_request in asked:
-        selected = selection_in(shaping_request).selected
+    for sample, request in asked:
+        selected = selection_in(request).selected
         if not sample.objects or not selected or EVERY in selected:
             continue
         whole, shown = sample.wholes[0], sample.objects[0]

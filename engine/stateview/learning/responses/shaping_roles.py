@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.calls import Call
-from stateview.basis.profile import Profile, Tier
 from stateview.learning.responses.shaped_readings import ShapedReading
 from stateview.model.shaping import ShapingParameter, ShapingRole
 from stateview.serving.queries.arguments import Path, arguments
@@ -31,7 +30,6 @@ _EXPANDING: Final = r"expand|embed(ded)?|includes?|populate|with|appends?|relati
 
 @dataclass(frozen=True, slots=True)
 class ShapingRoleRule:
-    tier: Tier
     shaping_role: ShapingRole
     names: str
     """Matched against the letters of a parameter's name."""
@@ -46,45 +44,40 @@ def shaping_request_of(parameters: Sequence[ShapingParameter], call: Call) -> Sh
         return None
 
 
-def named_paths(call: Call, rules: Sequence[ShapingRoleRule]) -> Iterator[Path]:
+def named_paths(call: Call) -> Iterator[Path]:
     """`fields` in `fields[0]=a`, and `filter[include]` in `filter[include]=author`."""
     for argument in arguments(call).values():
         path = argument.path[: 2 if letters(argument.path[0]) in _WRAPPERS else 1]
-        if _suggested(path, rules):
+        if _suggested(path):
             yield path
 
 
-def shaping_role_of(path: Path, samples: Sequence[ShapedReading], profile: Profile) -> ShapingRole | None:
+def shaping_role_of(path: Path, samples: Sequence[ShapedReading]) -> ShapingRole | None:
     """A parameter with no telling name must show its effect in every recording, and be known for nothing else."""
-    rules = profile.pick(SHAPING_ROLES)
-    suggested = _suggested(path, rules)
+    suggested = _suggested(path)
     if not suggested and hints(path[-1]):
         return None
-    for rule in suggested or [rule for rule in rules if not rule.needs_name]:
+    for rule in suggested or [rule for rule in _SHAPING_ROLES if not rule.needs_name]:
         parameter = [ShapingParameter(path, rule.shaping_role)]
         asked = ((one, shaping_request_of(parameter, one.reading.match.call)) for one in samples if one.objects)
-        shown = [
-            rule.shown_by(one, shaping_request)
-            for one, shaping_request in asked
-            if shaping_request and shaping_request.parameters
-        ]
+        shown = [rule.shown_by(one, request) for one, request in asked if request and request.parameters]
         if any(shown) and (suggested or all(shown)):
             return rule.shaping_role
     return None
 
 
-def _suggested(path: Path, rules: Sequence[ShapingRoleRule]) -> list[ShapingRoleRule]:
-    return [rule for rule in rules if re.fullmatch(rule.names, letters(path[-1]))]
+def _suggested(path: Path) -> list[ShapingRoleRule]:
+    return [rule for rule in _SHAPING_ROLES if re.fullmatch(rule.names, letters(path[-1]))]
 
 
-def selection_in(shaping_request: ShapingRequest) -> FieldSelection:
+def selection_in(request: ShapingRequest) -> FieldSelection:
     """While learning, every sparse fieldset is taken for the tool's own."""
     selected = {
         name: inner
-        for field_selection in (shaping_request.own, *shaping_request.by_type.values())
-        for name, inner in field_selection.selected.items()
+        for selection in (request.own, *request.by_type.values())
+        for name, inner in selection.selected.items()
     }
-    return FieldSelection(selected, shaping_request.own.excluded)
+    return FieldSelection(selected, request.own.excluded)
 
 
 def opened_members(sample: ShapedReading) -> list[Pointer]:
@@ -131,8 +124,8 @@ def _dropped(sample: ShapedReading) -> set[str]:
     return whole - _names_in(sample)
 
 
-def _selects(sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
-    asked = selection_in(shaping_request)
+def _selects(sample: ShapedReading, request: ShapingRequest) -> bool:
+    asked = selection_in(request)
     if any(names[-1] in _dropped(sample) for names in asked.excluded if names):
         return True
     if any(inner and join("", name) in opened_members(sample) for name, inner in asked.selected.items()):
@@ -140,24 +133,22 @@ def _selects(sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
     return bool(_dropped(sample) and asked.selected.keys() & _names_in(sample))
 
 
-def _excludes(sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
-    return any(names[-1] in _dropped(sample) for names in shaping_request.own.excluded if names)
+def _excludes(sample: ShapedReading, request: ShapingRequest) -> bool:
+    return any(names[-1] in _dropped(sample) for names in request.own.excluded if names)
 
 
-def _expands(sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
-    return any(member_for(name, sample) for name in shaping_request.own.expanded)
+def _expands(sample: ShapedReading, request: ShapingRequest) -> bool:
+    return any(member_for(name, sample) for name in request.own.expanded)
 
 
-def _expands_by_any_name(sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
+def _expands_by_any_name(sample: ShapedReading, request: ShapingRequest) -> bool:
     """A bare `_embed`, or a word that is not the member's name."""
-    return bool(opened_members(sample)) and (
-        EVERY in shaping_request.own.expanded or len(shaping_request.own.expanded) == 1
-    )
+    return bool(opened_members(sample)) and (EVERY in request.own.expanded or len(request.own.expanded) == 1)
 
 
-def _side_loads(sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
+def _side_loads(sample: ShapedReading, request: ShapingRequest) -> bool:
     body, own = sample.reading.record.response.value, split(sample.plan.route.pointer)[:1]
-    if not own or type(body) is not dict or not shaping_request.side_loaded.expanded:
+    if not own or type(body) is not dict or not request.side_loaded.expanded:
         return False
     plain: Json = next(
         (line.record.response.value for line in sample.plan.lines if not arguments(line.record.call)), {}
@@ -166,16 +157,15 @@ def _side_loads(sample: ShapedReading, shaping_request: ShapingRequest) -> bool:
     return any(type(value) is list and _holds_objects(value) for value in beside)
 
 
-SHAPING_ROLES: Final = (
-    ShapingRoleRule(Tier.EXTENDED, "expand", _EXPANDING, _expands),
-    ShapingRoleRule(Tier.EXTENDED, "side-load", _EXPANDING + "|sideload", _side_loads, needs_name=True),
+_SHAPING_ROLES: Final = (
+    ShapingRoleRule("expand", _EXPANDING, _expands),
+    ShapingRoleRule("side-load", _EXPANDING + "|sideload", _side_loads, needs_name=True),
     ShapingRoleRule(
-        Tier.EXTENDED,
         "select",
         r"(select(ed)?|only|return|include|opt)?(fields?|columns?)|select|projection|only|attrs|attributes(toretrieve)?"
         r"|props|properties|keys|fl|source(includes)?|pick|includes?",
         _selects,
     ),
-    ShapingRoleRule(Tier.EXTENDED, "exclude", r"(source)?(exclude[sd]?|omit|except|without)(fields?|keys)?", _excludes),
-    ShapingRoleRule(Tier.EXTENDED, "expand", _EXPANDING, _expands_by_any_name, needs_name=True),
+    ShapingRoleRule("exclude", r"(source)?(exclude[sd]?|omit|except|without)(fields?|keys)?", _excludes),
+    ShapingRoleRule("expand", _EXPANDING, _expands_by_any_name, needs_name=True),
 )

@@ -95,7 +95,8 @@ def _omits_its_cursor(part: EnvelopePart) -> bool:
 def _unseen(parts: Sequence[EnvelopePart], rules_by_tool: Sequence[MemberRules]) -> Iterator[str]:
     """Applications disagree on these, and a part cannot tell from other recordings."""
     used = [node for part in parts for node in x.unrivalled(part.expression).walk()]
-    numbered = any(observation.facts.gives("page") for rules in rules_by_tool for observation in rules.observations)
+    seen = [observation.facts for rules in rules_by_tool for observation in rules.observations]
+    numbered = any(facts.gives("page") for facts in seen)
     risks = {
         "past the end": numbered or any(isinstance(node, x.Link) for node in used),
         "one page": any(part.address[:-1] == LINK_HEADER for part in parts),
@@ -103,5 +104,5 @@ def _unseen(parts: Sequence[EnvelopePart], rules_by_tool: Sequence[MemberRules])
         or any(map(_omits_its_cursor, parts)),
     }
     for name, risky in risks.items():
-        if risky and not any(SITUATIONS[name].of(one.facts) for rules in rules_by_tool for one in rules.observations):
+        if risky and not any(map(SITUATIONS[name].of, seen)):
             yield name

@@ -23,18 +23,18 @@ _WORD_BREAK: Final = re.compile(r"[,;\s]+")
 
 
 def holds(condition: x.Condition, facts: Facts) -> bool:
-    return (any if condition.either else all)(_is_true(atom, facts) != atom.negated for atom in condition.atoms)
+    return _is_true(condition, facts) != condition.negated
 
 
-def _is_true(atom: x.Atom, facts: Facts) -> bool:
-    if not atom.parameter:
-        return SITUATIONS[atom.name].of(facts)
-    argument = facts.arguments.get(atom.parameter)
+def _is_true(condition: x.Condition, facts: Facts) -> bool:
+    if not condition.parameter:
+        return SITUATIONS[condition.name].of(facts)
+    argument = facts.arguments.get(condition.parameter)
     if argument is None:
         return False
-    if atom.name == "given":
+    if condition.name == "given":
         return argument.text != "false"
-    return any(word in (atom.word, "*") for word in listed_words(argument.text))
+    return any(word in (condition.word, "*") for word in listed_words(argument.text))
 
 
 def listed_words(text: str) -> list[str]:
@@ -61,8 +61,6 @@ def noun(expression: x.Noun, facts: Facts) -> str:
 
 def aggregated(aggregate: x.Aggregate, facts: Facts) -> Json:
     """None for a figure over no numbers."""
-    if aggregate.function == "each":
-        return [resolve(entity.fields, aggregate.pointer) for entity in facts.entities]
     values = [resolve(entity.fields, aggregate.pointer) for entity in facts.matches]
     values = [value for value in values if value is not None and value is not ABSENT]
     if aggregate.function == "tally":
@@ -97,7 +95,7 @@ def write_link(link: x.Link, base: str, query: Pairs, values: Mapping[str, str |
     carried = query if link.carries else ()
     others = [pair for pair in carried if pair[0] not in values]
     if link.order == "kept":
-        names = dict.fromkeys([*link.ranking, *(name for name, _ in carried), *values])
+        names = dict.fromkeys([*(name for name, _ in carried), *values])
         places = {name: place for place, name in enumerate(names)}
         pairs = sorted([*others, *given], key=lambda pair: places[pair[0]])
     elif link.order == "sorted":

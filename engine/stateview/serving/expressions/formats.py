@@ -131,7 +131,6 @@ FORMATS: Final = {
     "clock": Format("in the application's spelling", _clock),
     "negated": Format("negated", lambda value, _: not value if type(value) is bool else ABSENT),
     "length": Format("counted", lambda value, _: len(value) if type(value) in (list, str) else ABSENT),
-    "word-count": Format("counted in words", _on_text(lambda text, _: len(text.split()))),
     "filled": Format("tested for a value", lambda value, _: value not in (None, "", [], {})),
     "sorted": Format("sorted", _sorted),
     "distinct": Format("without repeats", _distinct),

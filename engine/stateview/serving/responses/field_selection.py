@@ -50,12 +50,11 @@ class FieldSelection:
     def reach(self, shaping_role: ShapingRole, names: Sequence[str]) -> FieldSelection:
         if len(names) > _DEEPEST:
             raise Unreadable
-        field_selection = self
+        selection = self
         for name in names:
-            field_selection = (
-                field_selection.selected if shaping_role == "select" else field_selection.expanded
-            ).setdefault(name, FieldSelection())
-        return field_selection
+            inside = selection.selected if shaping_role == "select" else selection.expanded
+            selection = inside.setdefault(name, FieldSelection())
+        return selection
 
 
 @dataclass(slots=True)
@@ -71,14 +70,15 @@ class ShapingRequest:
 
 def read_shaping_request(parameters: Sequence[ShapingParameter], call: Call) -> ShapingRequest:
     """Raises Unreadable."""
-    shaping_request = ShapingRequest()
+    request = ShapingRequest()
     roots = {path_of(name)[0] for name, _ in call.query}.union(call.body if type(call.body) is dict else ())
     present = [parameter for parameter in parameters if parameter.path[0] in roots]
     for argument in arguments(call).values() if present else ():
         if parameter := next((one for one in present if argument.path[: len(one.path)] == one.path), None):
-            shaping_request.parameters += [parameter] * (parameter not in shaping_request.parameters)
-            _read_argument(shaping_request, parameter, argument)
-    return shaping_request
+            if parameter not in request.parameters:
+                request.parameters.append(parameter)
+            _read_argument(request, parameter, argument)
+    return request
 
 
 def without_parameters(call: Call, parameters: Sequence[ShapingParameter]) -> Call:
@@ -92,45 +92,41 @@ def without_parameters(call: Call, parameters: Sequence[ShapingParameter]) -> Ca
     return call
 
 
-def _read_argument(shaping_request: ShapingRequest, parameter: ShapingParameter, argument: Argument) -> None:
+def _read_argument(request: ShapingRequest, parameter: ShapingParameter, argument: Argument) -> None:
     inner = [name for name in argument.path[len(parameter.path) :] if not name.isdigit()]
     texts = [text for value, text in zip(argument.values, argument.texts, strict=True) if value is not None]
     switches = bool(texts) and all(text in _ON + _OFF for text in texts)
     if parameter.shaping_role == "summarise":
-        shaping_request.summary += ((argument.path, argument.texts),)
+        request.summary += ((argument.path, argument.texts),)
     elif parameter.shaping_role == "select" and len(inner) == 1 and not switches:
-        _read_all(shaping_request.by_type.setdefault(inner[0], FieldSelection()), "select", texts)
+        _read_all(request.by_type.setdefault(inner[0], FieldSelection()), "select", texts)
     elif parameter.shaping_role == "side-load":
-        _read_nested(shaping_request.side_loaded, "expand", inner, texts, switches)
+        _read_nested(request.side_loaded, "expand", inner, texts, switches)
     else:
-        _read_nested(shaping_request.own, parameter.shaping_role, inner, texts, switches)
+        _read_nested(request.own, parameter.shaping_role, inner, texts, switches)
 
 
 def _read_nested(
-    field_selection: FieldSelection,
-    shaping_role: ShapingRole,
-    names: Sequence[str],
-    texts: Sequence[str],
-    switches: bool,
+    selection: FieldSelection, shaping_role: ShapingRole, names: Sequence[str], texts: Sequence[str], switches: bool
 ) -> None:
     """`populate[cook][fields][0]=name`, `select[title]=true`, or a bare `_embed`."""
     if len(names) > _DEEPEST:
         raise Unreadable
     if switches and (shaping_role == "exclude" or (shaping_role == "select" and texts[0] in _OFF)):
-        field_selection.excluded.append(tuple(names))
+        selection.excluded.append(tuple(names))
     elif switches and texts[0] in _OFF:
         return
     elif not names:
-        _read_all(field_selection, shaping_role, [EVERY] if switches else texts)
+        _read_all(selection, shaping_role, [EVERY] if switches else texts)
     elif shaping_role == "expand" and (inner := _INNER_SHAPING_ROLES.get(letters(names[0]))):
-        _read_nested(field_selection, inner, names[1:], texts, switches)
+        _read_nested(selection, inner, names[1:], texts, switches)
     elif len(names) == 1 and (switches or texts == [EVERY]):
-        field_selection.reach(shaping_role, names[0].split("."))
+        selection.reach(shaping_role, names[0].split("."))
     else:
-        _read_nested(field_selection.reach(shaping_role, names[:1]), shaping_role, names[1:], texts, switches)
+        _read_nested(selection.reach(shaping_role, names[:1]), shaping_role, names[1:], texts, switches)
 
 
-def _read_all(field_selection: FieldSelection, shaping_role: ShapingRole, texts: Sequence[str], depth: int = 0) -> None:
+def _read_all(selection: FieldSelection, shaping_role: ShapingRole, texts: Sequence[str], depth: int = 0) -> None:
     for item in (item for text in texts for item in _items(text, "," if re.search("[,({]", text) else " ")):
         found = _ITEM.fullmatch(item)
         if found is None or depth > _DEEPEST:
@@ -138,24 +134,24 @@ def _read_all(field_selection: FieldSelection, shaping_role: ShapingRole, texts:
         sign, alias, path, inside = found.groups()
         names = re.split("[./]", path.strip())
         if shaping_role == "exclude" or sign in ("-", "!"):
-            field_selection.excluded.append(tuple(names))
+            selection.excluded.append(tuple(names))
             continue
-        inner = field_selection.reach(shaping_role, [alias] if alias else names)
+        inner = selection.reach(shaping_role, [alias] if alias else names)
         inner.source = path if alias else inner.source
         if inside is not None:
             _read_inside(inner, inside, depth + 1)
 
 
-def _read_inside(field_selection: FieldSelection, text: str, depth: int) -> None:
+def _read_inside(selection: FieldSelection, text: str, depth: int) -> None:
     """The fields in `author(id,name)`, or the options in `Author($select=Name;$expand=Books)`."""
     if not re.match(r"\$?\w+=", text):
-        _read_all(field_selection, "select", [text or EVERY], depth)
+        _read_all(selection, "select", [text or EVERY], depth)
         return
     for option in _items(text, ";"):
         name, _, value = option.partition("=")
         if letters(name) not in _INNER_SHAPING_ROLES:
             raise Unreadable
-        _read_all(field_selection, _INNER_SHAPING_ROLES[letters(name)], [value], depth)
+        _read_all(selection, _INNER_SHAPING_ROLES[letters(name)], [value], depth)
 
 
 def _items(text: str, separator: str) -> Iterator[str]:

@@ -13,6 +13,7 @@ _DESCRIPTIVE: Final = frozenset(
     | {"content-type", "link", "location", "odata-version", "preference-applied", "range-unit", "retry-after"}
 )
 _PAGING: Final = re.compile(r"total|count(?!r)|pag(e(?!speed)|ing|ination)|offset|cursor|has-?more|continuation")
+# About the transfer, the client or its credentials.
 _NEVER: Final = re.compile(
     r"auth|cookie|csrf|xsrf|nonce|secret|session|password|key|signature|account|(?<!page-)(?<!continuation-)token"
     r"|rate-?limit|quota|^(content|transfer)-(length|encoding)$|^access-control-"
@@ -22,15 +23,9 @@ _NEVER: Final = re.compile(
 def served_headers(record: Record) -> dict[str, str]:
     """Those that describe the body or its paging. Validators such as ETag would be stale, and are left out."""
     headers = record.response_headers
-    return {name: headers[name] for name in filter(is_harmless, headers)}
+    return {name: headers[name] for name in filter(_is_harmless, headers)}
 
 
 @lru_cache(maxsize=1024)
-def is_harmless(name: str) -> bool:
-    return name in _DESCRIPTIVE or (may_be_learned(name) and _PAGING.search(name) is not None)
-
-
-@lru_cache(maxsize=1024)
-def may_be_learned(name: str) -> bool:
-    """Not a header about the transfer, the client or its credentials."""
-    return _NEVER.search(name) is None
+def _is_harmless(name: str) -> bool:
+    return name in _DESCRIPTIVE or bool(_PAGING.search(name) and not _NEVER.search(name))

@@ -40,7 +40,7 @@ class Shaped:
     items: Sequence[JsonObject]
     related: Sequence[Related] = ()
     doubts: tuple[Doubt, ...] = ()
-    shaping_request: ShapingRequest | None = None
+    request: ShapingRequest | None = None
 
 
 def unshaped(plan: EntityPlan, match: Match) -> Match | None:
@@ -49,34 +49,27 @@ def unshaped(plan: EntityPlan, match: Match) -> Match | None:
     if response is None or response.shaper is None:
         return match
     try:
-        shaping_request = read_shaping_request(response.shaper.parameters, match.call)
+        request = read_shaping_request(response.shaper.parameters, match.call)
     except Unreadable:
         return None
-    return (
-        None
-        if shaping_request.summary and shaping_request.summary not in response.summaries
-        else plain_match(match, shaping_request)
-    )
+    is_learned = not request.summary or request.summary in response.summaries
+    return plain_match(match, request) if is_learned else None
 
 
-def plain_match(match: Match, shaping_request: ShapingRequest) -> Match:
-    return (
-        replace(match, call=without_parameters(match.call, shaping_request.parameters))
-        if shaping_request.parameters
-        else match
-    )
+def plain_match(match: Match, request: ShapingRequest) -> Match:
+    return replace(match, call=without_parameters(match.call, request.parameters)) if request.parameters else match
 
 
 def shape(
     model: Model, plan: EntityPlan, match: Match, entities: Sequence[Entity], items: Sequence[JsonObject], state: State
 ) -> Shaped:
     shaper = plan.response and plan.response.shaper
-    shaping_request = read_shaping_request(shaper.parameters, match.call) if shaper else None
-    if not (shaper and shaping_request and shaping_request.parameters):
+    request = read_shaping_request(shaper.parameters, match.call) if shaper else None
+    if not (shaper and request and request.parameters):
         return Shaped(match, items)
-    reshaper = Reshaper(model, shaper, shaping_request, state)
+    reshaper = Reshaper(model, shaper, request, state)
     items, related = reshaper.reshaped(plan, entities, items), reshaper.side_loaded(entities)
-    return Shaped(plain_match(match, shaping_request), items, related, reshaper.doubts, shaping_request)
+    return Shaped(plain_match(match, request), items, related, reshaper.doubts, request)
 
 
 def respond_list(
@@ -91,11 +84,8 @@ def respond_list(
     response, pointer = plan.response or _NOTHING_LEARNED, plan.route.pointer
     shaped = shape(model, plan, match, selection.entities, items, state)
     shown = _keyed(plan, selection, shaped.items)
-    summary = (
-        response.summaries[shaped.shaping_request.summary]
-        if shaped.shaping_request and shaped.shaping_request.summary
-        else None
-    )
+    asked = shaped.request and shaped.request.summary
+    summary = response.summaries[asked] if asked else None
     as_recorded = line.membership == "recorded" or _is_recorded(model, line, match, state)
     if response.envelope is None or (as_recorded and not summary):
         body = _in_recorded_envelope(line.record, pointer, shown)

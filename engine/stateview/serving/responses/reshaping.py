@@ -21,10 +21,10 @@ from stateview.values.words import noun_of
 class Reshaper:
     """Serves one call. What it had to guess gathers in `doubts`."""
 
-    def __init__(self, model: Model, shaper: Shaper, shaping_request: ShapingRequest, state: State) -> None:
-        self._model, self._shaper, self._shaping_request, self._state = model, shaper, shaping_request, state
+    def __init__(self, model: Model, shaper: Shaper, request: ShapingRequest, state: State) -> None:
+        self._model, self._shaper, self._request, self._state = model, shaper, request, state
         self._doubts: dict[Doubt, None] = {}
-        for parameter in shaping_request.parameters:
+        for parameter in request.parameters:
             name = parameter.path[-1]
             if parameter.lender:
                 self._doubt(DoubtCode.BORROWED_CONVENTION, f"What {name} does is taken from {parameter.lender}.")
@@ -36,59 +36,46 @@ class Reshaper:
         return tuple(self._doubts)
 
     def reshaped(self, plan: EntityPlan, entities: Sequence[Entity], items: Sequence[JsonObject]) -> list[JsonObject]:
-        own = self._shaping_request.own
+        own = self._request.own
         selected = own.selected | self._sparse(plan.route.type_id).selected
-        field_selection = FieldSelection(selected, own.excluded, own.expanded)
-        return [
-            self._shape(entity, item, field_selection, plan.fields)
-            for entity, item in zip(entities, items, strict=True)
-        ]
+        selection = FieldSelection(selected, own.excluded, own.expanded)
+        return [self._shape(entity, item, selection, plan.fields) for entity, item in zip(entities, items, strict=True)]
 
     def side_loaded(self, entities: Sequence[Entity]) -> list[Related]:
         """Each related entity once, and none that is listed itself."""
         seen = {(entity.collection, entity.id) for entity in entities}
         found: list[Related] = []
-        for name, entity in self._reached(entities, self._shaping_request.side_loaded):
+        for name, entity in self._reached(entities, self._request.side_loaded):
             if (entity.collection, entity.id) not in seen:
                 seen.add((entity.collection, entity.id))
                 found.append(Related(name, entity, self._copy(entity, None, self._sparse(entity.type_id))))
         return found
 
-    def _reached(self, entities: Sequence[Entity], field_selection: FieldSelection) -> Iterator[tuple[str, Entity]]:
+    def _reached(self, entities: Sequence[Entity], selection: FieldSelection) -> Iterator[tuple[str, Entity]]:
         for entity in entities:
-            for name, relation, inner in self._relations(entity, field_selection.expanded, {}):
+            for name, relation, inner in self._relations(entity, selection.expanded, {}):
                 found = relatives(relation, entity, self._state) if relation.target_type else []
                 yield from ((name, one) for one in found)
                 yield from self._reached(found, inner)
 
     def _sparse(self, type_id: str) -> FieldSelection:
         noun = type_noun(self._model, type_id)
-        return next(
-            (
-                field_selection
-                for name, field_selection in self._shaping_request.by_type.items()
-                if noun_of(name) == noun
-            ),
-            FieldSelection(),
-        )
+        named = (selection for name, selection in self._request.by_type.items() if noun_of(name) == noun)
+        return next(named, FieldSelection())
 
-    def _shape(
-        self, entity: Entity, shown: JsonObject, field_selection: FieldSelection, fields: Sequence[str]
-    ) -> JsonObject:
+    def _shape(self, entity: Entity, shown: JsonObject, selection: FieldSelection, fields: Sequence[str]) -> JsonObject:
         through = {
-            name: inner
-            for name, inner in field_selection.selected.items()
-            if inner and self._opens(entity, shown, name)
+            name: inner for name, inner in selection.selected.items() if inner and self._opens(entity, shown, name)
         }
         added: list[Pointer] = []
-        for name, relation, inner in self._relations(entity, through | field_selection.expanded, shown):
+        for name, relation, inner in self._relations(entity, through | selection.expanded, shown):
             member = relation.member if relation.member and not inner.source else join(self._shaper.container, name)
             if resolve(shown, member) is ABSENT or name in through:
                 added.append(member)
             shown = replaced(shown, member, self._expansion(relation, entity, inner))
-        if field_selection.selected and EVERY not in field_selection.selected:
-            shown = self._selection(entity, shown, field_selection, added, fields)
-        for names in field_selection.excluded:
+        if selection.selected and EVERY not in selection.selected:
+            shown = self._selection(entity, shown, selection, added, fields)
+        for names in selection.excluded:
             shown = _without(shown, names)
         return shown
 
@@ -118,47 +105,45 @@ class Reshaper:
                     DoubtCode.UNKNOWN_PARAMETER, f"No recording shows what expanding {name} gives, so it is left out."
                 )
 
-    def _expansion(self, relation: Relation, entity: Entity, field_selection: FieldSelection) -> Json:
+    def _expansion(self, relation: Relation, entity: Entity, selection: FieldSelection) -> Json:
         if not is_known(relation, entity):
             self._doubt(DoubtCode.INCOMPLETE_STATE, f"No recording shows the {relation.name} of every entity listed.")
             return resolve(entity.fields, relation.member or "") if relation.copies else ABSENT
         if relation.partial:
             self._doubt(DoubtCode.INCOMPLETE_STATE, f"Recordings show only some members of {relation.name}.")
         if relation.target_type:
-            found = [
-                self._copy(one, relation.members, field_selection) for one in relatives(relation, entity, self._state)
-            ]
+            found = [self._copy(one, relation.members, selection) for one in relatives(relation, entity, self._state)]
         elif relation.held:
-            return _narrowed(resolve(entity.fields, relation.held), field_selection)
+            return _narrowed(resolve(entity.fields, relation.held), selection)
         else:
-            found = [_narrowed(relation.copies[key], field_selection) for key in keys_of(relation, entity)]
+            found = [_narrowed(relation.copies[key], selection) for key in keys_of(relation, entity)]
         return relation.nothing if not found else found if relation.many else found[0]
 
-    def _copy(self, entity: Entity, members: Sequence[str] | None, field_selection: FieldSelection) -> JsonObject:
+    def _copy(self, entity: Entity, members: Sequence[str] | None, selection: FieldSelection) -> JsonObject:
         view = self._model.view(self._shaper.views.get(entity.type_id, ""))
         shown = render(view, entity) if view else entity.fields
         if members is not None:
             shown = {name: shown.get(name, entity.fields.get(name)) for name in members if name in entity.fields}
-        return self._shape(entity, shown, field_selection, view.fields if view else ()) if field_selection else shown
+        return self._shape(entity, shown, selection, view.fields if view else ()) if selection else shown
 
     def _selection(
         self,
         entity: Entity,
         shown: JsonObject,
-        field_selection: FieldSelection,
+        selection: FieldSelection,
         added: Sequence[Pointer],
         fields: Sequence[str],
     ) -> JsonObject:
         """An expansion outlives a selection that does not name it, unless it sits in a container of its own."""
         projection = self._shaper.projection
         identity = [split(pointer)[0] for pointer in self._model.types[entity.type_id].key]
-        with_identity = all(name in field_selection.selected for name in identity)
-        if any(name in projection.untested and name not in field_selection.selected for name in identity):
+        with_identity = all(name in selection.selected for name in identity)
+        if any(name in projection.untested and name not in selection.selected for name in identity):
             self._doubt(DoubtCode.RIVAL, "Every recorded selection named the identity, so it may be kept unasked.")
         result: JsonObject = {}
         for name in (*projection.kept, *(projection.companions if with_identity else ())):
             result |= {name: shown[name]} if name in shown else {}
-        for name, inner in field_selection.selected.items():
+        for name, inner in selection.selected.items():
             places = (join("", name), *(join("", group, name) for group in projection.groups))
             place = next((place for place in places if resolve(shown, place) is not ABSENT), None)
             if place is not None:
@@ -179,18 +164,18 @@ def type_noun(model: Model, type_id: str) -> str:
     return noun_of(next((segment for segment in reversed(segments) if segment and "{" not in segment), ""))
 
 
-def _narrowed(value: Json, field_selection: FieldSelection) -> Json:
+def _narrowed(value: Json, selection: FieldSelection) -> Json:
     """A selection inside a value that is no entity of the state."""
-    if not field_selection.selected or EVERY in field_selection.selected:
+    if not selection.selected or EVERY in selection.selected:
         return value
     if type(value) is list:
-        return [_narrowed(item, field_selection) for item in value]
+        return [_narrowed(item, selection) for item in value]
     if type(value) is not dict:
         return value
     return {
-        name: _narrowed(member, field_selection.selected[name])
+        name: _narrowed(member, selection.selected[name])
         for name, member in value.items()
-        if name in field_selection.selected
+        if name in selection.selected
     }
 
 
