@@ -9,8 +9,8 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
+from stateview.learning.expression_sentences import describe
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Row
-from stateview.learning.field_rules.sentences import describe
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure

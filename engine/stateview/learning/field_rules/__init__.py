@@ -1,1 +1,1 @@
-"""Finds the expression that gives each field in some examples."""
+"""Finds the expressions that give fields their values, from recorded examples."""

@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
-from stateview.basis.profile import Tier
+from stateview.basis.calls import split_path
 from stateview.learning.field_rules.shapes import distinct, same_copy
+from stateview.manifest.templates import Template
 from stateview.model.expressions import Expression, Lookup, Read
 from stateview.model.model import Model
+from stateview.model.state import Entity
 from stateview.serving.expressions.computing import DROPPED, compute
 from stateview.serving.expressions.scope import Refused, Scope, Trace
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, resolve, split
+from stateview.values.sampling import spread
+
+_SAMPLE: Final = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +133,17 @@ class FieldSolution:
 Propose: TypeAlias = Callable[[Question], Iterable[Expression]]
 
 
-@dataclass(frozen=True, slots=True)
-class FieldProposer:
-    name: str
-    tier: Tier
-    propose: Propose
+def sample_entities(model: Model, type_id: str, size: int = _SAMPLE) -> list[Entity]:
+    """Spread evenly over the type."""
+    held = [one for one in model.initial.collections.values() if one.type_id == type_id]
+    entities = [entity for collection in held for entity in collection.entities.values()]
+    return spread(entities, size)
+
+
+def population(model: Model, type_id: str | None, collection: Template | None = None) -> list[Row]:
+    """Each row has the path values that a call to its collection would have."""
+    rows = []
+    for entity in sample_entities(model, type_id) if type_id else ():
+        path = (collection and collection.match(split_path(entity.collection))) or {}
+        rows.append(Row(Scope(model.initial, entity.collection, path=path, own=entity.fields), entity.fields))
+    return rows

@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules import by_value, constants, from_fields, from_relations, generated
-from stateview.learning.field_rules.examples import FieldProposer
+from stateview.learning.field_rules.examples import Propose
 from stateview.learning.field_rules.from_fields import by_example, by_invariant
+
+
+@dataclass(frozen=True, slots=True)
+class FieldProposer:
+    name: str
+    tier: Tier
+    propose: Propose
+
 
 _CLOCKS: Final = (
     FieldProposer("conditional-clock", Tier.EXTENDED, by_value.conditional_stamps),

@@ -7,8 +7,9 @@ from typing import Final
 
 from stateview.learning.field_rules import proposers
 from stateview.learning.field_rules.constants import unexplained
-from stateview.learning.field_rules.examples import ExampleSet, FieldProposer, FieldSolution, Question, Row
+from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Question, Row
 from stateview.learning.field_rules.input_pairing import Inputs
+from stateview.learning.field_rules.proposers import FieldProposer
 from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy
 from stateview.model.expressions import Constant, Doubted, Expression, FieldRule, Place, Read, first_of
 from stateview.serving.expressions.lookups import values_at

@@ -10,7 +10,7 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.learning.field_rules.sentences import describe
+from stateview.learning.expression_sentences import describe
 from stateview.learning.plans.clock_formats import (
     only_spelling,
     respelled_fields,

@@ -9,9 +9,8 @@ from typing import Final
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
-from stateview.learning.responses.examples import selection_for
+from stateview.learning.responses.examples import Observation, observe, selection_for
 from stateview.learning.responses.member_rules import member_rules
-from stateview.learning.responses.observations import Observation, observe
 from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.responses.shared_envelopes import envelope_of

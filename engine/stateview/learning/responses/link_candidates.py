@@ -10,8 +10,8 @@ from typing import Final, Literal
 from urllib.parse import unquote
 
 from stateview.basis.calls import Pairs, split_query
+from stateview.learning.responses.examples import merged_order
 from stateview.learning.responses.member_values import EVIDENT, MemberValues, Proposal
-from stateview.learning.responses.observations import merged_order
 from stateview.learning.responses.text_candidates import base_of
 from stateview.model import expressions as x
 from stateview.serving.expressions.envelope_values import write_link

@@ -10,8 +10,8 @@ from typing import Final
 
 from stateview.learning.responses import expression_search as search
 from stateview.learning.responses.conditions import Conditions
+from stateview.learning.responses.examples import Observation, computed, merged_order
 from stateview.learning.responses.member_values import Cell, MemberValues
-from stateview.learning.responses.observations import Observation, computed, merged_order
 from stateview.manifest.words import format_of
 from stateview.model import expressions as x
 from stateview.model.responses import Address
@@ -76,7 +76,8 @@ def _values_at(
     """With marks for containers, and with the containers themselves."""
     showing = [(1 << at, one) for at, one in enumerate(observations) if one.shows(address)]
     cells = [Cell(bit, one.facts, one.outlines.get(address, ABSENT)) for bit, one in showing]
-    failure, opaque = not observations[0].record.succeeded, address[:-1] == HEADERS and address != LINK_HEADER
+    failure = not observations[0].record.succeeded
+    opaque = address[:-1] == HEADERS and address != LINK_HEADER
     outlined = MemberValues(_names(address), cells, conditions, search.explain, failure, opaque)
     return outlined, outlined.holding((one.parts.get(address, ABSENT) for _, one in showing), *outlined.names)
 
@@ -88,7 +89,8 @@ def _names(address: Address) -> tuple[str, ...]:
         return ()
     if address[:-1] == HEADERS:
         own = words(name.removeprefix("x-"))
-        return "".join(own), *(["".join(own[1:])] if own[0] not in ("next", "prev", "per", "page", "total") else [])
+        may_name_the_vendor = own[0] not in ("next", "prev", "per", "page", "total")
+        return ("".join(own), "".join(own[1:])) if may_name_the_vendor else ("".join(own),)
     parents = "".join(map(letters, address[max(len(address) - 2, 1) : -1]))
     return tuple(dict.fromkeys([letters(re.split("[.:]", name)[-1]), letters(name), parents + letters(name)]))
 

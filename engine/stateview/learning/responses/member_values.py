@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 from stateview.learning.responses.conditions import Conditions
-from stateview.learning.responses.observations import computed
+from stateview.learning.responses.examples import computed
 from stateview.model.expressions import Expression
 from stateview.serving.expressions.facts import Facts
 from stateview.values.equality import same

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from stateview.basis.evidence import DoubtCode, Evidence
-from stateview.learning.field_rules.sentences import describe
+from stateview.learning.expression_sentences import describe
 from stateview.model import expressions as x
 from stateview.model.responses import Envelope, EnvelopePart
 from stateview.serving.responses.parts import BODY, label

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.evidence import DoubtCode, Evidence
-from stateview.learning.responses.observations import varied_sample
+from stateview.learning.responses.examples import varied_sample
 from stateview.learning.responses.shaped_readings import ShapedReading, shaped_reading_of
 from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.structure import Reading

@@ -9,8 +9,8 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.learning.responses import expansions
+from stateview.learning.responses.examples import varied_sample
 from stateview.learning.responses.implied_relations import implied_relations
-from stateview.learning.responses.observations import varied_sample
 from stateview.learning.responses.shaped_plans import with_shaper
 from stateview.learning.responses.shaped_readings import ShapedReading, shaped_reading_of
 from stateview.learning.responses.shaping_roles import (

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
+from stateview.learning.responses.examples import merged_order
 from stateview.learning.responses.member_rules import MemberRules
-from stateview.learning.responses.observations import merged_order
 from stateview.model import expressions as x
 from stateview.model.responses import Address, Envelope, EnvelopePart
 from stateview.serving.expressions.page_measures import SITUATIONS

@@ -8,8 +8,8 @@ from dataclasses import replace
 from itertools import product
 from typing import Final
 
+from stateview.learning.responses.examples import computed
 from stateview.learning.responses.member_values import NAMED, PLAIN, Cell, MemberValues, Proposal
-from stateview.learning.responses.observations import computed
 from stateview.learning.text_templates import compose
 from stateview.model import expressions as x
 from stateview.values.exact import ABSENT

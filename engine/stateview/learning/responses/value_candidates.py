@@ -16,7 +16,7 @@ from stateview.values.exact import ABSENT, Json, as_text, is_number
 from stateview.values.pointers import leaves, split
 from stateview.values.words import letters, words
 
-CURSOR_NAMES: Final = r".*(cursor|token|marker|bookmark|continu|scroll).*|(next|starting)?after|next"
+_CURSOR_NAMES: Final = r".*(cursor|token|marker|bookmark|continu|scroll).*|(next|starting)?after|next"
 BLANKS: Final[tuple[Json, ...]] = (ABSENT, None, "", [], False, 0, "0", -1)
 """What applications put where there is nothing to say."""
 
@@ -62,8 +62,8 @@ def flags(member: MemberValues) -> Iterator[Proposal]:
     firm = min(wanted.bit_count(), len(member.cells) - wanted.bit_count()) > 1
     for found in member.conditions.separating(wanted, member.mask, member.names):
         if found.named or firm:
-            flag = found.condition
-            yield Proposal(NAMED if found.named else PLAIN, x.Formatted(flag, "text") if as_texts else flag)
+            flag = x.Formatted(found.condition, "text") if as_texts else found.condition
+            yield Proposal(NAMED if found.named else PLAIN, flag)
 
 
 def echoes(member: MemberValues) -> Iterator[Proposal]:
@@ -78,10 +78,12 @@ def echoes(member: MemberValues) -> Iterator[Proposal]:
         named = _names_parameter(member, name)
         if named or _too_odd_for_chance(member, given, others):
             default = _default(others)
-            rank = RARE if hints_at_paging(name) else NAMED if named or member.failure else PLAIN
+            rank = NAMED if named or member.failure else PLAIN
             text = x.argument(name)
             forms = (text, x.Formatted(text, "parsed"), x.Read("argument_list", text.pointer))
-            fitting = member.fitting(rank, *(x.first_of(form, default) for form in forms))
+            fitting = member.fitting(
+                RARE if hints_at_paging(name) else rank, *(x.first_of(form, default) for form in forms)
+            )
             yield from list(fitting)[:1]
 
 
@@ -138,7 +140,7 @@ def aggregates(member: MemberValues) -> Iterator[Proposal]:
 
 def cursors(member: MemberValues) -> Iterator[Proposal]:
     """The token for the next page. One that works here but is not the application's own is a guess."""
-    if member.kinds != {str} or not member.suggests(CURSOR_NAMES) or member.suggests("prev.*"):
+    if member.kinds != {str} or not member.suggests(_CURSOR_NAMES) or member.suggests("prev.*"):
         return
     if any("?" in value for value in member.values):
         return

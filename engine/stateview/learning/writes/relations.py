@@ -9,7 +9,7 @@ from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Tier
-from stateview.learning.field_rules.entity_samples import sample_entities
+from stateview.learning.field_rules.examples import sample_entities
 from stateview.learning.field_rules.name_hints import last_name, likeness, stem
 from stateview.learning.field_rules.shapes import distinct, is_telling
 from stateview.learning.writes.events import History

@@ -117,7 +117,9 @@ class Reshaper:
             return _narrowed(resolve(entity.fields, relation.held), selection)
         else:
             found = [_narrowed(relation.copies[key], selection) for key in keys_of(relation, entity)]
-        return relation.nothing if not found else found if relation.many else found[0]
+        if not found:
+            return relation.nothing
+        return found if relation.many else found[0]
 
     def _copy(self, entity: Entity, members: Sequence[str] | None, selection: FieldSelection) -> JsonObject:
         view = self._model.view(self._shaper.views.get(entity.type_id, ""))
@@ -140,9 +142,8 @@ class Reshaper:
         with_identity = all(name in selection.selected for name in identity)
         if any(name in projection.untested and name not in selection.selected for name in identity):
             self._doubt(DoubtCode.RIVAL, "Every recorded selection named the identity, so it may be kept unasked.")
-        result: JsonObject = {}
-        for name in (*projection.kept, *(projection.companions if with_identity else ())):
-            result |= {name: shown[name]} if name in shown else {}
+        unasked = projection.kept + projection.companions if with_identity else projection.kept
+        result = {name: shown[name] for name in unasked if name in shown}
         for name, inner in selection.selected.items():
             places = (join("", name), *(join("", group, name) for group in projection.groups))
             place = next((place for place in places if resolve(shown, place) is not ABSENT), None)

@@ -8,8 +8,7 @@ from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode, Evidence
 from stateview.basis.profile import Tier
-from stateview.learning.field_rules.entity_samples import population
-from stateview.learning.field_rules.examples import ExampleSet, Row
+from stateview.learning.field_rules.examples import ExampleSet, Row, population
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
-from stateview.learning.field_rules.entity_samples import sample_entities
+from stateview.learning.field_rules.examples import sample_entities
 from stateview.learning.field_rules.name_hints import last_name, likeness
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import denied_by, shown_in

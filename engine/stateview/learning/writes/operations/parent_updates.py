@@ -7,9 +7,8 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.evidence import Evidence
-from stateview.learning.field_rules.entity_samples import population
-from stateview.learning.field_rules.examples import ExampleSet, Row
-from stateview.learning.field_rules.sentences import describe
+from stateview.learning.expression_sentences import describe
+from stateview.learning.field_rules.examples import ExampleSet, Row, population
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.writes.gate.write_log import UnexplainedChange
 from stateview.learning.writes.observing.examples import Example, Examples

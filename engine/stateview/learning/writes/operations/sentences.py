@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from stateview.basis.evidence import Evidence
-from stateview.learning.field_rules.sentences import describe
+from stateview.learning.expression_sentences import describe
 from stateview.learning.writes.operations.positions import Placing
 from stateview.manifest.tools import Tool
 from stateview.model import expressions as x

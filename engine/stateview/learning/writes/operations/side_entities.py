@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stateview.learning.field_rules.entity_samples import population
-from stateview.learning.field_rules.examples import ExampleSet, Row
+from stateview.learning.field_rules.examples import ExampleSet, Row, population
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.writes.events import History
 from stateview.learning.writes.nearby_reads import NearbyReads
