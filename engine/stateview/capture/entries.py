@@ -70,7 +70,19 @@ class EntryReader:
         status, response, headers = self._response(as_object(entry.get("response")), call, ordinal)
         started = self._started(entry, ordinal)
         finished = None if started is None else round(started + self._duration(entry), 6)
-        return Record(ordinal, url.origin, call, status, response, headers, body, started, finished, recording)
+        return Record(
+            ordinal,
+            url.origin,
+            call,
+            status,
+            response,
+            headers.kept,
+            body,
+            started,
+            finished,
+            recording,
+            sets_credentials=bool(headers.credentials),
+        )
 
     def _headers(self, message: JsonObject, cookie_header: str, ordinal: int) -> Headers:
         """Most messages repeat the headers of an earlier one, and then share its result."""
@@ -103,7 +115,7 @@ class EntryReader:
         body = self._contents.read(content, headers, expected=method in _WRITES)
         return body if body.size or body.problem else _NO_BODY
 
-    def _response(self, response: JsonObject, call: Call, ordinal: int) -> tuple[int, Body, dict[str, str]]:
+    def _response(self, response: JsonObject, call: Call, ordinal: int) -> tuple[int, Body, Headers]:
         headers = self._headers(response, "set-cookie", ordinal)
         content = _content(response.get("content"))
         stated = response.get("status")
@@ -113,8 +125,8 @@ class EntryReader:
         if stated is None and body.usable:
             status = 200
         if body.media_type == JSON and body.usable and "json" not in headers.kept.get("content-type", "").lower():
-            return status, body, {**headers.kept, "content-type": JSON}
-        return status, body, headers.kept
+            return status, body, headers._replace(kept={**headers.kept, "content-type": JSON})
+        return status, body, headers
 
     def _started(self, entry: JsonObject, ordinal: int) -> float | None:
         stated = entry.get("startedDateTime")

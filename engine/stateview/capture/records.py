@@ -48,6 +48,8 @@ class Record:
     """0 for the capture itself, then one number for each further recording."""
     masked: Record | None = field(default=None, repr=False, compare=False)
     """Where secrets are shown and this record has one, the record as it would be otherwise."""
+    sets_credentials: bool = False
+    """The response had a cookie or another credential header, which was dropped."""
 
     @property
     def succeeded(self) -> bool:

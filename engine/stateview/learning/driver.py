@@ -13,11 +13,12 @@ from stateview.basis.progress import Cancelled
 from stateview.capture.garbage_collection import collector_paused
 from stateview.capture.records import Capture
 from stateview.learning.derived_views import learn_derived_views
+from stateview.learning.findings import findings_of
 from stateview.learning.plans import check_plans, draft_plans
 from stateview.learning.queries import learn_queries
 from stateview.learning.responses import learn_envelopes, learn_shaping
 from stateview.learning.state import learn_structure
-from stateview.learning.structure import Structure
+from stateview.learning.structure import Findings, Structure
 from stateview.learning.writes import learn_writes
 from stateview.model.model import Model
 
@@ -57,7 +58,17 @@ _STAGES: Final = (
 
 @collector_paused()
 def learn(capture: Capture, context: Context) -> Model:
-    structure = learn_structure(capture, context)
+    """Once more if later stages found what the state stage had guessed otherwise."""
+    charged = context.budget.used
+    model, structure = _learn_once(capture, context, Findings())
+    if not context.profile.goes_by_values or (findings := findings_of(model, structure)) == Findings():
+        return model
+    context.budget.release(context.budget.used - charged)
+    return _learn_once(capture, context, findings)[0]
+
+
+def _learn_once(capture: Capture, context: Context, findings: Findings) -> tuple[Model, Structure]:
+    structure = learn_structure(capture, context, findings)
     model = Model(
         context.profile,
         capture,
@@ -71,4 +82,4 @@ def learn(capture: Capture, context: Context) -> Model:
     )
     for stage in _STAGES:
         model = stage(model, structure, context)
-    return model
+    return model, structure

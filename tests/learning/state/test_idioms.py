@@ -107,8 +107,7 @@ def test_a_number_that_happens_to_be_an_id_is_no_reference():
 
 
 HARMLESS = {
-    "a login": ("POST", "/api/users/login", {"name": "ada"}, {"ok": True}, {}),
-    "a preference": ("PUT", "/api/users/preferences", {"theme": "dark"}, {"ok": True}, {}),
+    "a login": ("POST", "/api/users/login", {"name": "ada", "password": "tide-and-kelp-7"}, {"ok": True}, {}),
     "a read by a verb": ("POST", "/api/users/paginate", {"page": 1}, BOOKS, {}),
     "a read by its answer": ("POST", "/api/users/table", {"page": 1}, {"rows": BOOKS}, {}),
     "a method override": ("POST", "/api/users", {}, BOOKS, {"X-HTTP-Method-Override": "GET"}),

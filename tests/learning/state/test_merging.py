@@ -8,6 +8,7 @@ from stateview.basis.limits import Budget
 from stateview.basis.profile import STRICT
 from stateview.capture import read_capture
 from stateview.learning.state import learn_structure
+from stateview.learning.structure import Findings
 from tests.support.books import ATLAS, BOOKS, KELP, MOSS, TIDES, only, reads, served
 from tests.support.har import Har
 from tests.support.learning import learned
@@ -133,7 +134,7 @@ def charged(har, limit=10**9):
     """What the state stage holds of the budget, beyond what the records do."""
     records = read_capture(har.to_bytes(), Context(STRICT))
     budget = Budget(limit)
-    learn_structure(records, Context(STRICT, budget=budget))
+    learn_structure(records, Context(STRICT, budget=budget), Findings())
     return budget.used
 
 

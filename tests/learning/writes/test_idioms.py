@@ -208,7 +208,7 @@ def test_an_item_tool_first_read_after_a_write_is_planned_from_that_read():
 
 def test_a_sign_in_is_harmless_and_answered_as_recorded():
     library = Library()
-    library.post("/api/login", {"user": "ada"}, {"welcome": True})
+    library.post("/api/login", {"user": "ada", "password": "tide-and-kelp-7"}, {"welcome": True})
     served = served_after_list(library)
     answer = served.call("POST", "/api/login", {"user": "bo"})
     assert (answer.body, answer.source, answer.reason) == ({"welcome": True}, "recording", "harmless-write")

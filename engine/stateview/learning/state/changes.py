@@ -146,7 +146,7 @@ def bound_by_change(bound: Bound, readings: Sequence[Reading], writes: Writes) -
     for reading in bound.split(readings)[0] if writes.all and len(readings) > 1 else ():
         earlier = last.get(line := reading.match.line, reading)
         last[line] = reading
-        changed = list(_changed_members(earlier, reading))
+        changed = list(changed_in_answer(earlier, reading))
         if changed and (cut := change_cut(earlier, reading, writes, None)):
             across_writes.append((cut, changed))
         else:
@@ -154,7 +154,8 @@ def bound_by_change(bound: Bound, readings: Sequence[Reading], writes: Writes) -
     return bound.tightened(cut for cut, changed in across_writes if not moving.issuperset(changed))
 
 
-def _changed_members(earlier: Reading, later: Reading) -> Iterator[Pointer]:
+def changed_in_answer(earlier: Reading, later: Reading) -> Iterator[Pointer]:
+    """Where two answers differ, apart from new clocks and request ids."""
     old, new = earlier.record.response.value, later.record.response.value
     for pointer, _, value in () if same(old, new) else changed_fields({"": old}, {"": new}):
         if not read_clock(value) and not (type(value) is str and format_of(value) in ("uuid", "hash")):

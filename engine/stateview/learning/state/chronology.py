@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Literal, TypeAlias
@@ -13,6 +13,11 @@ from stateview.manifest.tools import Manifest, Match
 
 Instant: TypeAlias = tuple[int, float, float]
 """The recording, the time, and the ordinal, which breaks ties."""
+
+
+def took_effect(record: Record) -> bool:
+    """A write answered 2xx or 3xx, or not at all, may have changed something."""
+    return record.status < 400
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,12 +82,13 @@ class Chronology:
         # Times are recorded to the millisecond, so a float's error must not make neighbours overlap.
         return max(start, (record.recording, record.finished - 1e-5, record.ordinal))
 
-    def writes(self, manifest: Manifest, is_write: Callable[[Record, Match], bool]) -> Writes:
+    def writes(self, manifest: Manifest, idle: Container[str]) -> Writes:
+        """The calls that took effect, but for those of the `idle` tools."""
         matched = ((record, manifest.matches.get(record.ordinal)) for record in self.records)
         found = [
             Write(self.start(own), self.end(own), own, match)
             for own, match in matched
-            if match and is_write(own, match)
+            if match and match.tool.name not in idle and took_effect(own)
         ]
         return Writes(self, [*found, *map(self._redacted, self.capture.redacted_writes)])
 
@@ -105,11 +111,6 @@ class Writes:
         since = max(self.chronology.start(earlier), (later.recording, float("-inf"), 0.0))
         first = bisect_right(self._latest_ends, since)
         return self.all[first] if first < bisect_left(self._starts, self.chronology.end(later)) else None
-
-    def before(self, record: Record) -> Sequence[Write]:
-        """Those of its recording that began before it ended."""
-        first = bisect_left(self._starts, (record.recording, float("-inf"), 0.0))
-        return self.all[first : bisect_left(self._starts, self.chronology.end(record))]
 
     def by_tool(self) -> dict[str, list[Write]]:
         """Redacted writes go under the empty name."""

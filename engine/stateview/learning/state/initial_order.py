@@ -16,7 +16,6 @@ from stateview.learning.structure import Reading
 from stateview.model.state import Entity
 from stateview.model.types import Route
 from stateview.serving.queries.arguments import arguments
-from stateview.serving.queries.vocabulary import asks_for_order
 from stateview.serving.rules import Rule, first_result
 from stateview.values.clocks import read_clock
 from stateview.values.pointers import Pointer, dotted, resolve, scalars
@@ -57,7 +56,7 @@ def _whole_line(listing: CollectionReads) -> Order | None:
                 *reading.match.call.query,
                 *((own.name, own.text) for own in arguments(reading.match.call).values()),
             )
-            if not any(asks_for_order(name, value) for name, value in named):
+            if not any(reading.orders(name, value) for name, value in named):
                 sentence = f"{listing.path} has the order of #{reading.record.ordinal}, which lists all of it unsorted."
                 return [own for own in reading.ids if own], Evidence("whole-line", sentence, (reading.record.ordinal,))
     return None

@@ -9,10 +9,11 @@ from functools import cached_property
 from stateview.learning.structure import Reading
 from stateview.model.types import Route
 from stateview.serving.queries.arguments import Argument, arguments
-from stateview.serving.queries.vocabulary import asks_for_order, hints, hints_at_paging, is_projection
+from stateview.serving.queries.vocabulary import is_projection
 from stateview.values.words import TOTAL_WORDS, words
 
 _NEUTRAL_WORDS = TOTAL_WORDS | {"meta", "format", "locale", "lang", "facets", "version", "pretty"}
+_PAGING_BY_NUMBER = frozenset({"limit", "offset", "page", "end"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,25 +67,26 @@ def page_groups_of(readings: Sequence[Reading], routes: Mapping[str, Route]) -> 
         if route.kind == "item":
             continue
         given = [own for own in arguments(reading.match.call).values() if own.text not in ("", "null")]
-        paging, rest = [own for own in given if _pages(own)], [own for own in given if not _pages(own)]
-        order = frozenset((own.name, own.text) for own in rest if _orders(own))
+        paging = [own for own in given if _pages(own, reading)]
+        rest = [own for own in given if own not in paging]
+        order = frozenset((own.name, own.text) for own in rest if _orders(own, reading))
         others = frozenset((own.name, own.text) for own in rest if not _is_neutral(own)) - order
         name = route.tool, reading.match.call.path, others, order
         if name not in runs:
-            runs[name] = PageGroup(route, others, bool(order), any("search" in hints(own) for own, _ in others))
+            runs[name] = PageGroup(route, others, bool(order), any("search" in reading.roles(own) for own, _ in others))
         runs[name].pages.append(_page(reading, paging))
     return list(runs.values())
 
 
-def _pages(argument: Argument) -> bool:
+def _pages(argument: Argument, reading: Reading) -> bool:
     """`from=20` pages; `from=2026-01-01` filters."""
-    return hints_at_paging(argument.name) and (
-        "cursor" in hints(argument.name) or argument.text.lstrip("-").isdecimal()
-    )
+    roles = reading.roles(argument.name)
+    return "cursor" in roles or (not _PAGING_BY_NUMBER.isdisjoint(roles) and argument.text.lstrip("-").isdecimal())
 
 
-def _orders(argument: Argument) -> bool:
-    return asks_for_order(argument.name, argument.text) or not {"sort", "direction"}.isdisjoint(hints(argument.name))
+def _orders(argument: Argument, reading: Reading) -> bool:
+    named_so = not {"sort", "direction"}.isdisjoint(reading.roles(argument.name))
+    return named_so or reading.orders(argument.name, argument.text)
 
 
 def _is_neutral(argument: Argument) -> bool:
@@ -94,10 +96,10 @@ def _is_neutral(argument: Argument) -> bool:
 
 
 def _page(reading: Reading, paging: Sequence[Argument]) -> Page:
-    numbers = {hints(own.name)[0]: int(own.text) for own in paging if own.text.isdecimal() and len(own.text) < 18}
-    cursor = any(hints(own.name)[0] == "cursor" for own in paging)
+    numbers = {
+        reading.roles(own.name)[0]: int(own.text) for own in paging if own.text.isdecimal() and len(own.text) < 18
+    }
+    cursor = any(reading.roles(own.name)[0] == "cursor" for own in paging)
     first = not cursor and not numbers.get("offset") and numbers.get("page", 1) <= 1
-    # Offsets are comparable whatever the page size, so their pages make one chain.
-    by_offset = "offset" in numbers
     position = numbers.get("offset", numbers.get("page", 0))
-    return Page(reading, position, numbers.get("limit") if not by_offset or "limit" in numbers else None, first)
+    return Page(reading, position, numbers.get("limit"), first)

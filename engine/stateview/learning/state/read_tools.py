@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Final
 
 from stateview.basis.context import Context
-from stateview.basis.overrides import Override, ReadOnly
+from stateview.basis.overrides import ReadOnly
 from stateview.basis.profile import Tier
 from stateview.capture.records import Capture, Record
 from stateview.manifest.body_shapes import main_list, records_in
@@ -23,13 +23,8 @@ from stateview.values.pointers import scalars
 _JUDGED: Final = 20
 
 
-def overridden(manifest: Manifest, context: Context, kind: type[Override]) -> frozenset[str]:
-    tools = map(manifest.tool_for, context.overrides_of(kind))
-    return frozenset(tool.name for tool in tools if tool)
-
-
 def read_tools(manifest: Manifest, capture: Capture, context: Context) -> frozenset[str]:
-    found = set(overridden(manifest, context, ReadOnly))
+    found = {tool.name for tool in map(manifest.tool_for, context.overrides_of(ReadOnly)) if tool}
     for tool in manifest.tools.values():
         records = [capture.records[ordinal] for ordinal in tool.ordinals]
         if tool.method not in WRITE_METHODS or (

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from stateview.capture.records import Capture
 from stateview.learning.state.entity_sources import Reads, Source
 from stateview.learning.state.type_discovery import Discovered
-from stateview.learning.structure import Reading
+from stateview.learning.structure import Findings, Reading
 from stateview.manifest.tools import Manifest
 from stateview.model.types import EntityType
 from stateview.serving.entity_lookup import collection_path
@@ -27,25 +27,27 @@ def absent_readings(found: Discovered, manifest: Manifest, capture: Capture) -> 
     return [Reading(record, manifest.matches[record.ordinal]) for record in records if record.status in (404, 410)]
 
 
-def entity_readings(found: Discovered) -> dict[str, list[Reading]]:
+def entity_readings(found: Discovered, findings: Findings) -> dict[str, list[Reading]]:
     """By tool. An item route that names no parent finds its entity where a list showed it."""
     placed = [source for source in found.type_group.sources if found.routes[source.tool.name].collection]
-    readings = {source.tool.name: _readings(source, found, {}) for source in placed}
+    readings = {source.tool.name: _readings(source, found, {}, findings) for source in placed}
     if spanning := [source for source in found.type_group.sources if source not in placed]:
         homes = {own: reading.collection for tool in readings.values() for reading in tool for own in reading.ids}
-        readings.update((source.tool.name, _readings(source, found, homes)) for source in spanning)
+        readings.update((source.tool.name, _readings(source, found, homes, findings)) for source in spanning)
     return readings
 
 
-def _readings(source: Source, found: Discovered, homes: dict[str | None, str | None]) -> list[Reading]:
+def _readings(
+    source: Source, found: Discovered, homes: dict[str | None, str | None], findings: Findings
+) -> list[Reading]:
     route = found.routes[source.tool.name]
     fixed = route.collection.fill({}) if route.collection and not route.collection.parameters else None
-    readings = []
+    readings, roles = [], findings.roles.get(route.tool, {})
     for record, match in source.reads.answers:
         objects = source.objects(record.response.value)
         ids = identities(found.type, objects)
         collection = fixed or collection_path(route, match) or homes.get(ids[0] if ids else None) or str(source.home)
-        readings.append(Reading(record, match, collection, objects, ids))
+        readings.append(Reading(record, match, collection, objects, ids, roles))
     return readings
 
 

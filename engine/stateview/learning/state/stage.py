@@ -6,13 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from stateview.basis.context import Context
-from stateview.basis.overrides import VolatileField
+from stateview.basis.evidence import Evidence
+from stateview.basis.overrides import Harmless, VolatileField
 from stateview.capture.records import Capture
 from stateview.learning.state.bounds import Bound, Cut
 from stateview.learning.state.changes import bound_by_change
 from stateview.learning.state.chronology import Chronology, Write, Writes
 from stateview.learning.state.entity_sources import Reads
 from stateview.learning.state.foreign_creates import NamedId, foreign_create_cuts, named_ids
+from stateview.learning.state.harmless_writes import SubjectReads, harmless_writes
 from stateview.learning.state.initial_state import Extracted, TypeInputs, extract
 from stateview.learning.state.late_entities import with_untouched_reads
 from stateview.learning.state.limitations import Traffic, limitations_of
@@ -20,11 +22,11 @@ from stateview.learning.state.read_tools import read_tools
 from stateview.learning.state.readings import absent_readings, entity_readings, plain_readings
 from stateview.learning.state.references import find_references
 from stateview.learning.state.sublists import counted_as_empty, with_complete_parts
-from stateview.learning.state.timeline import build_timeline, took_effect
+from stateview.learning.state.timeline import build_timeline
 from stateview.learning.state.type_discovery import Discovered, discover
 from stateview.learning.state.write_reach import Mentions, WriteReach, mentions
 from stateview.learning.state.write_targets import Targets, find_targets
-from stateview.learning.structure import Reading, Representations, Structure, ToolReads
+from stateview.learning.structure import Findings, Reading, Representations, Structure, ToolReads
 from stateview.manifest import build_manifest
 from stateview.manifest.tools import Manifest
 from stateview.model.plans import Reason
@@ -45,7 +47,7 @@ class _WriteFacts:
 
     def addressing(self, tools: Iterable[str]) -> list[Write]:
         """The writes that address any of the read tools, and those whose URL was redacted."""
-        writers = dict.fromkeys(writer for tool in tools for writer in self.targets.bounding[tool])
+        writers = self.targets.writers(tools)
         return sorted((own for name in (*writers, "") for own in self.by_tool.get(name, ())), key=lambda own: own.start)
 
     def first_bound(self, writes: Iterable[Write]) -> Bound:
@@ -56,25 +58,38 @@ class _WriteFacts:
         return Bound(self.writes.chronology).tightened(cuts)
 
 
-def learn_structure(capture: Capture, context: Context) -> Structure:
+def learn_structure(capture: Capture, context: Context, findings: Findings) -> Structure:
     manifest = build_manifest(capture, context)
     chronology = Chronology(capture, manifest)
     all_reads = _successful_reads(chronology, manifest, context)
     found, reasons = discover(list(all_reads.values()), manifest, context)
-    write_facts = _write_facts(chronology, manifest, frozenset(all_reads), found, context)
-    extracted = [_extract(own, write_facts, context) for own in context.progress.each("Merging entities", found)]
+    readings = {tool: own for one in found for tool, own in entity_readings(one, findings).items()}
+    without_entities = [tool for tool in all_reads if tool not in readings]
+    readings |= {tool: plain_readings(all_reads[tool]) for tool in without_entities}
+    targets = find_targets(manifest, capture, frozenset(all_reads), found, context).with_effects(findings, found)
+    subjects = [*(list(own.routes) for own in found), *([tool] for tool in without_entities)]
+    writes, harmless = _changing_writes(chronology, manifest, targets, subjects, readings, context)
+    named = named_ids(writes, targets.explained, context.profile)
+    facts = _WriteFacts(manifest, targets, writes, writes.by_tool(), named, mentions(writes.all))
+
+    extracted = [
+        _extract(own, {tool: readings[tool] for tool in own.routes}, facts, context)
+        for own in context.progress.each("Merging entities", found)
+    ]
     bounds = {tool: own.bound for own in extracted for tool in own.reads}
     reads = {tool: own for result in extracted for tool, own in result.reads.items()}
-    for tool in [name for name in all_reads if name not in reads]:
-        bounds[tool], reads[tool] = _without_entities(all_reads[tool], reasons.get(tool), write_facts, context)
+    for tool in without_entities:
+        bounds[tool], reads[tool] = _without_entities(tool, readings[tool], reasons.get(tool), facts, context)
     types, state = _assemble(extracted, manifest, context)
     return Structure(
         manifest,
-        build_timeline(chronology, manifest, bounds, write_facts.targets.harmless),
+        build_timeline(chronology, manifest, bounds, frozenset(harmless)),
         types,
         state,
         {tool: reads[tool] for tool in all_reads},
-        limitations_of(Traffic(manifest, list(all_reads.values()), write_facts.writes), context.profile),
+        {own.type.id: targets.writers(own.routes) for own in found},
+        harmless,
+        limitations_of(Traffic(manifest, list(all_reads.values()), writes), context.profile),
     )
 
 
@@ -87,18 +102,38 @@ def _successful_reads(chronology: Chronology, manifest: Manifest, context: Conte
     return reads
 
 
-def _write_facts(
-    chronology: Chronology, manifest: Manifest, reading: frozenset[str], found: Sequence[Discovered], context: Context
-) -> _WriteFacts:
-    targets = find_targets(manifest, chronology.capture, reading, found, context)
-    idle = reading | targets.harmless
-    writes = chronology.writes(manifest, lambda record, match: match.tool.name not in idle and took_effect(record))
-    named = named_ids(writes, targets.explained, context.profile)
-    return _WriteFacts(manifest, targets, writes, writes.by_tool(), named, mentions(writes.all))
+def _changing_writes(
+    chronology: Chronology,
+    manifest: Manifest,
+    targets: Targets,
+    subjects: Sequence[Sequence[str]],
+    readings: Mapping[str, Sequence[Reading]],
+    context: Context,
+) -> tuple[Writes, dict[str, Evidence]]:
+    """The writes that may have changed something, and by tool why the others did not.
+
+    Each of the `subjects` is the read tools of one type, or one tool without entities.
+    """
+    sentence = "It touches nothing that the state holds, so it is answered with its recording."
+    harmless = {
+        tool.name: override.evidence(sentence)
+        for override in context.overrides_of(Harmless)
+        if (tool := manifest.tool_for(override)) and tool.name not in readings
+    }
+    writes = chronology.writes(manifest, idle={*readings, *harmless})
+    if targets.maybe_harmless:
+        subject_reads = [
+            SubjectReads({tool: readings[tool] for tool in own}, writes, context.profile) for own in subjects
+        ]
+        harmless |= harmless_writes(targets.maybe_harmless, subject_reads, writes)
+        writes = chronology.writes(manifest, idle={*readings, *harmless})
+    return writes, harmless
 
 
-def _extract(found: Discovered, write_facts: _WriteFacts, context: Context) -> Extracted:
-    readings, writes = entity_readings(found), write_facts.addressing(found.routes)
+def _extract(
+    found: Discovered, readings: Mapping[str, Sequence[Reading]], write_facts: _WriteFacts, context: Context
+) -> Extracted:
+    writes = write_facts.addressing(found.routes)
     chronology = write_facts.writes.chronology
     bound = write_facts.first_bound(writes)
     bound = bound.tightened(foreign_create_cuts(found, readings, write_facts.named, bound))
@@ -115,9 +150,9 @@ def _extract(found: Discovered, write_facts: _WriteFacts, context: Context) -> E
 
 
 def _without_entities(
-    reads: Reads, reason: Reason | None, write_facts: _WriteFacts, context: Context
+    tool: str, readings: Sequence[Reading], reason: Reason | None, write_facts: _WriteFacts, context: Context
 ) -> tuple[Bound, ToolReads]:
-    readings, bound = plain_readings(reads), write_facts.first_bound(write_facts.addressing([reads.tool.name]))
+    bound = write_facts.first_bound(write_facts.addressing([tool]))
     if context.profile.uses_later_reads:
         bound = bound_by_change(bound, readings, write_facts.writes)
     initial, later = bound.split(readings)

@@ -7,7 +7,7 @@ from typing import Final
 
 from stateview.capture.records import Record
 from stateview.learning.state.bounds import Bound
-from stateview.learning.state.chronology import Chronology
+from stateview.learning.state.chronology import Chronology, took_effect
 from stateview.manifest.tools import Manifest
 from stateview.model.timeline import Part, Timeline, TimelineEntry
 
@@ -18,11 +18,6 @@ _EXCLUSIONS: Final = {
     "left-out": "An override leaves it out.",
     "out-of-scope": "An override puts its path out of scope.",
 }
-
-
-def took_effect(record: Record) -> bool:
-    """A write answered 2xx or 3xx, or not at all, may have changed something."""
-    return record.status < 400
 
 
 def build_timeline(

@@ -2,22 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Final
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from stateview.basis.context import Context
-from stateview.basis.overrides import Harmless
 from stateview.capture.records import Capture
-from stateview.learning.state.read_tools import overridden
 from stateview.learning.state.resource_paths import Shape, last_noun, resource_of, roots, without_item
 from stateview.learning.state.type_discovery import Discovered
+from stateview.learning.structure import Findings
 from stateview.manifest.tools import Manifest, Tool
-
-_HOUSEKEEPING: Final = frozenset(
-    "login logout logon signin signout session auth authenticate oauth token refresh csrf me my preference pref "  # noqa: SIM905
-    "track tracking telemetry analytic metric heartbeat ping beacon collect log rum visit seen".split()
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +19,21 @@ class Targets:
     """By read tool, the write tools that end its initial reads."""
     because: str
     """Completes a sentence about the first such write."""
-    harmless: frozenset[str] = frozenset()
+    maybe_harmless: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """The write tools at no read's path and on no entity, each with the read tools that it addresses."""
     explained: frozenset[str] = frozenset()
     """The write tools at a known type's own path."""
+
+    def writers(self, read_tools: Iterable[str]) -> frozenset[str]:
+        return frozenset(writer for tool in read_tools for writer in self.bounding[tool])
+
+    def with_effects(self, findings: Findings, types: Sequence[Discovered]) -> Targets:
+        """A write also addresses the type that a first pass saw it write, whatever its path."""
+        bounding = dict(self.bounding)
+        for found in types:
+            writers = [tool for tool, type_id in findings.effects.items() if type_id == found.type.id]
+            bounding |= {tool: (*bounding[tool], *writers) for tool in found.routes}
+        return replace(self, bounding=bounding)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +48,10 @@ class _Tools:
 def find_targets(
     manifest: Manifest, capture: Capture, reading: frozenset[str], types: Sequence[Discovered], context: Context
 ) -> Targets:
-    excused = overridden(manifest, context, Harmless) - reading
     reads = [tool for tool in manifest.tools.values() if tool.name in reading]
-    writes = [tool for tool in manifest.tools.values() if tool.name not in reading and tool.name not in excused]
+    writes = [tool for tool in manifest.tools.values() if tool.name not in reading]
     find = _by_resource if context.profile.goes_by_values else _by_root
-    found = find(_Tools(manifest, capture, reads, writes, types))
-    return replace(found, harmless=found.harmless | excused)
+    return find(_Tools(manifest, capture, reads, writes, types))
 
 
 def _by_root(tools: _Tools) -> Targets:
@@ -98,26 +101,19 @@ def _prefixes(resource: Shape) -> list[Shape]:
 def _by_resource(tools: _Tools) -> Targets:
     """A write bounds the type that its path names most closely, and the documents above and below that path.
 
-    `POST /books/7/loans` bounds loans, and books only if they are seen to change. A login bounds nothing.
+    `POST /books/7/loans` bounds loans, and books only if they are seen to change.
     """
     addresses = _Addresses(tools)
     bounding: dict[str, list[str]] = {tool.name: [] for tool in tools.reads}
-    harmless, explained = set[str](), set[str]()
+    maybe_harmless, explained = {}, set()
     for tool in tools.writes:
         resource = without_item(resource_of(tool.template.segments))
-        beyond = resource[len(addresses.nearest_type(resource)) :]
-        if _is_housekeeping(beyond, on_item=bool(tool.template.parameters)):
-            touched = addresses.at.get(resource, [])
-            harmless.update(() if touched else (tool.name,))
-        else:
-            touched = addresses.touched_by(resource, tool.method == "DELETE")
-            explained.update(() if beyond else (tool.name,))
-        for name in dict.fromkeys(touched):
+        nearest = addresses.nearest_type(resource)
+        touched = dict.fromkeys(addresses.touched_by(resource, tool.method == "DELETE"))
+        if nearest == resource:
+            explained.add(tool.name)
+        elif resource not in addresses.at and not (nearest and tool.template.parameters):
+            maybe_harmless[tool.name] = frozenset(touched)
+        for name in touched:
             bounding[name].append(tool.name)
-    return Targets(bounding, "is the first write that addresses it", frozenset(harmless), frozenset(explained))
-
-
-def _is_housekeeping(beyond: Shape, on_item: bool) -> bool:
-    """`/auth/login` and `/users/me/track` are; `/books/7/report` acts on a book."""
-    words = {word for noun in beyond[-3:] if noun for word in (*noun.split("_"), noun.replace("_", ""))}
-    return not words.isdisjoint({"preference", "pref", "track"} if on_item else _HOUSEKEEPING)
+    return Targets(bounding, "is the first write that addresses it", maybe_harmless, frozenset(explained))

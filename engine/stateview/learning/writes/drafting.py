@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from stateview.basis.evidence import Evidence
-from stateview.basis.overrides import Harmless
 from stateview.basis.progress import Progress
 from stateview.capture.records import Body
 from stateview.learning.writes.events import Event, History
@@ -18,7 +16,6 @@ from stateview.learning.writes.operations.shared_conventions import in_agreement
 from stateview.learning.writes.reasons import withheld
 from stateview.manifest.tools import Tool
 from stateview.model.links import Link
-from stateview.model.model import Model
 from stateview.model.plans import Reason
 from stateview.model.writes import Effect, Target, WritePlan
 from stateview.serving.writes.call_checks import member_names
@@ -34,18 +31,14 @@ def draft_writes(
     plans = {}
     for tool in progress.each("Learning writes", tools):
         target = targets.get(tool.name)
-        plans[tool.name] = _draft(history, tool, target, links, observed) if target else _without_target(model, tool)
+        plans[tool.name] = _draft(history, tool, target, links, observed) if target else _without_target(history, tool)
     return in_agreement(model.profile, plans)
 
 
-def _without_target(model: Model, tool: Tool) -> WritePlan:
-    if tool.name not in model.timeline.harmless_tools:
-        return WritePlan(tool.name, "none", reason=withheld("no-state-target", tool.ordinals))
-    sentence = "It touches nothing that the state holds, so it is answered with its recording."
-    marked = (one for one in model.overrides if isinstance(one, Harmless))
-    override = next((one for one in marked if model.manifest.tool_for(one) is tool), None)
-    evidence = override.evidence(sentence) if override else Evidence("harmless", sentence, tool.ordinals[:3])
-    return WritePlan(tool.name, "none", evidence=(evidence,))
+def _without_target(history: History, tool: Tool) -> WritePlan:
+    if evidence := history.structure.harmless.get(tool.name):
+        return WritePlan(tool.name, "none", evidence=(evidence,))
+    return WritePlan(tool.name, "none", reason=withheld("no-state-target", tool.ordinals))
 
 
 def _draft(

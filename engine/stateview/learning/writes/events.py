@@ -52,7 +52,7 @@ class Event:
 class History:
     def __init__(self, model: Model, structure: Structure) -> None:
         self.model = model
-        self._structure = structure
+        self.structure = structure
         self.routes = [reads.route for reads in structure.reads.values() if reads.route]
         self.events = list(self._events()) if len(structure.reads) < len(model.manifest.tools) else []
         self._positions = {event.ordinal: at for at, event in enumerate(self.events)}
@@ -60,7 +60,7 @@ class History:
 
     def _events(self) -> Iterator[Event]:
         """From the first write of each recording on."""
-        model, reads = self.model, self._structure.reads
+        model, reads = self.model, self.structure.reads
         readings = {one.record.ordinal: one for own in reads.values() for one in (*own.initial, *own.later)}
         reshaped = {one.record.ordinal for own in reads.values() for one in own.representations.projected}
         written: set[int] = set()
@@ -117,7 +117,7 @@ class History:
         """Some of the type's entities, as the state and each of its tools show them."""
         if type_id not in self._samples:
             found = [entity.fields for entity in islice(self.model.initial.entities(type_id), _SAMPLE)]
-            for reads in self._structure.reads.values():
+            for reads in self.structure.reads.values():
                 if reads.route and reads.route.type_id == type_id:
                     found += [shown for one in (*reads.initial[:3], *reads.later[:8]) for shown in one.objects[:3]]
             self._samples[type_id] = found
