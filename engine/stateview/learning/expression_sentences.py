@@ -15,6 +15,8 @@ from stateview.values.pointers import dotted, split
 from stateview.values.text import shortened
 
 _LONGEST_VALUE: Final = 40
+_AS_TEXT: Final = f", {FORMATS['text'].phrase}"
+"""Goes without saying in a link."""
 _PLACES: Final = {
     "sent": ("the sent {}", "what is sent"),
     "body": ("the sent {}", "the body"),
@@ -52,6 +54,12 @@ def _constant(constant: x.Constant) -> str:
     if type(constant.value) is Placeholder:
         return "present"
     return f"the constant {shortened(dumps(constant.value, sort_keys=True).decode(), _LONGEST_VALUE)}"
+
+
+def _composed(text: x.Composed) -> str:
+    """Its fixed parts are given whole, since URLs differ at their ends."""
+    phrases = (dumps(part.value).decode() if isinstance(part, x.Constant) else describe(part) for part in text.parts)
+    return " + ".join(phrases)
 
 
 def _read(read: x.Read) -> str:
@@ -95,7 +103,7 @@ def _quantity(quantity: x.Quantity) -> str:
 
 
 def _link(link: x.Link) -> str:
-    settings = " and ".join(f"{name} as {_bare(value)}" for name, value in link.sets)
+    settings = " and ".join(f"{name} as {_bare(value).replace(_AS_TEXT, '')}" for name, value in link.sets)
     others = f"the call's parameters {_LINK_ORDERS[link.order]}" if link.carries else "none of the call's parameters"
     return f"a link with {settings} ({others})" if settings else f"a link with {others}"
 
@@ -117,7 +125,7 @@ _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
     x.Serial: _serial,
     x.Token: lambda one: f"a generated value like {one.layout}",
     x.Formatted: lambda one: f"{describe(one.source)}, {FORMATS[one.format].phrase.format(one.argument)}",
-    x.Composed: lambda one: " + ".join(map(_bare, one.parts)),
+    x.Composed: _composed,
     x.Combined: lambda one: f"{describe(one.left)} {OPERATORS[one.operator].phrase} {describe(one.right)}",
     x.Built: lambda one: f"an object made from {describe(one.source)}",
     x.Each: lambda one: f"for each element of {describe(one.source)}, {describe(one.element)}",

@@ -22,11 +22,12 @@ def compose(texts: Sequence[Json], holes: Iterable[tuple[Expression, Sequence[Js
     """
     if not texts or any(type(text) is not str or not 0 < len(text) <= _LONGEST_TEXT for text in texts):
         return None
-    parts = []
+    found_in_all: dict[tuple[str, ...], Expression] = {}
     for source, held in holes:
-        values = [label(value) or "" for value in held]
+        values = tuple(label(value) or "" for value in held)
         if all(value and value in text for value, text in zip(values, texts, strict=True)):
-            parts.append((source, values))
+            found_in_all.setdefault(values, source)
+    parts = [(source, values) for values, source in found_in_all.items()]
     parts.sort(key=lambda part: -sum(map(len, part[1])))
     found = _search(texts, parts) if parts else None
     if not found or all(isinstance(piece, str) for piece in found):
@@ -34,7 +35,7 @@ def compose(texts: Sequence[Json], holes: Iterable[tuple[Expression, Sequence[Js
     return Composed(_joined(found))
 
 
-def _search(texts: Sequence[str], parts: Sequence[tuple[Expression, list[str]]]) -> list[Expression | str] | None:
+def _search(texts: Sequence[str], parts: Sequence[tuple[Expression, Sequence[str]]]) -> list[Expression | str] | None:
     """Depth first, trying each part before a literal character."""
     ends = tuple(map(len, texts))
     stack: list[tuple[_Offsets, tuple[Expression | str, ...]]] = [((0,) * len(texts), ())]

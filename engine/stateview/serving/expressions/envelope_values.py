@@ -46,8 +46,8 @@ def quantity(expression: x.Quantity, facts: Facts) -> Json:
     return ABSENT if value is not None and value == expression.omitted else value
 
 
-def noun(expression: x.Noun, facts: Facts) -> str:
-    segments = facts.match.tool.template.segments
+@lru_cache(maxsize=4096)
+def noun(expression: x.Noun, segments: tuple[str | Parameter, ...]) -> str:
     names = [segment.prefix.rstrip("(") if isinstance(segment, Parameter) else segment for segment in segments]
     names = [name.partition(".")[0] for name in names if letters(name)]
     plurals = [name for name in names if singular(name) != name]
