@@ -9,6 +9,7 @@ from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.shapes import distinct, is_empty
 from stateview.model.expressions import (
     Combined,
+    Composed,
     Constant,
     Doubted,
     Drop,
@@ -42,6 +43,15 @@ def toggles(question: Question) -> Iterator[Expression]:
     elif any(word in question.examples.verb.lower() for word in ("toggle", "flip", "switch")):
         message = f"No recording shows whether {dotted(question.pointer)} is toggled or always set."
         yield Rivalled(flipped, (constant,), Doubt(DoubtCode.RIVAL, message))
+
+
+def suffixes(question: Question) -> Iterator[Expression]:
+    """Trashing an entity may turn its slug `tea` into `tea__trashed`."""
+    for row in question.changed[:1] if question.examples.mode == "update" else ():
+        old, new = resolve(row.base, question.pointer), resolve(row.want, question.pointer)
+        if type(old) is str and type(new) is str and old and old in new:
+            head, _, tail = new.partition(old)
+            yield Composed((Constant(head), Read("before", question.pointer), Constant(tail)))
 
 
 def resets(question: Question) -> Iterator[Expression]:

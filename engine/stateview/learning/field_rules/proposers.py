@@ -54,6 +54,7 @@ _LOOSE: Final = (
 _TOKENS: Final = (FieldProposer("token", Tier.CORE, generated.tokens),)
 _CONSTANTS: Final = (
     FieldProposer("toggle", Tier.EXTENDED, constants.toggles),
+    FieldProposer("composed", Tier.EXTENDED, constants.suffixes),
     FieldProposer("reset", Tier.EXTENDED, constants.resets),
     FieldProposer("reference", Tier.EXTENDED, from_relations.standing_copies),
     FieldProposer("constant", Tier.EXTENDED, constants.lone_constants),
