@@ -58,6 +58,12 @@ def test_a_search_finds_substrings_ignoring_case(name):
     assert (computed(api, f"{name}=oS"), computed(api, f"{name}=")) == ([MOSS, LOUD], BOOKS)
 
 
+def test_a_search_term_is_one_substring_with_its_spaces():
+    api = api_of({"q=as+of": [ATLAS]})
+    assert [computed(api, f"q={term}") for term in ("OF+tides", "tides+atlas", "+")] == [[ATLAS], [], [ATLAS]]
+    assert roles({"q=tides+atlas": [ATLAS]}) == {}
+
+
 def test_any_other_name_is_no_search():
     assert roles({"find=tide": [TIDES, ATLAS]}) == {}
 
@@ -137,6 +143,12 @@ def test_a_limit_of_zero_or_less_lists_every_match(name):
     assert [computed(api, f"{name}={size}") for size in (3, 0, -1)] == [BOOKS[:3], BOOKS, BOOKS]
 
 
+def test_a_limit_of_zero_lists_every_match_whatever_the_position():
+    api = api_of({"limit=2&offset=1": BOOKS[1:3], "limit=2&page=2": BOOKS[2:]})
+    assert [computed(api, f"limit=0&{position}") for position in ("offset=2", "page=2")] == [BOOKS, BOOKS]
+    assert computed(api, "offset=2") == BOOKS[2:]
+
+
 @pytest.mark.parametrize("name", ["offset", "start", "_start", "skip"])
 def test_an_offset_skips_matches(name):
     assert computed(api_of({f"{name}=1&limit=2": BOOKS[1:3]}), f"{name}=3&limit=2") == BOOKS[3:]
@@ -151,6 +163,12 @@ def test_pages_count_from_where_a_line_shows(first):
 def test_a_line_that_fits_either_count_does_not_decide_it():
     api = api_of({"page=9&limit=2": [], "page=0&limit=2": BOOKS[:2]})
     assert computed(api, "page=1&limit=2") == BOOKS[2:]
+
+
+def test_pages_have_no_role_until_a_line_shows_where_they_count_from():
+    api = api_of({"page=9&limit=2": []})
+    assert computed(api, "page=1&limit=2") is None
+    assert api.model.plans["get_books"].query.dropped["page"].evidence.rule == "first-page"
 
 
 @pytest.mark.parametrize("value", ["two", "1.5", "1e1", str(2**53)])
@@ -209,6 +227,14 @@ def test_totals_are_named_at_the_top_level_or_one_level_down():
         return {"rows": listed, "total": total, "count": len(listed), "pageInfo": {"totalRows": total}}
 
     assert query_of({"limit=1": page([TIDES], 4)}, page(BOOKS, 4)).totals == ("/pageInfo/totalRows", "total")
+
+
+@pytest.mark.parametrize(("spell", "served_total"), [(int, 3), (str, "3"), ("0{}".format, "02")])
+def test_a_total_keeps_its_type_and_a_padded_one_stays_as_recorded(spell, served_total):
+    api = api_of({"shelf=a": {"rows": [TIDES, ATLAS], "total": spell(2)}}, {"rows": BOOKS})
+    put(api, fern := {**TIDES, "id": 5})
+    assert computed(api, "shelf=a") == {"rows": [TIDES, ATLAS, fern], "total": served_total}
+    assert api.get("/api/books").body == {"rows": [*BOOKS, fern]}
 
 
 def test_a_tool_learns_all_four_roles_and_lists_a_new_entity_under_new_values():

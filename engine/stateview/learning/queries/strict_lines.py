@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, product
 from typing import Final
 
@@ -17,9 +17,10 @@ from stateview.model.query_tree import Field
 from stateview.serving.queries.execution import run
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.sentences import describe_binding
-from stateview.serving.queries.strict import looks_like_syntax, plain_condition, plain_query, single_values
+from stateview.serving.queries.strict import looks_like_syntax, single_values, strict_condition, strict_query
 from stateview.serving.queries.vocabulary import is_direction, is_reversal, is_search, is_sort, paging_role
 from stateview.values.exact import JsonObject
+from stateview.values.scalars import to_integer
 from stateview.values.words import letters
 
 MOST_PARAMETERS: Final = 12
@@ -62,7 +63,7 @@ def explain(line: RecordedLine, role_choices: Mapping[str, RoleChoice]) -> LineR
             pages = (name for name, it in bindings.items() if it == Paging("page", 1))
             either = (name for name in pages if lists_exactly(line, {**bindings, name: Paging("page", 0)}, values))
             return LineRoles(line, values, bindings, frozenset(either))
-        if len(closest) < _CLOSEST and (found := plain_query(bindings, values, line.table)):
+        if len(closest) < _CLOSEST and (found := strict_query(bindings, values, line.table)):
             candidate = "; ".join(f"{name} {describe_binding(it)}" for name, it in bindings.items())
             closest.append(refute(candidate, line, found.query, run(line.table, found.query)))
     sentence = "No combination of roles lists exactly what it recorded."
@@ -70,7 +71,7 @@ def explain(line: RecordedLine, role_choices: Mapping[str, RoleChoice]) -> LineR
 
 
 def lists_exactly(line: RecordedLine, bindings: Mapping[str, Binding], values: Mapping[str, str]) -> bool:
-    found = plain_query(bindings, values, line.table)
+    found = strict_query(bindings, values, line.table)
     return found is not None and run(line.table, found.query).page == line.listed
 
 
@@ -84,7 +85,8 @@ def is_flag(line: RecordedLine, name: str, text: str) -> bool:
 def _options(line: RecordedLine, name: str, text: str, role_choice: RoleChoice | None) -> list[Binding]:
     """In the order in which they are tried."""
     if role_choice:
-        return list(role_choice.bindings(line.fields))
+        bindings = role_choice.bindings(line.fields)
+        return [replace(it, separator="", every=False) if isinstance(it, Filter) else it for it in bindings]
     if is_direction(name, text):
         return [Direction()]
     if is_sort(name, text):
@@ -92,11 +94,9 @@ def _options(line: RecordedLine, name: str, text: str, role_choice: RoleChoice |
     if is_search(name):
         return [] if looks_like_syntax(text) else [_search(line, text), *_filters(line, name, text), Inert()]
     if paging := _PAGING.get(paging_role(name)):
-        applicable = any(
-            plain_query({name: it, "": Paging("limit")}, {name: text, "": "1"}, line.table) for it in paging
-        )
-        applicable = applicable or bool(plain_query({name: paging[0]}, {name: text}, line.table))
-        return [*paging, *_filters(line, name, text), *([Inert()] if applicable else [])]
+        position = to_integer(text)
+        malformed = position is None or (position < 0 and paging_role(name) != "limit")
+        return [*paging, *_filters(line, name, text), *([] if malformed else [Inert()])]
     return [*_filters(line, name, text), *([] if is_reversal(name, text) else [Inert()])]
 
 
@@ -105,21 +105,17 @@ def _filters(line: RecordedLine, name: str, text: str) -> Iterator[Filter]:
     objects = line.shown.objects[:1] or line.fields.sample.objects
     fields: list[Field] = sorted({(member,) for shown in objects for member in shown})
     for field in sorted(fields, key=lambda field: (field != (name,), not is_named_like(name, field))):
-        held = matching(line.shown, plain_condition(Filter((field,)), text)) == line.shown.rows
+        held = matching(line.shown, strict_condition(Filter((field,)), text)) == line.shown.rows
         if held and (line.listed or is_named_like(name, field)):
             yield Filter((field,))
 
 
 def _search(line: RecordedLine, text: str) -> Filter:
     """Over the string fields that the term matched. A link counts only for an entity that nothing else matched."""
-    matched = {
-        member
-        for row in line.listed
-        for term in text.lower().split()
-        for member in _matched_members(line.table.objects[row], term)
-    }
+    shown = (line.table.objects[row] for row in line.listed if text)
+    matched = {member for one in shown for member in _matched_members(one, text.lower())}
     fields = tuple((member,) for member in sorted(matched))
-    return Filter(fields, "contains", ignore_case=True, separator=" ", every=True, search=True)
+    return Filter(fields, "contains", ignore_case=True, search=True)
 
 
 def _matched_members(shown: JsonObject, term: str) -> list[str]:

@@ -20,7 +20,7 @@ from stateview.model.queries import QueryPlan, Role, UnexplainedLine
 from stateview.model.query_tree import names_in
 from stateview.serving.queries.execution import run
 from stateview.serving.queries.sentences import describe_binding, describe_fields
-from stateview.serving.queries.strict import interpret_plainly, single_values
+from stateview.serving.queries.strict import interpret_strictly, single_values
 from stateview.values.pointers import Pointer, split
 
 
@@ -92,15 +92,17 @@ def _merge(name: str, found: list[LineRoles], role_choice: RoleChoice | None) ->
     """The role that the lines agree on, or why there is none."""
     if role_choice and role_choice.role == NO_ROLE:
         return role_choice.override.evidence(f"The role of {name} was cleared by the analyst.")
-    decisive = [it for it in found if name not in it.open_questions] or found
-    bindings = list({it.bindings[name]: None for it in decisive})
+    decisive = [it for it in found if name not in it.open_questions]
+    if not decisive and not role_choice:
+        return Evidence("first-page", f"No line shows whether {name} counts from 1 or from 0. Record its first page.")
+    bindings = list(dict.fromkeys(it.bindings[name] for it in decisive or found))
     searches = [it for it in bindings if isinstance(it, Filter) and it.search]
     if searches and all(it in searches or _says_nothing(it) for it in bindings):
         fields = sorted({field for it in searches for field in it.fields}, key=names_in)
         return replace(searches[0], fields=tuple(fields)) if fields else Inert()
     if len(bindings) > 1:
-        said = " another, it ".join(f"{describe_binding(it)}; in" for it in bindings[:2]).removesuffix("; in")
-        return Evidence("lines-disagree", f"The lines disagree about {name}: in one, it {said}.")
+        one, other = map(describe_binding, bindings[:2])
+        return Evidence("lines-disagree", f"The lines disagree about {name}: in one, it {one}; in another, it {other}.")
     (binding,) = bindings
     settled = role_choice or len({it.values[name] for it in found}) > 1
     if isinstance(binding, Filter) and not settled and not is_named_like(name, binding.fields[0]):
@@ -112,7 +114,7 @@ def _merge(name: str, found: list[LineRoles], role_choice: RoleChoice | None) ->
 
 def _reproduced(line: RecordedLine, grammar: Grammar) -> int | None:
     """The number of matches, if the merged roles list what the line recorded."""
-    found = interpret_plainly(line.line.match.call.query, grammar, line.table)
+    found = interpret_strictly(line.line.match.call.query, grammar, line.table)
     outcome = run(line.table, found.query) if found else None
     return len(outcome.matches) if outcome and outcome.page == line.listed else None
 

@@ -24,7 +24,7 @@ from stateview.serving.queries.matching import matching
 from stateview.serving.queries.query_building import Interpretation, interpret
 from stateview.serving.queries.sentences import describe_condition, describe_keys, describe_window
 from stateview.serving.queries.slot_reader import SlotReader
-from stateview.serving.queries.strict import interpret_plainly
+from stateview.serving.queries.strict import interpret_strictly
 from stateview.serving.queries.table import Picked, Table
 from stateview.serving.queries.terms import open_arguments, read_terms
 from stateview.serving.rules import Rule, first_result
@@ -80,7 +80,7 @@ def next_cursor(plan: ListPlan, match: Match, selection: Selection) -> str | Non
 
 def _by_roles(asked: _QueryCall) -> Selection | None:
     """Only a call whose every parameter has a role that can apply its value."""
-    found = interpret_plainly(asked.match.call.query, asked.grammar, asked.table)
+    found = interpret_strictly(asked.match.call.query, asked.grammar, asked.table)
     return _selection(found, run(asked.table, found.query), asked.table) if found else None
 
 

@@ -28,7 +28,7 @@ def single_values(pairs: Pairs) -> dict[str, str] | None:
     return values if len(values) == len(set(pairs)) else None
 
 
-def interpret_plainly(pairs: Pairs, grammar: Grammar, table: Table) -> Interpretation | None:
+def interpret_strictly(pairs: Pairs, grammar: Grammar, table: Table) -> Interpretation | None:
     values = single_values(pairs)
     if not values:
         return None
@@ -38,10 +38,10 @@ def interpret_plainly(pairs: Pairs, grammar: Grammar, table: Table) -> Interpret
         if binding is None or (isinstance(binding, Inert) and text not in grammar.recorded[name]):
             return None
         bindings[name] = binding
-    return plain_query(bindings, values, table)
+    return strict_query(bindings, values, table)
 
 
-def plain_query(bindings: Mapping[str, Binding], values: Mapping[str, str], table: Table) -> Interpretation | None:
+def strict_query(bindings: Mapping[str, Binding], values: Mapping[str, str], table: Table) -> Interpretation | None:
     """None when a role cannot apply its value, or two parameters take the same sort, direction or paging role."""
     conditions: dict[str, Condition] = {}
     names: dict[str, str] = {}
@@ -49,7 +49,7 @@ def plain_query(bindings: Mapping[str, Binding], values: Mapping[str, str], tabl
         if isinstance(binding, Filter):
             if binding.search and looks_like_syntax(values[name]):
                 return None
-            if (condition := plain_condition(binding, values[name])) != EVERYTHING:
+            if (condition := strict_condition(binding, values[name])) != EVERYTHING:
                 conditions[name] = condition
         elif not isinstance(binding, Inert) and names.setdefault(binding.role, name) != name:
             return None
@@ -70,10 +70,10 @@ def looks_like_syntax(term: str) -> bool:
     return _SYNTAX.search(term) is not None
 
 
-def plain_condition(binding: Filter, text: str) -> Condition:
+def strict_condition(binding: Filter, text: str) -> Condition:
     if binding.search:
-        tests = ([Test(it, "contains", (term,), folding="unicode") for it in binding.fields] for term in text.split())
-        return grouped("and", [grouped("or", list(group)) for group in tests])
+        tests: list[Condition] = [Test(it, "contains", (text,), folding="unicode") for it in binding.fields]
+        return grouped("or", tests) if text else EVERYTHING
     (field,) = binding.fields
     return grouped("or", [Test(it, "spelled", (text,)) for it in (field, *((*field, it) for it in OBJECT_NAMES))])
 
@@ -108,7 +108,9 @@ def _window(texts: Mapping[str, str], first_page: int) -> Window | None:
     )
     if limit is None or offset is None or page is None or offset < 0 or page < first_page:
         return None
-    if limit <= 0:
+    if "limit" not in texts:
         # Without a page size, nothing tells where a later page starts.
-        return Window(offset) if page == first_page or "limit" in texts else None
+        return Window(offset) if page == first_page else None
+    if limit <= 0:
+        return Window()
     return Window(offset + (page - first_page) * limit, limit)
