@@ -1,28 +1,21 @@
-"""Text that is not UTF-8."""
+"""Text that is not UTF-8.
+
+No statistical detector is used. A capture may mix UTF-8 with Windows-1252 or hold half an emoji, and form values are
+short; a detector misreads all three.
+"""
 
 from __future__ import annotations
 
-import codecs
+import json
 import re
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# JSON begins with ASCII, so without a mark the zero bytes tell the encoding.
-_ZEROS = {"x000": "utf-32-le", "000x": "utf-32-be", "x0x0": "utf-16-le", "0x0x": "utf-16-be"}
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def wide_encoding(data: bytes) -> str | None:
     """The UTF-16 or UTF-32 encoding that the first bytes show."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    return _ZEROS.get("".join("x" if byte else "0" for byte in data[:4]))
+    encoding = json.detect_encoding(data)
+    return None if encoding.startswith("utf-8") else encoding
 
 
 def is_utf8(data: bytes) -> bool:

@@ -12,8 +12,6 @@ from stateview.values.exact import Json, JsonObject, as_text
 URLENCODED = "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"
 _NESTED = re.compile(r"([^\[\]]+)((?:\[[^\[\]]+\]){0,16})(\[\])?")
-_FIELD = re.compile(rb'(?i)content-disposition:[^\r\n]*?\bname="?([^";\r\n]*)"?(?:[^\r\n]*?\bfilename="([^"\r\n]*)")?')
-_BLANK_LINE = re.compile(rb"\r?\n\r?\n")
 
 
 def read_form(data: bytes, media_type: str) -> JsonObject:
@@ -22,17 +20,32 @@ def read_form(data: bytes, media_type: str) -> JsonObject:
 
 def _fields(data: bytes) -> Iterator[tuple[str, str]]:
     for name, value in parse_qsl(data.decode("latin-1").strip("\r\n"), keep_blank_values=True, encoding="latin-1"):
-        yield decode_leniently(name.encode("latin-1")), decode_leniently(value.encode("latin-1"))
+        yield _from_bytes(name), _from_bytes(value)
 
 
 def _parts(data: bytes) -> Iterator[tuple[str, str]]:
-    """An uploaded file is known by its name alone."""
-    boundary = data.lstrip().partition(b"\n")[0].strip()
-    for part in data.split(boundary) if boundary.startswith(b"--") else ():
-        head, *content = _BLANK_LINE.split(part, maxsplit=1)
-        if found := _FIELD.search(head[:1024]):
-            value = found[2] or b"".join(content).removesuffix(b"\n").removesuffix(b"\r")
-            yield decode_leniently(found[1]), decode_leniently(value)
+    """An uploaded file is known by its name alone.
+
+    Recorders change line ends and cut bodies short. The mail parser reads those, where a server's parser refuses.
+    """
+    from email import message_from_string
+
+    text = data.lstrip().decode("latin-1")
+    boundary = text.partition("\n")[0].strip().removeprefix("--")
+    try:
+        message = message_from_string(f'Content-Type: {MULTIPART}; boundary="{boundary}"\n\n{text}')
+    except RecursionError:
+        return
+    for part in message.walk():
+        name = part.get_param("name", header="content-disposition")
+        value = part.get_filename() or part.get_payload()
+        if isinstance(name, str) and isinstance(value, str):
+            yield _from_bytes(name), _from_bytes(value)
+
+
+def _from_bytes(characters: str) -> str:
+    """From one character for each byte."""
+    return decode_leniently(characters.encode("latin-1", "replace"))
 
 
 def nest(pairs: Iterable[tuple[str, str]]) -> JsonObject:
