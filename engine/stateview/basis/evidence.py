@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import enum
 from dataclasses import dataclass
-from typing import Final
+from typing import Any, Final
 
+from stateview.basis.calls import Call
 from stateview.values.pointers import Pointer
 
 OVERRIDE_RULE: Final = "override"
@@ -18,6 +19,21 @@ class Evidence:
     sentence: str
     ordinals: tuple[int, ...] = ()
     pointer: Pointer | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """Another hypothesis that fits the recordings as well."""
+
+    sentence: str
+    settling_call: Call | None = None
+    """A call that the two answer differently: what to record next."""
+    override_value: str | None = None
+    """The value of the role override that would choose it."""
+    override_target: str | None = None
+    """That override's target: the parameter, or a name in parentheses for a default or a convention."""
+    choice: Any = None
+    """What it would put in its slot. Serving tries it, to tell whether an answer depends on the difference."""
 
 
 class DoubtCode(enum.StrEnum):

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from stateview.basis.context import Context
-from stateview.basis.evidence import DoubtCode
+from stateview.basis.evidence import DoubtCode, Rival
 from stateview.basis.limits import Budget
 from stateview.learning.driver import learn
 from stateview.model.model import Model
 from stateview.model.plans import Plan, missing_ordinal_of, query_of, roles_of
-from stateview.model.queries import Rival
 from stateview.serving.evaluator import evaluate
 
 

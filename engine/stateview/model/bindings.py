@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, Rival
 from stateview.model.query_tree import Condition, Field, Query, SortKey
 
 Value = TypeVar("Value")
@@ -145,13 +145,6 @@ COMMA: Final[Slot[str]] = Slot("convention", "comma", "and")
 Choices: TypeAlias = Mapping[Slot[Any], Any]
 
 
-class Alternative(NamedTuple):
-    """Another value for a slot that the recordings allow."""
-
-    value: Any
-    sentence: str
-
-
 @dataclass(frozen=True, slots=True)
 class Syntax:
     """Where a list's calls hold operators inside their values."""
@@ -182,7 +175,7 @@ class Grammar:
     """By parameter, the values that were recorded."""
     syntax: Syntax = Syntax()
     shared_conventions: SharedConventions = field(default_factory=SharedConventions)
-    rivals: Mapping[Slot[Any], tuple[Alternative, ...]] = field(default_factory=dict)
+    rivals: Mapping[Slot[Any], tuple[Rival, ...]] = field(default_factory=dict)
     weak_points: Mapping[Slot[Any], Doubt] = field(default_factory=dict)
     """A doubt for every call that depends on the slot."""
     reproduced: frozenset[tuple[str, Query]] = frozenset()

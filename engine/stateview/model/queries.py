@@ -5,24 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from stateview.basis.calls import Call
-from stateview.basis.evidence import Evidence
+from stateview.basis.evidence import Evidence, Rival
 from stateview.model.bindings import Grammar
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
-
-
-@dataclass(frozen=True, slots=True)
-class Rival:
-    """Another hypothesis that fits the recordings as well."""
-
-    sentence: str
-    settling_call: Call | None = None
-    """A call that the two answer differently: what to record next."""
-    override_value: str | None = None
-    """The value of the role override that would choose it."""
-    override_target: str | None = None
-    """That override's target: the parameter, or a name in parentheses for a default or a convention."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -94,8 +94,6 @@ class Order(NamedTuple):
     """Decide between entities that the keys leave level. State order decides last."""
     first: tuple[Condition, ...] = ()
     """Entities that meet an earlier one of these come first, whatever the keys say."""
-    unstable: bool = False
-    """Level entities end up where a database's quicksort leaves them."""
 
 
 class CursorPosition(NamedTuple):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 
+from stateview.basis.evidence import Rival
 from stateview.basis.overrides import GiveRole
-from stateview.model.queries import Rival
 from stateview.review.override_offers import OverrideOffer, on_tool
 from stateview.workspace.call_parsing import format_call
 from stateview_tui.display import Part, bad, good, joined, muted, warn

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from stateview.basis.evidence import OVERRIDE_RULE
+from stateview.basis.evidence import OVERRIDE_RULE, Rival
 from stateview.model.plans import Plan, query_of
-from stateview.model.queries import Refutation, Rival, Role, UnexplainedLine
+from stateview.model.queries import Refutation, Role, UnexplainedLine
 from stateview.review.diagnosis import diagnose_unexplained
 from stateview.review.subjects import parameters_of
 from stateview.values.pointers import dotted

@@ -37,7 +37,6 @@ CONVENTIONS: Final[Mapping[AnySlot, Mapping[str, str]]] = {
         "id-following": "Ties go by identity, in the direction of the sort",
         "following": "Ties stay in the order of the state, reversed when the sort descends",
         "reversed": "Ties come in the reverse order of the state",
-        "quicksort": "Ties fall where a database's unstable sort leaves them",
     },
     bindings.FOLDING: {
         "unicode": "Ignoring case covers every script",

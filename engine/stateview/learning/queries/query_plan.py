@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, Final
 
-from stateview.basis.evidence import Doubt, DoubtCode, Evidence
+from stateview.basis.calls import Call
+from stateview.basis.evidence import Doubt, DoubtCode, Evidence, Rival
 from stateview.learning.queries.filter_candidates import UNRELATED
 from stateview.learning.queries.hypothesis import AnySlot, Hypothesis
 from stateview.learning.queries.loss import LineHypothesis, Mismatch
@@ -22,7 +24,6 @@ from stateview.model.bindings import (
     DEFAULT_FILTERS,
     DEFAULT_ORDER,
     TIES,
-    Alternative,
     Direction,
     Filter,
     Grammar,
@@ -32,7 +33,7 @@ from stateview.model.bindings import (
     parameter_slot,
     value_slot,
 )
-from stateview.model.queries import QueryPlan, Rival, Role, UnexplainedLine
+from stateview.model.queries import QueryPlan, Role, UnexplainedLine
 from stateview.model.query_tree import Condition, leaves_of, pointer_to
 from stateview.model.types import Route
 from stateview.serving.queries.sentences import describe_binding, describe_condition
@@ -52,8 +53,11 @@ class QueryPlanBuilder:
         self, hypothesis: Hypothesis, route: Route, rivals: Rivals, role_choices: Mapping[str, RoleChoice]
     ) -> None:
         self.hypothesis = hypothesis
-        self.route = route
-        self.rivals = {slot: found for slot, found in rivals.items() if found and slot not in hypothesis.pins}
+        self.rivals = {
+            slot: tuple(map(partial(_rival, slot), found, settling_calls(hypothesis, route, slot, found)))
+            for slot, found in rivals.items()
+            if found and slot not in hypothesis.pins
+        }
         self.role_choices = role_choices
         self.dropped = [key for key in hypothesis.uses if self._is_dropped(key)]
 
@@ -81,16 +85,12 @@ class QueryPlanBuilder:
             weak_points[parameter_slot(key)] = Doubt(
                 DoubtCode.UNKNOWN_PARAMETER, f"{key} has no known role. At a guess, it {guess}."
             )
-        rivals = {
-            slot: tuple(Alternative(it, f"{state_choice(slot, it)}.") for it in found)
-            for slot, found in self.rivals.items()
-        }
         verdicts = [(it, hypothesis.verdict(it)) for it in hypothesis.samples]
         return replace(
             hypothesis.grammar,
             choices=dict(hypothesis.choices),
             shared_conventions=shared_conventions,
-            rivals=rivals,
+            rivals=self.rivals,
             weak_points=weak_points,
             reproduced=frozenset((it.collection.name, found.query) for it, found in verdicts if not found.loss),
             exhausted=exhausted_conditions(hypothesis),
@@ -152,7 +152,7 @@ class QueryPlanBuilder:
         else:
             evidence = Evidence("no-role", f"No role for {key} lists what any of its lines recorded.", ordinals)
         closest = self._closest(slot, self.hypothesis.touching(slot)[0])
-        rivals = tuple(Rival(f"{state_choice(slot, it)}.", None, spell_choice(slot, it), key) for it in closest)
+        rivals = tuple(_rival(slot, it) for it in closest)
         return Role(key, NO_ROLE, evidence, values=tuple(sorted(self.hypothesis.grammar.recorded[key])), rivals=rivals)
 
     def _conclusion(self, slot: AnySlot) -> Iterator[Evidence]:
@@ -166,12 +166,7 @@ class QueryPlanBuilder:
 
     def _rivals(self, slot: AnySlot) -> Iterator[Rival]:
         """Only those that some call on these entities tells apart."""
-        found = self.rivals.get(slot, [])
-        for value, call in zip(
-            found, settling_calls(self.hypothesis, self.route, slot, found) if found else (), strict=True
-        ):
-            if call:
-                yield Rival(f"{state_choice(slot, value)}.", call, spell_choice(slot, value), target_of(slot))
+        return (rival for rival in self.rivals.get(slot, ()) if rival.settling_call)
 
     def _closest(self, slot: AnySlot, sample: ParsedLine) -> list[Any]:
         costs = self.hypothesis.costs.get(slot, {})
@@ -189,6 +184,10 @@ class QueryPlanBuilder:
                 verdict = hypothesis.judge(sample, {**hypothesis.choices, slot: value})
                 closest.append(refute(state_choice(slot, value), sample, verdict.query, verdict.outcome))
         return UnexplainedLine(sample.ordinal, _FAULTS[hypothesis.verdict(sample).fault], tuple(closest))
+
+
+def _rival(slot: AnySlot, choice: Any, settling_call: Call | None = None) -> Rival:
+    return Rival(f"{state_choice(slot, choice)}.", settling_call, spell_choice(slot, choice), target_of(slot), choice)
 
 
 def find_weak_points(hypothesis: Hypothesis) -> dict[AnySlot, Doubt]:

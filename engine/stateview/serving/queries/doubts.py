@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
@@ -29,8 +30,7 @@ def doubts_about(
         *slot_reader.doubts,
         *(it for it in weak_points if it != grammar.weak_points.get(TIES) or _tied(query, outcome, slot_reader)),
     ]
-    rivals = _rival_doubts(nodes, query, outcome, slot_reader)
-    doubts += [doubt for doubt, _ in zip(rivals, range(_MOST_RIVAL_DOUBTS), strict=False)]
+    doubts += islice(_rival_doubts(nodes, query, outcome, slot_reader), _MOST_RIVAL_DOUBTS)
     if not _all_recorded(query, grammar, collection):
         doubts.append(Doubt(DoubtCode.INCOMPLETE_STATE, "The application may hold matches that no recording showed."))
     return tuple(dict.fromkeys(doubts))
@@ -53,9 +53,10 @@ def _rival_doubts(
     grammar = slot_reader.grammar
     slot: Slot[Any]
     for slot in slot_reader.used:
-        for value, sentence in grammar.rivals.get(slot, ()):
-            if answers_otherwise(nodes, query, outcome, grammar, {**grammar.choices, slot: value}, slot_reader.table):
-                yield Doubt(DoubtCode.RIVAL, f"The recordings also allow another answer. {sentence}")
+        for rival in grammar.rivals.get(slot, ()):
+            choices = {**grammar.choices, slot: rival.choice}
+            if answers_otherwise(nodes, query, outcome, grammar, choices, slot_reader.table):
+                yield Doubt(DoubtCode.RIVAL, f"The recordings also allow another answer. {rival.sentence}")
                 break
 
 

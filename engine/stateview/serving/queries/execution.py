@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import filterfalse
 from operator import neg
 from typing import NamedTuple
 
 from stateview.model.query_tree import POSITION, Condition, CursorPosition, Group, Order, Query, SortKey, Test, Window
 from stateview.serving.queries.columns import Rows
-from stateview.serving.queries.database_sort import database_sort
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.table import Table
 
@@ -25,10 +23,7 @@ class QueryResult(NamedTuple):
 def run(table: Table, query: Query) -> QueryResult:
     condition, order, window = Group("and", query.conditions), query.order, query.window
     matches = matching(table, condition)
-    ordered = _ordered(table, condition, order._replace(unstable=False) if order.unstable else order)
-    if order.unstable:
-        bound = window.offset + window.limit if window.limit and not window.anchor else None
-        ordered = table.cached((condition, order, bound), partial(_unsettled, table, condition, order, bound))
+    ordered = _ordered(table, condition, order)
     start, end = _bounds(table, ordered, order, window)
     return QueryResult(matches, ordered, start, ordered[start:end])
 
@@ -84,12 +79,6 @@ def _ranks(table: Table, key: SortKey) -> list[int]:
     beyond = len(column.values) + 1
     sign, null = -1 if key.descending else 1, -beyond if key.nulls_first else beyond
     return [sign * rank if rank else null for rank in rising]
-
-
-def _unsettled(table: Table, condition: Condition, order: Order, bound: int | None) -> list[int]:
-    scanned = _ordered(table, condition, Order(ties=order.ties))
-    placed = database_sort(scanned, dict(zip(scanned, levels(table, scanned, order), strict=True)), bound)
-    return placed + list(filterfalse(set(placed).__contains__, _ordered(table, condition, Order(order.keys))))
 
 
 def _bounds(table: Table, ordered: Sequence[int], order: Order, window: Window) -> tuple[int, int | None]:

@@ -44,8 +44,7 @@ def order_for(
         keys = [_settled(key, slot_reader) for key in keys]
     if not keys or any(_tells_all_apart(key, slot_reader) for key in keys):
         return Order(tuple(keys))
-    ties = slot_reader.get(TIES)
-    return Order(tuple(keys), _tie_breakers(ties, keys[0], slot_reader), unstable=ties == "quicksort")
+    return Order(tuple(keys), _tie_breakers(keys[0], slot_reader))
 
 
 def _directions(term: Term, binding: Direction, slot_reader: SlotReader) -> list[bool]:
@@ -93,8 +92,8 @@ def _tells_all_apart(key: SortKey, slot_reader: SlotReader) -> bool:
     return distinct and (column.kind != "text" or key.collation == "binary")
 
 
-def _tie_breakers(ties: str, first: SortKey, slot_reader: SlotReader) -> tuple[SortKey, ...]:
-    identity = slot_reader.table.identity
+def _tie_breakers(first: SortKey, slot_reader: SlotReader) -> tuple[SortKey, ...]:
+    ties, identity = slot_reader.get(TIES), slot_reader.table.identity
     if ties == "default":
         return tuple(_settled(key, slot_reader) for key in slot_reader.get(DEFAULT_ORDER))
     if ties in ("id", "id-descending", "id-following"):
