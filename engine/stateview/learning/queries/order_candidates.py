@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Final
 
+from stateview.learning.default_order import trend_in
 from stateview.learning.queries.hypothesis import Candidate, Hypothesis
 from stateview.learning.queries.loss import Mismatch
 from stateview.learning.queries.recorded_lines import ParsedLine
@@ -16,7 +17,6 @@ from stateview.serving.queries.orders import NAMED_ORDERS
 from stateview.serving.queries.table import Table
 from stateview.values.words import words
 
-_COLLATIONS: Final = ("binary", "caseless", "dictionary", "letters-only")
 _NAMED: Final = 3
 _LINES: Final = 3
 _FIRST_KEYS: Final = 4
@@ -126,11 +126,5 @@ def _direction(table: Table, field: Field) -> bool | str | None:
         return None
     if len(column.values) + bool(column.nulls) < 2 or len(column.absent) == len(column.cells):
         return "any"
-    for collation in _COLLATIONS if column.kind == "text" else (None,):
-        ranks = [rank for rank in column.ranks(collation) if rank]
-        if len(column.values) < 2:
-            return None
-        for descending in (False, True):
-            if all(one >= other if descending else one <= other for one, other in pairwise(ranks)):
-                return descending
-    return None
+    trend = trend_in(column) if len(column.values) > 1 else None
+    return trend.descending if trend else None

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Final, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Profile, Tier
+from stateview.learning.default_order import fields_in_order
 from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.page_groups import PageGroup, page_groups_of
 from stateview.learning.structure import Reading
 from stateview.model.state import Entity
 from stateview.model.types import Route
 from stateview.serving.queries.arguments import arguments
+from stateview.serving.queries.columns import Column
 from stateview.serving.rules import Rule, first_result
 from stateview.values.clocks import read_clock
 from stateview.values.pointers import Pointer, dotted, resolve, scalars
@@ -23,6 +24,7 @@ from stateview.values.pointers import Pointer, dotted, resolve, scalars
 Order: TypeAlias = tuple[Sequence[str], Evidence]
 
 _CHECKED_PAGES: Final = 60
+_CHECKED_ROWS: Final = 50
 _FEWEST_STEPS: Final = 4
 
 
@@ -80,19 +82,20 @@ def _rising_field(listing: CollectionReads) -> Order | None:
     """Every unsorted line is in order of `id`, or newest first, so entities seen elsewhere are put in their place."""
     runs = [run for run in _unsorted(listing) if not run.is_ranked]
     runs = [run for run in runs if run.route.tool == runs[0].route.tool]
-    pages = [page.reading.objects for run in runs for page in run.pages][:_CHECKED_PAGES]
-    steps = [pair for objects in pages for pair in pairwise(objects[:50])]
-    if len(steps) < _FEWEST_STEPS:
+    pages = [page.reading.objects[:_CHECKED_ROWS] for run in runs for page in run.pages][:_CHECKED_PAGES]
+    pages = [page for page in pages if len(page) > 1]
+    steps = sum(len(page) - 1 for page in pages)
+    if steps < _FEWEST_STEPS:
         return None
-    for field in sorted((own for own, _ in scalars(steps[0][0], 2)), key=lambda own: _order_rank(own, steps[0][0])):
-        descends = _direction([(resolve(one, field), resolve(other, field)) for one, other in steps])
-        if descends is None:
-            continue
-        values = {own: _comparable(resolve(entity.fields, field)) for own, entity in listing.entities.items()}
-        if len(set(map(type, values.values()))) == 1:
-            way = "falling" if descends else "rising"
+    example = pages[0][0]
+    fields = sorted((field for field, _ in scalars(example, 2)), key=lambda field: _order_rank(field, example))
+    for field, trend in fields_in_order(pages, fields):
+        column = Column([resolve(entity.fields, field) for entity in listing.entities.values()])
+        if 2 * trend.changes > steps and not column.nulls:
+            ranks = dict(zip(listing.entities, column.ranks(trend.collation), strict=True))
+            ordered = sorted(_interleaved(runs, listing), key=ranks.__getitem__, reverse=trend.descending)
+            way = "falling" if trend.descending else "rising"
             sentence = f"{listing.path} is in {way} order of `{dotted(field)}`, as every unsorted line is."
-            ordered = sorted(_interleaved(runs, listing), key=values.__getitem__, reverse=descends)  # type: ignore[arg-type]
             return ordered, Evidence("rising-field", sentence, runs[0].cited, field)
     return None
 
@@ -100,24 +103,6 @@ def _rising_field(listing: CollectionReads) -> Order | None:
 def _order_rank(field: Pointer, example: object) -> tuple[object, ...]:
     rank = identity_rank(field)
     return rank[0] > 0 or field.count("/") > 1, read_clock(resolve(example, field)) is None, rank
-
-
-def _comparable(value: object) -> object:
-    if type(value) is str:
-        return float(value) if value.isascii() and value.isdigit() and len(value) < 16 else value.casefold()
-    return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else None
-
-
-def _direction(pairs: Sequence[tuple[object, object]]) -> bool | None:
-    """Whether the values fall; None unless they go one way, and mostly strictly."""
-    rises = falls = 0
-    for one, other in ((_comparable(one), _comparable(other)) for one, other in pairs):
-        if one is None or type(one) is not type(other):
-            return None
-        rises, falls = rises + (one < other), falls + (one > other)  # type: ignore[operator]
-        if rises and falls:
-            return None
-    return bool(falls) if (rises + falls) * 2 > len(pairs) else None
 
 
 def _interleaved(runs: Sequence[PageGroup], listing: CollectionReads) -> list[str]:

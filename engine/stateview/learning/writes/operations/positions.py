@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import islice
 from typing import Final
 
 from stateview.basis.profile import Tier
+from stateview.learning.default_order import fields_in_order
 from stateview.learning.writes.events import Event
 from stateview.learning.writes.nearby_reads import shown_in
 from stateview.learning.writes.observing.examples import Example
@@ -17,9 +18,7 @@ from stateview.model.writes import Position
 from stateview.serving.evaluator import evaluate
 from stateview.serving.rules import Rule
 from stateview.serving.writes.state_draft import Draft
-from stateview.values.exact import ABSENT
-from stateview.values.pointers import leaves, resolve
-from stateview.values.scalars import order_key
+from stateview.values.pointers import leaves
 
 _SAME, _LAST, _FIRST = Position("same"), Position("last"), Position("first")
 _ORDERED_ENTITIES: Final = 4
@@ -122,27 +121,12 @@ def _orders(model: Model, path: str) -> Iterator[Position]:
     held = model.initial.collections.get(path)
     if held is None or len(held.entities) < _ORDERED_ENTITIES:
         return
-    entities, key = list(islice(held.entities.values(), _SAMPLE)), model.types[held.type_id].key
-    fields = sorted((pointer for pointer, _ in leaves(entities[0].fields)), key=lambda one: (one not in key, one))
-    for field in fields:
-        values = [resolve(entity.fields, field) for entity in entities]
-        if any(value is ABSENT or type(value) in (dict, list) for value in values):
-            continue
-        for folded in (True, False):
-            pairs = ((order_key(one, folded), order_key(other, folded)) for one, other in pairwise(values))
-            if (descending := _direction(pairs)) is not None:
-                yield Position("sorted", field, descending, folded)
-                break
-
-
-def _direction(pairs: Iterator[tuple[tuple[object, ...], tuple[object, ...]]]) -> bool | None:
-    steps: list[bool] = []
-    for one, other in pairs:
-        if one != other:
-            steps.append(one > other)
-            if steps[-1] != steps[0]:
-                return None
-    return steps[0] if len(steps) >= _ORDERED_ENTITIES - 1 else None
+    objects = [entity.fields for entity in islice(held.entities.values(), _SAMPLE)]
+    key = model.types[held.type_id].key
+    fields = sorted((pointer for pointer, _ in leaves(objects[0])), key=lambda one: (one not in key, one))
+    for field, trend in fields_in_order([objects], fields, ("accentless", "binary")):
+        if trend.changes >= _ORDERED_ENTITIES - 1:
+            yield Position("sorted", field, trend.descending, folded=trend.collation != "binary")
 
 
 def _in_the_collections_order(model: Model, path: str) -> list[Position]:
