@@ -10,6 +10,7 @@ from stateview.basis.evidence import Doubt, Rival
 from stateview.model.query_tree import Condition, Field, Query, SortKey
 
 Value = TypeVar("Value")
+PagingRole: TypeAlias = Literal["limit", "offset", "page", "end", "range"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ class Direction:
 
 @dataclass(frozen=True, slots=True)
 class Paging:
-    meaning: Literal["limit", "offset", "page", "end", "range"]
+    meaning: PagingRole
     base: int = 0
     """The number of the first page or row. For an end or a range, 1 if the last row is included."""
 

@@ -39,6 +39,10 @@ def names_in(field: Field) -> list[str]:
     return [step if isinstance(step, str) else step.key for step in field if not isinstance(step, Join)]
 
 
+def is_joined(field: Field) -> bool:
+    return any(isinstance(step, Join) for step in field)
+
+
 def pointer_to(field: Field) -> Pointer:
     return join("", *names_in(field))
 

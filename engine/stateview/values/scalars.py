@@ -61,6 +61,10 @@ def to_truth(text: str) -> bool | None:
     return _TRUTHS.get(text.lower())
 
 
+def is_truth(text: str) -> bool:
+    return text.lower() in _TRUTHS
+
+
 def order_key(value: Json, folded: bool = False) -> tuple[int, Number, str]:
     """Null first, then numbers by value, then text."""
     if value is None or value is ABSENT:

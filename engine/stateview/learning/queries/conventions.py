@@ -11,6 +11,7 @@ from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model import bindings
 from stateview.model.bindings import COLLATION, DEFAULT_LIMIT, MAX_LIMIT, NULLS, NUMBERED_LIMIT, TIES, Choices, Paging
 from stateview.serving.queries.vocabulary import hints
+from stateview.serving.queries.weights import RANK, SizeCost
 from stateview.values.pointers import leaves, split
 
 # The likeliest option comes first, with the sentence that states it.
@@ -74,7 +75,7 @@ _SIZES_TRIED: Final = 4
 
 
 def convention_candidates(slot: AnySlot) -> list[Candidate]:
-    return [Candidate(0.01 * rank, option) for rank, option in enumerate(CONVENTIONS[slot])]
+    return [Candidate(RANK * rank, option) for rank, option in enumerate(CONVENTIONS[slot])]
 
 
 def joint_orderings() -> Iterator[Choices]:
@@ -90,12 +91,12 @@ def size_candidates(hypothesis: Hypothesis, slot: AnySlot) -> Iterator[Candidate
     lengths = sorted({len(it.listed) for it in touched if it.listed}, reverse=True)[:_SIZES_TRIED]
     if slot is NUMBERED_LIMIT:
         # A page number means nothing without a size, so one is assumed where none was seen.
-        yield from (Candidate(0.01 * rank, size) for rank, size in enumerate(_USUAL_SIZES))
-    yield Candidate(0.05 if slot is NUMBERED_LIMIT else 0.0, None)
-    yield from (Candidate(0.2, length) for length in lengths)
+        yield from (Candidate(RANK * rank, size) for rank, size in enumerate(_USUAL_SIZES))
+    yield Candidate(SizeCost.UNNUMBERED if slot is NUMBERED_LIMIT else 0.0, None)
+    yield from (Candidate(SizeCost.LONGEST_LINE, length) for length in lengths)
     if slot is DEFAULT_LIMIT:
         for sample in touched[:_SIZES_TRIED]:
-            yield from (Candidate(-0.2, size) for size in _echoed_sizes(sample))
+            yield from (Candidate(SizeCost.ECHOED, size) for size in _echoed_sizes(sample))
 
 
 def unseen_default_sizes(hypothesis: Hypothesis) -> list[Candidate]:
@@ -103,7 +104,7 @@ def unseen_default_sizes(hypothesis: Hypothesis) -> list[Candidate]:
     if hypothesis.value(DEFAULT_LIMIT) is not None or Paging("limit") not in hypothesis.choices.values():
         return []
     longest = max((len(it.listed) for it in hypothesis.touching(DEFAULT_LIMIT)), default=0)
-    return [Candidate(0.15, size) for size in _USUAL_DEFAULTS if size >= longest][:1]
+    return [Candidate(SizeCost.UNSEEN, size) for size in _USUAL_DEFAULTS if size >= longest][:1]
 
 
 def _echoed_sizes(sample: ParsedLine) -> Iterator[int]:

@@ -11,9 +11,9 @@ from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Cursor
 from stateview.model.query_tree import Field
 from stateview.serving.queries.cursors import ENCODINGS, decode, write_cursor
+from stateview.serving.queries.weights import TIE_BREAK, CursorCost
 from stateview.values.exact import as_text
 
-_OPAQUE: Final = 0.25
 _LINES: Final = 2
 _LONGEST: Final = 2048
 
@@ -27,17 +27,17 @@ def cursor_candidates(hypothesis: Hypothesis, key: str, cost: float, *, opaque: 
     for sample, token, ordered, offset in placed[:_LINES]:
         for extra, meaning, field, value in _contents(sample, ordered, offset):
             for rank, form in enumerate(_forms(token[:_LONGEST], Cursor(meaning, field), value)):
-                # A form must write the token back, or it has the wrong alphabet or padding.
-                yield Candidate(cost + extra + 0.001 * rank + 0.02 * (write_cursor(form, value) != token), form)
+                respelled = write_cursor(form, value) != token
+                yield Candidate(cost + extra + TIE_BREAK * rank + CursorCost.OTHER_SPELLING * respelled, form)
     if opaque:
         known = tuple({token: offset for _, token, _, offset in placed}.items())
-        yield Candidate(cost + _OPAQUE, Cursor("opaque", known=known))
+        yield Candidate(cost + CursorCost.OPAQUE, Cursor("opaque", known=known))
 
 
 def _contents(sample: ParsedLine, ordered: list[int], offset: int) -> Iterator[tuple[float, str, Field, str]]:
     """What the token may hold: a cost, a meaning, a field and the value."""
-    yield 0.01, "offset", (), str(offset)
-    yield 0.04, "page", (), str(offset // len(sample.listed) + 1)
+    yield CursorCost.OFFSET, "offset", (), str(offset)
+    yield CursorCost.PAGE, "page", (), str(offset // len(sample.listed) + 1)
     neighbours = (("after", offset - 1), ("from", offset), ("before", offset + len(sample.listed)))
     for side, place in neighbours:
         if 0 <= place < len(ordered):
@@ -45,7 +45,7 @@ def _contents(sample: ParsedLine, ordered: list[int], offset: int) -> Iterator[t
             for field in sample.fields.own:
                 column = sample.fields.sample.column(field)
                 if len(column.values) == len(column.cells) and not column.many:
-                    extra = 0.0 if field == sample.table.identity else 0.02
+                    extra = 0.0 if field == sample.table.identity else CursorCost.OTHER_FIELD
                     yield from ((extra, side, field, as_text(it)) for it in row.column(field).values)
 
 

@@ -9,18 +9,25 @@ from typing import Final
 from stateview.learning.queries.hypothesis import Candidate, Hypothesis
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Filter, parameter_slot
-from stateview.model.query_tree import Field, Join
+from stateview.model.query_tree import Field, is_joined
 from stateview.serving.queries.columns import Column
 from stateview.serving.queries.filters import condition_for
 from stateview.serving.queries.matching import COMPARISONS, PRESENCE, TEXT_OPERATORS, matching, measure_of
-from stateview.serving.queries.name_hints import PLAUSIBLE, guess_filters, misfit
+from stateview.serving.queries.name_hints import guess_filters, misfit
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.terms import Term
-from stateview.values.scalars import to_truth
+from stateview.serving.queries.weights import (
+    DEPTH,
+    JOINED,
+    RANK,
+    UNPROPOSED,
+    DetailCost,
+    FilterCost,
+    FormCost,
+    NameCost,
+)
+from stateview.values.scalars import is_truth
 from stateview.values.words import words
-
-UNRELATED: Final = 0.5
-"""The cost of a field that the parameter's name does not suggest. It is above an inert parameter's."""
 
 _GUESSES: Final = 10
 _SHAPES: Final = 4
@@ -35,16 +42,18 @@ def _distinct_shapes(uses: Sequence[tuple[ParsedLine, Term]]) -> list[tuple[Pars
     for use in uses:
         by_path.setdefault(use[0].collection.path, []).append(use)
     largest = sorted(by_path.values(), key=lambda found: -len(found[0][0].table.rows))[:_SHAPES]
-    return [
-        (found[0][0], found[0][1]._replace(texts=tuple({text: None for _, term in found for text in term.texts})))
-        for found in largest
-    ]
+    shapes = []
+    for found in largest:
+        sample, first = found[0]
+        texts = dict.fromkeys(text for _, term in found for text in term.texts)
+        shapes.append((sample, first._replace(texts=tuple(texts))))
+    return shapes
 
 
 def named_filters(hypothesis: Hypothesis, key: str) -> Iterator[Candidate]:
     for sample, term in _distinct_shapes(hypothesis.uses[key]):
         for guess in guess_filters(term, sample.fields, {})[:_GUESSES]:
-            if guess.cost <= UNRELATED:
+            if guess.cost <= FilterCost.UNRELATED:
                 yield Candidate(guess.cost, guess.filter)
 
 
@@ -55,7 +64,7 @@ def variations(hypothesis: Hypothesis, key: str) -> Iterator[Candidate]:
     if not isinstance(chosen, Filter) or not chosen.fields or chosen.operator in PRESENCE:
         return
     sample, term = _distinct_shapes(hypothesis.uses[key])[0]
-    column, base = sample.fields.sample.column(chosen.fields[0]), min(hypothesis.cost(slot), 1.0)
+    column, base = sample.fields.sample.column(chosen.fields[0]), min(hypothesis.cost(slot), UNPROPOSED)
     for extra, varied in _varied(chosen, column, term):
         yield Candidate(base + extra, varied)
 
@@ -63,24 +72,24 @@ def variations(hypothesis: Hypothesis, key: str) -> Iterator[Candidate]:
 def _varied(chosen: Filter, column: Column, term: Term) -> Iterator[tuple[float, Filter]]:
     textual = chosen.operator in TEXT_OPERATORS
     if chosen.operator == "eq" and not term.operator:
-        yield 0.03, replace(chosen, separator="" if chosen.separator else ",")
+        yield DetailCost.SPLITTING, replace(chosen, separator="" if chosen.separator else ",")
     if chosen.search:
-        yield 0.03, replace(chosen, separator="" if chosen.separator else " ", every=True)
-        yield 0.1, replace(chosen, separator=" ", every=not chosen.every)
-        yield 0.2, replace(chosen, ranked=not chosen.ranked)
+        yield DetailCost.SPLITTING, replace(chosen, separator="" if chosen.separator else " ", every=True)
+        yield DetailCost.USUAL, replace(chosen, separator=" ", every=not chosen.every)
+        yield DetailCost.RARE, replace(chosen, ranked=not chosen.ranked)
     elif column.many:
-        yield 0.04, replace(chosen, every=not chosen.every)
+        yield DetailCost.EVERY, replace(chosen, every=not chosen.every)
     for separator in _SEPARATORS + ",":
         if separator in term.text and chosen.operator not in COMPARISONS:
-            yield 0.17, replace(chosen, separator=separator, every=False)
-            yield 0.18, replace(chosen, separator=separator, every=True)
+            yield DetailCost.SEPARATOR, replace(chosen, separator=separator, every=False)
+            yield DetailCost.SEPARATOR_FOR_ALL, replace(chosen, separator=separator, every=True)
     if column.kind == "text" and chosen.operator not in COMPARISONS:
-        yield 0.1, replace(chosen, ignore_case=not chosen.ignore_case)
+        yield DetailCost.USUAL, replace(chosen, ignore_case=not chosen.ignore_case)
     if column.kind == "instant" and not textual:
-        yield 0.1, replace(chosen, by_day=not chosen.by_day)
+        yield DetailCost.USUAL, replace(chosen, by_day=not chosen.by_day)
     for operator in ("word-start", "word", "contains", "starts", "pattern", "glob", "regex") if textual else ():
         close = chosen.search and operator in ("word-start", "word", "contains")
-        yield 0.1 if close else 0.2, replace(chosen, operator=operator)
+        yield DetailCost.USUAL if close else DetailCost.RARE, replace(chosen, operator=operator)
 
 
 def unnamed_filters(hypothesis: Hypothesis, key: str, among: Sequence[Field] = ()) -> list[Candidate]:
@@ -90,12 +99,14 @@ def unnamed_filters(hypothesis: Hypothesis, key: str, among: Sequence[Field] = (
         named = {it.field: it.cost for it in sample.fields.fitting(words(term.subject))}
         for field in among or sample.fields.all:
             column = sample.fields.sample.column(field)
-            cost = min(PLAUSIBLE + named.get(field, 1) / 4, UNRELATED + 0.01 * len(field))
-            cost += 0.05 * any(isinstance(step, Join) for step in field)
+            by_name = NameCost.PLAUSIBLE + named.get(field, UNPROPOSED) * FilterCost.NAME_SHARE
+            cost = min(by_name, FilterCost.UNRELATED + DEPTH * len(field)) + JOINED * is_joined(field)
             for extra, form in _forms(column, term):
                 candidate = replace(form, fields=(field,))
                 if _unrefuted(hypothesis, key, candidate):
-                    found.append(Candidate(cost + extra + misfit(form, column, term) / 2, candidate))
+                    found.append(
+                        Candidate(cost + extra + misfit(form, column, term) * FilterCost.MISFIT_SHARE, candidate)
+                    )
     return sorted(found, key=lambda candidate: candidate.cost)[:_MOST_UNNAMED]
 
 
@@ -103,29 +114,29 @@ def _forms(column: Column, term: Term) -> Iterable[tuple[float, Filter]]:
     texts = [text for text in term.texts if text]
     pieces = [piece for text in texts for piece in text.replace("|", ",").replace(";", ",").split(",")]
     separator = next((it for it in "|;" if any(it in text for text in texts)), ",")
-    if column.nulls and all(to_truth(text) is not None for text in texts):
-        yield from ((0.05, Filter((), "null", negated)) for negated in (False, True))
+    if column.nulls and all(map(is_truth, texts)):
+        yield from ((FormCost.PRESENCE, Filter((), "null", negated)) for negated in (False, True))
     if column.kind == "nothing" or not pieces:
         return
     held = column.texts("unicode")
-    truths = column.kind == "boolean" and all(to_truth(piece) is not None for piece in pieces)
+    truths = column.kind == "boolean" and all(map(is_truth, pieces))
     yield 0.0, Filter((), separator=separator)
     if truths or any(piece.lower() in held for piece in pieces):
-        yield 0.06, Filter((), negated=True, separator=separator)
+        yield FormCost.NEGATED, Filter((), negated=True, separator=separator)
     if column.kind in ("number", "instant"):
         if any(measure_of(column, piece) is not None for piece in pieces):
-            yield from ((0.04 + 0.01 * rank, Filter((), it)) for rank, it in enumerate(COMPARISONS))
+            yield from ((FormCost.RANGE + RANK * rank, Filter((), it)) for rank, it in enumerate(COMPARISONS))
             if len(pieces) > len(texts):
-                yield 0.04, Filter((), "between", separator=separator)
+                yield FormCost.RANGE, Filter((), "between", separator=separator)
         if column.kind == "instant":
-            yield 0.03, Filter((), by_day=True)
-            yield 0.1, Filter((), "starts")
+            yield FormCost.SAME_DAY, Filter((), by_day=True)
+            yield FormCost.DATE_PREFIX, Filter((), "starts")
     elif column.kind == "text":
-        yield 0.02, Filter((), ignore_case=True, separator=separator)
-        for rank, operator in enumerate(("contains", "starts", "ends", "glob", "regex")):
-            yield 0.04 + 0.02 * rank, Filter((), operator, ignore_case=True)
+        yield FormCost.ANY_CASE, Filter((), ignore_case=True, separator=separator)
+        for operator, cost in FormCost.TEXT.items():
+            yield cost, Filter((), operator, ignore_case=True)
         if any(text.lower() in value for text in texts for value in held):
-            yield 0.15, Filter((), "contains", negated=True, ignore_case=True)
+            yield FormCost.LACKS_TEXT, Filter((), "contains", negated=True, ignore_case=True)
 
 
 def _unrefuted(hypothesis: Hypothesis, key: str, candidate: Filter) -> bool:

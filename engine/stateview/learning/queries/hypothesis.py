@@ -10,6 +10,7 @@ from stateview.learning.queries.loss import LineHypothesis, Mismatch, judge, pas
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Choices, Grammar, Inert, Slot, Syntax, parameter_slot
 from stateview.serving.queries.terms import Term
+from stateview.serving.queries.weights import RIVAL_MARGIN, UNPROPOSED
 
 AnySlot: TypeAlias = Slot[Any]
 Pin: TypeAlias = Callable[[Any], bool]
@@ -17,7 +18,6 @@ Pin: TypeAlias = Callable[[Any], bool]
 _MOST_STEPS: Final = 30_000
 _ROWS_PER_STEP: Final = 250
 _SLACK: Final = 1e-9
-_RIVAL_MARGIN: Final = 0.16
 
 
 class Candidate(NamedTuple):
@@ -63,7 +63,8 @@ class Hypothesis:
     def cost(self, slot: AnySlot) -> float:
         if slot in self.pins and not self.pins[slot](self.value(slot)):
             return float("inf")
-        return self.costs.get(slot, {}).get(self.value(slot), 1.0 if slot.kind in ("parameter", "word") else 0.0)
+        unproposed = UNPROPOSED if slot.kind in ("parameter", "word") else 0.0
+        return self.costs.get(slot, {}).get(self.value(slot), unproposed)
 
     def made(self) -> list[AnySlot]:
         """The slots that hold something."""
@@ -117,7 +118,7 @@ class Hypothesis:
         best, lead, current = None, 2 * _SLACK, self.cost(slot)
         for candidate in offered:
             self._progress.check()
-            if self.exhausted and current <= 1:
+            if self.exhausted and current <= UNPROPOSED:
                 break
             if candidate.value != self.value(slot):
                 saved = min(current, 1e6) - candidate.cost
@@ -150,8 +151,8 @@ class Hypothesis:
         known.update((value, min(it.cost, known.get(value, it.cost))) for value, it in cheapest.items())
         return [it._replace(cost=known[value]) for value, it in cheapest.items()]
 
-    def equals(self, slot: AnySlot, margin: float = _RIVAL_MARGIN) -> list[Any]:
+    def equals(self, slot: AnySlot) -> list[Any]:
         """The other candidates that fit the recordings as well and are hardly less likely, best first."""
-        costs, ceiling = self.costs.get(slot, {}), self.cost(slot) + margin
+        costs, ceiling = self.costs.get(slot, {}), self.cost(slot) + RIVAL_MARGIN
         close = (it for it in sorted(costs, key=costs.__getitem__) if costs[it] <= ceiling or it == Inert())
         return [it for it in close if it != self.value(slot) and self.gain({slot: it}, 0.0) is not None]

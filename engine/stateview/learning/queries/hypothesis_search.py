@@ -16,7 +16,7 @@ from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
 from stateview.learning.queries.implicit_filters import aliases, default_filters
 from stateview.learning.queries.loss import Mismatch
 from stateview.learning.queries.order_candidates import default_orders, named_words, unnamed_words
-from stateview.learning.queries.parameter_candidates import INERT, parameter_candidates
+from stateview.learning.queries.parameter_candidates import parameter_candidates
 from stateview.model.bindings import (
     COLLATION,
     DEFAULT_FILTERS,
@@ -29,6 +29,7 @@ from stateview.model.bindings import (
 from stateview.model.query_tree import Test
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.vocabulary import hints
+from stateview.serving.queries.weights import RoleCost
 
 _ROUNDS: Final = 4
 _PASSES: Final = 3
@@ -111,7 +112,7 @@ def _borne_out(hypothesis: Hypothesis, slot: AnySlot) -> float:
 def _widen_orders(hypothesis: Hypothesis, keys: list[str]) -> bool:
     changed = False
     for slot in hypothesis.used_slots("word"):
-        if hypothesis.faulty(slot, Mismatch.TIES) or hypothesis.cost(slot) > INERT:
+        if hypothesis.faulty(slot, Mismatch.TIES) or hypothesis.cost(slot) > RoleCost.INERT:
             changed |= hypothesis.improve(slot, unnamed_words(hypothesis, slot.name, hypothesis.touching(slot)))
     if any(hypothesis.verdict(it).fault in (Mismatch.TIES, Mismatch.ORDER) for it in hypothesis.touching(COLLATION)):
         changed |= hypothesis.due(COLLATION, "wide") and hypothesis.improve_jointly(joint_orderings())
@@ -165,7 +166,7 @@ def _generalise(hypothesis: Hypothesis, keys: list[str]) -> None:
         ):
             before, wrong = dict(hypothesis.choices), _wrong(hypothesis)
             general = Filter((next(iter(plain.values())),), separator=",")
-            hypothesis.offer(slot, [Candidate(INERT, general)])
+            hypothesis.offer(slot, [Candidate(RoleCost.INERT, general)])
             hypothesis.choose({slot: general} | {value_slot(key, text): None for text in plain})
             _add_aliases(hypothesis, keys)
             if _wrong(hypothesis) > wrong:
@@ -183,7 +184,7 @@ def _prune(hypothesis: Hypothesis) -> None:
     """Takes back every unlikely choice that no line needs."""
     for slot in [it for it in hypothesis.choices if it.kind in ("value", "parameter") or it is DEFAULT_FILTERS]:
         plain = Inert() if slot.kind == "parameter" else slot.unset
-        if hypothesis.cost(slot) > (INERT if slot.kind == "parameter" else 0) and slot not in hypothesis.pins:
+        if hypothesis.cost(slot) > (RoleCost.INERT if slot.kind == "parameter" else 0) and slot not in hypothesis.pins:
             chosen, faults = hypothesis.value(slot), [hypothesis.verdict(it).fault for it in hypothesis.samples]
             hypothesis.choose({slot: plain})
             if any(hypothesis.verdict(it).fault > fault for it, fault in zip(hypothesis.samples, faults, strict=True)):

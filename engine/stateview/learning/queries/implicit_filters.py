@@ -10,12 +10,12 @@ from stateview.learning.queries.hypothesis import Candidate, Hypothesis
 from stateview.learning.queries.loss import Mismatch
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import DEFAULT_FILTERS, DefaultFilter, Filter, Inert, parameter_slot
-from stateview.model.query_tree import EVERYTHING, Condition, Field, Join, Test, names_in
+from stateview.model.query_tree import EVERYTHING, Condition, Field, Test, is_joined, names_in
 from stateview.serving.queries.columns import Column
 from stateview.serving.queries.field_names import stem
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.terms import Term
-from stateview.values.sampling import spread
+from stateview.serving.queries.weights import DEPTH, JOINED, ConditionCost
 from stateview.values.words import words
 
 _STATES: Final = (
@@ -43,20 +43,19 @@ def default_filters(hypothesis: Hypothesis) -> Iterator[Candidate]:
         found = separating(sample, sample.listed, left_out, ())
         for cost, condition in [*found, *_remembered(sample, left_out)]:
             default = DefaultFilter(condition, _lifters(hypothesis, condition))
-            yield Candidate(
-                hypothesis.cost(DEFAULT_FILTERS) + cost + 0.02 * len(default.lifted_by), (*current, default)
-            )
+            lifting = ConditionCost.LIFTER * len(default.lifted_by)
+            yield Candidate(hypothesis.cost(DEFAULT_FILTERS) + cost + lifting, (*current, default))
 
 
 def aliases(hypothesis: Hypothesis, sample: ParsedLine, term: Term) -> Iterator[Candidate]:
     binding = hypothesis.value(parameter_slot(term.key))
     if isinstance(binding, Filter):
-        yield Candidate(0.35, EVERYTHING)
+        yield Candidate(ConditionCost.WILDCARD, EVERYTHING)
     names = (*words(term.subject), *words(term.text))
     left_out = hypothesis.passed_over(sample, hypothesis.without(sample, term.key))
     for cost, condition in separating(sample, sample.listed, left_out, names):
         own = isinstance(binding, Filter) and isinstance(condition, Test) and condition.field in binding.fields
-        yield Candidate(0.1 + cost - 0.1 * own, condition)
+        yield Candidate(cost if own else cost + ConditionCost.ALIAS, condition)
 
 
 def separating(
@@ -65,42 +64,45 @@ def separating(
     """Simple conditions that hold for all the kept rows and for none of those left out, cheapest first."""
     if not kept or not left_out:
         return []
-    inside, outside = (
-        sample.table.showing([sample.table.objects[row] for row in spread(rows, _ROWS)]) for rows in (kept, left_out)
-    )
+    inside, outside = sample.some_of(kept, _ROWS), sample.some_of(left_out, _ROWS)
     stems, found = set(map(stem, names)), []
     for field in sample.fields.all:
         for extra, test in _tests(field, inside.column(field), outside.column(field)):
             said = {stem(word) for text in (*names_in(field), *test.values) for word in words(text)}
             whole = sample.fields.sample.column(field)
-            cost = 0.35 + extra + 0.01 * len(field) + 0.05 * any(isinstance(step, Join) for step in field)
-            cost += 0.2 * len(whole.values) / len(whole.cells) * (test.operator == "eq")
-            found.append((cost - 0.05 * len(said & stems) - 0.06 * bool(said & _STATE_WORDS), test))
-    return [(max(cost, 0.2), test) for cost, test in sorted(found, key=lambda pair: pair[0])[:_BEST]]
+            cost = ConditionCost.BASE + extra + DEPTH * len(field) + JOINED * is_joined(field)
+            cost += ConditionCost.VARIED * len(whole.values) / len(whole.cells) * (test.operator == "eq")
+            cost += ConditionCost.SHARED_WORD * len(said & stems)
+            cost += ConditionCost.STATE_WORD * bool(said & _STATE_WORDS)
+            found.append((cost, test))
+    found.sort(key=lambda pair: pair[0])
+    return [(max(cost, ConditionCost.LEAST), test) for cost, test in found[:_BEST]]
 
 
 def _tests(field: Field, inside: Column, outside: Column) -> Iterator[tuple[float, Test]]:
     kept, dropped = inside.texts("exact"), outside.texts("exact")
     if not kept and not outside.nulls:
-        yield 0.02, Test(field, "null")
+        yield ConditionCost.PRESENCE, Test(field, "null")
     elif not dropped and not inside.nulls:
-        yield 0.02, Test(field, "null", negated=True)
+        yield ConditionCost.PRESENCE, Test(field, "null", negated=True)
     elif kept.keys().isdisjoint(dropped):
         if not inside.nulls and len(kept) <= _MOST_VALUES:
-            yield 0.03 * (len(kept) - 1), Test(field, "eq", tuple(sorted(kept)))
+            yield ConditionCost.VALUE * (len(kept) - 1), Test(field, "eq", tuple(sorted(kept)))
         if not outside.nulls and len(dropped) <= _MOST_VALUES and (inside.kind != "boolean" or inside.nulls):
-            yield 0.03 * len(dropped) - 0.02, Test(field, "eq", tuple(sorted(dropped)), negated=True, nulls=True)
+            cost = ConditionCost.NEGATED + ConditionCost.VALUE * (len(dropped) - 1)
+            yield cost, Test(field, "eq", tuple(sorted(dropped)), negated=True, nulls=True)
     elif inside.many:
         shared = (text for text, rows in kept.items() if len(set(rows)) == len(inside.cells) and text not in dropped)
-        yield from ((0.02, Test(field, "eq", (text,))) for text in shared)
+        yield from ((ConditionCost.PRESENCE, Test(field, "eq", (text,))) for text in shared)
 
 
 def _remembered(sample: ParsedLine, left_out: Sequence[int]) -> Iterator[tuple[float, Condition]]:
     """No field tells why a few entities are left out of a call that names no condition."""
     identity = sample.table.identity
     if left_out and identity and len(left_out) <= min(len(sample.listed), _ROWS):
-        hidden = sample.table.showing([sample.table.objects[row] for row in left_out])
-        yield 0.9, Test(identity, "eq", tuple(hidden.column(identity).texts("exact")), negated=True, nulls=True)
+        hidden = sample.some_of(left_out, _ROWS)
+        ids = tuple(hidden.column(identity).texts("exact"))
+        yield ConditionCost.BY_IDENTITY, Test(identity, "eq", ids, negated=True, nulls=True)
 
 
 def _lifters(hypothesis: Hypothesis, condition: Condition) -> tuple[str, ...]:

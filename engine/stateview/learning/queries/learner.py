@@ -23,6 +23,7 @@ from stateview.model.queries import QueryPlan
 from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.vocabulary import hints
+from stateview.serving.queries.weights import RANK
 from stateview.values.sampling import spread
 
 _LATER_LISTS: Final = 12
@@ -58,7 +59,7 @@ def _search_as_overridden(
 ) -> None:
     for key in filter(role_choices.__contains__, hypothesis.uses):
         role_choice, slot, fields = role_choices[key], parameter_slot(key), hypothesis.uses[key][0][0].fields
-        overridden = [Candidate(0.01 * rank, it) for rank, it in enumerate(role_choice.bindings(fields))]
+        overridden = [Candidate(RANK * rank, it) for rank, it in enumerate(role_choice.bindings(fields))]
         if role_choice.role == "filter":
             overridden += unnamed_filters(hypothesis, key, role_choice.fields_in(fields))
         hypothesis.pins[slot], hypothesis.overridden[slot] = role_choice.allows, overridden

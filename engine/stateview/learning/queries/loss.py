@@ -13,6 +13,7 @@ from stateview.model.query_tree import Query
 from stateview.serving.queries.execution import QueryResult, levels, ranks, run
 from stateview.serving.queries.query_building import interpret
 from stateview.serving.queries.slot_reader import SlotReader
+from stateview.serving.queries.weights import Loss
 
 
 class Mismatch(enum.IntEnum):
@@ -50,21 +51,21 @@ def _loss(sample: ParsedLine, query: Query, outcome: QueryResult) -> tuple[float
     listed, page, gap = sample.listed, outcome.page, _total_gap(sample, outcome)
     if page == listed:
         if gap and _may_lack_matches(sample, outcome):
-            return 0.05 * gap, Mismatch.NONE
-        return (0.5 + gap, Mismatch.TOTAL) if gap else (0.0, Mismatch.NONE)
+            return Loss.UNSEEN_MATCHES * gap, Mismatch.NONE
+        return (Loss.TOTAL + gap, Mismatch.TOTAL) if gap else (0.0, Mismatch.NONE)
     strangers = len(sample.members - outcome.matches) / max(len(listed), 1)
     disorder = _disorder(sample, query)
     if not strangers and listed and outcome.offset and _may_lack_matches(sample, outcome):
-        return 0.2 + disorder, Mismatch.GAP
+        return Loss.UNPLACED + disorder, Mismatch.GAP
     size = abs(len(page) - len(listed)) / max(len(page), len(listed))
     missed = 1 - len(sample.members.intersection(page)) / max(len(page), len(listed))
     if strangers or size:
-        return 1.5 + bool(strangers) + strangers + size + gap + missed + disorder, Mismatch.MEMBERS
+        return Loss.MEMBERS + bool(strangers) + strangers + size + gap + missed + disorder, Mismatch.MEMBERS
     if query.order.keys and levels(sample.table, page, query.order) == levels(sample.table, listed, query.order):
-        return 0.4 + gap, Mismatch.TIES
+        return Loss.TIES + gap, Mismatch.TIES
     # A full page of other matches is a wrong order or a wrong condition; a right total speaks for the first.
     settled = not missed or (sample.total is not None and not gap) or disorder > 0
-    return 1 + gap + missed + disorder, Mismatch.ORDER if settled and not gap else Mismatch.MEMBERS
+    return Loss.ORDER + gap + missed + disorder, Mismatch.ORDER if settled and not gap else Mismatch.MEMBERS
 
 
 def _total_gap(sample: ParsedLine, outcome: QueryResult) -> float:

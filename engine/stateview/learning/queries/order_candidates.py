@@ -11,10 +11,11 @@ from stateview.learning.queries.hypothesis import Candidate, Hypothesis
 from stateview.learning.queries.loss import Mismatch
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import DEFAULT_ORDER, SortWord, word_slot
-from stateview.model.query_tree import POSITION, Field, Join, SortKey, names_in
+from stateview.model.query_tree import POSITION, Field, SortKey, is_joined, names_in
 from stateview.serving.queries.name_hints import is_clock
 from stateview.serving.queries.orders import NAMED_ORDERS
 from stateview.serving.queries.table import Table
+from stateview.serving.queries.weights import DEPTH, UNPROPOSED, DefaultOrderCost, SortCost
 from stateview.values.words import words
 
 _NAMED: Final = 3
@@ -29,25 +30,25 @@ def named_words(hypothesis: Hypothesis, word: str) -> Iterator[Candidate]:
     name, descending = NAMED_ORDERS.get(word.lower(), (words(word), None))
     for fields in {id(it.fields): it.fields for it in hypothesis.touching(word_slot(word))}.values():
         for found in fields.fitting(name)[:_NAMED]:
-            yield Candidate(min(found.cost, 0.4), SortWord((found.field,), descending))
-    yield Candidate(0.1 if name == ("id",) else 0.45, SortWord((POSITION,)))
-    yield Candidate(0.6, SortWord(()))
+            yield Candidate(min(found.cost, SortCost.POOREST_NAME), SortWord((found.field,), descending))
+    yield Candidate(SortCost.HIDDEN_ID if name == ("id",) else SortCost.AS_ADDED, SortWord((POSITION,)))
+    yield Candidate(SortCost.IGNORED, SortWord(()))
 
 
 def unnamed_words(hypothesis: Hypothesis, word: str, samples: Sequence[ParsedLine]) -> Iterator[Candidate]:
     """Whatever the listed entities are in order by, with the word's own direction or the call's."""
     chosen = hypothesis.value(word_slot(word))
     if chosen and chosen.fields:
-        cost = min(hypothesis.cost(word_slot(word)), 1.0)
-        yield Candidate(cost + 0.2, SortWord(chosen.fields, chosen.descending, not chosen.as_text))
-        yield Candidate(cost + 0.1, SortWord(chosen.fields, not chosen.descending, chosen.as_text))
-    yield Candidate(0.46, SortWord((POSITION,), True))
+        cost = min(hypothesis.cost(word_slot(word)), UNPROPOSED)
+        yield Candidate(cost + SortCost.AS_TEXT, SortWord(chosen.fields, chosen.descending, not chosen.as_text))
+        yield Candidate(cost + SortCost.REVERSED, SortWord(chosen.fields, not chosen.descending, chosen.as_text))
+    yield Candidate(SortCost.NEWEST_FIRST, SortWord((POSITION,), True))
     for keys in ordering_keys(samples, joined=True, pairs=True):
         if len({key.descending for key in keys}) == 1:
             fields = tuple(key.field for key in keys)
-            cost = 0.3 + 0.1 * len(keys) + 0.005 * sum(map(len, fields))
+            cost = SortCost.UNNAMED + SortCost.KEY * len(keys) + SortCost.DEPTH * sum(map(len, fields))
             yield Candidate(cost, SortWord(fields))
-            yield Candidate(cost + 0.02, SortWord(fields, keys[0].descending))
+            yield Candidate(cost + SortCost.OWN_DIRECTION, SortWord(fields, keys[0].descending))
 
 
 def default_orders(hypothesis: Hypothesis, later: Sequence[Table]) -> Iterator[Candidate]:
@@ -64,10 +65,14 @@ def default_orders(hypothesis: Hypothesis, later: Sequence[Table]) -> Iterator[C
     kept = [keys for keys in found if all(_direction(it, keys[0].field) in (keys[0].descending, "any") for it in later)]
     added = any(_follows_addition(longest, keys[0]) for keys in kept)
     convincing = any(len(longest.shown.column(keys[0].field).values) >= _CONVINCING for keys in kept)
-    yield Candidate(0.3 if convincing and not added else 0.0, ())
+    yield Candidate(DefaultOrderCost.STATE if convincing and not added else 0.0, ())
     for keys in found:
-        cost = _unlikeliness(longest, keys[0]) + 0.15 * (len(keys) - 1) + (0.0 if keys in kept else 0.4)
-        yield Candidate(cost + (0.15 if added and not _follows_addition(longest, keys[0]) else 0.0), keys)
+        cost = _unlikeliness(longest, keys[0]) + DefaultOrderCost.SECOND_KEY * (len(keys) - 1)
+        if keys not in kept:
+            cost += DefaultOrderCost.REFUTED_LATER
+        if added and not _follows_addition(longest, keys[0]):
+            cost += DefaultOrderCost.BESIDE_RISING_ID
+        yield Candidate(cost, keys)
 
 
 def _is_unsorted(hypothesis: Hypothesis, sample: ParsedLine) -> bool:
@@ -84,13 +89,14 @@ def _follows_addition(sample: ParsedLine, key: SortKey) -> bool:
 def _unlikeliness(sample: ParsedLine, key: SortKey) -> float:
     column, name = sample.shown.column(key.field), words(names_in(key.field)[-1])
     if _follows_addition(sample, key):
-        return 0.17 if key.field == sample.table.identity else 0.18
-    cost = 0.06 + 0.01 * len(key.field) + 0.1 * (1 - len(column.values) / max(len(column.cells), 1))
+        return DefaultOrderCost.RISING_ID if key.field == sample.table.identity else DefaultOrderCost.RISING_CLOCK
+    repeated = 1 - len(column.values) / max(len(column.cells), 1)
+    cost = DefaultOrderCost.FIELD + DEPTH * len(key.field) + DefaultOrderCost.TIED * repeated
     if key.field == sample.table.identity or any(word.startswith("creat") for word in name):
-        cost -= 0.02
+        cost += DefaultOrderCost.USUAL
     elif not _CHANGE_WORDS.isdisjoint(name) or "url" in name or "href" in name:
-        cost += 0.02
-    return cost - 0.01 * (name in (("name",), ("title",)))
+        cost += DefaultOrderCost.FOLLOWER
+    return cost + DefaultOrderCost.TITLE * (name in (("name",), ("title",)))
 
 
 def ordering_keys(samples: Sequence[ParsedLine], *, joined: bool, pairs: bool) -> Iterator[tuple[SortKey, ...]]:
@@ -99,11 +105,11 @@ def ordering_keys(samples: Sequence[ParsedLine], *, joined: bool, pairs: bool) -
     singles: dict[SortKey, ParsedLine] = {}
     for sample in longest:
         for field in sample.fields.all:
-            allowed = joined or not any(isinstance(step, Join) for step in field)
+            allowed = joined or not is_joined(field)
             if allowed and isinstance(descending := _direction(sample.shown, field), bool):
                 singles.setdefault(SortKey(field, descending), sample)
     yield from ((key,) for key in singles)
-    tied = [it for it in singles.items() if len(it[1].shown.column(it[0].field).values) < len(it[1].shown.rows)]
+    tied = [(key, it) for key, it in singles.items() if len(it.shown.column(key.field).values) < len(it.shown.rows)]
     for key, sample in tied[:_FIRST_KEYS] if pairs else ():
         yield from ((key, second) for second in _second_keys(sample, key))
 

@@ -11,26 +11,13 @@ from stateview.learning.queries.hypothesis import Candidate, Hypothesis
 from stateview.learning.queries.order_candidates import ordering_keys
 from stateview.learning.queries.search_candidates import search_candidates
 from stateview.model.bindings import Direction, Inert, Joiner, Paging, Sort, SortWord, word_slot
-from stateview.serving.queries.field_names import EXACT
 from stateview.serving.queries.query_building import joins_every
 from stateview.serving.queries.sort_spellings import direction_in, sort_items
 from stateview.serving.queries.vocabulary import descends, hints
+from stateview.serving.queries.weights import CursorCost, FilterCost, NameCost, RoleCost, SortCost
 from stateview.serving.queries.windows import UNLIMITED
 from stateview.values.scalars import to_integer
 from stateview.values.words import letters, words
-
-INERT: Final = 0.3
-UNHINTED: Final = 0.4
-
-_PAGING: Final = {
-    Paging("limit"): 0.0,
-    Paging("offset"): 0.01,
-    Paging("offset", 1): 0.2,
-    Paging("page", 1): 0.0,
-    Paging("page", 0): 0.03,
-    Paging("end"): 0.02,
-    Paging("end", 1): 0.05,
-}
 
 
 class QueryParameter(NamedTuple):
@@ -45,16 +32,17 @@ class QueryParameter(NamedTuple):
 
     def cost_as(self, role: str) -> float | None:
         """None when the role is not to be tried yet."""
-        return 0.0 if role in hints(self.key) else UNHINTED if self.wide else None
+        return 0.0 if role in hints(self.key) else RoleCost.UNHINTED if self.wide else None
 
 
 def _inert(parameter: QueryParameter) -> Iterator[Candidate]:
-    yield Candidate(INERT, Inert())
+    yield Candidate(RoleCost.INERT, Inert())
 
 
 def _filter(parameter: QueryParameter) -> Iterator[Candidate]:
     hypothesis, key, wide = parameter
-    yield from (it._replace(cost=it.cost + 0.02 * bool(hints(key))) for it in named_filters(hypothesis, key))
+    extra = FilterCost.OTHER_ROLE if hints(key) else 0.0
+    yield from (it._replace(cost=it.cost + extra) for it in named_filters(hypothesis, key))
     yield from variations(hypothesis, key)
     if wide:
         yield from unnamed_filters(hypothesis, key)
@@ -70,28 +58,29 @@ def _search(parameter: QueryParameter) -> Iterable[Candidate]:
 def _paging(parameter: QueryParameter) -> Iterator[Candidate]:
     texts = [text for text in parameter.texts if text.lower() not in UNLIMITED]
     if all(to_integer(text) is not None for text in texts):
-        for binding, extra in _PAGING.items():
-            if (cost := parameter.cost_as(binding.meaning)) is not None:
-                yield Candidate(cost + extra, binding)
+        for (meaning, base), extra in RoleCost.PAGING.items():
+            if (cost := parameter.cost_as(meaning)) is not None:
+                yield Candidate(cost + extra, Paging(meaning, base))
     elif all(len(text.replace("-", ",").split(",")) == 2 for text in texts) and parameter.wide:
-        yield from (Candidate(INERT + 0.02 * (2 - base), Paging("range", base)) for base in (1, 0))
+        yield from (Candidate(cost, Paging("range", base)) for base, cost in RoleCost.ROW_RANGE.items())
 
 
 def _cursor(parameter: QueryParameter) -> Iterable[Candidate]:
     cost = parameter.cost_as("cursor")
     if cost is None:
         return ()
-    return cursor_candidates(parameter.hypothesis, parameter.key, cost + 0.03, opaque=cost == 0)
+    return cursor_candidates(parameter.hypothesis, parameter.key, cost + CursorCost.ROLE, opaque=cost == 0)
 
 
 def _direction(parameter: QueryParameter) -> Iterator[Candidate]:
     pieces = [piece for text in parameter.texts for piece in text.split(",")]
     if all(direction_in(piece) is not None for piece in pieces):
-        cost = 0.1 if pieces and all(descends(it) is not None for it in pieces) else parameter.cost_as("direction")
+        spelled_out = pieces and all(descends(it) is not None for it in pieces)
+        cost = RoleCost.DIRECTION_BY_VALUE if spelled_out else parameter.cost_as("direction")
         if cost is not None:
             inverted = "asc" in letters(parameter.key)
             yield Candidate(cost, Direction(inverted))
-            yield Candidate(cost + 0.2, Direction(not inverted))
+            yield Candidate(cost + RoleCost.CONTRARY, Direction(not inverted))
 
 
 def _sort(parameter: QueryParameter) -> Iterator[Candidate]:
@@ -99,17 +88,20 @@ def _sort(parameter: QueryParameter) -> Iterator[Candidate]:
     items = [(sample, item) for sample, term in hypothesis.uses[key] for item in sort_items(term.texts)]
     if items and all(descends(item.word) is not None for _, item in items):
         return
-    named = items and all(any(it.cost <= EXACT for it in s.fields.fitting(words(item.word))) for s, item in items)
+    named = items and all(
+        any(it.cost <= NameCost.EXACT for it in s.fields.fitting(words(item.word))) for s, item in items
+    )
     if "sort" in hints(key) or named:
-        cost = 0.0 if "sort" in hints(key) else INERT + 0.01
+        cost = 0.0 if "sort" in hints(key) else RoleCost.SORT_BY_VALUE
         yield Candidate(cost, Sort())
         directed = any(isinstance(it, Direction) for it in hypothesis.choices.values())
-        yield Candidate(cost + (0.05 if directed else 0.2), Sort(descending=True))
+        extra = RoleCost.FALLING_BESIDE_DIRECTION if directed else RoleCost.CONTRARY
+        yield Candidate(cost + extra, Sort(descending=True))
     elif wide:
         found = {item.word: next(ordering_keys([sample], joined=False, pairs=False), None) for sample, item in items}
         also = {word_slot(word): SortWord((it[0].field,), it[0].descending) for word, it in found.items() if it}
         if also:
-            yield Candidate(UNHINTED + 0.2, Sort(), also)
+            yield Candidate(SortCost.UNHINTED, Sort(), also)
 
 
 def _joiner(parameter: QueryParameter) -> Iterator[Candidate]:
@@ -118,9 +110,10 @@ def _joiner(parameter: QueryParameter) -> Iterator[Candidate]:
     if parameter.texts and all(joins_every(text) is not None and len(words(text)) < 3 for text in parameter.texts):
         several = {it.key: None for sample, _ in hypothesis.uses[key] for it in sample.terms if "," in it.text}
         for target in several:
-            yield Candidate(0.1 if set(words(target)) & set(words(key)) else INERT + 0.02, Joiner(target))
+            named = set(words(target)) & set(words(key))
+            yield Candidate(RoleCost.NAMED_JOINER if named else RoleCost.UNNAMED_JOINER, Joiner(target))
         operative = not {"operator", "op", "logic", "conjunction", "match", "condition"}.isdisjoint(words(key))
-        yield Candidate(0.2 if operative else INERT + 0.03, Joiner())
+        yield Candidate(RoleCost.OPERATOR_JOINER if operative else RoleCost.UNNAMED_CALL_JOINER, Joiner())
 
 
 ROLES: Final[tuple[Callable[[QueryParameter], Iterable[Candidate]], ...]] = (

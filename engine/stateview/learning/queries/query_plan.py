@@ -9,7 +9,6 @@ from typing import Any, Final
 
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Doubt, DoubtCode, Evidence, Rival
-from stateview.learning.queries.filter_candidates import UNRELATED
 from stateview.learning.queries.hypothesis import AnySlot, Hypothesis
 from stateview.learning.queries.loss import LineHypothesis, Mismatch
 from stateview.learning.queries.next_calls import settling_calls
@@ -37,6 +36,7 @@ from stateview.model.queries import QueryPlan, Role, UnexplainedLine
 from stateview.model.query_tree import Condition, leaves_of, pointer_to
 from stateview.model.types import Route
 from stateview.serving.queries.sentences import describe_binding, describe_condition
+from stateview.serving.queries.weights import FilterCost
 
 _CLOSEST: Final = 3
 _COMPARED: Final = 12
@@ -232,7 +232,7 @@ def _thin_evidence(hypothesis: Hypothesis) -> Iterator[tuple[AnySlot, Doubt]]:
         if isinstance(binding, Filter) and slot not in hypothesis.pins:
             aliased = sum(hypothesis.value(value_slot(key, text)) is not None for text in texts)
             ordinary = len(texts - {""}) - aliased
-            if (hypothesis.cost(slot) >= UNRELATED and ordinary < 2) or aliased > ordinary:
+            if (hypothesis.cost(slot) >= FilterCost.UNRELATED and ordinary < 2) or aliased > ordinary:
                 message = f"Too few recorded values show that {state_choice(slot, binding)}; it may be a coincidence."
                 yield slot, Doubt(DoubtCode.RIVAL, message)
 

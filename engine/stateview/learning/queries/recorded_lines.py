@@ -56,7 +56,10 @@ class RecordedLine:
     @cached_property
     def shown(self) -> Table:
         """Some of the listed entities, in order: enough to refute most candidates without indexing the rest."""
-        return self.table.showing([self.table.objects[row] for row in spread(self.listed, _ROWS_SHOWN)])
+        return self.some_of(self.listed, _ROWS_SHOWN)
+
+    def some_of(self, rows: Sequence[int], most: int) -> Table:
+        return self.table.showing([self.table.objects[row] for row in spread(rows, most)])
 
     @property
     def fields(self) -> Fields:

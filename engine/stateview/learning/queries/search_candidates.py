@@ -8,14 +8,13 @@ from typing import Final
 from stateview.learning.queries.hypothesis import Candidate, Hypothesis
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Filter
-from stateview.model.query_tree import Field, Group, Join, Test
+from stateview.model.query_tree import Field, Group, Test, is_joined
 from stateview.serving.queries.field_names import Fields
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.name_hints import guess_search, is_prose, text_fields
 from stateview.serving.queries.table import Table
-from stateview.values.sampling import spread
+from stateview.serving.queries.weights import SearchCost
 
-_OPERATORS: Final = {"contains": 0.0, "word-start": 0.1, "word": 0.11}
 _LINES: Final = 8
 _ROWS: Final = 120
 
@@ -35,14 +34,15 @@ def search_candidates(hypothesis: Hypothesis, key: str, cost: float) -> Iterator
     kinds = list({id(sample.fields): sample.fields for sample, _ in uses}.values())
     prose = list({it: None for fields in kinds for it in fields.own if is_prose(it, fields)})
     searchable = list({it: None for fields in kinds for it in _searchable(fields)})
-    missed = [_showing(sample, hypothesis.passed_over(sample, hypothesis.without(sample, key))) for sample, _ in uses]
-    for operator, extra in _OPERATORS.items():
+    missed = [it.some_of(hypothesis.passed_over(it, hypothesis.without(it, key)), _ROWS) for it, _ in uses]
+    for operator, extra in SearchCost.OPERATORS.items():
         allowed = [it for it in searchable if not _finds_missed(it, operator, uses, missed)]
         needed = _cover({it: _hits(it, operator, uses) for it in allowed}, prose)
         likely = [it for it in allowed if it in needed or it in prose]
         widest = [it for it in allowed if it in likely or not _is_aside(it, kinds)]
         beyond_prose = any(it not in prose and len(it) == 1 for it in needed) and len(allowed) == len(searchable)
-        for price, chosen in ((0.01, likely), (0.06, needed), (0.0 if beyond_prose else 0.08, widest)):
+        widest_cost = 0.0 if beyond_prose else SearchCost.ALL_TEXT
+        for price, chosen in ((SearchCost.PROSE, likely), (SearchCost.NEEDED, needed), (widest_cost, widest)):
             if chosen:
                 found = Filter(tuple(chosen), operator, ignore_case=True, separator=" ", every=True, search=True)
                 yield Candidate(cost + extra + price, found)
@@ -58,11 +58,7 @@ def _is_aside(field: Field, kinds: list[Fields]) -> bool:
     """Another entity's field, a number or a link: searched only if a hit needs it."""
     column = next(it for it in kinds if field in it.all).sample.column(field)
     linked = any("://" in text for text in list(column.texts("exact"))[:1])
-    return linked or column.kind != "text" or any(isinstance(step, Join) for step in field)
-
-
-def _showing(sample: ParsedLine, rows: list[int]) -> Table:
-    return sample.table.showing([sample.table.objects[row] for row in spread(rows, _ROWS)])
+    return linked or column.kind != "text" or is_joined(field)
 
 
 def _test(field: Field, operator: str, word: str) -> Test:

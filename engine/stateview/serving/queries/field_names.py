@@ -7,15 +7,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Final, NamedTuple
 
-from stateview.model.query_tree import Field, Join, Pick, names_in
+from stateview.model.query_tree import Field, Join, Pick, is_joined, names_in
 from stateview.serving.queries.table import Table
+from stateview.serving.queries.weights import NameCost
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import split
 from stateview.values.sampling import spread
 from stateview.values.words import ID_WORDS, singular, words
-
-EXACT: Final = 0.045
-"""A name that costs no more than this is the field's own."""
 
 _SAMPLE: Final = 60
 _DEEPEST: Final = 4
@@ -28,10 +26,13 @@ _FILLER: Final = frozenset(
     "filter where q query by criteria condition bool attribute attr data relationship field property info "  # noqa: SIM905
     "rendered value node s keyword range selector cond f fq param raw".split()
 )
-_MINOR: Final = {"id": 0.03, "is": 0.03, "at": 0.03, "on": 0.03, "name": 0.05, "slug": 0.06} | dict.fromkeys(
-    "uid uuid pk key code login username title has date time timestamp count num last of".split(),  # noqa: SIM905
-    0.07,
-)
+_MINOR: Final = {
+    **dict.fromkeys(("uid", "uuid", "pk", "key", "code", "login", "username", "title"), NameCost.MINOR),
+    **dict.fromkeys(("has", "date", "time", "timestamp", "count", "num", "last", "of"), NameCost.MINOR),
+    **dict.fromkeys(("id", "is", "at", "on"), NameCost.SUFFIX),
+    "name": NameCost.NAME,
+    "slug": NameCost.SLUG,
+}
 _STEMS: Final = {"creation": "creat", "modifi": "updat", "modification": "updat", "assigne": "assign"}
 
 
@@ -97,14 +98,22 @@ class Fields:
         if len(field) == 1 and "".join(name) == "".join(words(names_in(field)[0])):
             return NameMatch(0.0, field, ())
         rest = tuple(word for word, short in zip(name, given, strict=True) if short not in own)
-        cost = sum(0.001 if self.is_filler(word) else _MINOR.get(stem(word), 0.2) for word in rest)
-        cost += sum(0.004 if self.is_filler(word) else _MINOR.get(word, 0.18) for word in own if word not in given)
-        if all(word in _FILLER for word in own if word in given):
-            cost += 0.3
-        elif all(self.is_filler(word) for word in own if word in given):
-            cost += 0.1
-        cost += 0.002 * len(field) + 0.01 * any(isinstance(step, Join) for step in field)
-        return NameMatch(cost + 0.1 * self._holds_objects(field), field, rest)
+        cost = sum(
+            NameCost.FILLER_IN_NAME if self.is_filler(word) else _MINOR.get(stem(word), NameCost.STRAY_IN_NAME)
+            for word in rest
+        )
+        cost += sum(
+            NameCost.FILLER_IN_FIELD if self.is_filler(word) else _MINOR.get(word, NameCost.STRAY_IN_FIELD)
+            for word in own
+            if word not in given
+        )
+        shared = [word for word in own if word in given]
+        if _FILLER.issuperset(shared):
+            cost += NameCost.ONLY_FILLER
+        elif all(map(self.is_filler, shared)):
+            cost += NameCost.ONLY_SUBJECT
+        cost += NameCost.DEPTH * len(field) + NameCost.JOINED * is_joined(field)
+        return NameMatch(cost + NameCost.OBJECT * self._holds_objects(field), field, rest)
 
     def _holds_objects(self, field: Field) -> bool:
         return any(type(cell) is dict for cell in self.sample.column(field).cells)

@@ -7,18 +7,16 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from stateview.model.bindings import Filter
-from stateview.model.query_tree import Field, Join, Pick, names_in
+from stateview.model.query_tree import Field, Pick, is_joined, names_in
 from stateview.serving.queries.columns import Column
 from stateview.serving.queries.field_names import Fields, NameMatch
 from stateview.serving.queries.matching import COMPARISONS, PRESENCE, TEXT_OPERATORS, measure_of
 from stateview.serving.queries.operators import meanings
 from stateview.serving.queries.terms import Term
+from stateview.serving.queries.weights import TIE_BREAK, FilterCost, MisfitCost, NameCost
 from stateview.values.clocks import read_clock
-from stateview.values.scalars import to_truth
+from stateview.values.scalars import is_truth
 from stateview.values.words import words
-
-PLAUSIBLE: Final = 0.3
-"""A guess that costs more than this needs recordings to back it."""
 
 _BARE: Final = (Filter((), separator=","),)
 _LONGEST_OPERATOR: Final = 5
@@ -28,7 +26,6 @@ _PROSE_NAMES: Final = frozenset(
     "title name description summary body content text subject label comment note notes message bio excerpt "  # noqa: SIM905
     "email login username headline blurb".split()
 )
-_CLOCK_NAMES: Final = {"updated": 0.0, "modified": 0.0, "created": 0.01, "date": 0.01, "published": 0.02}
 
 
 class FilterGuess(NamedTuple):
@@ -46,7 +43,7 @@ def guess_filters(term: Term, fields: Fields, idioms: Mapping[tuple[str, ...], F
         for fit, members in _subjects(subject, fields, forms):
             column = fields.sample.column(fit.field)
             for rank, form in enumerate(forms):
-                price = cost + fit.cost + 0.04 * rank + misfit(form, column, term)
+                price = cost + fit.cost + FilterCost.LATER_MEANING * rank + misfit(form, column, term)
                 guesses.append(FilterGuess(price, replace(form, fields=members), (*fit.rest, *operator)))
     return sorted(guesses, key=lambda guess: guess.cost)
 
@@ -69,8 +66,8 @@ def _by_idiom(
         idiom = _idiom(term, fit, fields)
         if form := idioms.get(idiom):
             bare = fields.fitting(tuple(word for word in name if word not in idiom))
-            cost = next((it.cost for it in bare if it.field == fit.field), PLAUSIBLE)
-            cost += misfit(form, fields.sample.column(fit.field), term) - 0.001
+            cost = next((it.cost for it in bare if it.field == fit.field), NameCost.PLAUSIBLE)
+            cost += misfit(form, fields.sample.column(fit.field), term) - TIE_BREAK
             yield FilterGuess(cost, replace(form, fields=(fit.field,)), idiom)
 
 
@@ -80,13 +77,13 @@ def _partings(
     """Each way to read some of the words as an operator: its cost, the other words, those words, their meanings."""
     if term.operator:
         known = meanings(term.operator)
-        yield 0.0 if known else PLAUSIBLE, name, (term.operator,), known or _BARE
+        yield 0.0 if known else NameCost.PLAUSIBLE, name, (term.operator,), known or _BARE
         return
     yield 0.0, name, (), _BARE
     for start in range(len(name)):
         for end in range(start + 1, min(start + _LONGEST_OPERATOR, len(name)) + 1):
             if known := meanings("".join(name[start:end])):
-                yield 0.005, name[:start] + name[end:], name[start:end], known
+                yield FilterCost.OPERATOR_WORD, name[:start] + name[end:], name[start:end], known
 
 
 def _subjects(
@@ -100,8 +97,12 @@ def _subjects(
     if forms[0].operator in COMPARISONS and all(fields.is_filler(it) or it in ("date", "time") for it in name):
         # `since` and `date_from` compare a clock without saying which.
         for field in filter(lambda field: is_clock(fields.sample.column(field)), fields.own):
-            rank = min(_CLOCK_NAMES.get(word, 0.05) for word in words(names_in(field)[-1]) or ("",))
-            yield NameMatch(0.1 + rank + 0.03 * len(field), field, name), (field,)
+            said = words(names_in(field)[-1]) or ("",)
+            rank = min(FilterCost.CLOCKS.get(word, FilterCost.OTHER_CLOCK) for word in said)
+            yield (
+                NameMatch(FilterCost.UNNAMED_CLOCK + rank + FilterCost.CLOCK_DEPTH * len(field), field, name),
+                (field,),
+            )
 
 
 def is_clock(column: Column) -> bool:
@@ -112,18 +113,19 @@ def misfit(form: Filter, column: Column, term: Term) -> float:
     """The cost of an operator or a value that does not suit the field's values."""
     texts = [text for text in term.texts if text]
     if form.operator in PRESENCE:
-        return 0.0 if all(to_truth(text) is not None for text in texts) else 0.4
+        return 0.0 if all(map(is_truth, texts)) else MisfitCost.PRESENCE
     if form.operator in TEXT_OPERATORS:
-        return (0.06 if column.many else 0.0) + (0.0 if column.kind in ("text", "nothing") else 0.15)
+        return MisfitCost.TEXT_IN_ARRAY * column.many + MisfitCost.KIND * (column.kind not in ("text", "nothing"))
     pieces = [piece for text in texts for piece in text.split(",")]
     if column.kind == "boolean":
-        return 0.0 if form.operator == "eq" and all(to_truth(piece) is not None for piece in pieces) else 0.3
+        return 0.0 if form.operator == "eq" and all(map(is_truth, pieces)) else MisfitCost.BOOLEAN
     if column.kind in ("number", "instant"):
-        return 0.0 if not pieces or any(measure_of(column, piece) is not None for piece in pieces) else 0.15
+        measurable = any(measure_of(column, piece) is not None for piece in pieces)
+        return 0.0 if measurable or not pieces else MisfitCost.KIND
     if form.operator != "eq":
-        return 0.08
+        return MisfitCost.ORDERED_TEXT
     held = column.texts("unicode")
-    return 0.0 if not pieces or any(piece.lower() in held for piece in pieces) else 0.03
+    return 0.0 if not pieces or any(piece.lower() in held for piece in pieces) else MisfitCost.UNHELD
 
 
 def text_fields(fields: Fields) -> list[Field]:
@@ -136,7 +138,7 @@ def text_fields(fields: Fields) -> list[Field]:
 def is_prose(field: Field, fields: Fields) -> bool:
     """Written by people, for this entity: not a link, a code or a copy of another entity."""
     names = [name for name in names_in(field) if not all(map(fields.is_filler, words(name)))]
-    if len(names) != 1 or any(isinstance(step, Join) for step in field):
+    if len(names) != 1 or is_joined(field):
         return False
     column = fields.sample.column(field)
     if column.many or column.kind != "text":

@@ -7,12 +7,11 @@ from typing import Final
 
 from stateview.model.bindings import COLLATION, DEFAULT_ORDER, NULLS, TIES, Direction, Sort, SortWord, word_slot
 from stateview.model.query_tree import POSITION, Order, SortKey
-from stateview.serving.queries.field_names import EXACT
-from stateview.serving.queries.name_hints import PLAUSIBLE
 from stateview.serving.queries.sentences import describe_field
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.sort_spellings import SortItem, direction_in, sort_items
 from stateview.serving.queries.terms import Term
+from stateview.serving.queries.weights import NameCost
 from stateview.values.words import words
 
 _NULLS_FIRST: Final = {"low": (True, False), "high": (False, True), "first": (True, True), "last": (False, False)}
@@ -59,8 +58,8 @@ def _word(item: SortItem, slot_reader: SlotReader) -> SortWord:
         return word
     name, descending = NAMED_ORDERS.get(item.word.lower(), (words(item.word), None))
     fits = slot_reader.fields.fitting(name)
-    if fits and fits[0].cost <= PLAUSIBLE:
-        if fits[0].cost > EXACT or descending is not None:
+    if fits and fits[0].cost <= NameCost.PLAUSIBLE:
+        if fits[0].cost > NameCost.EXACT or descending is not None:
             slot_reader.borrowed(
                 f"The order {item.word} was never recorded, and was read as {describe_field(fits[0].field)}."
             )

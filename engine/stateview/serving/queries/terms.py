@@ -19,6 +19,7 @@ from stateview.serving.queries.filter_parser import Clause, Expression, clauses_
 from stateview.serving.queries.operators import meanings, takes_no_value
 from stateview.serving.queries.sort_spellings import gather_sorts
 from stateview.serving.queries.vocabulary import hints
+from stateview.serving.queries.weights import NameCost
 from stateview.values.pointers import split
 from stateview.values.words import letters, words
 
@@ -67,7 +68,6 @@ _VALUE_MEMBERS: Final = ("value", "values", "val")
 _PREFIX = re.compile(r"(\$?(?:not[.:]\$?)?[a-z]+)[.:](.*)|(><|[<>!]=?|!?~|<>|=)(.+)|(!\*)()", re.DOTALL)
 _SUFFIX = re.compile(r"(.*\w)([<>!~]=?)(.*)", re.DOTALL)
 _RANGE = re.compile(r"([-\d:.TZ]*\d|\*)\.\.([-\d][-\d:.TZ]*|\*)")
-_NAMED: Final = 0.3
 
 
 def terms_of(nodes: Sequence[Node]) -> Iterator[Term]:
@@ -100,7 +100,7 @@ def is_expression(argument: Argument, fields: Fields) -> bool:
         return False
     parsed = (parse_expression(text) for text in argument.texts if not text.isalnum())
     named = (clause.field for found in parsed if found for clause in clauses_of(found) if meanings(clause.operator))
-    return any(fit.cost < _NAMED for name in named for fit in fields.fitting(words(name))[:1])
+    return any(fit.cost < NameCost.PLAUSIBLE for name in named for fit in fields.fitting(words(name))[:1])
 
 
 def has_prefix(argument: Argument) -> bool:

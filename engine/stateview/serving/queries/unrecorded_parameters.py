@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.model.bindings import Binding, Cursor, Direction, Filter, Inert, Paging, Sort
-from stateview.serving.queries.field_names import EXACT
-from stateview.serving.queries.name_hints import PLAUSIBLE, FilterGuess, guess_filters, guess_search
+from stateview.serving.queries.name_hints import FilterGuess, guess_filters, guess_search
 from stateview.serving.queries.sentences import describe_binding
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.sort_spellings import direction_in
 from stateview.serving.queries.terms import Term
 from stateview.serving.queries.vocabulary import hints
+from stateview.serving.queries.weights import NameCost
 from stateview.values.scalars import to_integer
 from stateview.values.words import letters, words
 
@@ -31,8 +31,8 @@ def guess_binding(term: Term, slot_reader: SlotReader) -> Binding:
     named = next(iter(guess_filters(term, slot_reader.fields, grammar.shared_conventions.idioms)), None)
     if named and _spoken_before(term, named, slot_reader):
         return named.filter
-    binding = None if named and named.cost <= EXACT else _by_hint(term, slot_reader)
-    if binding is None and named and named.cost <= PLAUSIBLE:
+    binding = None if named and named.cost <= NameCost.EXACT else _by_hint(term, slot_reader)
+    if binding is None and named and named.cost <= NameCost.PLAUSIBLE:
         binding = named.filter
         if named.idiom in grammar.shared_conventions.idioms:
             slot_reader.borrowed(
@@ -51,7 +51,7 @@ def _spoken_before(term: Term, guess: FilterGuess, slot_reader: SlotReader) -> b
     grammar, (start, _, _) = slot_reader.grammar, term.key.rpartition(f"[{term.subject}]")
     if (
         start not in grammar.syntax.expressions
-        or guess.cost > EXACT
+        or guess.cost > NameCost.EXACT
         or guess.idiom not in grammar.shared_conventions.idioms
     ):
         return False
