@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import quote, unquote, urlsplit
 
 from msgspec import Raw
 
@@ -19,9 +22,12 @@ from stateview.capture.limitations import Notes
 from stateview.capture.records import Body, Record, RedactedWrite
 from stateview.capture.requests import METHOD_OVERRIDES, as_meant
 from stateview.capture.secrets.credentials import URL_PASSWORD
-from stateview.capture.urls import NotHttp, Url, read_url
 from stateview.values.exact import Json, JsonObject
 
+_URL = re.compile(r"(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?")
+_ADDRESS = re.compile(r"(\d+\.\d+\.\d+\.\d+|\[[^\]]*\])(:\d+)?")
+_UNENCODED = re.compile(r"[^!-~]+")
+_DEFAULT_PORTS = {"http": 80, "https": 443}
 NOT_HTTP = "Skipped, as not HTTP (tunnels, web sockets, and data:, blob: or extension URLs)"
 UNREADABLE = "Skipped, as no request with a URL could be read"
 _WRITES = ("POST", "PUT", "PATCH", "DELETE")
@@ -170,3 +176,43 @@ def _status(member: Json) -> int:
 
 def _is_write(method: str, entry: JsonObject) -> bool:
     return method in _WRITES and _status(as_object(entry.get("response")).get("status")) < 400
+
+
+class Url(NamedTuple):
+    origin: str
+    path: str
+    query: str
+    login: str
+    """The `user:password` before the host, if there is one."""
+
+
+class NotHttp(Exception):
+    """A data:, blob:, ws: or extension URL."""
+
+
+def read_url(text: str, host_header: str) -> Url:
+    """Raises ValueError if no host can be told."""
+    text = text.strip()
+    if host_header and text.startswith(host_header + "/"):
+        text = "//" + text
+    parts = _URL.match(text)
+    scheme, authority, path, query = parts.groups("") if parts else ("", "", "", "")
+    scheme = scheme.lower() or "http"
+    if scheme not in _DEFAULT_PORTS:
+        raise NotHttp
+    user, _, host = authority.rpartition("@")
+    path = _UNENCODED.sub(lambda found: quote(found[0], errors="surrogatepass"), path)
+    origin = _origin(scheme, host, host_header)
+    return Url(origin, path if path.startswith("/") else "/" + path, query, unquote(user))
+
+
+@lru_cache(maxsize=256)
+def _origin(scheme: str, host: str, host_header: str) -> str:
+    # A transparent proxy knows only the address; the Host header has the name.
+    if not host or (host_header and _ADDRESS.fullmatch(host) and not _ADDRESS.fullmatch(host_header)):
+        host = host_header
+    parts = urlsplit("//" + host)
+    if not parts.hostname:
+        raise ValueError("the URL has no host")
+    name = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
+    return f"{scheme}://{name}" + ("" if parts.port in (None, _DEFAULT_PORTS[scheme]) else f":{parts.port}")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from stateview.basis.progress import Progress
-from stateview.learning.queries.loss import LineHypothesis, Mismatch, judge, passed_over
+from stateview.learning.queries.loss import LineFit, Mismatch, judge, passed_over
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Choices, Grammar, Inert, Slot, Syntax, parameter_slot
 from stateview.serving.queries.terms import Term
@@ -48,14 +48,14 @@ class Hypothesis:
         self.steps = 0
         self._looked_at: dict[Hashable, Hashable] = {}
         self._progress = progress
-        self._verdicts = {sample.ordinal: self.judge(sample) for sample in samples}
+        self._fits = {sample.ordinal: self.judge(sample) for sample in samples}
 
     @property
     def exhausted(self) -> bool:
         return self.steps > _MOST_STEPS
 
-    def verdict(self, sample: ParsedLine) -> LineHypothesis:
-        return self._verdicts[sample.ordinal]
+    def fit(self, sample: ParsedLine) -> LineFit:
+        return self._fits[sample.ordinal]
 
     def value(self, slot: AnySlot) -> Any:
         return self.choices.get(slot, slot.unset)
@@ -66,41 +66,44 @@ class Hypothesis:
         unproposed = UNPROPOSED if slot.kind in ("parameter", "word") else 0.0
         return self.costs.get(slot, {}).get(self.value(slot), unproposed)
 
-    def made(self) -> list[AnySlot]:
+    def filled_slots(self) -> list[AnySlot]:
         """The slots that hold something."""
         return [slot for slot, value in self.choices.items() if value is not None]
 
     def touching(self, *slots: AnySlot) -> list[ParsedLine]:
-        return [it for it in self.samples if any(map(self.verdict(it).used.__contains__, slots))]
+        return [it for it in self.samples if any(map(self.fit(it).used.__contains__, slots))]
 
-    def faulty(self, slot: AnySlot, least: Mismatch = Mismatch.TOTAL) -> list[ParsedLine]:
-        return [it for it in self.touching(slot) if self.verdict(it).fault >= least]
+    def mismatched(self, slot: AnySlot, least: Mismatch = Mismatch.TOTAL) -> list[ParsedLine]:
+        return [it for it in self.touching(slot) if self.fit(it).mismatch >= least]
+
+    def explains_no_line(self, slot: AnySlot) -> bool:
+        return all(self.fit(it).mismatch is Mismatch.MEMBERS for it in self.touching(slot))
 
     def due(self, slot: AnySlot, purpose: str = "") -> bool:
         """True unless the slot and the loss on its lines are as when it was last asked about."""
-        now = (self.value(slot), *((it.ordinal, self.verdict(it).loss) for it in self.touching(slot)))
+        now = (self.value(slot), *((it.ordinal, self.fit(it).loss) for it in self.touching(slot)))
         before, self._looked_at[slot, purpose] = self._looked_at.get((slot, purpose)), now
         return now != before
 
     def used_slots(self, kind: str) -> list[AnySlot]:
-        return list({slot: None for it in self.samples for slot in self.verdict(it).used if slot.kind == kind})
+        return list({slot: None for it in self.samples for slot in self.fit(it).used if slot.kind == kind})
 
-    def judge(self, sample: ParsedLine, choices: Choices | None = None) -> LineHypothesis:
+    def judge(self, sample: ParsedLine, choices: Choices | None = None) -> LineFit:
         self.steps += 1 + len(sample.table.rows) // _ROWS_PER_STEP
         return judge(sample, self.grammar, self.choices if choices is None else choices)
 
-    def without(self, sample: ParsedLine, key: str) -> LineHypothesis:
+    def without(self, sample: ParsedLine, key: str) -> LineFit:
         return self.judge(sample, {**self.choices, parameter_slot(key): Inert()})
 
-    def passed_over(self, sample: ParsedLine, verdict: LineHypothesis | None = None) -> list[int]:
-        verdict = verdict or self.verdict(sample)
-        return passed_over(sample, verdict.outcome, verdict.query.window.limit)
+    def passed_over(self, sample: ParsedLine, fit: LineFit | None = None) -> list[int]:
+        fit = fit or self.fit(sample)
+        return passed_over(sample, fit.outcome, fit.query.window.limit)
 
     def gain(self, changes: Choices, least: float) -> float | None:
         """How much the changes would lower the loss; None as soon as it is clear that it would be under `least`."""
         touched = self.touching(*changes)
         choices = {**self.choices, **changes}
-        within_reach = sum(self.verdict(it).loss for it in touched)
+        within_reach = sum(self.fit(it).loss for it in touched)
         for sample in touched:
             if within_reach < least - _SLACK:
                 return None
@@ -110,7 +113,7 @@ class Hypothesis:
     def choose(self, changes: Choices) -> None:
         touched = self.touching(*changes)
         self.choices.update(changes)
-        self._verdicts.update((sample.ordinal, self.judge(sample)) for sample in touched)
+        self._fits.update((sample.ordinal, self.judge(sample)) for sample in touched)
 
     def improve(self, slot: AnySlot, candidates: Iterable[Candidate]) -> bool:
         """Takes the candidate with the lowest cost and loss together, and tells whether that was a change."""
@@ -151,7 +154,7 @@ class Hypothesis:
         known.update((value, min(it.cost, known.get(value, it.cost))) for value, it in cheapest.items())
         return [it._replace(cost=known[value]) for value, it in cheapest.items()]
 
-    def equals(self, slot: AnySlot) -> list[Any]:
+    def rival_choices(self, slot: AnySlot) -> list[Any]:
         """The other candidates that fit the recordings as well and are hardly less likely, best first."""
         costs, ceiling = self.costs.get(slot, {}), self.cost(slot) + RIVAL_MARGIN
         close = (it for it in sorted(costs, key=costs.__getitem__) if costs[it] <= ceiling or it == Inert())

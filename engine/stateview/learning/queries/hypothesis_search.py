@@ -44,10 +44,12 @@ def search(hypothesis: Hypothesis, later: Sequence[Table]) -> None:
     for _ in range(_ROUNDS):
         # Each step is tried only on what the ones before it left, as its explanations are less likely than theirs.
         steps = (_add_default, _widen_parameters, _widen_orders, _add_aliases)
-        changed = [
-            step(hypothesis, keys) and _settle(hypothesis, keys, later) for step in steps if not hypothesis.exhausted
-        ]
-        if not any(changed):
+        changed = False
+        for step in steps:
+            if not hypothesis.exhausted and step(hypothesis, keys):
+                _settle(hypothesis, keys, later)
+                changed = True
+        if not changed:
             break
     _generalise(hypothesis, keys)
     _prune(hypothesis)
@@ -67,7 +69,7 @@ def _proposed(hypothesis: Hypothesis, key: str, *, wide: bool) -> list[Candidate
     return [*hypothesis.overridden.get(parameter_slot(key), ()), *parameter_candidates(hypothesis, key, wide=wide)]
 
 
-def _settle(hypothesis: Hypothesis, keys: list[str], later: Sequence[Table]) -> bool:
+def _settle(hypothesis: Hypothesis, keys: list[str], later: Sequence[Table]) -> None:
     """Only slots whose lines changed are looked at again."""
     for _ in range(_PASSES):
         changed = [
@@ -88,7 +90,6 @@ def _settle(hypothesis: Hypothesis, keys: list[str], later: Sequence[Table]) -> 
                 changed.append(hypothesis.improve(parameter_slot(key), _proposed(hypothesis, key, wide=False)))
         if not any(changed):
             break
-    return True
 
 
 def _add_default(hypothesis: Hypothesis, keys: list[str]) -> bool:
@@ -100,21 +101,21 @@ def _widen_parameters(hypothesis: Hypothesis, keys: list[str]) -> bool:
     changed = False
     for key in sorted(keys, key=lambda key: _borne_out(hypothesis, parameter_slot(key))):
         slot = parameter_slot(key)
-        if hypothesis.faulty(slot) and not hypothesis.exhausted and hypothesis.due(slot, "wide"):
+        if hypothesis.mismatched(slot) and not hypothesis.exhausted and hypothesis.due(slot, "wide"):
             changed |= hypothesis.improve(slot, _proposed(hypothesis, key, wide=True))
     return changed
 
 
 def _borne_out(hypothesis: Hypothesis, slot: AnySlot) -> float:
-    return 1 - len(hypothesis.faulty(slot)) / max(len(hypothesis.touching(slot)), 1)
+    return 1 - len(hypothesis.mismatched(slot)) / max(len(hypothesis.touching(slot)), 1)
 
 
 def _widen_orders(hypothesis: Hypothesis, keys: list[str]) -> bool:
     changed = False
     for slot in hypothesis.used_slots("word"):
-        if hypothesis.faulty(slot, Mismatch.TIES) or hypothesis.cost(slot) > RoleCost.INERT:
+        if hypothesis.mismatched(slot, Mismatch.TIES) or hypothesis.cost(slot) > RoleCost.INERT:
             changed |= hypothesis.improve(slot, unnamed_words(hypothesis, slot.name, hypothesis.touching(slot)))
-    if any(hypothesis.verdict(it).fault in (Mismatch.TIES, Mismatch.ORDER) for it in hypothesis.touching(COLLATION)):
+    if any(hypothesis.fit(it).mismatch in (Mismatch.TIES, Mismatch.ORDER) for it in hypothesis.touching(COLLATION)):
         changed |= hypothesis.due(COLLATION, "wide") and hypothesis.improve_jointly(joint_orderings())
     return changed
 
@@ -124,7 +125,7 @@ def _add_aliases(hypothesis: Hypothesis, keys: list[str]) -> bool:
     for sample in sorted(hypothesis.samples, key=lambda it: len(it.terms)):
         for term in sample.terms:
             slot = value_slot(term.key, term.text)
-            wrong = hypothesis.verdict(sample).fault in (Mismatch.TOTAL, Mismatch.MEMBERS) and not hypothesis.exhausted
+            wrong = hypothesis.fit(sample).mismatch in (Mismatch.TOTAL, Mismatch.MEMBERS) and not hypothesis.exhausted
             if (
                 wrong
                 and isinstance(hypothesis.value(parameter_slot(term.key)), Filter | Inert)
@@ -135,7 +136,7 @@ def _add_aliases(hypothesis: Hypothesis, keys: list[str]) -> bool:
 
 
 def _wrong(hypothesis: Hypothesis) -> int:
-    return sum(hypothesis.verdict(it).fault in (Mismatch.TOTAL, Mismatch.MEMBERS) for it in hypothesis.samples)
+    return sum(hypothesis.fit(it).mismatch in (Mismatch.TOTAL, Mismatch.MEMBERS) for it in hypothesis.samples)
 
 
 def _explains_more(hypothesis: Hypothesis, slot: AnySlot, candidates: list[Candidate]) -> bool:
@@ -185,7 +186,10 @@ def _prune(hypothesis: Hypothesis) -> None:
     for slot in [it for it in hypothesis.choices if it.kind in ("value", "parameter") or it is DEFAULT_FILTERS]:
         plain = Inert() if slot.kind == "parameter" else slot.unset
         if hypothesis.cost(slot) > (RoleCost.INERT if slot.kind == "parameter" else 0) and slot not in hypothesis.pins:
-            chosen, faults = hypothesis.value(slot), [hypothesis.verdict(it).fault for it in hypothesis.samples]
+            chosen, mismatches = hypothesis.value(slot), [hypothesis.fit(it).mismatch for it in hypothesis.samples]
             hypothesis.choose({slot: plain})
-            if any(hypothesis.verdict(it).fault > fault for it, fault in zip(hypothesis.samples, faults, strict=True)):
+            if any(
+                hypothesis.fit(it).mismatch > mismatch
+                for it, mismatch in zip(hypothesis.samples, mismatches, strict=True)
+            ):
                 hypothesis.choose({slot: chosen})

@@ -34,10 +34,10 @@ def default_filters(hypothesis: Hypothesis) -> Iterator[Candidate]:
     current = hypothesis.value(DEFAULT_FILTERS)
     short = [
         it
-        for it in hypothesis.faulty(DEFAULT_FILTERS)
-        if it.members <= hypothesis.verdict(it).outcome.matches and it.listed
+        for it in hypothesis.mismatched(DEFAULT_FILTERS)
+        if it.members <= hypothesis.fit(it).outcome.matches and it.listed
     ]
-    short.sort(key=lambda it: (len(hypothesis.verdict(it).query.conditions), len(it.terms), -len(it.listed)))
+    short.sort(key=lambda it: (len(hypothesis.fit(it).query.conditions), len(it.terms), -len(it.listed)))
     for sample in short[:_BASELINES]:
         left_out = hypothesis.passed_over(sample)
         found = separating(sample, sample.listed, left_out, ())
@@ -112,7 +112,7 @@ def _lifters(hypothesis: Hypothesis, condition: Condition) -> tuple[str, ...]:
     obeying = Counter(
         term.key
         for sample in hypothesis.samples
-        if hypothesis.verdict(sample).fault >= Mismatch.TOTAL and sample.members <= matching(sample.table, condition)
+        if hypothesis.fit(sample).mismatch >= Mismatch.TOTAL and sample.members <= matching(sample.table, condition)
         for term in sample.terms
     )
     lifters: dict[str, None] = {}

@@ -13,7 +13,7 @@ from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
 from stateview.learning.queries.hypothesis_search import search
 from stateview.learning.queries.query_plan import QueryPlanBuilder
 from stateview.learning.queries.recorded_lines import gather_samples
-from stateview.learning.queries.role_overrides import RoleChoice, role_choices_for, spell_choice, target_of
+from stateview.learning.queries.role_overrides import RoleOverride, role_overrides_for, spell_choice, target_of
 from stateview.learning.queries.shared_conventions import find_rivals, gather_shared_conventions, pool
 from stateview.learning.structure import Structure
 from stateview.model.bindings import parameter_slot
@@ -31,43 +31,41 @@ _LATER_ROWS: Final = 100
 
 
 def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, context: Context) -> dict[str, QueryPlan]:
-    role_choices = role_choices_for(model, context)
-    fits = {}
+    overrides = role_overrides_for(model, context)
+    hypotheses = {}
     for plan in context.progress.each("Queries", plans):
         samples, syntax = gather_samples(model, plan)
         if samples:
-            fits[plan.tool] = hypothesis = Hypothesis(samples, syntax, context.progress)
-            _search_as_overridden(
-                hypothesis, role_choices.get(plan.tool, {}), _listed_later(hypothesis, structure, plan)
-            )
-    rivals = {tool: find_rivals(fits[tool]) for tool in context.progress.each("Rival queries", fits)}
-    pool(list(fits.values()), list(rivals.values()))
-    shared_conventions = gather_shared_conventions(list(fits.values()), list(rivals.values()))
+            hypotheses[plan.tool] = hypothesis = Hypothesis(samples, syntax, context.progress)
+            _search_as_overridden(hypothesis, overrides.get(plan.tool, {}), _listed_later(hypothesis, structure, plan))
+    rivals = {tool: find_rivals(hypotheses[tool]) for tool in context.progress.each("Rival queries", hypotheses)}
+    pool(list(hypotheses.values()), list(rivals.values()))
+    shared_conventions = gather_shared_conventions(list(hypotheses.values()), list(rivals.values()))
     queries = {}
     for plan in plans:
-        if plan.route and plan.tool in fits:
+        if plan.route and plan.tool in hypotheses:
             context.progress.check()
-            query = QueryPlanBuilder(
-                fits[plan.tool], plan.route, rivals[plan.tool], role_choices.get(plan.tool, {})
-            ).plan(shared_conventions)
-            queries[plan.tool] = _with_unsampled(query, plan)
+            builder = QueryPlanBuilder(
+                hypotheses[plan.tool], plan.route, rivals[plan.tool], overrides.get(plan.tool, {})
+            )
+            queries[plan.tool] = _with_unsampled(builder.plan(shared_conventions), plan)
     return queries
 
 
 def _search_as_overridden(
-    hypothesis: Hypothesis, role_choices: Mapping[str, RoleChoice], later: Sequence[Table]
+    hypothesis: Hypothesis, overrides: Mapping[str, RoleOverride], later: Sequence[Table]
 ) -> None:
-    for key in filter(role_choices.__contains__, hypothesis.uses):
-        role_choice, slot, fields = role_choices[key], parameter_slot(key), hypothesis.uses[key][0][0].fields
-        overridden = [Candidate(RANK * rank, it) for rank, it in enumerate(role_choice.bindings(fields))]
-        if role_choice.role == "filter":
-            overridden += unnamed_filters(hypothesis, key, role_choice.fields_in(fields))
-        hypothesis.pins[slot], hypothesis.overridden[slot] = role_choice.allows, overridden
+    for key in filter(overrides.__contains__, hypothesis.uses):
+        role_override, slot, fields = overrides[key], parameter_slot(key), hypothesis.uses[key][0][0].fields
+        overridden = [Candidate(RANK * rank, it) for rank, it in enumerate(role_override.bindings(fields))]
+        if role_override.role == "filter":
+            overridden += unnamed_filters(hypothesis, key, role_override.fields_in(fields))
+        hypothesis.pins[slot], hypothesis.overridden[slot] = role_override.allows, overridden
     search(hypothesis, later)
     # A default or a convention is named by its text, so it can be pinned only once its candidates are known.
-    pinned = [slot for slot in hypothesis.costs if slot.kind != "parameter" and target_of(slot) in role_choices]
+    pinned = [slot for slot in hypothesis.costs if slot.kind != "parameter" and target_of(slot) in overrides]
     for slot in pinned:
-        hypothesis.pins[slot] = partial(_is_spelled, slot, role_choices[target_of(slot)].override.role)
+        hypothesis.pins[slot] = partial(_is_spelled, slot, overrides[target_of(slot)].override.role)
         hypothesis.improve(slot, [Candidate(cost, value) for value, cost in hypothesis.costs[slot].items()])
     if pinned:
         search(hypothesis, later)

@@ -28,23 +28,23 @@ class Mismatch(enum.IntEnum):
     MEMBERS = 5
 
 
-class LineHypothesis(NamedTuple):
+class LineFit(NamedTuple):
     loss: float
-    fault: Mismatch
+    mismatch: Mismatch
     query: Query
     outcome: QueryResult
     used: Collection[Slot[Any]]
 
     @property
     def reproduced(self) -> bool:
-        return self.fault <= Mismatch.TOTAL
+        return self.mismatch <= Mismatch.TOTAL
 
 
-def judge(sample: ParsedLine, grammar: Grammar, choices: Choices) -> LineHypothesis:
-    lookup = SlotReader(grammar, choices, sample.table)
-    query = interpret(sample.nodes, lookup).query
+def judge(sample: ParsedLine, grammar: Grammar, choices: Choices) -> LineFit:
+    slots = SlotReader(grammar, choices, sample.table)
+    query = interpret(sample.nodes, slots).query
     outcome = run(sample.table, query)
-    return LineHypothesis(*_loss(sample, query, outcome), query, outcome, lookup.used)
+    return LineFit(*_loss(sample, query, outcome), query, outcome, slots.used)
 
 
 def _loss(sample: ParsedLine, query: Query, outcome: QueryResult) -> tuple[float, Mismatch]:

@@ -41,10 +41,10 @@ def settling_calls(hypothesis: Hypothesis, route: Route, slot: AnySlot, rivals: 
         table = sample.fields.sample if len(sample.table.rows) > 500 else sample.table
         given = open_arguments(route, replace(sample.line.match, call=call))
         nodes = read_terms(given, hypothesis.grammar.syntax, sample.fields)
-        lookup = SlotReader(hypothesis.grammar, hypothesis.choices, table)
-        query = interpret(nodes, lookup).query
+        slots = SlotReader(hypothesis.grammar, hypothesis.choices, table)
+        query = interpret(nodes, slots).query
         outcome = run(table, query)
-        for index, rival in enumerate(rivals if slot in lookup.used else ()):
+        for index, rival in enumerate(rivals if slot in slots.used else ()):
             choices = {**hypothesis.choices, slot: rival}
             if found[index] is None and answers_otherwise(nodes, query, outcome, hypothesis.grammar, choices, table):
                 found[index] = call

@@ -61,7 +61,7 @@ def default_orders(hypothesis: Hypothesis, later: Sequence[Table]) -> Iterator[C
     if not samples:
         return
     longest = max(samples, key=lambda it: len(it.listed))
-    found = list(ordering_keys(samples, joined=False, pairs=bool(hypothesis.faulty(DEFAULT_ORDER, Mismatch.TIES))))
+    found = list(ordering_keys(samples, joined=False, pairs=bool(hypothesis.mismatched(DEFAULT_ORDER, Mismatch.TIES))))
     kept = [keys for keys in found if all(_direction(it, keys[0].field) in (keys[0].descending, "any") for it in later)]
     added = any(_follows_addition(longest, keys[0]) for keys in kept)
     convincing = any(len(longest.shown.column(keys[0].field).values) >= _CONVINCING for keys in kept)
@@ -76,8 +76,8 @@ def default_orders(hypothesis: Hypothesis, later: Sequence[Table]) -> Iterator[C
 
 
 def _is_unsorted(hypothesis: Hypothesis, sample: ParsedLine) -> bool:
-    verdict = hypothesis.verdict(sample)
-    return not any(slot.kind == "word" for slot in verdict.used)
+    fit = hypothesis.fit(sample)
+    return not any(slot.kind == "word" for slot in fit.used)
 
 
 def _follows_addition(sample: ParsedLine, key: SortKey) -> bool:

@@ -10,11 +10,11 @@ from typing import Any, Final
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Doubt, DoubtCode, Evidence, Rival
 from stateview.learning.queries.hypothesis import AnySlot, Hypothesis
-from stateview.learning.queries.loss import LineHypothesis, Mismatch
+from stateview.learning.queries.loss import LineFit, Mismatch
 from stateview.learning.queries.next_calls import settling_calls
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.learning.queries.refutations import refute
-from stateview.learning.queries.role_overrides import NO_ROLE, RoleChoice, spell_choice, target_of
+from stateview.learning.queries.role_overrides import NO_ROLE, RoleOverride, spell_choice, target_of
 from stateview.learning.queries.roles import role_of
 from stateview.learning.queries.sentences import state_choice
 from stateview.learning.queries.shared_conventions import Rivals
@@ -40,7 +40,7 @@ from stateview.serving.queries.weights import FilterCost
 
 _CLOSEST: Final = 3
 _COMPARED: Final = 12
-_FAULTS: Final = {
+_MISMATCHES: Final = {
     Mismatch.TIES: "The entities are right, but nothing explains the order of those that tie.",
     Mismatch.GAP: "The state lacks entities of earlier pages, so this page cannot be placed. Record those pages.",
     Mismatch.ORDER: "The entities fit, but no order that was tried gives them as they are listed.",
@@ -50,7 +50,7 @@ _FAULTS: Final = {
 
 class QueryPlanBuilder:
     def __init__(
-        self, hypothesis: Hypothesis, route: Route, rivals: Rivals, role_choices: Mapping[str, RoleChoice]
+        self, hypothesis: Hypothesis, route: Route, rivals: Rivals, overrides: Mapping[str, RoleOverride]
     ) -> None:
         self.hypothesis = hypothesis
         self.rivals = {
@@ -58,7 +58,7 @@ class QueryPlanBuilder:
             for slot, found in rivals.items()
             if found and slot not in hypothesis.pins
         }
-        self.role_choices = role_choices
+        self.overrides = overrides
         self.dropped = [key for key in hypothesis.uses if self._is_dropped(key)]
 
     def plan(self, shared_conventions: SharedConventions) -> QueryPlan:
@@ -68,11 +68,9 @@ class QueryPlanBuilder:
         return QueryPlan(
             roles=self._expressions()
             | {key: self._role(key) for key in sorted(hypothesis.uses) if key not in self.dropped},
-            ordinals=tuple(it.ordinal for it in hypothesis.samples if hypothesis.verdict(it).reproduced),
+            ordinals=tuple(it.ordinal for it in hypothesis.samples if hypothesis.fit(it).reproduced),
             dropped={key: self._dropped_role(key) for key in sorted(self.dropped)},
-            unexplained=tuple(
-                self._unexplained(it) for it in hypothesis.samples if not hypothesis.verdict(it).reproduced
-            ),
+            unexplained=tuple(self._unexplained(it) for it in hypothesis.samples if not hypothesis.fit(it).reproduced),
             evidence=tuple(it for slot in others for it in self._conclusion(slot)),
             rivals=tuple(rival for slot in others for rival in self._rivals(slot)),
             grammar=self._grammar(shared_conventions),
@@ -85,26 +83,26 @@ class QueryPlanBuilder:
             weak_points[parameter_slot(key)] = Doubt(
                 DoubtCode.UNKNOWN_PARAMETER, f"{key} has no known role. At a guess, it {guess}."
             )
-        verdicts = [(it, hypothesis.verdict(it)) for it in hypothesis.samples]
+        fits = [(it, hypothesis.fit(it)) for it in hypothesis.samples]
         return replace(
             hypothesis.grammar,
             choices=dict(hypothesis.choices),
             shared_conventions=shared_conventions,
             rivals=self.rivals,
             weak_points=weak_points,
-            reproduced=frozenset((it.collection.name, found.query) for it, found in verdicts if not found.loss),
+            reproduced=frozenset((it.collection.name, found.query) for it, found in fits if not found.loss),
             exhausted=exhausted_conditions(hypothesis),
         )
 
     def _is_dropped(self, key: str) -> bool:
         hypothesis, slot = self.hypothesis, parameter_slot(key)
-        if key in self.role_choices:
-            return self.role_choices[key].role == NO_ROLE
-        return len(hypothesis.faulty(slot, Mismatch.MEMBERS)) == len(hypothesis.touching(slot))
+        if key in self.overrides:
+            return self.overrides[key].role == NO_ROLE
+        return hypothesis.explains_no_line(slot)
 
     def _ordinals(self, slot: AnySlot) -> tuple[int, ...]:
         return tuple(
-            it.ordinal for it in self.hypothesis.touching(slot) if self.hypothesis.verdict(it).fault <= Mismatch.GAP
+            it.ordinal for it in self.hypothesis.touching(slot) if self.hypothesis.fit(it).mismatch <= Mismatch.GAP
         )
 
     def _role(self, key: str) -> Role:
@@ -113,13 +111,11 @@ class QueryPlanBuilder:
         own: list[AnySlot] = [it for text in texts if hypothesis.value(it := value_slot(key, text)) is not None]
         aliases = {slot.name.removeprefix(f"{key}="): hypothesis.value(slot) for slot in own}
         if isinstance(binding, Sort):
-            own += {
-                it: None for s in hypothesis.touching(slot) for it in hypothesis.verdict(s).used if it.kind == "word"
-            }
+            own += {it: None for s in hypothesis.touching(slot) for it in hypothesis.fit(s).used if it.kind == "word"}
             own = [it for it in own if hypothesis.value(it) is not None]
         said: list[AnySlot] = own if aliases and isinstance(binding, Inert) else [slot, *own]
         sentence = " ".join(f"{state_choice(it, hypothesis.value(it))}." for it in said)
-        role = role_of(key, binding, sentence, self._ordinals(slot), texts, self.role_choices.get(key))
+        role = role_of(key, binding, sentence, self._ordinals(slot), texts, self.overrides.get(key))
         fields = [test.field for condition in aliases.values() for test in leaves_of(condition)]
         fields += [field for it in own if it.kind == "word" for field in hypothesis.value(it).fields if field]
         named = {"aliases": {text: describe_condition(it) for text, it in aliases.items()}} if aliases else {}
@@ -136,7 +132,7 @@ class QueryPlanBuilder:
         roles = {}
         for name in sorted(self.hypothesis.grammar.syntax.expressions):
             uses = [(it, term) for it in self.hypothesis.samples for term in it.terms if term.parameter == name]
-            ordinals = tuple({it.ordinal: None for it, _ in uses if self.hypothesis.verdict(it).reproduced})
+            ordinals = tuple({it.ordinal: None for it, _ in uses if self.hypothesis.fit(it).reproduced})
             found = (self.hypothesis.value(parameter_slot(term.key)) for _, term in uses)
             fields = {pointer_to(field): None for it in found if isinstance(it, Filter) for field in it.fields}
             values = {text for it, _ in uses for key, text in it.line.match.call.query if key == name}
@@ -145,10 +141,10 @@ class QueryPlanBuilder:
         return roles
 
     def _dropped_role(self, key: str) -> Role:
-        slot, role_choice = parameter_slot(key), self.role_choices.get(key)
+        slot, role_override = parameter_slot(key), self.overrides.get(key)
         ordinals = tuple(it.ordinal for it in self.hypothesis.touching(slot))
-        if role_choice:
-            evidence = role_choice.override.evidence(f"The role of {key} was cleared by the analyst.", ordinals)
+        if role_override:
+            evidence = role_override.override.evidence(f"The role of {key} was cleared by the analyst.", ordinals)
         else:
             evidence = Evidence("no-role", f"No role for {key} lists what any of its lines recorded.", ordinals)
         closest = self._closest(slot, self.hypothesis.touching(slot)[0])
@@ -160,7 +156,7 @@ class QueryPlanBuilder:
         value, ordinals = self.hypothesis.value(slot), self._ordinals(slot)
         sentence = f"{state_choice(slot, value)}."
         if slot in self.hypothesis.pins:
-            yield self.role_choices[target_of(slot)].override.evidence(sentence, ordinals)
+            yield self.overrides[target_of(slot)].override.evidence(sentence, ordinals)
         elif value and ordinals:
             yield Evidence(slot.name.replace(" ", "-"), sentence, ordinals)
 
@@ -179,11 +175,11 @@ class QueryPlanBuilder:
 
     def _unexplained(self, sample: ParsedLine) -> UnexplainedLine:
         hypothesis, closest = self.hypothesis, []
-        for slot in blamed(hypothesis, sample)[:2] if hypothesis.verdict(sample).fault is not Mismatch.GAP else ():
+        for slot in blamed(hypothesis, sample)[:2] if hypothesis.fit(sample).mismatch is not Mismatch.GAP else ():
             for value in self._closest(slot, sample) or [hypothesis.value(slot)]:
-                verdict = hypothesis.judge(sample, {**hypothesis.choices, slot: value})
-                closest.append(refute(state_choice(slot, value), sample, verdict.query, verdict.outcome))
-        return UnexplainedLine(sample.ordinal, _FAULTS[hypothesis.verdict(sample).fault], tuple(closest))
+                fit = hypothesis.judge(sample, {**hypothesis.choices, slot: value})
+                closest.append(refute(state_choice(slot, value), sample, fit.query, fit.outcome))
+        return UnexplainedLine(sample.ordinal, _MISMATCHES[hypothesis.fit(sample).mismatch], tuple(closest))
 
 
 def _rival(slot: AnySlot, choice: Any, settling_call: Call | None = None) -> Rival:
@@ -193,13 +189,13 @@ def _rival(slot: AnySlot, choice: Any, settling_call: Call | None = None) -> Riv
 def find_weak_points(hypothesis: Hypothesis) -> dict[AnySlot, Doubt]:
     weak_points = dict(_thin_evidence(hypothesis))
     for sample in hypothesis.samples:
-        if (verdict := hypothesis.verdict(sample)).fault in (Mismatch.TIES, Mismatch.ORDER, Mismatch.MEMBERS):
-            what = "entities" if verdict.fault is Mismatch.MEMBERS else "order"
+        if (fit := hypothesis.fit(sample)).mismatch in (Mismatch.TIES, Mismatch.ORDER, Mismatch.MEMBERS):
+            what = "entities" if fit.mismatch is Mismatch.MEMBERS else "order"
             for slot in blamed(hypothesis, sample):
                 subject = slot.name if slot.kind in ("parameter", "value", "word") else f"the {slot.name}"
                 message = f"Record #{sample.ordinal} also depends on {subject}, and its {what} could not be explained."
                 weak_points.setdefault(slot, Doubt(DoubtCode.UNEXPLAINED_LINE, message))
-    if hypothesis.exhausted and any(not hypothesis.verdict(it).reproduced for it in hypothesis.samples):
+    if hypothesis.exhausted and any(not hypothesis.fit(it).reproduced for it in hypothesis.samples):
         message = "The search for this list's rules stopped before it had tried every candidate."
         weak_points[DEFAULT_FILTERS] = Doubt(DoubtCode.SEARCH_EXHAUSTED, message)
     return weak_points
@@ -207,16 +203,16 @@ def find_weak_points(hypothesis: Hypothesis) -> dict[AnySlot, Doubt]:
 
 def blamed(hypothesis: Hypothesis, sample: ParsedLine) -> list[AnySlot]:
     """Of the slots that the line depends on, those that other lines bear out least."""
-    verdict = hypothesis.verdict(sample)
-    if verdict.fault is Mismatch.TIES:
+    fit = hypothesis.fit(sample)
+    if fit.mismatch is Mismatch.TIES:
         return [TIES]
-    suspects = [slot for slot in verdict.used if slot.kind in ("parameter", "word")]
-    if verdict.fault is Mismatch.ORDER:
+    suspects = [slot for slot in fit.used if slot.kind in ("parameter", "word")]
+    if fit.mismatch is Mismatch.ORDER:
         suspects = [slot for slot in suspects if slot.kind == "word" or _may_order(hypothesis.value(slot))]
-        suspects += [slot for slot in (COLLATION, DEFAULT_ORDER) if slot in verdict.used]
+        suspects += [slot for slot in (COLLATION, DEFAULT_ORDER) if slot in fit.used]
     else:
         suspects = [slot for slot in suspects if slot.kind == "parameter"] + [DEFAULT_FILTERS]
-    share = {slot: len(hypothesis.faulty(slot, verdict.fault)) / len(hypothesis.touching(slot)) for slot in suspects}
+    share = {slot: len(hypothesis.mismatched(slot, fit.mismatch)) / len(hypothesis.touching(slot)) for slot in suspects}
     return [slot for slot in suspects if share[slot] == max(share.values())]
 
 
@@ -242,17 +238,17 @@ def exhausted_conditions(hypothesis: Hypothesis) -> dict[str, frozenset[frozense
     found: dict[str, set[frozenset[Condition]]] = {}
     for sample in hypothesis.samples:
         if hypothesis.value(DEFAULT_FILTERS) or not sample.collection.complete:
-            verdict = hypothesis.verdict(sample)
+            fit = hypothesis.fit(sample)
             known = found.setdefault(sample.collection.name, set())
-            if verdict.fault <= Mismatch.ORDER and _shows_the_end(sample, verdict):
-                known.add(frozenset(verdict.query.conditions))
+            if fit.mismatch <= Mismatch.ORDER and _shows_the_end(sample, fit):
+                known.add(frozenset(fit.query.conditions))
     return {path: frozenset(known) for path, known in found.items()}
 
 
-def _shows_the_end(sample: ParsedLine, verdict: LineHypothesis) -> bool:
+def _shows_the_end(sample: ParsedLine, fit: LineFit) -> bool:
     if sample.total is not None:
-        return sample.total == len(verdict.outcome.matches)
-    limit = verdict.query.window.limit
-    if sample.more or verdict.fault is Mismatch.GAP:
+        return sample.total == len(fit.outcome.matches)
+    limit = fit.query.window.limit
+    if sample.more or fit.mismatch is Mismatch.GAP:
         return False
     return sample.more is False or (sample.collection.complete if limit is None else len(sample.listed) < limit)

@@ -31,7 +31,7 @@ _FIELDLESS: Final[tuple[Binding, ...]] = (
 
 
 @dataclass(frozen=True, slots=True)
-class RoleChoice:
+class RoleOverride:
     override: GiveRole
     role: str
     details: frozenset[str]
@@ -64,16 +64,16 @@ class RoleChoice:
         )
 
 
-def role_choices_for(model: Model, context: Context) -> dict[str, dict[str, RoleChoice]]:
+def role_overrides_for(model: Model, context: Context) -> dict[str, dict[str, RoleOverride]]:
     """By tool and target. A later override replaces an earlier one."""
-    role_choices: dict[str, dict[str, RoleChoice]] = {}
+    overrides: dict[str, dict[str, RoleOverride]] = {}
     for override in context.overrides_of(GiveRole):
         if tool := model.manifest.tool_for(override):
             head, _, pointers = override.role.partition(":")
             role, *details = head.split() or [NO_ROLE]
-            role_choice = RoleChoice(override, role, frozenset(details), tuple(filter(None, pointers.split(","))))
-            role_choices.setdefault(tool.name, {})[override.parameter] = role_choice
-    return role_choices
+            role_override = RoleOverride(override, role, frozenset(details), tuple(filter(None, pointers.split(","))))
+            overrides.setdefault(tool.name, {})[override.parameter] = role_override
+    return overrides
 
 
 def target_of(slot: Slot[Any]) -> str:

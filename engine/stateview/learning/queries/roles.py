@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from stateview.basis.evidence import Evidence
-from stateview.learning.queries.role_overrides import RoleChoice
+from stateview.learning.queries.role_overrides import RoleOverride
 from stateview.model.bindings import Binding, Cursor, Filter, Paging
 from stateview.model.queries import Role
 from stateview.model.query_tree import pointer_to
@@ -21,10 +21,12 @@ def role_of(
     sentence: str,
     ordinals: tuple[int, ...],
     values: Sequence[str],
-    role_choice: RoleChoice | None,
+    role_override: RoleOverride | None,
 ) -> Role:
     evidence = (
-        role_choice.override.evidence(sentence, ordinals) if role_choice else Evidence(binding.role, sentence, ordinals)
+        role_override.override.evidence(sentence, ordinals)
+        if role_override
+        else Evidence(binding.role, sentence, ordinals)
     )
     fields = tuple(dict.fromkeys(map(pointer_to, binding.fields))) if isinstance(binding, Filter) else ()
     return Role(key, binding.role, evidence, fields, tuple(values[:_MOST_VALUES]), _details(binding))

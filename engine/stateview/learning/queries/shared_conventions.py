@@ -33,34 +33,34 @@ def find_rivals(hypothesis: Hypothesis) -> Rivals:
     for slot in CONVENTIONS:
         hypothesis.offer(slot, convention_candidates(slot))
     hypothesis.offer(DEFAULT_LIMIT, unseen_default_sizes(hypothesis))
-    rivals = {slot: hypothesis.equals(slot) for slot in hypothesis.costs}
+    rivals = {slot: hypothesis.rival_choices(slot) for slot in hypothesis.costs}
     return {slot: found if slot in CONVENTIONS else found[:_MOST_RIVALS] for slot, found in rivals.items()}
 
 
-def pool(fits: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
+def pool(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
     """One database serves all the lists, so each takes the conventions that most of them allow."""
     for slot in CONVENTIONS:
-        allowed = [{hypothesis.value(slot), *own[slot]} for hypothesis, own in zip(fits, rivals, strict=True)]
+        allowed = [{hypothesis.value(slot), *own[slot]} for hypothesis, own in zip(hypotheses, rivals, strict=True)]
         votes = Counter(option for options in allowed for option in options)
-        for hypothesis, own, options in zip(fits, rivals, allowed, strict=True):
+        for hypothesis, own, options in zip(hypotheses, rivals, allowed, strict=True):
             most = max(votes[option] for option in options)
             best, *own[slot] = (it for it in CONVENTIONS[slot] if it in options and votes[it] == most)
             if best != hypothesis.value(slot) and hypothesis.gain({slot: best}, 0.0) is not None:
                 hypothesis.choose({slot: best})
     for size in (MAX_LIMIT, NUMBERED_LIMIT, DEFAULT_LIMIT):
-        _share_size(size, fits, rivals)
-    _settle_parameters(fits, rivals)
+        _share_size(size, hypotheses, rivals)
+    _settle_parameters(hypotheses, rivals)
 
 
-def _share_size(slot: AnySlot, fits: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
+def _share_size(slot: AnySlot, hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
     """A size that one list showed may hold for another that was never long enough to show it."""
     shown = Counter(
         hypothesis.value(slot)
-        for hypothesis in fits
+        for hypothesis in hypotheses
         if hypothesis.value(slot) and hypothesis.gain({slot: None}, 0.0) is None
     )
     for size, _ in shown.most_common(1):
-        for hypothesis, own in zip(fits, rivals, strict=True):
+        for hypothesis, own in zip(hypotheses, rivals, strict=True):
             before = hypothesis.value(slot)
             open_question = before is None or (slot is NUMBERED_LIMIT and not hypothesis.touching(slot))
             if open_question and slot not in hypothesis.pins and hypothesis.gain({slot: size}, 0.0) is not None:
@@ -70,15 +70,15 @@ def _share_size(slot: AnySlot, fits: Sequence[Hypothesis], rivals: Sequence[Riva
                     hypothesis.choose({slot: size})
 
 
-def _settle_parameters(fits: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
+def _settle_parameters(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
     """`page=1` alone proves little, but it is no open question if another list proved what `page` does."""
     proved = {
         (slot, hypothesis.value(slot))
-        for hypothesis, own in zip(fits, rivals, strict=True)
+        for hypothesis, own in zip(hypotheses, rivals, strict=True)
         for slot in own
-        if slot.kind == "parameter" and not own[slot] and not hypothesis.faulty(slot, Mismatch.ORDER)
+        if slot.kind == "parameter" and not own[slot] and not hypothesis.mismatched(slot, Mismatch.ORDER)
     }
-    for hypothesis, own in zip(fits, rivals, strict=True):
+    for hypothesis, own in zip(hypotheses, rivals, strict=True):
         for slot in own:
             known = next((it for it in (hypothesis.value(slot), *own[slot]) if (slot, it) in proved), None)
             if known is not None and not isinstance(known, Inert):
@@ -86,17 +86,14 @@ def _settle_parameters(fits: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> 
                 own[slot] = []
 
 
-def gather_shared_conventions(fits: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> SharedConventions:
+def gather_shared_conventions(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> SharedConventions:
     parameters: dict[str, Counter[Binding]] = {}
     idioms: dict[tuple[str, ...], Counter[Filter]] = {}
-    for hypothesis, own in zip(fits, rivals, strict=True):
+    for hypothesis, own in zip(hypotheses, rivals, strict=True):
         for key, uses in hypothesis.uses.items():
             slot = parameter_slot(key)
             binding, weight = hypothesis.value(slot), 1 if Inert() in own.get(slot, ()) else 3
-            if (
-                len(hypothesis.faulty(slot, Mismatch.MEMBERS)) == len(hypothesis.touching(slot))
-                or slot in hypothesis.pins
-            ):
+            if hypothesis.explains_no_line(slot) or slot in hypothesis.pins:
                 continue
             if isinstance(binding, Filter) and not binding.search:
                 idiom = idiom_of(uses[0][1], binding.fields[0], uses[0][0].fields)
@@ -111,7 +108,7 @@ def gather_shared_conventions(fits: Sequence[Hypothesis], rivals: Sequence[Rival
 def _travels(hypothesis: Hypothesis, key: str, binding: Binding) -> bool:
     """Not what is tied to this list's own entities: a switch between conditions, or remembered cursors."""
     if isinstance(binding, Inert):
-        return not any(slot.kind == "value" and slot.name.startswith(key + "=") for slot in hypothesis.made())
+        return not any(slot.kind == "value" and slot.name.startswith(key + "=") for slot in hypothesis.filled_slots())
     return not (isinstance(binding, Cursor) and binding.known)
 
 

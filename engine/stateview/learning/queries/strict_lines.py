@@ -10,7 +10,7 @@ from typing import Final
 
 from stateview.learning.queries.recorded_lines import RecordedLine
 from stateview.learning.queries.refutations import refute
-from stateview.learning.queries.role_overrides import RoleChoice
+from stateview.learning.queries.role_overrides import RoleOverride
 from stateview.model.bindings import Binding, Direction, Filter, Inert, Paging, Sort
 from stateview.model.queries import Refutation, UnexplainedLine
 from stateview.model.query_tree import Field
@@ -49,13 +49,13 @@ def is_named_like(name: str, field: Field) -> bool:
     return len(field) == 1 and letters(name).removesuffix("id") == letters(str(field[0])).removesuffix("id")
 
 
-def explain(line: RecordedLine, role_choices: Mapping[str, RoleChoice]) -> LineRoles | UnexplainedLine:
+def explain(line: RecordedLine, overrides: Mapping[str, RoleOverride]) -> LineRoles | UnexplainedLine:
     values = single_values(line.line.match.call.query)
     if values is None:
         return UnexplainedLine(line.ordinal, "It repeats a parameter with different values.")
     if len(values) > MOST_PARAMETERS:
         return UnexplainedLine(line.ordinal, f"It has more than {MOST_PARAMETERS} parameters, so no roles were tried.")
-    options = {name: _options(line, name, text, role_choices.get(name)) for name, text in values.items()}
+    options = {name: _options(line, name, text, overrides.get(name)) for name, text in values.items()}
     closest: list[Refutation] = []
     for combination in islice(product(*options.values()), _MOST_COMBINATIONS):
         bindings = dict(zip(options, combination, strict=True))
@@ -82,10 +82,10 @@ def is_flag(line: RecordedLine, name: str, text: str) -> bool:
     return Inert() in options and not named and paging_role(name) is None
 
 
-def _options(line: RecordedLine, name: str, text: str, role_choice: RoleChoice | None) -> list[Binding]:
+def _options(line: RecordedLine, name: str, text: str, role_override: RoleOverride | None) -> list[Binding]:
     """In the order in which they are tried."""
-    if role_choice:
-        bindings = role_choice.bindings(line.fields)
+    if role_override:
+        bindings = role_override.bindings(line.fields)
         return [replace(it, separator="", every=False) if isinstance(it, Filter) else it for it in bindings]
     if is_direction(name, text):
         return [Direction()]

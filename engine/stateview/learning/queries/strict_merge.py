@@ -8,7 +8,7 @@ from dataclasses import replace
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.learning.queries.recorded_lines import RecordedLine, place
-from stateview.learning.queries.role_overrides import NO_ROLE, RoleChoice, role_choices_for
+from stateview.learning.queries.role_overrides import NO_ROLE, RoleOverride, role_overrides_for
 from stateview.learning.queries.roles import role_of
 from stateview.learning.queries.strict_lines import MOST_PARAMETERS, LineRoles, explain, is_flag, is_named_like
 from stateview.learning.state.totals import item_totals
@@ -27,13 +27,13 @@ from stateview.values.pointers import Pointer, split
 def merge_lines(
     model: Model, plans: Sequence[ListPlan], structure: Structure, context: Context
 ) -> dict[str, QueryPlan]:
-    role_choices = role_choices_for(model, context)
+    overrides = role_overrides_for(model, context)
     queries = {}
     for plan in context.progress.each("Queries", plans):
         asking = [it for line in plan.lines if line.match.call.query and (it := place(model, plan, line))]
         if lines := [it for it in asking if it.line.membership != "all"]:
             whole = [it for it in asking if it.line.membership == "all"]
-            queries[plan.tool] = _query(plan, lines, whole, role_choices.get(plan.tool, {}), context)
+            queries[plan.tool] = _query(plan, lines, whole, overrides.get(plan.tool, {}), context)
     return queries
 
 
@@ -41,26 +41,26 @@ def _query(
     plan: ListPlan,
     lines: list[RecordedLine],
     whole: list[RecordedLine],
-    role_choices: Mapping[str, RoleChoice],
+    overrides: Mapping[str, RoleOverride],
     context: Context,
 ) -> QueryPlan:
-    results = [explain(line, role_choices) for line in context.progress.each("Queries", lines)]
+    results = [explain(line, overrides) for line in context.progress.each("Queries", lines)]
     by_name: dict[str, list[LineRoles]] = {}
     for explanation in (it for it in results if isinstance(it, LineRoles)):
         for name in explanation.bindings:
             by_name.setdefault(name, []).append(explanation)
-    for name, explanation in _flags(whole, role_choices) if by_name else ():
+    for name, explanation in _flags(whole, overrides) if by_name else ():
         if all(_says_nothing(it.bindings[name]) for it in by_name.setdefault(name, [])):
             by_name[name].append(explanation)
     roles, dropped, choices, recorded = {}, {}, {}, {}
     for name, found in sorted(by_name.items()):
-        merged, values = _merge(name, found, role_choices.get(name)), sorted({it.values[name] for it in found})
+        merged, values = _merge(name, found, overrides.get(name)), sorted({it.values[name] for it in found})
         ordinals = tuple(it.line.ordinal for it in found)
         if isinstance(merged, Evidence):
             dropped[name] = Role(name, NO_ROLE, replace(merged, ordinals=ordinals), values=tuple(values))
         else:
             sentence = f"{name} {describe_binding(merged)}."
-            roles[name] = role_of(name, merged, sentence, ordinals, values, role_choices.get(name))
+            roles[name] = role_of(name, merged, sentence, ordinals, values, overrides.get(name))
             choices[parameter_slot(name)], recorded[name] = merged, frozenset(values)
     grammar = Grammar(choices, recorded)
     matched = {line.ordinal: count for line in lines if (count := _reproduced(line, grammar)) is not None}
@@ -73,12 +73,12 @@ def _query(
     return QueryPlan(roles, tuple(matched), totals, dropped, unexplained, grammar=grammar)
 
 
-def _flags(whole: list[RecordedLine], role_choices: Mapping[str, RoleChoice]) -> Iterator[tuple[str, LineRoles]]:
+def _flags(whole: list[RecordedLine], overrides: Mapping[str, RoleOverride]) -> Iterator[tuple[str, LineRoles]]:
     """A whole line teaches only which values change nothing. Any role would fit it as well."""
     for line in whole:
         values = single_values(line.line.match.call.query) or {}
         flags: dict[str, Binding] = {
-            name: Inert() for name, text in values.items() if name not in role_choices and is_flag(line, name, text)
+            name: Inert() for name, text in values.items() if name not in overrides and is_flag(line, name, text)
         }
         if len(values) <= MOST_PARAMETERS:
             yield from ((name, LineRoles(line, values, flags)) for name in flags)
@@ -88,12 +88,12 @@ def _says_nothing(binding: Binding) -> bool:
     return isinstance(binding, Inert) or (isinstance(binding, Filter) and not binding.fields)
 
 
-def _merge(name: str, found: list[LineRoles], role_choice: RoleChoice | None) -> Binding | Evidence:
+def _merge(name: str, found: list[LineRoles], role_override: RoleOverride | None) -> Binding | Evidence:
     """The role that the lines agree on, or why there is none."""
-    if role_choice and role_choice.role == NO_ROLE:
-        return role_choice.override.evidence(f"The role of {name} was cleared by the analyst.")
+    if role_override and role_override.role == NO_ROLE:
+        return role_override.override.evidence(f"The role of {name} was cleared by the analyst.")
     decisive = [it for it in found if name not in it.open_questions]
-    if not decisive and not role_choice:
+    if not decisive and not role_override:
         return Evidence("first-page", f"No line shows whether {name} counts from 1 or from 0. Record its first page.")
     bindings = list(dict.fromkeys(it.bindings[name] for it in decisive or found))
     searches = [it for it in bindings if isinstance(it, Filter) and it.search]
@@ -104,7 +104,7 @@ def _merge(name: str, found: list[LineRoles], role_choice: RoleChoice | None) ->
         one, other = map(describe_binding, bindings[:2])
         return Evidence("lines-disagree", f"The lines disagree about {name}: in one, it {one}; in another, it {other}.")
     (binding,) = bindings
-    settled = role_choice or len({it.values[name] for it in found}) > 1
+    settled = role_override or len({it.values[name] for it in found}) > 1
     if isinstance(binding, Filter) and not settled and not is_named_like(name, binding.fields[0]):
         field = describe_fields(binding.fields)
         sentence = f"{name} is not named like {field}, and one value may match by coincidence. Record a second."

@@ -13,10 +13,12 @@ from functools import lru_cache
 from typing import Final, Literal, TypeAlias
 
 from stateview.basis.calls import Call
-from stateview.serving.queries.rison import read_rison
 from stateview.values.exact import ABSENT, Json, as_text, dumps, loads
 from stateview.values.pointers import join, replaced
 
+_RISON_TOKEN: Final = re.compile(r"!\(|![tfn]|[(),:]|'(?:[^'!]|![!'])*'|[^ '!:(),]+")
+_RISON_NUMBER: Final = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e-?\d+)?", re.ASCII)
+_SAME_IN_JSON: Final = {"!t": "true", "!f": "false", "!n": "null", ",": ",", ":": ":"}
 Path: TypeAlias = tuple[str, ...]
 Place: TypeAlias = Literal["query", "json", "body"]
 
@@ -127,3 +129,28 @@ def _flatten(path: Path, value: Json, place: Place) -> Iterator[tuple[Path, list
             yield from _flatten((*path, str(position)), item, place)
     else:
         yield path, value, place, True
+
+
+def read_rison(text: str) -> Json:
+    """JSON spelled for URLs, `(filters:!((col:year,opr:gt,value:1990)),page:0)`. ABSENT for any other text."""
+    tokens = _RISON_TOKEN.findall(text)
+    if not text.startswith("(") or sum(map(len, tokens)) != len(text):
+        return ABSENT
+    closers: list[str] = []
+    parts = []
+    for token in tokens:
+        if token in ("(", "!("):
+            closers.append("}" if token == "(" else "]")
+            parts.append("{" if token == "(" else "[")
+        else:
+            parts.append(closers.pop() if token == ")" and closers else _rison_scalar(token))
+    try:
+        return loads("".join(parts))
+    except ValueError:
+        return ABSENT
+
+
+def _rison_scalar(token: str) -> str:
+    if token in _SAME_IN_JSON or _RISON_NUMBER.fullmatch(token):
+        return _SAME_IN_JSON.get(token, token)
+    return dumps(re.sub("!(.)", r"\1", token[1:-1]) if token.startswith("'") else token).decode()

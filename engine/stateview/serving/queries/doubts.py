@@ -20,17 +20,17 @@ _MOST_RIVAL_DOUBTS: Final = 3
 
 
 def doubts_about(
-    nodes: Sequence[Node], query: Query, outcome: QueryResult, slot_reader: SlotReader, collection: Collection
+    nodes: Sequence[Node], query: Query, outcome: QueryResult, slots: SlotReader, collection: Collection
 ) -> tuple[Doubt, ...]:
-    grammar = slot_reader.grammar
-    if not slot_reader.doubts and not slot_reader.table.state.writes and (collection.name, query) in grammar.reproduced:
+    grammar = slots.grammar
+    if not slots.doubts and not slots.table.state.writes and (collection.name, query) in grammar.reproduced:
         return ()
-    weak_points = (grammar.weak_points[slot] for slot in slot_reader.used if slot in grammar.weak_points)
+    weak_points = (grammar.weak_points[slot] for slot in slots.used if slot in grammar.weak_points)
     doubts = [
-        *slot_reader.doubts,
-        *(it for it in weak_points if it != grammar.weak_points.get(TIES) or _tied(query, outcome, slot_reader)),
+        *slots.doubts,
+        *(it for it in weak_points if it != grammar.weak_points.get(TIES) or _tied(query, outcome, slots)),
     ]
-    doubts += islice(_rival_doubts(nodes, query, outcome, slot_reader), _MOST_RIVAL_DOUBTS)
+    doubts += islice(_rival_doubts(nodes, query, outcome, slots), _MOST_RIVAL_DOUBTS)
     if not _all_recorded(query, grammar, collection):
         doubts.append(Doubt(DoubtCode.INCOMPLETE_STATE, "The application may hold matches that no recording showed."))
     return tuple(dict.fromkeys(doubts))
@@ -47,23 +47,21 @@ def answers_otherwise(
     return len(rival.matches) != len(outcome.matches) or rival.page != outcome.page
 
 
-def _rival_doubts(
-    nodes: Sequence[Node], query: Query, outcome: QueryResult, slot_reader: SlotReader
-) -> Iterator[Doubt]:
-    grammar = slot_reader.grammar
+def _rival_doubts(nodes: Sequence[Node], query: Query, outcome: QueryResult, slots: SlotReader) -> Iterator[Doubt]:
+    grammar = slots.grammar
     slot: Slot[Any]
-    for slot in slot_reader.used:
+    for slot in slots.used:
         for rival in grammar.rivals.get(slot, ()):
             choices = {**grammar.choices, slot: rival.choice}
-            if answers_otherwise(nodes, query, outcome, grammar, choices, slot_reader.table):
+            if answers_otherwise(nodes, query, outcome, grammar, choices, slots.table):
                 yield Doubt(DoubtCode.RIVAL, f"The recordings also allow another answer. {rival.sentence}")
                 break
 
 
-def _tied(query: Query, outcome: QueryResult, slot_reader: SlotReader) -> bool:
+def _tied(query: Query, outcome: QueryResult, slots: SlotReader) -> bool:
     """An entity of the page is level with a neighbour."""
     rows = outcome.ordered[max(outcome.offset - 1, 0) : outcome.offset + len(outcome.page) + 1]
-    return len(set(levels(slot_reader.table, rows, query.order))) < len(rows)
+    return len(set(levels(slots.table, rows, query.order))) < len(rows)
 
 
 def _all_recorded(query: Query, grammar: Grammar, collection: Collection) -> bool:

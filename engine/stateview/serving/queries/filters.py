@@ -18,28 +18,28 @@ _NULLS_PASS: Final = {"dropped": (), "low": ("lt", "lte"), "high": ("gt", "gte")
 _MOST_PIECES: Final = 1000
 
 
-def condition_for(term: Term, binding: Filter, slot_reader: SlotReader, *, every: bool | None = None) -> Condition:
+def condition_for(term: Term, binding: Filter, slots: SlotReader, *, every: bool | None = None) -> Condition:
     """EVERYTHING for an empty value or a wildcard. `every` overrules the filter's own way to join values."""
-    if (alias := slot_reader.get(value_slot(term.key, term.text))) is not None:
+    if (alias := slots.get(value_slot(term.key, term.text))) is not None:
         return alias
     if binding.operator in PRESENCE:
         wanted = to_truth(term.text) is not False
         return grouped("or", [Test(it, binding.operator, (), binding.negated == wanted) for it in binding.fields])
-    pieces = _pieces(term, binding, slot_reader)
+    pieces = _pieces(term, binding, slots)
     if not pieces or not binding.fields:
         return EVERYTHING
-    if len(binding.fields) == 1 and (special := _special(term, binding, pieces, slot_reader)):
+    if len(binding.fields) == 1 and (special := _special(term, binding, pieces, slots)):
         return special
     every = (binding.every if every is None else every) and binding.operator != "between"
     values = [(piece,) for piece in pieces] if every else [pieces]
     inner, outer = ("and", "or") if binding.negated else ("or", "and")
-    tests = [[_test(field, binding, group, slot_reader) for field in binding.fields] for group in values]
+    tests = [[_test(field, binding, group, slots) for field in binding.fields] for group in values]
     return grouped(outer, [grouped(inner, list(group)) for group in tests])  # type: ignore[arg-type]
 
 
-def _pieces(term: Term, binding: Filter, slot_reader: SlotReader) -> tuple[str, ...]:
+def _pieces(term: Term, binding: Filter, slots: SlotReader) -> tuple[str, ...]:
     texts = term.texts
-    whole = binding.separator == "," and (term.listed or "," not in term.text or _is_held(term, binding, slot_reader))
+    whole = binding.separator == "," and (term.listed or "," not in term.text or _is_held(term, binding, slots))
     if binding.separator and not whole:
         texts = tuple(piece.strip() for text in texts for piece in text.split(binding.separator))
     if binding.operator == "between":
@@ -47,28 +47,28 @@ def _pieces(term: Term, binding: Filter, slot_reader: SlotReader) -> tuple[str, 
     return tuple(dict.fromkeys(filter(None, texts)))[:_MOST_PIECES]
 
 
-def _is_held(term: Term, binding: Filter, slot_reader: SlotReader) -> bool:
+def _is_held(term: Term, binding: Filter, slots: SlotReader) -> bool:
     """`Paris, Texas` is one value where an entity has it."""
-    return any(term.text in slot_reader.table.column(field).values for field in binding.fields)
+    return any(term.text in slots.table.column(field).values for field in binding.fields)
 
 
-def _special(term: Term, binding: Filter, pieces: tuple[str, ...], slot_reader: SlotReader) -> Condition | None:
+def _special(term: Term, binding: Filter, pieces: tuple[str, ...], slots: SlotReader) -> Condition | None:
     """A value that no entity holds may be a word for everything or for nothing, or simply not fit the field."""
     field = binding.fields[0]
-    column = slot_reader.table.column(field)
+    column = slots.table.column(field)
     if binding.operator not in ("eq", "between", *COMPARISONS):
         return None
-    new = not slot_reader.recorded(term.key, term.text)
+    new = not slots.recorded(term.key, term.text)
     word = pieces[0].lower()
     if binding.operator == "eq" and len(pieces) == 1 and (word in _WILDCARDS or word in _NULL_WORDS):
         if word in column.texts("unicode"):
             return None
         if new and not (term.operator and word == "null"):
             meaning = "no condition" if word in _WILDCARDS else "no value"
-            slot_reader.unknown(f"{term.key}={term.text} was never recorded, and was read as {meaning}.")
+            slots.unknown(f"{term.key}={term.text} was never recorded, and was read as {meaning}.")
         return EVERYTHING if word in _WILDCARDS else Test(field, "null", negated=binding.negated)
     if new and not all(_fits(column, piece) for piece in pieces):
-        slot_reader.unknown(f"{term.key}={term.text} is not a {column.kind}; the application may refuse it.")
+        slots.unknown(f"{term.key}={term.text} is not a {column.kind}; the application may refuse it.")
     return None
 
 
@@ -78,14 +78,14 @@ def _fits(column: Column, piece: str) -> bool:
     return column.kind == "nothing" or piece in ("", "*") or measure_of(column, piece) is not None
 
 
-def _test(field: Field, binding: Filter, values: tuple[str, ...], slot_reader: SlotReader) -> Test:
+def _test(field: Field, binding: Filter, values: tuple[str, ...], slots: SlotReader) -> Test:
     """A convention is consulted only where it can matter, so that other calls do not depend on it."""
-    column = slot_reader.table.column(field)
+    column = slots.table.column(field)
     folding, nulls = "exact", False
     if binding.ignore_case:
-        folding = "unicode" if column.ascii and all(map(str.isascii, values)) else slot_reader.get(FOLDING)
+        folding = "unicode" if column.ascii and all(map(str.isascii, values)) else slots.get(FOLDING)
     if binding.negated and column.nulls:
-        nulls = column.many or slot_reader.get(NEGATED_NULLS) == "kept"
+        nulls = column.many or slots.get(NEGATED_NULLS) == "kept"
     elif binding.operator in COMPARISONS and column.nulls:
-        nulls = binding.operator in _NULLS_PASS[slot_reader.get(COMPARED_NULLS)]
+        nulls = binding.operator in _NULLS_PASS[slots.get(COMPARED_NULLS)]
     return Test(field, binding.operator, values, binding.negated, nulls, folding, binding.by_day)

@@ -25,76 +25,76 @@ NAMED_ORDERS: Final = {
 
 
 def order_for(
-    sorts: Sequence[tuple[Term, Sort]], directions: Sequence[tuple[Term, Direction]], slot_reader: SlotReader
+    sorts: Sequence[tuple[Term, Sort]], directions: Sequence[tuple[Term, Direction]], slots: SlotReader
 ) -> Order:
-    given = [it for term, binding in directions for it in _directions(term, binding, slot_reader)]
+    given = [it for term, binding in directions for it in _directions(term, binding, slots)]
     keys: list[SortKey] = []
     items = [(item, sort) for term, sort in sorts for item in sort_items(term.texts)][:_MOST_KEYS]
     for position, (item, sort) in enumerate(items):
-        word = _word(item, slot_reader)
+        word = _word(item, slots)
         wanted = (item.descending, *given[position : position + 1], word.descending, sort.descending)
         descending = next(it for it in wanted if it is not None)
         for field in word.fields:
-            keys.append(_settled(SortKey(field, descending, as_text=word.as_text), slot_reader, item.nulls_first))
+            keys.append(_settled(SortKey(field, descending, as_text=word.as_text), slots, item.nulls_first))
     if not keys:
-        keys = list(slot_reader.get(DEFAULT_ORDER))
+        keys = list(slots.get(DEFAULT_ORDER))
         if given:
             keys = [key._replace(descending=given[0]) for key in keys or [SortKey(POSITION)]]
-        keys = [_settled(key, slot_reader) for key in keys]
-    if not keys or any(_tells_all_apart(key, slot_reader) for key in keys):
+        keys = [_settled(key, slots) for key in keys]
+    if not keys or any(_tells_all_apart(key, slots) for key in keys):
         return Order(tuple(keys))
-    return Order(tuple(keys), _tie_breakers(keys[0], slot_reader))
+    return Order(tuple(keys), _tie_breakers(keys[0], slots))
 
 
-def _directions(term: Term, binding: Direction, slot_reader: SlotReader) -> list[bool]:
+def _directions(term: Term, binding: Direction, slots: SlotReader) -> list[bool]:
     found = [direction_in(piece.strip()) for piece in term.text.split(",") if piece]
     if None in found:
-        slot_reader.unknown(f"{term.key}={term.text} is no direction, so it was ignored.")
+        slots.unknown(f"{term.key}={term.text} is no direction, so it was ignored.")
     return [it != binding.inverted for it in found if it is not None]
 
 
-def _word(item: SortItem, slot_reader: SlotReader) -> SortWord:
-    if word := slot_reader.get(word_slot(item.word)):
+def _word(item: SortItem, slots: SlotReader) -> SortWord:
+    if word := slots.get(word_slot(item.word)):
         return word
     name, descending = NAMED_ORDERS.get(item.word.lower(), (words(item.word), None))
-    fits = slot_reader.fields.fitting(name)
+    fits = slots.fields.fitting(name)
     if fits and fits[0].cost <= NameCost.PLAUSIBLE:
         if fits[0].cost > NameCost.EXACT or descending is not None:
-            slot_reader.borrowed(
+            slots.borrowed(
                 f"The order {item.word} was never recorded, and was read as {describe_field(fits[0].field)}."
             )
         return SortWord((fits[0].field,), descending)
     if name == ("id",):
-        slot_reader.borrowed("The entities show no id, so the order id was read as the order in which they were added.")
+        slots.borrowed("The entities show no id, so the order id was read as the order in which they were added.")
         return SortWord((POSITION,))
-    if slot_reader.table.rows:
-        slot_reader.unknown(f"The order {item.word} names no field, so it was ignored.")
+    if slots.table.rows:
+        slots.unknown(f"The order {item.word} names no field, so it was ignored.")
     return SortWord(())
 
 
-def _settled(key: SortKey, slot_reader: SlotReader, nulls_first: bool | None = None) -> SortKey:
+def _settled(key: SortKey, slots: SlotReader, nulls_first: bool | None = None) -> SortKey:
     """With the conventions that can matter for its field."""
     if key.field == POSITION:
         return key
-    column = slot_reader.table.column(key.field)
+    column = slots.table.column(key.field)
     if nulls_first is None:
-        nulls_first = bool(column.nulls) and _NULLS_FIRST[slot_reader.get(NULLS)][key.descending]
-    collation = slot_reader.get(COLLATION) if column.kind == "text" or key.as_text else key.collation
+        nulls_first = bool(column.nulls) and _NULLS_FIRST[slots.get(NULLS)][key.descending]
+    collation = slots.get(COLLATION) if column.kind == "text" or key.as_text else key.collation
     return SortKey(key.field, key.descending, nulls_first, collation, key.as_text)
 
 
-def _tells_all_apart(key: SortKey, slot_reader: SlotReader) -> bool:
+def _tells_all_apart(key: SortKey, slots: SlotReader) -> bool:
     if key.field == POSITION:
         return True
-    column = slot_reader.table.column(key.field)
+    column = slots.table.column(key.field)
     distinct = not column.many and len(column.values) + bool(column.nulls) == len(column.cells)
     return distinct and (column.kind != "text" or key.collation == "binary")
 
 
-def _tie_breakers(first: SortKey, slot_reader: SlotReader) -> tuple[SortKey, ...]:
-    ties, identity = slot_reader.get(TIES), slot_reader.table.identity
+def _tie_breakers(first: SortKey, slots: SlotReader) -> tuple[SortKey, ...]:
+    ties, identity = slots.get(TIES), slots.table.identity
     if ties == "default":
-        return tuple(_settled(key, slot_reader) for key in slot_reader.get(DEFAULT_ORDER))
+        return tuple(_settled(key, slots) for key in slots.get(DEFAULT_ORDER))
     if ties in ("id", "id-descending", "id-following"):
         return (SortKey(identity, first.descending if ties == "id-following" else ties != "id"),)
     if ties == "reversed" or (ties == "following" and first.descending):

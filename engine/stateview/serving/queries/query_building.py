@@ -1,4 +1,4 @@
-"""Binds a call's terms into a query tree."""
+"""Binds a call's terms into a query tree. A parameter that the list never recorded is guessed at, with a doubt."""
 
 from __future__ import annotations
 
@@ -22,14 +22,19 @@ from stateview.model.bindings import (
 )
 from stateview.model.query_tree import EVERYTHING, Condition, Group, Query, grouped, leaves_of
 from stateview.serving.queries.filters import condition_for
+from stateview.serving.queries.name_hints import FilterGuess, guess_filters, guess_search
 from stateview.serving.queries.orders import order_for
+from stateview.serving.queries.sentences import describe_binding
 from stateview.serving.queries.slot_reader import SlotReader
+from stateview.serving.queries.sort_spellings import direction_in
 from stateview.serving.queries.terms import Node, Term, terms_of
-from stateview.serving.queries.unrecorded_parameters import guess_binding
+from stateview.serving.queries.vocabulary import hints
+from stateview.serving.queries.weights import NameCost
 from stateview.serving.queries.windows import window_for
-from stateview.values.scalars import to_truth
-from stateview.values.words import words
+from stateview.values.scalars import to_integer, to_truth
+from stateview.values.words import letters, words
 
+_PAGING: Final = {"limit": Paging("limit"), "offset": Paging("offset"), "page": Paging("page", 1), "end": Paging("end")}
 Kind = TypeVar("Kind", bound=Binding)
 
 _NONCE_VALUES: Final = 3
@@ -48,34 +53,34 @@ def joins_every(text: str) -> bool | None:
     return next((word in ("all", "and") for word in words(text) if word in ("all", "and", "any", "or")), None)
 
 
-def interpret(nodes: Sequence[Node], slot_reader: SlotReader) -> Interpretation:
-    bound = {term: _binding(term, slot_reader) for term in terms_of(nodes)}
+def interpret(nodes: Sequence[Node], slots: SlotReader) -> Interpretation:
+    bound = {term: _binding(term, slots) for term in terms_of(nodes)}
 
     def those(kind: type[Kind]) -> list[tuple[Term, Kind]]:
         return [(term, binding) for term, binding in bound.items() if isinstance(binding, kind)]
 
     every = {joiner.target: joins_every(term.text) for term, joiner in those(Joiner)}
-    found = [(_key_of(node), _condition(node, bound, every, slot_reader)) for node in nodes]
+    found = [(_key_of(node), _condition(node, bound, every, slots)) for node in nodes]
     found = [(key, condition) for key, condition in found if condition != EVERYTHING]
     if every.get("") is False and found:
         found = [(found[0][0], grouped("or", [condition for _, condition in found]))]
-    steps = [*((None, it) for it in _defaults([it for _, it in found], list(bound), slot_reader)), *found]
+    steps = [*((None, it) for it in _defaults([it for _, it in found], list(bound), slots)), *found]
     sorts, paging = those(Sort), those(Paging)
-    order = order_for(sorts, those(Direction), slot_reader)
+    order = order_for(sorts, those(Direction), slots)
     if not sorts:
-        order = order._replace(first=_relevance(those(Filter), slot_reader))
-    query = Query(tuple(it for _, it in steps), order, window_for(paging, those(Cursor), slot_reader))
+        order = order._replace(first=_relevance(those(Filter), slots))
+    query = Query(tuple(it for _, it in steps), order, window_for(paging, those(Cursor), slots))
     sorted_by, paged_by = (next((term.key for term, _ in it), None) for it in (sorts, paging))
     return Interpretation(query, tuple(key for key, _ in steps), sorted_by, paged_by)
 
 
-def _binding(term: Term, slot_reader: SlotReader) -> Binding:
-    binding = slot_reader.get(parameter_slot(term.key))
-    if term.broken and not (isinstance(binding, Filter) or slot_reader.recorded(term.key, term.text)):
-        slot_reader.unknown(f"The expression in {term.key} could not be read, so it was ignored.")
+def _binding(term: Term, slots: SlotReader) -> Binding:
+    binding = slots.get(parameter_slot(term.key))
+    if term.broken and not (isinstance(binding, Filter) or slots.recorded(term.key, term.text)):
+        slots.unknown(f"The expression in {term.key} could not be read, so it was ignored.")
         return Inert()
     if binding is None:
-        return guess_binding(term, slot_reader) if term.text else Inert()
+        return guess_binding(term, slots) if term.text else Inert()
     return binding
 
 
@@ -83,35 +88,33 @@ def _key_of(node: Node) -> str | None:
     return next((term.key for term in terms_of([node])), None)
 
 
-def _condition(
-    node: Node, bound: dict[Term, Binding], every: dict[str, bool | None], slot_reader: SlotReader
-) -> Condition:
+def _condition(node: Node, bound: dict[Term, Binding], every: dict[str, bool | None], slots: SlotReader) -> Condition:
     if isinstance(node, Term):
         binding = bound[node]
         if isinstance(binding, Filter):
-            return condition_for(node, binding, slot_reader, every=every.get(node.key))
-        return _switch(node, slot_reader) if isinstance(binding, Inert) else EVERYTHING
-    parts = [it for part in node.parts if (it := _condition(part, bound, every, slot_reader)) != EVERYTHING]
+            return condition_for(node, binding, slots, every=every.get(node.key))
+        return _switch(node, slots) if isinstance(binding, Inert) else EVERYTHING
+    parts = [it for part in node.parts if (it := _condition(part, bound, every, slots)) != EVERYTHING]
     if not parts:
         return EVERYTHING
     if node.kind == "not":
         return Group("not", tuple(parts))
-    return grouped("or" if (slot_reader.get(COMMA) if node.kind == "comma" else node.kind) == "or" else "and", parts)
+    return grouped("or" if (slots.get(COMMA) if node.kind == "comma" else node.kind) == "or" else "and", parts)
 
 
-def _switch(term: Term, slot_reader: SlotReader) -> Condition:
+def _switch(term: Term, slots: SlotReader) -> Condition:
     """A parameter without a field is known value by value."""
-    alias = slot_reader.get(value_slot(term.key, term.text))
-    recorded = slot_reader.grammar.recorded.get(term.key)
+    alias = slots.get(value_slot(term.key, term.text))
+    recorded = slots.grammar.recorded.get(term.key)
     if term.text and recorded and term.text not in recorded:
-        switches = any(slot_reader.get(value_slot(term.key, text)) for text in sorted(recorded)[:_NONCE_VALUES])
+        switches = any(slots.get(value_slot(term.key, text)) for text in sorted(recorded)[:_NONCE_VALUES])
         if switches or len(recorded) < _NONCE_VALUES or not all(text[-1:].isdigit() for text in recorded):
-            slot_reader.unknown(f"{term.key}={term.text} was never recorded, so it was ignored.")
+            slots.unknown(f"{term.key}={term.text} was never recorded, so it was ignored.")
     return alias or EVERYTHING
 
 
-def _defaults(conditions: list[Condition], terms: list[Term], slot_reader: SlotReader) -> list[Condition]:
-    defaults = slot_reader.get(DEFAULT_FILTERS)
+def _defaults(conditions: list[Condition], terms: list[Term], slots: SlotReader) -> list[Condition]:
+    defaults = slots.get(DEFAULT_FILTERS)
     if not defaults:
         return []
     tested = {test.field for condition in conditions for test in leaves_of(condition)}
@@ -124,10 +127,61 @@ def _defaults(conditions: list[Condition], terms: list[Term], slot_reader: SlotR
     ]
 
 
-def _relevance(filters: list[tuple[Term, Filter]], slot_reader: SlotReader) -> tuple[Condition, ...]:
+def _relevance(filters: list[tuple[Term, Filter]], slots: SlotReader) -> tuple[Condition, ...]:
     return tuple(
-        condition_for(term, replace(binding, fields=(field,)), slot_reader)
+        condition_for(term, replace(binding, fields=(field,)), slots)
         for term, binding in filters
         if binding.ranked and term.text
         for field in binding.fields[:1]
     )
+
+
+def guess_binding(term: Term, slots: SlotReader) -> Binding:
+    grammar = slots.grammar
+    if (shared := grammar.shared_conventions.parameters.get(term.key)) is not None:
+        if isinstance(shared, Filter):
+            shared = replace(shared, fields=guess_search(slots.fields).fields, ranked=False)
+        slots.borrowed(f"Only other lists recorded {term.key}. As there, it {describe_binding(shared)}.")
+        return shared
+    named = next(iter(guess_filters(term, slots.fields, grammar.shared_conventions.idioms)), None)
+    if named and _spoken_before(term, named, slots):
+        return named.filter
+    binding = None if named and named.cost <= NameCost.EXACT else _by_hint(term, slots)
+    if binding is None and named and named.cost <= NameCost.PLAUSIBLE:
+        binding = named.filter
+        if named.idiom in grammar.shared_conventions.idioms:
+            slots.borrowed(f"{term.key} was never recorded. Like names that were, it {describe_binding(binding)}.")
+            return binding
+    if binding is None:
+        slots.unknown(f"{term.key} has no known role, so it was ignored.")
+        return Inert()
+    slots.unknown(f"{term.key} has no known role. Going by its name, it {describe_binding(binding)}.")
+    return binding
+
+
+def _spoken_before(term: Term, guess: FilterGuess, slots: SlotReader) -> bool:
+    """An expression names a field exactly, with an operator that this list's expressions were recorded with."""
+    grammar, (start, _, _) = slots.grammar, term.key.rpartition(f"[{term.subject}]")
+    if (
+        start not in grammar.syntax.expressions
+        or guess.cost > NameCost.EXACT
+        or guess.idiom not in grammar.shared_conventions.idioms
+    ):
+        return False
+    return any(key.startswith(start) and key.endswith(f"[{term.operator}]") for key in grammar.recorded)
+
+
+def _by_hint(term: Term, slots: SlotReader) -> Binding | None:
+    hinted = hints(term.key)
+    if "direction" in hinted and direction_in(term.texts[0]) is not None:
+        return Direction(inverted="asc" in letters(term.key))
+    if "sort" in hinted:
+        return Sort()
+    if "search" in hinted:
+        return guess_search(slots.fields)
+    if to_integer(term.text) is not None and (role := next((it for it in hinted if it in _PAGING), None)):
+        return _PAGING[role]
+    side = next((word for word in words(term.key) if word in ("after", "before")), None)
+    if "cursor" in hinted and side and term.text in slots.table.column(slots.table.identity).texts("exact"):
+        return Cursor(side, slots.table.identity)
+    return None

@@ -86,11 +86,11 @@ def _by_roles(asked: _QueryCall) -> Selection | None:
 
 def _by_best_guess(asked: _QueryCall) -> Selection | None:
     """Any call, with a doubt for whatever had to be guessed."""
-    slot_reader = SlotReader(asked.grammar, asked.grammar.choices, asked.table)
-    nodes = read_terms(open_arguments(asked.route, asked.match), asked.grammar.syntax, slot_reader.fields)
-    found = interpret(nodes, slot_reader)
+    slots = SlotReader(asked.grammar, asked.grammar.choices, asked.table)
+    nodes = read_terms(open_arguments(asked.route, asked.match), asked.grammar.syntax, slots.fields)
+    found = interpret(nodes, slots)
     outcome = run(asked.table, found.query)
-    doubts = _Once(partial(doubts_about, nodes, found.query, outcome, slot_reader, asked.collection))
+    doubts = _Once(partial(doubts_about, nodes, found.query, outcome, slots, asked.collection))
     return _selection(found, outcome, asked.table, doubts)
 
 
