@@ -285,3 +285,13 @@ def test_a_check_gets_the_same_response_without_the_doubts():
 def test_a_page_larger_than_any_recorded_is_in_doubt():
     api = api_of({f"limit={size}": BOOKS[:size] for size in (3, 5, 50)})
     assert [doubts(ask(api, f"limit={size}")) for size in (40, 500)] == [[], ["unknown-parameter"]]
+
+
+@pytest.mark.parametrize("overrides", [[], [GiveRole("GET", "/api/books", "(ties)", "quicksort")]])
+def test_ties_in_no_known_order_name_a_doubt_and_other_sorts_do_not(overrides):
+    """Older reviews may choose `quicksort`, which is no longer offered."""
+    shuffled = random.Random(1).sample(BOOKS, len(BOOKS))
+    api = api_of({"sort=genre": by("genre", rows=shuffled), "sort=-id": by("-id")}, overrides=overrides)
+    tied, untied = ask(api, "sort=-genre"), ask(api, "sort=id")
+    assert [row["genre"] for row in tied.body] == [row["genre"] for row in by("-genre")]
+    assert ("unexplained-line" in doubts(tied), untied.body, doubts(untied)) == (True, BOOKS, [])
