@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import product
 from typing import Final
 
 from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model import bindings
-from stateview.model.bindings import COLLATION, DEFAULT_LIMIT, MAX_LIMIT, NULLS, NUMBERED_LIMIT, TIES, Choices, Paging
+from stateview.model.bindings import COLLATION, DEFAULT_LIMIT, MAX_LIMIT, NULLS, NUMBERED_LIMIT, TIES, Paging
 from stateview.serving.queries.vocabulary import hints
 from stateview.serving.queries.weights import RANK, SizeCost
 from stateview.values.pointers import leaves, split
@@ -76,13 +75,6 @@ _SIZES_TRIED: Final = 4
 
 def convention_candidates(slot: AnySlot) -> list[Candidate]:
     return [Candidate(RANK * rank, option) for rank, option in enumerate(CONVENTIONS[slot])]
-
-
-def joint_orderings() -> Iterator[Choices]:
-    """Collation, nulls and ties are also searched together, since each can hide a gain in the others."""
-    slots = (COLLATION, NULLS, TIES)
-    for options in product(*(CONVENTIONS[slot] for slot in slots)):
-        yield dict(zip(slots, options, strict=True))
 
 
 def size_candidates(hypothesis: Hypothesis, slot: AnySlot) -> Iterator[Candidate]:

@@ -132,18 +132,6 @@ class Hypothesis:
             self.choose(best)
         return best is not None
 
-    def improve_jointly(self, options: Iterable[Choices]) -> bool:
-        """Takes the first of the options that lower the loss most."""
-        best, lead = None, 2 * _SLACK
-        for changes in options:
-            self._progress.check()
-            allowed = all(self.pins[slot](value) for slot, value in changes.items() if slot in self.pins)
-            if allowed and not self.exhausted and (gain := self.gain(changes, lead)) is not None:
-                best, lead = changes, gain + 2 * _SLACK
-        if best:
-            self.choose(best)
-        return best is not None
-
     def offer(self, slot: AnySlot, candidates: Iterable[Candidate]) -> list[Candidate]:
         allowed = self.pins.get(slot, lambda value: True)
         cheapest: dict[Any, Candidate] = {}

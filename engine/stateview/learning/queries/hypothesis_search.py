@@ -9,7 +9,6 @@ from stateview.learning.queries.conventions import (
     CONVENTIONS,
     SIZES,
     convention_candidates,
-    joint_orderings,
     size_candidates,
 )
 from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
@@ -18,7 +17,6 @@ from stateview.learning.queries.loss import Mismatch
 from stateview.learning.queries.order_candidates import default_orders, named_words, unnamed_words
 from stateview.learning.queries.parameter_candidates import parameter_candidates
 from stateview.model.bindings import (
-    COLLATION,
     DEFAULT_FILTERS,
     DEFAULT_ORDER,
     Filter,
@@ -115,8 +113,6 @@ def _widen_orders(hypothesis: Hypothesis, keys: list[str]) -> bool:
     for slot in hypothesis.used_slots("word"):
         if hypothesis.mismatched(slot, Mismatch.TIES) or hypothesis.cost(slot) > RoleCost.INERT:
             changed |= hypothesis.improve(slot, unnamed_words(hypothesis, slot.name, hypothesis.touching(slot)))
-    if any(hypothesis.fit(it).mismatch in (Mismatch.TIES, Mismatch.ORDER) for it in hypothesis.touching(COLLATION)):
-        changed |= hypothesis.due(COLLATION, "wide") and hypothesis.improve_jointly(joint_orderings())
     return changed
 
 
