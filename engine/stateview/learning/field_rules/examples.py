@@ -20,7 +20,8 @@ from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, resolve, split
 from stateview.values.sampling import spread
 
-_SAMPLE: Final = 40
+_SAMPLE: Final = 39
+"""With 40, a type of 40 or 80 entities would be sampled otherwise than when older reviews were marked."""
 
 
 @dataclass(frozen=True, slots=True)
