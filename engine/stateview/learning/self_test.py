@@ -73,7 +73,7 @@ def _predict(
 def _related_types(model: Model, plan: EntityPlan) -> set[str]:
     """A filter or an expansion may reach into the types that this one refers to, or that refer to it."""
     own = plan.route.type_id
-    links = [(one.id, reference.target_type) for one in model.types.values() for reference in one.references]
+    links = [(relation.child, relation.parent) for relation in model.relations if relation.field]
     return {own}.union(*(link for link in links if own in link))
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from stateview.basis.overrides import Override
@@ -11,6 +11,7 @@ from stateview.basis.profile import Profile
 from stateview.capture.records import Capture
 from stateview.manifest.tools import Manifest
 from stateview.model.plans import EntityPlan, Plan
+from stateview.model.relations import Relation
 from stateview.model.state import State
 from stateview.model.timeline import Timeline
 from stateview.model.types import EntityType
@@ -35,6 +36,18 @@ class Model:
     unknowns: tuple[str, ...] = ()
     overrides: tuple[Override, ...] = ()
     """The corrections that it was learned under."""
+
+    @property
+    def relations(self) -> list[Relation]:
+        return [relation for kind in self.types.values() for relation in kind.relations]
+
+    def with_relations(self, relations: Sequence[Relation]) -> Model:
+        """They replace all that it has."""
+        by_child: dict[str, list[Relation]] = {type_id: [] for type_id in self.types}
+        for relation in relations:
+            by_child[relation.child].append(relation)
+        types = {type_id: replace(self.types[type_id], relations=tuple(own)) for type_id, own in by_child.items()}
+        return replace(self, types=types)
 
     def served(self, kind: type[Served]) -> list[Served]:
         """The plans of one class that answer from the state."""

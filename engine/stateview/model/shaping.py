@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from stateview.model.relations import Relation
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer
 
@@ -25,22 +25,22 @@ class ShapingParameter:
 
 
 @dataclass(frozen=True, slots=True)
-class Relation:
-    """What an expansion shows: the entities whose `target_field` equals a value of the entity's `field`."""
+class Expansion:
+    """What a call gets when it asks for an entity's relatives by name."""
 
     name: str
-    field: Pointer
+    relation: Relation | None = None
+    """None when the state has no type for them: the member's own value is shown, or its entry in `copies`."""
+    to_children: bool = False
+    """It follows the relation from the parent."""
     member: Pointer | None = None
-    """Where recordings put it; None when none expanded it, and it follows from a reference."""
-    target_type: str | None = None
-    """None when the state has no such type: the field's own value is shown, or its entry in `copies`."""
-    target_field: Pointer = ""
+    """Where recordings put it; None when none expanded it, and it only follows from the relation."""
     many: bool = False
     members: tuple[str, ...] | None = None
     """Those of the target that are shown; None for all that its own reads show."""
     nothing: Json = ABSENT
     """What stands for no related entity."""
-    copies: Mapping[str, Json] = dataclasses.field(default_factory=dict)
+    copies: Mapping[str, Json] = field(default_factory=dict)
     """By the field's value, the recorded expansions of entities that the state does not hold."""
     held: Pointer | None = None
     """The member in which the state keeps what only expansions showed. An entity without it has unknown relatives."""
@@ -48,6 +48,24 @@ class Relation:
     """Recordings showed only some members of relatives that the state does not hold."""
     starred: bool = False
     """A wildcard expands it."""
+
+    @property
+    def field(self) -> Pointer:
+        """The entity's field whose values the relatives hold in their `target_field`."""
+        if self.relation is None:
+            return self.member or ""
+        return self.relation.key if self.to_children else self.relation.key_in_child
+
+    @property
+    def target_type(self) -> str | None:
+        if self.relation is None:
+            return None
+        return self.relation.child if self.to_children else self.relation.parent
+
+    @property
+    def target_field(self) -> Pointer:
+        assert self.relation
+        return self.relation.key_in_child if self.to_children else self.relation.key
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +85,7 @@ class Projection:
 class Shaper:
     parameters: tuple[ShapingParameter, ...]
     projection: Projection = Projection()
-    relations: Mapping[str, Mapping[str, Relation]] = field(default_factory=dict)
+    expansions: Mapping[str, Mapping[str, Expansion]] = field(default_factory=dict)
     """By type id, then by the letters of the name. One table serves the whole application."""
     container: Pointer = ""
     """Where the application puts expansions, such as `/_embedded`."""

@@ -8,21 +8,9 @@ from urllib.parse import unquote
 
 from stateview.basis.evidence import Evidence
 from stateview.manifest.templates import Template
+from stateview.model.relations import Relation
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, dotted, resolve
-
-
-@dataclass(frozen=True, slots=True)
-class Reference:
-    """A field that names an entity of another type, or holds a copy of one."""
-
-    field: Pointer
-    target_type: str
-    target_field: Pointer
-    """What the field's value equals in the target; for a copy, the member that both share."""
-    embedded: bool
-    many: bool
-    evidence: Evidence
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +23,8 @@ class EntityType:
     bound: Evidence | None = None
     """The write that ended its initial reads: the first of the ordinals."""
     volatile_fields: tuple[Pointer, ...] = ()
-    references: tuple[Reference, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    """Those in which it is the child."""
     evidence: tuple[Evidence, ...] = ()
     """The other conclusions: order, completeness, joined routes, volatile fields."""
     linked: bool = False
@@ -44,6 +33,11 @@ class EntityType:
     @property
     def id_field(self) -> str:
         return "+".join(map(dotted, self.key))
+
+    @property
+    def references(self) -> list[Relation]:
+        """The relations that one of its fields holds."""
+        return [relation for relation in self.relations if relation.field]
 
     def identify(self, shown: Json) -> str | None:
         """The id of the entity that an object shows. The parts of a longer key are joined by slashes."""
@@ -59,15 +53,6 @@ def link_tail(link: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class ParentKey:
-    """A call names a parent one way, such as by its slug, and the children hold another of its fields."""
-
-    type_id: str
-    named_by: Pointer
-    gives: Pointer
-
-
-@dataclass(frozen=True, slots=True)
 class KeyPart:
     """A value of the call that equals a field of the entity."""
 
@@ -79,7 +64,10 @@ class KeyPart:
     """Tried when no entity holds the value in `field`: an item may be named by its id or by its slug."""
     linked: bool = False
     """The field is a link that ends in the value."""
-    through: ParentKey | None = None
+    through: Relation | None = None
+    """The value names the parent in this relation."""
+    parent_field: Pointer = ""
+    """The parent's field that holds the value: a call may name by its slug a parent that children name by its id."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 
 from stateview.basis.evidence import Doubt, Evidence
 from stateview.model.expressions import FieldRule
-from stateview.model.links import Link
 from stateview.model.plans import Check, Reason
+from stateview.model.relations import Relation
 from stateview.model.types import Route
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
@@ -74,7 +74,7 @@ class Reply:
 class ParentUpdate:
     """What a write does to the parent of the entity that it writes."""
 
-    link: Link
+    relation: Relation
     rules: tuple[FieldRule, ...]
 
 
@@ -148,7 +148,6 @@ class WritePlan:
     operations: tuple[Operation, ...] = ()
     """A served plan without any is harmless, and is answered from its recording."""
     rejections: tuple[Rejection, ...] = ()
-    links: tuple[Link, ...] = ()
 
     @property
     def served(self) -> bool:

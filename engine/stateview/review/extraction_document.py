@@ -76,7 +76,7 @@ def _tool(tool: Tool) -> JsonObject:
 
 
 def _type(entity_type: EntityType) -> JsonObject:
-    references = [reference.evidence for reference in entity_type.references]
+    references = [relation.evidence for relation in entity_type.references]
     return {
         "collection_template": entity_type.collection_template,
         "id_field": entity_type.id_field,

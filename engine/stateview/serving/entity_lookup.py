@@ -26,13 +26,13 @@ def key_value(part: KeyPart, match: Match) -> str | None:
 def held_value(part: KeyPart, match: Match, state: State) -> str | None:
     """What the entities hold for the call's value: the value itself, or the id of the parent that it names."""
     if part.through and (parents := _parents(part, match, state)):
-        return next(iter(texts_at(parents[0].fields, part.through.gives)), None)
+        return next(iter(texts_at(parents[0].fields, part.through.key)), None)
     return key_value(part, match)
 
 
 def _parents(part: KeyPart, match: Match, state: State) -> Sequence[Entity]:
     value, through = key_value(part, match), part.through
-    return holders(state, through.type_id, through.named_by, value) if through and value is not None else ()
+    return holders(state, through.parent, part.parent_field, value) if through and value is not None else ()
 
 
 def collection_path(route: Route, match: Match) -> str | None:

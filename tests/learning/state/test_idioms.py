@@ -93,7 +93,7 @@ def test_a_parents_sub_list_is_part_of_the_collection():
 def test_a_field_may_name_or_copy_entities_of_another_type(member, value, embedded, many):
     model = learned(reads(("/api/authors", AUTHORS), ("/api/books", [{**book, member: value} for book in BOOKS])))
     (found,) = model.types["/api/books"].references
-    assert (found.field, found.target_type, found.embedded, found.many) == (
+    assert (found.field, found.parent, found.embedded, found.many) == (
         f"/{member}",
         "/api/authors",
         embedded,
@@ -103,7 +103,7 @@ def test_a_field_may_name_or_copy_entities_of_another_type(member, value, embedd
 
 def test_a_number_that_happens_to_be_an_id_is_no_reference():
     model = learned(reads(("/api/authors", AUTHORS), ("/api/books", [{**book, "pages": 12} for book in BOOKS])))
-    assert model.types["/api/books"].references == ()
+    assert model.types["/api/books"].references == []
 
 
 HARMLESS = {
@@ -196,3 +196,18 @@ def test_what_is_not_modelled_is_named_as_a_limitation(capture, words):
 
 def test_a_plain_capture_has_no_limitation():
     assert learned(reads(("/api/books", BOOKS))).limitations == ()
+
+
+def test_a_sub_list_shows_a_relation_that_no_name_suggests():
+    rows = [{**book, "scribe": 12} for book in BOOKS[:3]] + [{**KELP, "scribe": 13}]
+    model = learned(reads(("/api/authors", AUTHORS), ("/api/books", rows), ("/api/authors/12/books", rows[:3])))
+    (found,) = model.relations
+    assert (found.child, found.field, found.parent, found.key) == ("/api/books", "/scribe", "/api/authors", "/id")
+    assert found.evidence.ordinals == (2,)
+
+
+def test_a_nested_path_is_a_relation_too():
+    notes = [{"id": 7, "text": "Foxed"}]
+    model = learned(reads(("/api/books/1", TIDES), ("/api/books/1/notes", notes)))
+    (found,) = model.relations
+    assert (found.child, found.field, found.parent) == ("/api/books/{id}/notes", "", "/api/books")

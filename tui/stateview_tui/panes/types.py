@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from stateview.basis.evidence import OVERRIDE_RULE
-from stateview.model.types import EntityType, Reference
+from stateview.model.relations import Relation
+from stateview.model.types import EntityType
 from stateview.review.field_statistics import FieldStatistics, field_statistics
 from stateview.values.pointers import dotted, join
 from stateview.values.text import counted
@@ -134,12 +135,12 @@ class TypesPane(Pane[Link]):
         marks += [(write.tool, muted("→"), write.effect) for write in writes]
         return [bullet(citing.cite_tool(model, tool), muted(f"  {what}"), mark=mark) for tool, mark, what in marks]
 
-    def _reference(self, reference: Reference) -> Row:
+    def _reference(self, reference: Relation) -> Row:
         verb = " holds a copy from " if reference.embedded else " names "
-        target = citing.cite_type(self.model, reference.target_type)
+        target = citing.cite_type(self.model, reference.parent)
         return bullet(
             *(Span(dotted(reference.field), "name"), verb, target, ". "),
-            *citing.evidence_parts(self.model, reference.evidence),
+            *(citing.evidence_parts(self.model, reference.evidence) if reference.evidence else ()),
             topic=Topic(pointer=reference.field),
         )
 

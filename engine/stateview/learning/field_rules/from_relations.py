@@ -82,9 +82,9 @@ def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
     """The types, with their keys, that a field may name: by what the reads showed, or failing that by its name."""
     model, type_id = question.examples.model, question.examples.type_id
     known = [
-        (reference.target_type, reference.target_field)
+        (reference.parent, reference.key)
         for reference in (model.types[type_id].references if type_id else ())
-        if field == reference.field + (reference.target_field if reference.embedded else "")
+        if field == reference.key_in_child
     ]
     if not known and type_id and stem(field) == ("parent",):
         return [(type_id, model.types[type_id].key[-1])]

@@ -9,7 +9,8 @@ from typing import Final
 from stateview.learning.responses.shaped_readings import ShapedReading
 from stateview.learning.responses.shaping_roles import member_for, opened_members
 from stateview.model.model import Model
-from stateview.model.shaping import Relation
+from stateview.model.relations import Relation
+from stateview.model.shaping import Expansion
 from stateview.model.state import Entity, State
 from stateview.model.types import EntityType
 from stateview.serving.entity_lookup import holders, texts_at
@@ -37,7 +38,7 @@ class _ExpandedValue:
 
 
 @dataclass(slots=True)
-class Expansion:
+class RecordedExpansion:
     type_id: str
     name: str
     member: Pointer
@@ -49,19 +50,21 @@ class Expansion:
         return any(type(example.value) is list for example in self.examples)
 
 
-def gather(asked: Sequence[tuple[ShapedReading, ShapingRequest]]) -> list[Expansion]:
+def gather(asked: Sequence[tuple[ShapedReading, ShapingRequest]]) -> list[RecordedExpansion]:
     """Those with one relative come first, since a list of children may be their reverse."""
-    found: dict[tuple[str, str], Expansion] = {}
+    found: dict[tuple[str, str], RecordedExpansion] = {}
     for sample, request in asked:
         for name, member, selection, starred in _expanded(sample, request.own):
-            expansion = found.setdefault((sample.type_id, noun_of(name)), Expansion(sample.type_id, name, member))
-            expansion.starred |= starred
+            recorded = found.setdefault(
+                (sample.type_id, noun_of(name)), RecordedExpansion(sample.type_id, name, member)
+            )
+            recorded.starred |= starred
             partial = bool(selection.expanded) or not (selection.selected.keys() <= {EVERY})
-            expansion.examples += [
+            recorded.examples += [
                 _ExpandedValue(entity, resolve(shown, member), sample.reading.record.ordinal, partial)
                 for entity, shown in zip(sample.entities, sample.objects, strict=True)
             ]
-    return sorted(found.values(), key=lambda expansion: (expansion.many, -len(expansion.examples)))
+    return sorted(found.values(), key=lambda recorded: (recorded.many, -len(recorded.examples)))
 
 
 def _expanded(sample: ShapedReading, selection: FieldSelection) -> Iterator[tuple[str, Pointer, FieldSelection, bool]]:
@@ -79,22 +82,24 @@ def _expanded(sample: ShapedReading, selection: FieldSelection) -> Iterator[tupl
         yield split(member)[-1], member, asked[EVERY], True
 
 
-def explain(model: Model, expansion: Expansion, implied: Sequence[Relation]) -> tuple[Relation, State]:
+def explain(model: Model, recorded: RecordedExpansion, implied: Sequence[Expansion]) -> tuple[Expansion, State]:
     """By a field of either side if one gives every example. Otherwise the state keeps what the examples showed."""
-    state, examples = model.initial, expansion.examples[:_COMPARED]
+    state, examples = model.initial, recorded.examples[:_COMPARED]
     target = _type_of_copies(model, examples)
-    for candidate in (*implied, *(_joins(model, expansion, target) if target else ())):
+    for candidate in (*implied, *(_joins(model, recorded, target) if target else ())):
         if all(_gives(candidate, example, state) for example in examples):
-            return _as_seen(candidate, expansion), state
-    if any(split(expansion.member)[0] in example.entity.fields for example in examples):
-        return _as_seen(_by_recorded_copies(expansion), expansion), state
-    held = Relation(expansion.name, expansion.member, held=expansion.member)
+            return _as_seen(candidate, recorded), state
+    if any(split(recorded.member)[0] in example.entity.fields for example in examples):
+        return _as_seen(_by_recorded_copies(recorded), recorded), state
+    held = Expansion(recorded.name, member=recorded.member, held=recorded.member)
     if target:
-        linked = replace(held, field=held.field + target.key[0], target_type=target.id, target_field=target.key[0])
-        kept = _keeping(state, expansion)
+        linked = replace(
+            held, relation=Relation(recorded.type_id, recorded.member, target.id, target.key[0], embedded=True)
+        )
+        kept = _keeping(state, recorded)
         now = (replace(one, entity=kept.get(one.entity.collection, one.entity.id) or one.entity) for one in examples)
         held = linked if all(_gives(linked, example, kept) for example in now) else held
-    return _as_seen(held, expansion), _keeping(state, expansion)
+    return _as_seen(held, recorded), _keeping(state, recorded)
 
 
 def _type_of_copies(model: Model, examples: Sequence[_ExpandedValue]) -> EntityType | None:
@@ -117,23 +122,25 @@ def _agrees(copy: Json, entity: Entity) -> bool:
     return len(shared) >= needed and all(same(copy[name], entity.fields[name]) for name in shared)
 
 
-def _gives(relation: Relation, example: _ExpandedValue, state: State) -> bool:
-    found, copies = relatives(relation, example.entity, state), example.copies
+def _gives(expansion: Expansion, example: _ExpandedValue, state: State) -> bool:
+    found, copies = relatives(expansion, example.entity, state), example.copies
     return len(found) == len(copies) and all(map(_agrees, copies, found))
 
 
-def _joins(model: Model, expansion: Expansion, target: EntityType) -> Iterator[Relation]:
+def _joins(model: Model, recorded: RecordedExpansion, target: EntityType) -> Iterator[Expansion]:
     """A field of the entity that holds the target's key, or a field of the target that holds the entity's."""
-    example = next(one for one in expansion.examples if one.copies and type(one.copies[0]) is dict)
-    entity, (target_key,), own_key = example.entity, target.key, model.types[expansion.type_id].key[0]
+    example = next(one for one in recorded.examples if one.copies and type(one.copies[0]) is dict)
+    entity, (target_key,), own_key = example.entity, target.key, model.types[recorded.type_id].key[0]
     for key in texts_at(example.copies[0], target_key):
-        for pointer in _holding(entity.fields, key, expansion.name):
+        for pointer in _holding(entity.fields, key, recorded.name):
             if pointer != own_key:
-                yield Relation(expansion.name, pointer, None, target.id, target_key)
+                yield Expansion(recorded.name, Relation(entity.type_id, pointer, target.id, target_key))
         for relative in holders(model.initial, target.id, target_key, key):
             for pointer in _holding(relative.fields, as_text(resolve(entity.fields, own_key)), ""):
                 if pointer != target_key and _all_hold(model.initial, target.id, pointer):
-                    yield Relation(expansion.name, own_key, None, target.id, pointer)
+                    yield Expansion(
+                        recorded.name, Relation(target.id, pointer, entity.type_id, own_key), to_children=True
+                    )
 
 
 def _holding(fields: JsonObject, text: str, name: str) -> list[Pointer]:
@@ -146,39 +153,39 @@ def _all_hold(state: State, type_id: str, pointer: Pointer) -> bool:
     return all(split(pointer)[0] in entity.fields for entity in state.entities(type_id))
 
 
-def _as_seen(relation: Relation, expansion: Expansion) -> Relation:
-    whole = [copy for one in expansion.examples if not one.partial for copy in one.copies if type(copy) is dict]
+def _as_seen(expansion: Expansion, recorded: RecordedExpansion) -> Expansion:
+    whole = [copy for one in recorded.examples if not one.partial for copy in one.copies if type(copy) is dict]
     members = tuple(dict.fromkeys(name for copy in whole[:_COMPARED] for name in copy)) if whole else None
-    usual: Json = [] if expansion.many else None
-    nothing = next((example.value for example in expansion.examples if not example.copies), usual)
+    usual: Json = [] if recorded.many else None
+    nothing = next((example.value for example in recorded.examples if not example.copies), usual)
     return replace(
-        relation,
-        name=expansion.name,
-        member=expansion.member,
-        many=expansion.many,
+        expansion,
+        name=recorded.name,
+        member=recorded.member,
+        many=recorded.many,
         members=members,
         nothing=nothing,
-        partial=relation.target_type is None and any(example.partial for example in expansion.examples),
-        starred=expansion.starred,
+        partial=expansion.target_type is None and any(example.partial for example in recorded.examples),
+        starred=recorded.starred,
     )
 
 
-def _by_recorded_copies(expansion: Expansion) -> Relation:
+def _by_recorded_copies(recorded: RecordedExpansion) -> Expansion:
     """The member names entities that the state does not hold, and the expansion put them in its place."""
     copies: dict[str, Json] = {}
-    for example in sorted(expansion.examples, key=lambda one: not one.partial):
-        keys = texts_at(example.entity.fields, expansion.member)
+    for example in sorted(recorded.examples, key=lambda one: not one.partial):
+        keys = texts_at(example.entity.fields, recorded.member)
         copies.update(zip(keys, example.copies, strict=False))
-    return Relation(expansion.name, expansion.member, copies=copies)
+    return Expansion(recorded.name, member=recorded.member, copies=copies)
 
 
-def _keeping(state: State, expansion: Expansion) -> State:
+def _keeping(state: State, recorded: RecordedExpansion) -> State:
     """The examples become fields that no plain view shows, so that filters and writes can reach them."""
     changed: dict[str, dict[str, Entity]] = {}
-    for example in sorted(expansion.examples, key=lambda one: not one.partial):
+    for example in sorted(recorded.examples, key=lambda one: not one.partial):
         entity = state.get(example.entity.collection, example.entity.id) or example.entity
-        fields = replaced(entity.fields, expansion.member, None if example.value is ABSENT else example.value)
-        sources: Mapping[str, int | None] = {**entity.field_sources, split(expansion.member)[0]: example.ordinal}
+        fields = replaced(entity.fields, recorded.member, None if example.value is ABSENT else example.value)
+        sources: Mapping[str, int | None] = {**entity.field_sources, split(recorded.member)[0]: example.ordinal}
         changed.setdefault(entity.collection, {})[entity.id] = replace(entity, fields=fields, field_sources=sources)
     for path, entities in changed.items():
         collection = state.collections[path]

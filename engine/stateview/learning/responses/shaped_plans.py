@@ -15,7 +15,7 @@ from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Line
 from stateview.model.queries import Role
 from stateview.model.responses import ResponsePlan
-from stateview.model.shaping import Relation, Shaper, ShapingParameter, ShapingRole
+from stateview.model.shaping import Expansion, Shaper, ShapingParameter, ShapingRole
 from stateview.serving.entity_lookup import collection_path
 from stateview.serving.queries.arguments import arguments, name_of
 from stateview.serving.responses.field_selection import ShapingRequest
@@ -117,13 +117,13 @@ def _role(shaper: Shaper, parameter: ShapingParameter, readings: Sequence[Readin
 
 def _relation_evidence(model: Model, plan: EntityPlan, shaper: Shaper, roles: dict[str, Role]) -> Iterator[Evidence]:
     ordinals = sorted({ordinal for role in roles.values() for ordinal in role.evidence.ordinals})
-    own = shaper.relations.get(plan.route.type_id, {})
+    own = shaper.expansions.get(plan.route.type_id, {})
     for relation in (own[name] for name in sorted(own) if roles and own[name].member is not None):
         sentence = f"Expanding {relation.name} gives {_source(model, relation)}."
         yield Evidence("relation", sentence, tuple(ordinals[:_MOST_CITED]), relation.member or None)
 
 
-def _source(model: Model, relation: Relation) -> str:
+def _source(model: Model, relation: Expansion) -> str:
     if relation.target_type is None:
         return "what recordings showed for the entity, and is unknown for others"
     target = model.types[relation.target_type].collection_template

@@ -10,7 +10,7 @@ from typing import Final
 from stateview.basis.context import Context
 from stateview.learning.responses import expansions
 from stateview.learning.responses.examples import varied_sample
-from stateview.learning.responses.implied_relations import implied_relations
+from stateview.learning.responses.implied_relations import implied_expansions
 from stateview.learning.responses.shaped_plans import with_shaper
 from stateview.learning.responses.shaped_readings import ShapedReading, shaped_reading_of
 from stateview.learning.responses.shaping_roles import (
@@ -23,7 +23,7 @@ from stateview.learning.responses.shaping_roles import (
 from stateview.learning.structure import Reading, Structure, ToolReads
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Plan
-from stateview.model.shaping import Projection, Relation, Shaper, ShapingParameter
+from stateview.model.shaping import Expansion, Projection, Shaper, ShapingParameter
 from stateview.serving.queries.arguments import Path, arguments, path_of
 from stateview.serving.responses.field_selection import EVERY, ShapingRequest
 from stateview.values.pointers import join, split
@@ -126,8 +126,8 @@ def _asked(tool: _ToolShaping) -> Iterator[tuple[ShapedReading, ShapingRequest]]
 
 def _learn_relations(
     model: Model, asked: Sequence[tuple[ShapedReading, ShapingRequest]], context: Context
-) -> tuple[Model, dict[str, dict[str, Relation]]]:
-    implied = implied_relations(model)
+) -> tuple[Model, dict[str, dict[str, Expansion]]]:
+    implied = implied_expansions(model)
     relations = {type_id: {name: found[0] for name, found in own.items()} for type_id, own in implied.items()}
     for expansion in expansions.gather(asked):
         context.progress.check()
@@ -155,7 +155,7 @@ def _hiding(model: Model, type_id: str, name: str) -> dict[str, Plan]:
     return {**model.plans, **{plan.tool: hide(plan) for plan in model.views_of(type_id)}}
 
 
-def _container(relations: dict[str, dict[str, Relation]]) -> str:
+def _container(relations: dict[str, dict[str, Expansion]]) -> str:
     members = (relation.member for own in relations.values() for relation in own.values())
     return next((join("", *split(member)[:-1]) for member in members if member), "")
 

@@ -11,7 +11,8 @@ from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.resource_paths import Shape, last_noun, resource_of
 from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.manifest.templates import Parameter
-from stateview.model.types import KeyPart, ParentKey
+from stateview.model.relations import Relation
+from stateview.model.types import KeyPart
 from stateview.serving.entity_lookup import texts_at
 from stateview.values.exact import Json, JsonObject, as_text, is_scalar
 from stateview.values.pointers import Pointer, join, resolve, scalars
@@ -52,15 +53,22 @@ def _part(source: Source, name: str, around: KnownEntities) -> KeyPart | None:
 def _ways(source: Source, name: str, parents: Sequence[Source]) -> Iterator[tuple[KeyPart, Mapping[str, str]]]:
     """How entities may hold a parent, and what they then hold for each path value: itself, a link, the parent's id."""
     given = {match.path_values[name]: match.path_values[name] for match, _ in source.shown}
-    lookups = list(_lookups(set(given), parents))
-    direct = next((lookup for lookup, _ in lookups if lookup.gives == lookup.named_by), None)
-    yield KeyPart("path", name, "", through=direct), given
-    yield KeyPart("path", name, "", linked=True, through=direct), given
-    yield from ((KeyPart("path", name, "", through=own), held) for own, held in lookups if own.gives != own.named_by)
+    direct, indirect = KeyPart("path", name, ""), []
+    for named_by, key, held in _parent_names(set(given), parents):
+        # Types have no ids yet, so each goes by a tool's name.
+        relation = Relation(source.tool.name, "", parents[0].tool.name, key)
+        part = KeyPart("path", name, "", through=relation, parent_field=named_by)
+        if key != named_by:
+            indirect.append((part, held))
+        elif not direct.through:
+            direct = part
+    yield direct, given
+    yield replace(direct, linked=True), given
+    yield from indirect
 
 
-def _lookups(given: set[str], parents: Sequence[Source]) -> Iterator[tuple[ParentKey, dict[str, str]]]:
-    """Ways from the values that name parents to their other names. The type goes by a tool's name for now."""
+def _parent_names(given: set[str], parents: Sequence[Source]) -> Iterator[tuple[Pointer, Pointer, dict[str, str]]]:
+    """A field of the parents that holds the given values, another of their fields, and its value for each."""
     objects = [item for parent in parents for _, shown in parent.shown for item in shown]
     named = (own for item in objects[:1] for own, _ in scalars(item, 2))
     fields = sorted(filter(sounds_like_identity, named), key=identity_rank)
@@ -69,7 +77,7 @@ def _lookups(given: set[str], parents: Sequence[Source]) -> Iterator[tuple[Paren
         for gives in dict.fromkeys((named_by, *fields[:2])) if given <= by_name.keys() else ():
             held = {value: resolve(by_name[value], gives) for value in given}
             if all(map(is_scalar, held.values())):
-                yield ParentKey(parents[0].tool.name, named_by, gives), {own: as_text(held[own]) for own in held}
+                yield named_by, gives, {own: as_text(held[own]) for own in held}
 
 
 def _candidates(source: Source, part: KeyPart, held: Mapping[str, str], around: KnownEntities) -> list[Pointer]:

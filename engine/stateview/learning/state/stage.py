@@ -20,7 +20,7 @@ from stateview.learning.state.late_entities import with_untouched_reads
 from stateview.learning.state.limitations import Traffic, limitations_of
 from stateview.learning.state.read_tools import read_tools
 from stateview.learning.state.readings import absent_readings, entity_readings, plain_readings
-from stateview.learning.state.references import find_references
+from stateview.learning.state.relations import with_relations
 from stateview.learning.state.sublists import counted_as_empty, with_complete_parts
 from stateview.learning.state.timeline import build_timeline
 from stateview.learning.state.type_discovery import Discovered, discover
@@ -178,16 +178,13 @@ def _only_deleted(initial: Sequence[Reading], writes: Writes) -> Reason | None:
 def _assemble(
     extracted: Sequence[Extracted], manifest: Manifest, context: Context
 ) -> tuple[dict[str, EntityType], State]:
-    """What concerns several types: the lists below parents, and references."""
+    """What concerns several types: the lists below parents, and relations."""
     context.progress.report("Finding references")
-    types = {own.type.id: own.type for own in extracted}
     collections = {collection.path: collection for own in extracted for collection in own.collections}
-    if context.profile.goes_by_values:
-        for empty, evidence in counted_as_empty(extracted, manifest):
-            collections.update((collection.path, collection) for collection in empty)
-            own = types[empty[0].type_id]
-            types[own.id] = replace(own, evidence=(*own.evidence, evidence))
+    by_type = {own.type.id: own for own in extracted}
+    for empty, evidence in counted_as_empty(extracted, manifest) if context.profile.goes_by_values else ():
+        collections.update((collection.path, collection) for collection in empty)
+        own = by_type[empty[0].type_id]
+        by_type[own.type.id] = replace(own, type=replace(own.type, evidence=(*own.type.evidence, evidence)))
     state = with_complete_parts(State(collections), extracted, context.profile)
-    nouns = {own.type.id: own.found.type_group.noun for own in extracted}
-    references = find_references(list(types.values()), nouns, state)
-    return {name: replace(own, references=references[name]) for name, own in types.items()}, state
+    return with_relations(list(by_type.values()), state, manifest), state

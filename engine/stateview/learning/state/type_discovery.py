@@ -124,8 +124,11 @@ def _route(source: Source, type_group: TypeGroup, type_of: Mapping[str, str]) ->
 
 
 def _resolved(part: KeyPart, type_of: Mapping[str, str]) -> KeyPart:
-    through = part.through
-    return replace(part, through=replace(through, type_id=type_of.get(through.type_id, ""))) if through else part
+    """Its relation between types, where it was between tools."""
+    if part.through is None:
+        return part
+    child, parent = type_of[part.through.child], type_of.get(part.through.parent, "")
+    return replace(part, through=replace(part.through, child=child, field=part.field, parent=parent))
 
 
 def _in_own_words(home: Template, source: Source) -> Template | None:

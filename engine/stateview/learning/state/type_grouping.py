@@ -9,15 +9,15 @@ from itertools import islice
 from typing import Final, TypeAlias
 
 from stateview.basis.evidence import Evidence
+from stateview.learning.copies import is_copy
 from stateview.learning.state.entity_sources import Source
 from stateview.learning.state.identity import Identity, IdentityInputs, identifies
 from stateview.learning.state.parent_keys import KnownEntities, narrowing
 from stateview.learning.state.resource_paths import Shape, last_noun, shape_of
-from stateview.learning.state.totals import item_totals
 from stateview.manifest.templates import Template
 from stateview.model.types import KeyPart
 from stateview.values.exact import JsonObject, as_text, is_scalar
-from stateview.values.pointers import resolve, scalars
+from stateview.values.pointers import Pointer, resolve, scalars
 
 Identify: TypeAlias = Callable[[Sequence[Source]], Identity | None]
 
@@ -164,19 +164,19 @@ def _name(item: JsonObject, identity: Identity | None) -> Hashable:
 
 
 def _agreement(one: TypeGroup, other: TypeGroup) -> tuple[int, int]:
-    """Of the entities that both name, how many have the same values, and how many there are."""
+    """Of the entities that both name, how many are copies of each other, and how many there are."""
     shared = [(item, other.known[name]) for name, item in one.known.items() if name in other.known][:40]
     key = one.identity.key if one.identity else ()
-    agreeing = 0
-    for own, others in shared:
-        values, theirs = dict(scalars(own, 2)), dict(scalars(others, 2))
-        common = [name for name in values if name in theirs and name not in key]
-        equal = [name for name in common if values[name] == theirs[name]]
-        telling = any(
-            type(values[name]) is str and values[name] for name in (*equal, *(() if common else key)) if name in values
-        )
-        agreeing += telling and len(equal) * 5 >= len(common) * 4
-    return agreeing, len(shared)
+    return sum(_are_one_entity(*pair, key) for pair in shared), len(shared)
+
+
+def _are_one_entity(own: JsonObject, other: JsonObject, key: Sequence[Pointer]) -> bool:
+    """Numbers agree by chance, so a text must too: in the key only if the objects share nothing else."""
+    equal_texts = {
+        field for field, value in scalars(own, 2) if type(value) is str and value and resolve(other, field) == value
+    }
+    agrees = is_copy(own, other, key)
+    return bool(equal_texts) if agrees is None else agrees and not equal_texts.issubset(key)
 
 
 def _join(
@@ -186,8 +186,6 @@ def _join(
         return None
     one, other = sorted((replace(one, identity=identity), replace(other, identity=identity)), key=_collection_rank)
     agreeing, compared = _agreement(one, other)
-    if _shows_more(other, one):
-        return None
     if compared and agreeing * 5 >= compared * 4:
         because = "shows the same entities as"
     elif not compared and one.noun == other.noun and _same_members(one, other):
@@ -200,18 +198,6 @@ def _join(
     return _placed(
         both, KnownEntities(list(one.known.values()), identity.key, by_resource), {**one.narrowed, **other.narrowed}
     )
-
-
-def _shows_more(other: TypeGroup, home: TypeGroup) -> bool:
-    """A route elsewhere lists entities beyond the home's total, as an editor's list shows drafts."""
-    lists = [own for own in home.sources if own.kind == "list" and not own.scope]
-    totals = (
-        total for own in lists for total in item_totals(own.reads.answers[0][0].response.value, own.pointer).values()
-    )
-    if other.home.parameters or len(home.known) >= _KNOWN_OBJECTS or not 0 < max(totals, default=0) <= len(home.known):
-        return False
-    first = (item for source in other.sources if source.kind == "list" for item in source.shown[0][1])
-    return any(_name(item, home.identity) not in home.known for item in first)
 
 
 def _collection_rank(type_group: TypeGroup) -> tuple[object, ...]:

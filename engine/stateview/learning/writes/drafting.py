@@ -15,15 +15,15 @@ from stateview.learning.writes.operations.sentences import describe_target
 from stateview.learning.writes.operations.shared_conventions import in_agreement
 from stateview.learning.writes.reasons import withheld
 from stateview.manifest.tools import Tool
-from stateview.model.links import Link
 from stateview.model.plans import Reason
 from stateview.model.writes import Effect, Target, WritePlan
 from stateview.serving.writes.call_checks import member_names
+from stateview.serving.writes.relations import maintained
 from stateview.values.pointers import dotted
 
 
 def draft_writes(
-    history: History, targets: Mapping[str, Target], links: Sequence[Link], examples: Examples, progress: Progress
+    history: History, targets: Mapping[str, Target], examples: Examples, progress: Progress
 ) -> Mapping[str, WritePlan]:
     model = history.model
     observed = [one for own in examples.values() for one in own if one]
@@ -31,7 +31,7 @@ def draft_writes(
     plans = {}
     for tool in progress.each("Learning writes", tools):
         target = targets.get(tool.name)
-        plans[tool.name] = _draft(history, tool, target, links, observed) if target else _without_target(history, tool)
+        plans[tool.name] = _draft(history, tool, target, observed) if target else _without_target(history, tool)
     return in_agreement(model.profile, plans)
 
 
@@ -41,38 +41,32 @@ def _without_target(history: History, tool: Tool) -> WritePlan:
     return WritePlan(tool.name, "none", reason=withheld("no-state-target", tool.ordinals))
 
 
-def _draft(
-    history: History, tool: Tool, target: Target, links: Sequence[Link], observed: Sequence[Example]
-) -> WritePlan:
+def _draft(history: History, tool: Tool, target: Target, observed: Sequence[Example]) -> WritePlan:
     model, type_id = history.model, target.type_id
     plan = WritePlan(tool.name, target.effect, type_id, target=target, evidence=(describe_target(model, tool, target),))
     own = [example for example in observed if example.event.tool == tool.name]
     if reason := _unobservable(history, tool, own):
         return replace(plan, reason=reason)
     kin = [one for one in observed if type_id and one.target.type_id == type_id]
-    learned_operations = learn_operations(history, own, kin)
-    operations = tuple(learned_operation.operation for learned_operation in learned_operations)
-    evidence = [one for learned_operation in learned_operations for one in learned_operation.evidence]
-    related = [one for link in links if type_id in (link.child, link.parent) for one in link.evidence]
+    learned = learn_operations(history, own, kin)
+    operations = tuple(each.operation for each in learned)
+    evidence = [one for each in learned for one in each.evidence]
+    relations = [one for one in maintained(model) if type_id in (one.child, one.parent)]
+    related = [one for relation in relations for one in relation.upkeep.evidence]
     return replace(
         plan,
-        effect=_effect(target, learned_operations),
-        reason=None if model.profile.guesses else _unexplained_change(learned_operations),
-        accepted_members=tuple(member_names(target, [one for each in operations for one in each.accepted])),
+        effect=_effect(target, learned),
+        reason=None if model.profile.guesses else _unexplained_change(learned),
+        accepted_members=tuple(member_names(target, [one for operation in operations for one in operation.accepted])),
         evidence=tuple(dict.fromkeys((*plan.evidence, *evidence, *related))),
         operations=operations,
         rejections=learn_rejections(history, tool, target, own),
-        links=tuple(links),
     )
 
 
-def _effect(target: Target, learned_operations: Sequence[LearnedOperation]) -> Effect:
+def _effect(target: Target, learned: Sequence[LearnedOperation]) -> Effect:
     """A verb that was seen to remove its entity is a delete, whatever its method."""
-    return (
-        "delete"
-        if all(learned_operation.operation.kind == "delete" for learned_operation in learned_operations)
-        else target.effect
-    )
+    return "delete" if all(each.operation.kind == "delete" for each in learned) else target.effect
 
 
 def _unobservable(history: History, tool: Tool, examples: Sequence[Example]) -> Reason | None:
@@ -94,7 +88,7 @@ def _the_request(call: Event) -> Iterator[Body]:
     yield call.record.request
 
 
-def _unexplained_change(learned_operations: Sequence[LearnedOperation]) -> Reason | None:
-    fields = [dotted(pointer) for learned_operation in learned_operations for pointer in learned_operation.unexplained]
-    ordinals = (ordinal for learned_operation in learned_operations for ordinal in learned_operation.operation.ordinals)
+def _unexplained_change(learned: Sequence[LearnedOperation]) -> Reason | None:
+    fields = [dotted(pointer) for each in learned for pointer in each.unexplained]
+    ordinals = (ordinal for each in learned for ordinal in each.operation.ordinals)
     return withheld("unexplained-change", ordinals, ", ".join(fields)) if fields else None

@@ -14,8 +14,8 @@ from stateview.learning.writes.late_item_plans import kept_if_checked, late_plan
 from stateview.learning.writes.observing.replay import gather_examples
 from stateview.learning.writes.operations.deletions import with_deletions
 from stateview.learning.writes.operations.parent_updates import with_parent_updates
-from stateview.learning.writes.relations import learn_links
 from stateview.learning.writes.targets.by_path import find_targets
+from stateview.learning.writes.upkeep import with_upkeep
 from stateview.model.model import Model
 
 
@@ -23,10 +23,12 @@ def learn_writes(model: Model, structure: Structure, context: Context) -> Model:
     late = late_plans(model, structure)
     history = History(replace(model, plans={**model.plans, **late}), structure)
     targets = find_targets(history, context.progress)
-    links = learn_links(history, {target.route.type_id for target in targets.values() if target.route})
-    examples = gather_examples(history, targets, links, context.progress)
-    links = with_deletions(history, links, examples)
-    drafted = replace(history.model, writes=draft_writes(history, targets, links, examples, context.progress))
+    written = {target.route.type_id for target in targets.values() if target.route}
+    relations = with_upkeep(history.model, written)
+    examples = gather_examples(history, targets, relations, context.progress)
+    if relations:
+        history.model = history.model.with_relations(with_deletions(history, relations, written, examples))
+    drafted = replace(history.model, writes=draft_writes(history, targets, examples, context.progress))
     outcome = play(drafted, history, examples, context.progress)
     if updated_parents := with_parent_updates(drafted, examples, outcome.unexplained_changes):
         outcome = play(replace(drafted, writes=updated_parents), history, examples, context.progress)

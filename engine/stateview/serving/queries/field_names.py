@@ -158,9 +158,9 @@ def _gather(value: Json, field: Field, found: dict[Field, None]) -> None:
 def _joined_fields(table: Table) -> Iterator[Field]:
     known = table.types.get(table.type_id)
     for reference in known.references if known else ():
-        parts = table.collections_of(reference.target_type)[:_MOST_ITEMS]
+        parts = table.collections_of(reference.parent)[:_MOST_ITEMS]
         objects = [entity.fields for part in parts for entity in islice(part.entities.values(), _MOST_ITEMS)]
-        way = split(reference.field) + (split(reference.target_field) if reference.embedded else ())
+        way = split(reference.key_in_child)
         for field in _fields_in(objects):
-            if field != split(reference.target_field):
-                yield (*way, Join(reference.target_type, reference.target_field), *field)
+            if field != split(reference.key):
+                yield (*way, Join(reference.parent, reference.key), *field)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan
-from stateview.model.shaping import Relation, Shaper
+from stateview.model.shaping import Expansion, Shaper
 from stateview.model.state import Entity, State
 from stateview.serving.expressions.facts import Related
 from stateview.serving.rendering import render
@@ -83,13 +83,13 @@ class Reshaper:
         """`author.name` looks into an author that is there, and fetches one that is only named."""
         value = shown.get(name)
         first = value[0] if type(value) is list and value else value
-        is_relation = noun_of(name) in self._shaper.relations.get(entity.type_id, {})
+        is_relation = noun_of(name) in self._shaper.expansions.get(entity.type_id, {})
         return type(first) is not dict and (is_relation or name == EVERY or name not in shown)
 
     def _relations(
         self, entity: Entity, asked: dict[str, FieldSelection], shown: JsonObject
-    ) -> Iterator[tuple[str, Relation, FieldSelection]]:
-        known = self._shaper.relations.get(entity.type_id, {})
+    ) -> Iterator[tuple[str, Expansion, FieldSelection]]:
+        known = self._shaper.expansions.get(entity.type_id, {})
         for name, inner in asked.items():
             if name == EVERY:
                 starred = [relation for relation in known.values() if relation.starred]
@@ -105,7 +105,7 @@ class Reshaper:
                     DoubtCode.UNKNOWN_PARAMETER, f"No recording shows what expanding {name} gives, so it is left out."
                 )
 
-    def _expansion(self, relation: Relation, entity: Entity, selection: FieldSelection) -> Json:
+    def _expansion(self, relation: Expansion, entity: Entity, selection: FieldSelection) -> Json:
         if not is_known(relation, entity):
             self._doubt(DoubtCode.INCOMPLETE_STATE, f"No recording shows the {relation.name} of every entity listed.")
             return resolve(entity.fields, relation.member or "") if relation.copies else ABSENT

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.manifest.tools import Match
-from stateview.model.links import Link
 from stateview.model.model import Model
+from stateview.model.relations import Relation
 from stateview.model.state import Document, Entity, State
 from stateview.model.types import EntityType
 from stateview.model.writes import Operation, SideEntity, WritePlan
@@ -17,7 +17,7 @@ from stateview.serving.expressions.computing import apply_rules, write_fields
 from stateview.serving.expressions.scope import RecordedOutcome, Refused, Scope, Trace
 from stateview.serving.writes.call_checks import admit, choose_operation
 from stateview.serving.writes.rejections import answer_missing, rejected
-from stateview.serving.writes.relations import keep_in_step, parents, update_parent
+from stateview.serving.writes.relations import keep_in_step, maintained, parents, update_parent
 from stateview.serving.writes.replies import reply_to
 from stateview.serving.writes.state_draft import Draft, changed_members, rewritten
 from stateview.serving.writes.targets import call_scope, home_collection, named_document, named_entity, single_calls
@@ -125,8 +125,9 @@ def write_entity(
         else:
             draft.put(before, after, operation.position)
     draft.draw(scope.trace.serials)
-    keep_in_step(plan.links, draft, before, after)
-    _parent_update(plan.links, operation, draft, after or before, scope)
+    relations = maintained(model)
+    keep_in_step(relations, draft, before, after)
+    _update_parents(relations, operation, draft, after or before, scope)
     if after and (stored := draft.held(after.collection, after.id)):
         scope.own = stored.fields
 
@@ -168,10 +169,10 @@ def _written(
     return replace(entity, view_fields=views)
 
 
-def _parent_update(
-    links: Sequence[Link], operation: Operation, draft: Draft, entity: Entity | None, scope: Scope
+def _update_parents(
+    relations: Sequence[Relation], operation: Operation, draft: Draft, entity: Entity | None, scope: Scope
 ) -> None:
     for parent_update in operation.parent_updates:
-        for parent in parents(parent_update.link, entity, draft.state):
+        for parent in parents(parent_update.relation, entity, draft.state):
             own = replace(scope, state=draft.state, before=parent.fields, item=scope.own)
-            update_parent(links, draft, parent, write_fields(parent_update.rules, parent.fields, own))
+            update_parent(relations, draft, parent, write_fields(parent_update.rules, parent.fields, own))

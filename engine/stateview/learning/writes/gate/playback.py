@@ -82,7 +82,7 @@ class _Playback:
                 parent_update for operation in plan.operations for parent_update in operation.parent_updates
             ):
                 clocks = (split(rule.pointer)[0] for rule in parent_update.rules if rule.stamps)
-                self._write_log.stamped.setdefault(parent_update.link.parent, set()).update(clocks)
+                self._write_log.stamped.setdefault(parent_update.relation.parent, set()).update(clocks)
         else:
             self._write_log.obscure(event.ordinal, self._reached(plan, event))
 

@@ -13,7 +13,7 @@ from stateview.learning.writes.observing.examples import Example, Examples
 from stateview.learning.writes.observing.observer import Observer
 from stateview.learning.writes.observing.state_updates import adopt
 from stateview.learning.writes.operations.side_entities import find_side_entity
-from stateview.model.links import Link
+from stateview.model.relations import Relation
 from stateview.model.state import State
 from stateview.model.timeline import Part
 from stateview.model.writes import Position, Target
@@ -42,7 +42,7 @@ def calls_to_play(history: History, targets: Mapping[str, Target]) -> frozenset[
 
 
 def gather_examples(
-    history: History, targets: Mapping[str, Target], links: Sequence[Link], progress: Progress
+    history: History, targets: Mapping[str, Target], relations: Sequence[Relation], progress: Progress
 ) -> Examples:
     observer, played = Observer(history, targets), calls_to_play(history, targets)
     written = {target.route.type_id for target in targets.values() if target.route}
@@ -51,7 +51,7 @@ def gather_examples(
     for event in progress.each("Observing writes", history.events):
         state = states.get(event.record.recording, history.model.initial)
         if event.ordinal in played:
-            examples[event.ordinal], state = _play(observer, history, event, targets[event.tool], links, state)
+            examples[event.ordinal], state = _play(observer, history, event, targets[event.tool], relations, state)
         elif len(examples) == len(played):
             break
         elif event.part is Part.LATER and (event.route is None or event.route.type_id in written):
@@ -61,7 +61,7 @@ def gather_examples(
 
 
 def _play(
-    observer: Observer, history: History, event: Event, target: Target, links: Sequence[Link], state: State
+    observer: Observer, history: History, event: Event, target: Target, relations: Sequence[Relation], state: State
 ) -> tuple[list[Example | None], State]:
     examples = []
     for at, match in enumerate(single_calls(target, event.match)):
@@ -69,11 +69,11 @@ def _play(
         examples.append(example)
         if example:
             example.side_entity = find_side_entity(history, example)
-            state = after_example(example, links, state)
+            state = after_example(example, relations, state)
     return examples, state
 
 
-def after_example(example: Example, links: Sequence[Link], state: State) -> State:
+def after_example(example: Example, relations: Sequence[Relation], state: State) -> State:
     """The state once the write has done what it was seen to do."""
     if document := named_document(example.target, example.match, state):
         return state.with_document(replace(document, value=example.after))
@@ -86,7 +86,7 @@ def after_example(example: Example, links: Sequence[Link], state: State) -> Stat
     elif before:
         draft.update([(before, None)])
     if before or after:
-        keep_in_step(links, draft, before, after)
+        keep_in_step(relations, draft, before, after)
     if after and (stored := draft.held(after.collection, after.id)):
         # The example's copies of other entities already show the counters that were just moved.
         draft.update([(stored, after)])

@@ -12,10 +12,10 @@ from stateview.learning.field_rules.examples import ExampleSet, Row, population
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.writes.gate.write_log import UnexplainedChange
 from stateview.learning.writes.observing.examples import Example, Examples
-from stateview.model.links import Link
 from stateview.model.model import Model
+from stateview.model.relations import Relation
 from stateview.model.writes import ParentUpdate, WritePlan
-from stateview.serving.writes.relations import parents
+from stateview.serving.writes.relations import maintained, parents
 from stateview.values.pointers import dotted
 
 _MOST_ROWS: Final = 8
@@ -25,40 +25,38 @@ def with_parent_updates(
     model: Model, examples: Examples, unexplained_changes: Sequence[UnexplainedChange]
 ) -> dict[str, WritePlan] | None:
     """The plans with the parent updates that explain what the gate found. None when there is none."""
-    rows: dict[tuple[str, str, Link], list[Row]] = {}
-    for unexplained_change in unexplained_changes:
+    rows: dict[tuple[str, str, Relation], list[Row]] = {}
+    for change in unexplained_changes:
         causes = [
-            (example, link)
-            for ordinal in unexplained_change.writes
+            (example, relation)
+            for ordinal in change.writes
             for example in filter(None, examples.get(ordinal, ()))
-            for link in model.writes[example.event.tool].links
-            if _is_child(example, link, unexplained_change)
+            for relation in maintained(model)
+            if _is_child(example, relation, change)
         ]
         # Of several writes to its children, the last is the one that a clock would show.
-        for example, link in causes[-1:]:
-            before = unexplained_change.entity.fields
+        for example, relation in causes[-1:]:
+            before = change.entity.fields
             own = example.scope()
-            scope = replace(
-                own, before=before, own=before | unexplained_change.shown, item=own.own, sent={}, body={}, path={}
-            )
-            rows.setdefault((example.event.tool, example.kind, link), []).append(Row(scope, scope.own, before))
+            scope = replace(own, before=before, own=before | change.shown, item=own.own, sent={}, body={}, path={})
+            rows.setdefault((example.event.tool, example.kind, relation), []).append(Row(scope, scope.own, before))
     plans = dict(model.writes)
-    for (tool, kind, link), own_rows in rows.items():
-        plans[tool] = _rippling(model, plans[tool], kind, link, own_rows[:_MOST_ROWS])
+    for (tool, kind, relation), own_rows in rows.items():
+        plans[tool] = _with_parent_update(model, plans[tool], kind, relation, own_rows[:_MOST_ROWS])
     return plans if any(plans[tool] is not model.writes[tool] for tool in plans) else None
 
 
-def _is_child(example: Example, link: Link, unexplained_change: UnexplainedChange) -> bool:
-    child, parent = example.written or example.held, unexplained_change.entity
-    if child is None or (link.child, link.parent) != (child.type_id, parent.type_id):
+def _is_child(example: Example, relation: Relation, change: UnexplainedChange) -> bool:
+    child, parent = example.written or example.held, change.entity
+    if child is None or (relation.child, relation.parent) != (child.type_id, parent.type_id):
         return False
     return any(
-        (one.collection, one.id) == (parent.collection, parent.id) for one in parents(link, child, example.state)
+        (one.collection, one.id) == (parent.collection, parent.id) for one in parents(relation, child, example.state)
     )
 
 
-def _rippling(model: Model, plan: WritePlan, kind: str, link: Link, rows: Sequence[Row]) -> WritePlan:
-    example_set = ExampleSet(model, "update", rows, link.parent, population=population(model, link.parent))
+def _with_parent_update(model: Model, plan: WritePlan, kind: str, relation: Relation, rows: Sequence[Row]) -> WritePlan:
+    example_set = ExampleSet(model, "update", rows, relation.parent, population=population(model, relation.parent))
     changed = (
         one for one in solve(example_set) if not one.unexplained and any(row.changes(one.pointer) for row in rows)
     )
@@ -66,11 +64,13 @@ def _rippling(model: Model, plan: WritePlan, kind: str, link: Link, rows: Sequen
     if not rules:
         return plan
     evidence = [
-        Evidence("ripple", f"In its parent in {link.parent}, {dotted(rule.pointer)} becomes {describe(rule.value)}.")
+        Evidence(
+            "ripple", f"In its parent in {relation.parent}, {dotted(rule.pointer)} becomes {describe(rule.value)}."
+        )
         for rule in rules
     ]
     operations = [
-        replace(one, parent_updates=(*one.parent_updates, ParentUpdate(link, rules)))
+        replace(one, parent_updates=(*one.parent_updates, ParentUpdate(relation, rules)))
         if kind in (one.kind, "update")
         else one
         for one in plan.operations

@@ -1,16 +1,21 @@
-"""Finds the fields that name, or copy, entities of another type."""
+"""Finds the relations between types: by fields that name or copy entities, by sub-lists, and by nested paths."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Final
 
 from stateview.basis.evidence import Evidence
+from stateview.learning.copies import is_copy
 from stateview.learning.state.identity import identity_rank
+from stateview.learning.state.initial_state import Extracted
+from stateview.learning.state.resource_paths import shape_of
 from stateview.manifest.body_shapes import sounds_like_identity
+from stateview.manifest.tools import Manifest
+from stateview.model.relations import Relation, Upkeep
 from stateview.model.state import Entity, State
-from stateview.model.types import EntityType, Reference
+from stateview.model.types import EntityType, Route
 from stateview.serving.entity_lookup import holders
 from stateview.values.exact import Json, JsonObject, as_text, is_scalar
 from stateview.values.pointers import Pointer, dotted, join, last_name, resolve, scalars, split
@@ -39,18 +44,49 @@ class _TargetType:
     complete: bool
 
 
-def find_references(
-    types: Sequence[EntityType], nouns: Mapping[str, str], state: State
-) -> dict[str, tuple[Reference, ...]]:
-    """By type. `nouns` says what each type is called."""
-    entities: dict[str, list[Entity]] = {own.id: [] for own in types}
-    incomplete: set[str] = set()
+def with_relations(extracted: Sequence[Extracted], state: State, manifest: Manifest) -> dict[str, EntityType]:
+    """The types, each with the relations in which it is the child."""
+    entities: dict[str, list[Entity]] = {own.type.id: [] for own in extracted}
     for collection in state.collections.values():
         entities[collection.type_id] += collection.entities.values()
-        incomplete.update(() if collection.complete else (collection.type_id,))
-    targets = [_target(own, nouns[own.id], entities[own.id], own.id not in incomplete) for own in types]
+    incomplete = {collection.type_id for collection in state.collections.values() if not collection.complete}
+    targets = [
+        _target(own.type, own.found.type_group.noun, entities[own.type.id], own.type.id not in incomplete)
+        for own in extracted
+    ]
     finder = _ReferenceFinder(targets, state)
-    return {own.type.id: tuple(finder.references(own)) for own in targets}
+    routes = [route for own in extracted for route in own.found.routes.values()]
+    by_fields = [relation for target in targets for relation in finder.references(target)]
+    found: dict[str, dict[Hashable, Relation]] = {type_id: {} for type_id in entities}
+    for relation in (*by_fields, *_of_sub_lists(routes, by_fields), *_by_paths(routes, manifest)):
+        found[relation.child].setdefault(relation.field or (relation.parent, relation.key), relation)
+    return {own.type.id: replace(own.type, relations=tuple(found[own.type.id].values())) for own in extracted}
+
+
+def _of_sub_lists(routes: Sequence[Route], known: Sequence[Relation]) -> Iterator[Relation]:
+    """`/authors/12/books` shows that `writer` names an author, though neither its name nor its numbers tell."""
+    for route in routes:
+        taken = [relation.field for relation in known if relation.child == route.type_id]
+        for part in route.key:
+            plain = not part.linked and len(split(part.field)) == 1 and part.field not in taken
+            if part.through and part.through.parent and plain:
+                evidence = next(own for own in route.evidence if (own.rule, own.pointer) == ("sub-list", part.field))
+                yield replace(part.through, evidence=evidence)
+
+
+def _by_paths(routes: Sequence[Route], manifest: Manifest) -> Iterator[Relation]:
+    """`/issues/{number}/comments` stand under the issue."""
+    collections = [(route, shape_of(route.collection.segments)) for route in routes if route.collection]
+    for parent, home in collections:
+        item = shape_of(manifest.tools[parent.tool].template.segments)
+        if parent.kind != "item" or home != item[:-1]:
+            continue
+        for child, below in collections:
+            if len(below) > len(item) and below[: len(item)] == item:
+                sentence = f"Its collections stand under the entities of {parent.type_id}."
+                evidence = Evidence("nested-path", sentence, manifest.tools[child.tool].ordinals[:3])
+                key, upkeep = parent.key[-1].field, Upkeep(on_delete="cascade")
+                yield Relation(child.type_id, "", parent.type_id, key, evidence=evidence, upkeep=upkeep)
 
 
 def _target(entity_type: EntityType, noun: str, entities: Sequence[Entity], complete: bool) -> _TargetType:
@@ -85,14 +121,14 @@ class _ReferenceFinder:
                     if type(value) is str and not value.isdigit():
                         self._by_text.setdefault(value, {})[target] = None
 
-    def references(self, own: _TargetType) -> Iterator[Reference]:
+    def references(self, own: _TargetType) -> Iterator[Relation]:
         sample = spread(own.sample, _SAMPLED, dense_start=True)
         cited = tuple(dict.fromkeys(entity.source for entity in sample[:4] if entity.source is not None))
         return self._within(own, [entity.fields for entity in sample], "", cited)
 
     def _within(
         self, own: _TargetType, objects: Sequence[JsonObject], pointer: Pointer, cited: tuple[int, ...]
-    ) -> Iterator[Reference]:
+    ) -> Iterator[Relation]:
         for name in sorted(frozenset().union(*objects))[:200]:
             field = join(pointer, name)
             held = [item[name] for item in objects if item.get(name) not in (None, "", 0)]
@@ -107,9 +143,8 @@ class _ReferenceFinder:
                 verb = "holds copies of" if copies else "names"
                 home = target.type.collection_template
                 sentence = f"`{dotted(field)}` {verb} entities of {home} by their `{dotted(handle)}`."
-                yield Reference(
-                    field, target.type.id, handle, bool(copies), many, Evidence("reference", sentence, cited, field)
-                )
+                evidence = Evidence("reference", sentence, cited, field)
+                yield Relation(own.type.id, field, target.type.id, handle, bool(copies), many, evidence)
             elif copies and not many and len(split(field)) < _DEEPEST:
                 yield from self._within(own, copies, field, cited)
 
@@ -159,14 +194,7 @@ class _ReferenceFinder:
                     if is_scalar(resolve(copy, handle))
                 )
                 pairs = [(copy, found[0].fields) for copy, found in zip(copies, held, strict=False) if found]
-                verdicts = [_agrees(copy, original, handle) for copy, original in pairs]
+                verdicts = [is_copy(copy, original, (handle,)) for copy, original in pairs]
                 if pairs and verdicts.count(False) * 4 <= len(pairs) and (target in called or all(verdicts)):
                     return target, handle
         return None
-
-
-def _agrees(copy: JsonObject, original: JsonObject, handle: Pointer) -> bool | None:
-    """None when they share nothing but the handle."""
-    theirs = dict(scalars(original, 2))
-    equal = [value == theirs[field] for field, value in scalars(copy, 2) if field in theirs and field != handle]
-    return sum(equal) * 3 >= len(equal) * 2 if equal else None

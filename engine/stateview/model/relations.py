@@ -1,14 +1,16 @@
-"""What one type's entities hold about another's, so that a write can keep them in step."""
+"""The relations between types. Sub-lists, expansions, joined filters and writes all go by them."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.model.expressions import Expression
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer
+
+OnDelete: TypeAlias = Literal["cascade", "clear", "keep"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,22 +35,36 @@ class ChildList:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
-    """Each child names a parent: in a field, or by standing under the parent's path."""
+class Upkeep:
+    """What a write to either side must keep in step. It is learned only where some tool writes one of them."""
 
-    child: str
-    parent: str
-    field: Pointer | None
-    """None when the child's path names the parent."""
-    key: Pointer
-    """The parent's field that the child repeats."""
-    embedded: bool = False
     mirrors: tuple[tuple[Pointer, Pointer], ...] = ()
     """Each field of the child that repeats one of the parent, with that field."""
     child_counts: tuple[ChildCount, ...] = ()
     child_lists: tuple[ChildList, ...] = ()
-    on_delete: Literal["cascade", "clear", "keep"] | None = None
-    """What becomes of the children when the parent goes. With None they stay, in doubt."""
+    on_delete: OnDelete = "keep"
+    """What becomes of the children when the parent goes."""
     doubt: str = ""
     """Set when no recording shows what becomes of them."""
     evidence: tuple[Evidence, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """Each entity of the `child` type names entities of the `parent` type."""
+
+    child: str
+    field: Pointer
+    """Where the child names them. It is empty when the child stands under its parent's path."""
+    parent: str
+    key: Pointer
+    """The parent's field that the child repeats."""
+    embedded: bool = False
+    """The field holds a copy of the parent, and not its key alone."""
+    many: bool = False
+    evidence: Evidence | None = None
+    upkeep: Upkeep = Upkeep()
+
+    @property
+    def key_in_child(self) -> Pointer:
+        return self.field + self.key if self.embedded else self.field

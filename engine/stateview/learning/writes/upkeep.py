@@ -8,18 +8,15 @@ from itertools import islice
 from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
-from stateview.basis.profile import Tier
 from stateview.learning.field_rules.examples import sample_entities
 from stateview.learning.field_rules.name_hints import last_name, likeness, stem
 from stateview.learning.field_rules.shapes import distinct, is_telling
-from stateview.learning.writes.events import History
 from stateview.model.expressions import Built, Constant, Expression, FieldRule, Read
-from stateview.model.links import ChildCount, ChildList, Link
 from stateview.model.model import Model
+from stateview.model.relations import ChildCount, ChildList, Relation, Upkeep
 from stateview.model.state import Entity
 from stateview.serving.expressions.lookups import label
-from stateview.serving.rules import Rule
-from stateview.serving.writes.relations import counts, names_in, parents
+from stateview.serving.writes.relations import counts, maintained, names_in, parents
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, dotted, join, leaves, resolve
@@ -30,73 +27,43 @@ _MOST_CONDITIONS: Final = 40
 _MOST_VALUES: Final = 5
 
 
-def learn_links(history: History, written: Collection[str]) -> list[Link]:
-    """Those that touch a type which some tool writes."""
-    found = dict.fromkeys(link for rule in history.model.profile.pick(_LINKS) for link in rule.apply(history))
+def with_upkeep(model: Model, written: Collection[str]) -> list[Relation]:
+    """The relations, with what the initial entities show of those in which some tool writes a side."""
     return [
-        _enriched(history.model, link, written) for link in found if link.child in written or link.parent in written
+        _enriched(model, one, written) if one.child in written or one.parent in written else one
+        for one in maintained(model)
     ]
 
 
-def _references(history: History) -> Iterator[Link]:
-    for kind in history.model.types.values():
-        for one in kind.references:
-            yield Link(kind.id, one.target_type, one.field, one.target_field, one.embedded)
+def _enriched(model: Model, relation: Relation, written: Collection[str]) -> Relation:
+    by_parent = _children_by_parent(model, relation) if relation.child in written else []
+    may_mirror = relation.parent in written and relation.field and not relation.embedded
+    upkeep = replace(
+        relation.upkeep,
+        child_counts=tuple(_child_counts(model, relation, by_parent)),
+        child_lists=tuple(_child_lists(model, relation, by_parent)),
+        mirrors=tuple(_mirrors(model, relation)) if may_mirror else (),
+    )
+    return replace(relation, upkeep=replace(upkeep, evidence=tuple(_evidence(relation, upkeep))))
 
 
-def _containments(history: History) -> Iterator[Link]:
-    """`/issues/{number}/comments` stand under the issue."""
-    tools = history.model.manifest.tools
-    for parent in history.routes:
-        above = tools[parent.tool].template.segments
-        if parent.kind != "item" or not parent.collection or parent.collection.segments != above[:-1] or not parent.key:
-            continue
-        shape = [one if isinstance(one, str) else None for one in above]
-        for child in history.routes:
-            below = child.collection.segments if child.collection else ()
-            if (
-                len(below) > len(above)
-                and [one if isinstance(one, str) else None for one in below[: len(above)]] == shape
-            ):
-                yield Link(child.type_id, parent.type_id, None, parent.key[-1].field, on_delete="cascade")
-
-
-_LINKS: Final = (
-    Rule(Tier.EXTENDED, _references),
-    Rule(Tier.EXTENDED, _containments),
-)
-
-
-def _enriched(model: Model, link: Link, written: Collection[str]) -> Link:
-    if link.child in written:
-        by_parent = _children_by_parent(model, link)
-        link = replace(
-            link,
-            child_counts=tuple(_child_counts(model, link, by_parent)),
-            child_lists=tuple(_child_lists(model, link, by_parent)),
-        )
-    if link.parent in written and link.field and not link.embedded:
-        link = replace(link, mirrors=tuple(_mirrors(model, link)))
-    return replace(link, evidence=tuple(_evidence(link)))
-
-
-def _children_by_parent(model: Model, link: Link) -> list[_ParentAndChildren]:
+def _children_by_parent(model: Model, relation: Relation) -> list[_ParentAndChildren]:
     """Some parents, each with all its children. One whose children no read listed is left out."""
-    sample = sample_entities(model, link.parent)
+    sample = sample_entities(model, relation.parent)
     by_name: dict[str | None, list[Entity]] = {}
-    if link.field is None:
+    if not relation.field:
         for held in model.initial.collections.values():
-            if held.type_id == link.child:
-                first = Entity(link.child, held.path, "", {})
-                for parent in parents(link, first, model.initial):
+            if held.type_id == relation.child:
+                first = Entity(relation.child, held.path, "", {})
+                for parent in parents(relation, first, model.initial):
                     by_name.setdefault(f"{parent.collection}/{parent.id}", []).extend(held.entities.values())
                     sample.append(parent)
         known = {f"{one.collection}/{one.id}": one for one in sample}
         return [(known[name or ""], children) for name, children in islice(by_name.items(), 40)]
-    for child in model.initial.entities(link.child):
-        for name in names_in(link, child.fields):
+    for child in model.initial.entities(relation.child):
+        for name in names_in(relation, child.fields):
             by_name.setdefault(name, []).append(child)
-    return [(parent, by_name.get(label(resolve(parent.fields, link.key)), [])) for parent in sample]
+    return [(parent, by_name.get(label(resolve(parent.fields, relation.key)), [])) for parent in sample]
 
 
 def _columns(
@@ -109,13 +76,13 @@ def _columns(
         yield field, [pair for pair in pairs if type(pair[0]) is kind]
 
 
-def _child_counts(model: Model, link: Link, by_parent: Sequence[_ParentAndChildren]) -> Iterator[ChildCount]:
+def _child_counts(model: Model, relation: Relation, by_parent: Sequence[_ParentAndChildren]) -> Iterator[ChildCount]:
     """A number equal to the count of children in every parent. Where some children are unknown it may be higher."""
     conditions = [None, *islice(_conditions(by_parent), _MOST_CONDITIONS)]
-    child = stem(last_name(model.types[link.child].collection_template))
+    child = stem(last_name(model.types[relation.child].collection_template))
     for field, pairs in _columns(by_parent, int):
         named = set(child) <= set(stem(field))
-        if field in (link.key, *model.types[link.parent].key):
+        if field in (relation.key, *model.types[relation.parent].key):
             continue
         options = (ChildCount(field, condition) for condition in conditions)
         for child_count in sorted(
@@ -138,9 +105,9 @@ def _conditions(by_parent: Sequence[_ParentAndChildren]) -> Iterator[tuple[Point
             yield from ((field, value) for value in values if value is not ABSENT)
 
 
-def _child_lists(model: Model, link: Link, by_parent: Sequence[_ParentAndChildren]) -> Iterator[ChildList]:
+def _child_lists(model: Model, relation: Relation, by_parent: Sequence[_ParentAndChildren]) -> Iterator[ChildList]:
     """An array that names exactly the parent's children, by their identity or in copies of them."""
-    child_key = model.types[link.child].key[-1]
+    child_key = model.types[relation.child].key[-1]
     for field, pairs in _columns(by_parent, list):
         filled = [pair for pair in pairs if pair[0] and pair[1]]
         if not filled:
@@ -175,15 +142,15 @@ def _order(arrays: Sequence[list[Json]], key: Pointer) -> Literal["key", "first"
     return "first" if keys and all(one == sorted(one, reverse=True) for one in keys) else "last"
 
 
-def _mirrors(model: Model, link: Link) -> Iterator[tuple[Pointer, Pointer]]:
+def _mirrors(model: Model, relation: Relation) -> Iterator[tuple[Pointer, Pointer]]:
     """`author_name` in each book equals `name` in its author."""
-    found = ((child, parents(link, child, model.initial)) for child in sample_entities(model, link.child))
+    found = ((child, parents(relation, child, model.initial)) for child in sample_entities(model, relation.child))
     pairs = [(child.fields, own[0].fields) for child, own in found if len(own) == 1]
     for own, value in sorted(leaves(pairs[0][0]), key=lambda pair: pair[0]) if pairs else ():
         for theirs in sorted(one for one, other in leaves(pairs[0][1]) if is_telling(value) and same(value, other)):
             values = [(resolve(child, own), resolve(parent, theirs)) for child, parent in pairs]
             if (
-                own not in (link.field, *model.types[link.child].key)
+                own not in (relation.field, *model.types[relation.child].key)
                 and all(same(*pair) for pair in values)
                 and len(distinct(one for one, _ in values)) > 1
             ):
@@ -191,22 +158,16 @@ def _mirrors(model: Model, link: Link) -> Iterator[tuple[Pointer, Pointer]]:
                 break
 
 
-def _evidence(link: Link) -> Iterator[Evidence]:
-    for child_count in link.child_counts:
-        which = (
-            f" whose {dotted(child_count.condition[0])} is {as_text(child_count.condition[1])}"
-            if child_count.condition
-            else ""
-        )
-        sentence = f"{dotted(child_count.field)} of {link.parent} counts its {link.child}{which}, and is kept in step."
-        yield Evidence("counter", sentence)
-    for child_list in link.child_lists:
-        yield Evidence(
-            "roster", f"{dotted(child_list.field)} of {link.parent} lists its {link.child}, and is kept in step."
-        )
-    for own, theirs in link.mirrors:
-        sentence = f"{dotted(own)} of {link.child} repeats {dotted(theirs)} of {link.parent}, and is kept in step."
+def _evidence(relation: Relation, upkeep: Upkeep) -> Iterator[Evidence]:
+    child, parent = relation.child, relation.parent
+    for count in upkeep.child_counts:
+        which = f" whose {dotted(count.condition[0])} is {as_text(count.condition[1])}" if count.condition else ""
+        yield Evidence("counter", f"{dotted(count.field)} of {parent} counts its {child}{which}, and is kept in step.")
+    for listing in upkeep.child_lists:
+        yield Evidence("roster", f"{dotted(listing.field)} of {parent} lists its {child}, and is kept in step.")
+    for own, theirs in upkeep.mirrors:
+        sentence = f"{dotted(own)} of {child} repeats {dotted(theirs)} of {parent}, and is kept in step."
         yield Evidence("embedded-copy", sentence)
-    if link.embedded and link.field:
-        sentence = f"{dotted(link.field)} of {link.child} holds a copy from {link.parent}, which is kept in step."
+    if relation.embedded:
+        sentence = f"{dotted(relation.field)} of {child} holds a copy from {parent}, which is kept in step."
         yield Evidence("embedded-copy", sentence)
