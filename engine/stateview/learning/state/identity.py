@@ -59,11 +59,11 @@ def identity_rank(field: Pointer) -> tuple[int, int, int, str]:
     return likeness + (len(said) > 1) * 2 if likeness < 3 else 9, field.count("/"), "self" not in field, field
 
 
-def identify(claim: IdentityInputs, context: Context, override: IdentifyBy | None = None) -> Identity | None:
+def identify(inputs: IdentityInputs, context: Context, override: IdentifyBy | None = None) -> Identity | None:
     if override:
         sentence = f"`{dotted(override.field)}` is the identity by an override."
         return Identity((override.field,), "override", override.evidence(sentence))
-    return first_result(context.profile, IDENTITY_RULES, claim)
+    return first_result(context.profile, IDENTITY_RULES, inputs)
 
 
 def identifies(key: Sequence[Pointer], source: Source, lenient: bool = False) -> bool:
@@ -87,12 +87,12 @@ def identifies(key: Sequence[Pointer], source: Source, lenient: bool = False) ->
     return proofs > repeats * 8 or not any(objects for _, objects in source.shown)
 
 
-def _identifies_all(key: Sequence[Pointer], claim: IdentityInputs) -> bool:
-    return all(identifies(key, source, lenient=True) for source in claim.sources)
+def _identifies_all(key: Sequence[Pointer], inputs: IdentityInputs) -> bool:
+    return all(identifies(key, source, lenient=True) for source in inputs.sources)
 
 
-def _items(claim: IdentityInputs) -> Iterator[Identity]:
-    items = (source for source in claim.sources if source.kind == "item")
+def _items(inputs: IdentityInputs) -> Iterator[Identity]:
+    items = (source for source in inputs.sources if source.kind == "item")
     for source in sorted(items, key=_item_rank):
         assert source.evidence
         yield Identity(
@@ -105,59 +105,63 @@ def _item_rank(source: Source) -> tuple[object, ...]:
     return len(source.scope), _likelihood(field, last_noun(source.resource)), identity_rank(field)
 
 
-def _proved(claim: IdentityInputs) -> Identity | None:
+def _proved(inputs: IdentityInputs) -> Identity | None:
     """The field that repeats the requested path value."""
-    return next(_items(claim), None)
+    return next(_items(inputs), None)
 
 
-def _proved_everywhere(claim: IdentityInputs) -> Identity | None:
+def _proved_everywhere(inputs: IdentityInputs) -> Identity | None:
     """The same, unless a list lacks that field or repeats its values."""
-    return next((identity for identity in _items(claim) if _identifies_all(identity.key, claim)), None)
+    return next((identity for identity in _items(inputs) if _identifies_all(identity.key, inputs)), None)
 
 
-def _by_name(claim: IdentityInputs, field: Pointer, because: str, rule: str = "identity-name") -> Identity:
-    cited = tuple(ordinal for source in claim.lists for ordinal in source.reads.cited)[:8]
+def _by_name(inputs: IdentityInputs, field: Pointer, because: str, rule: str = "identity-name") -> Identity:
+    cited = tuple(ordinal for source in inputs.lists for ordinal in source.reads.cited)[:8]
     sentence = f"Every listed item carries `{dotted(field)}` distinctly, and {because}."
     return Identity((field,), "field-name", Evidence(rule, sentence, cited, field))
 
 
-def _identity_name(claim: IdentityInputs) -> Identity | None:
+def _identity_name(inputs: IdentityInputs) -> Identity | None:
     """The first identity name that every listed item carries distinctly. It needs at least one item."""
-    for field in (join("", name) for name in IDENTITY_NAMES if name in claim.example):
-        if all(identifies((field,), source) for source in claim.lists):
-            return _by_name(claim, field, "it is an identity name")
+    for field in (join("", name) for name in IDENTITY_NAMES if name in inputs.example):
+        if all(identifies((field,), source) for source in inputs.lists):
+            return _by_name(inputs, field, "it is an identity name")
     return None
 
 
-def _suffix_name(claim: IdentityInputs) -> Identity | None:
+def _suffix_name(inputs: IdentityInputs) -> Identity | None:
     """`projectId` on a list of two or more. On a list of one, any foreign key would pass."""
-    if any(len(objects) > 1 for source in claim.lists for _, objects in source.shown):
-        for field in (join("", name) for name in claim.example if name.endswith(ID_SUFFIXES)):
-            if all(identifies((field,), source) for source in claim.lists):
-                return _by_name(claim, field, "its name ends like an id")
+    if any(len(objects) > 1 for source in inputs.lists for _, objects in source.shown):
+        for field in (join("", name) for name in inputs.example if name.endswith(ID_SUFFIXES)):
+            if all(identifies((field,), source) for source in inputs.lists):
+                return _by_name(inputs, field, "its name ends like an id")
     return None
 
 
-def _named_by_writes(claim: IdentityInputs) -> Identity | None:
+def _named_by_writes(inputs: IdentityInputs) -> Identity | None:
     """No item was read, but `DELETE /shelves/attic` names one by its `code`."""
     objects = (
-        [item for source in claim.lists for _, objects in source.shown for item in objects] if claim.written else []
+        [item for source in inputs.lists for _, objects in source.shown for item in objects] if inputs.written else []
     )
-    fields = [field for field, _ in scalars(claim.example, 2) if sounds_like_identity(field)]
+    fields = [field for field, _ in scalars(inputs.example, 2) if sounds_like_identity(field)]
     held = {field: filter(is_scalar, map(resolve, objects, repeat(field))) for field in fields}
-    hits = {field: len(claim.written.intersection(map(as_text, held[field]))) for field in fields}
+    hits = {field: len(inputs.written.intersection(map(as_text, held[field]))) for field in fields}
     for field in sorted(fields, key=lambda own: (-hits[own], identity_rank(own))):
         foreign = len(words(last_name(field))) > 1 or field.count("/") > 1
-        if hits[field] and not (foreign and all(map(str.isdigit, claim.written))) and _identifies_all((field,), claim):
-            return _by_name(claim, field, "writes name entities by it", "named-by-writes")
+        if (
+            hits[field]
+            and not (foreign and all(map(str.isdigit, inputs.written)))
+            and _identifies_all((field,), inputs)
+        ):
+            return _by_name(inputs, field, "writes name entities by it", "named-by-writes")
     return None
 
 
-def _likely_name(claim: IdentityInputs) -> Identity | None:
+def _likely_name(inputs: IdentityInputs) -> Identity | None:
     """`id`, then the type's own `book_id` or `objectId`, `metadata.uid` or `node.id`, its link, `name`, `code`."""
-    example, noun = claim.example, last_noun(claim.sources[0].resource)
+    example, noun = inputs.example, last_noun(inputs.sources[0].resource)
     fields = [field for field, _ in scalars(example, 3) if sounds_like_identity(field) or field in _SELF_LINKS]
-    several = any(len(objects) > 1 for source in claim.lists for _, objects in source.shown)
+    several = any(len(objects) > 1 for source in inputs.lists for _, objects in source.shown)
 
     def rank(field: Pointer) -> tuple[object, ...]:
         """Of `projectId` and `ownerId`, the one that the objects give first."""
@@ -165,16 +169,16 @@ def _likely_name(claim: IdentityInputs) -> Identity | None:
         return _likelihood(field, noun), by_name, "" if field.endswith(ID_SUFFIXES) else spelling
 
     for field in sorted(fields, key=rank)[:12]:
-        if (several or _likelihood(field, noun) < 5) and _identifies_all((field,), claim):
+        if (several or _likelihood(field, noun) < 5) and _identifies_all((field,), inputs):
             return replace(
-                _by_name(claim, field, "its name suggests an identity"),
-                linked=field in _SELF_LINKS and _ends_differ(claim, field),
+                _by_name(inputs, field, "its name suggests an identity"),
+                linked=field in _SELF_LINKS and _ends_differ(inputs, field),
             )
     return None
 
 
-def _ends_differ(claim: IdentityInputs, field: Pointer) -> bool:
-    links = [resolve(item, field) for source in claim.lists for _, objects in source.shown[:1] for item in objects]
+def _ends_differ(inputs: IdentityInputs, field: Pointer) -> bool:
+    links = [resolve(item, field) for source in inputs.lists for _, objects in source.shown[:1] for item in objects]
     return len({str(link).rstrip("/").rpartition("/")[2] for link in links}) == len(links)
 
 
@@ -191,17 +195,17 @@ def _likelihood(field: Pointer, noun: str) -> int:
     return 5 if not holder and last in ID_WORDS else 6
 
 
-def _distinct_fields(claim: IdentityInputs) -> Identity | None:
+def _distinct_fields(inputs: IdentityInputs) -> Identity | None:
     """Under several queries, a text field or two fields that tell the items apart, such as `table` and `column`."""
-    lines = {match.line for source in claim.lists for match, _ in source.shown}
-    longest = max((len(objects) for source in claim.lists for _, objects in source.shown), default=0)
+    lines = {match.line for source in inputs.lists for match, _ in source.shown}
+    longest = max((len(objects) for source in inputs.lists for _, objects in source.shown), default=0)
     if len(lines) < 2 or longest < 3:
         return None
-    values = dict(scalars(claim.example, 1))
+    values = dict(scalars(inputs.example, 1))
     fields = sorted((own for own in values if type(values[own]) is str or sounds_like_identity(own)), key=identity_rank)
     for key in islice((*combinations(fields[:12], 1), *combinations(fields[:6], 2)), 30):
-        if _identifies_all(key, claim):
-            found = _by_name(claim, key[0], "no better field does", "distinct-fields")
+        if _identifies_all(key, inputs):
+            found = _by_name(inputs, key[0], "no better field does", "distinct-fields")
             sentence = f"{' with '.join(f'`{dotted(own)}`' for own in key)} tells the listed items apart."
             return replace(found, key=key, evidence=replace(found.evidence, sentence=sentence))
     return None

@@ -17,7 +17,7 @@ from stateview.learning.state.initial_order import CollectionReads, initial_orde
 from stateview.learning.state.late_entities import late_entities
 from stateview.learning.state.merging import Merged, merge
 from stateview.learning.state.type_discovery import Discovered
-from stateview.learning.state.variants import split_representations, with_shared_keys
+from stateview.learning.state.variants import split_representations
 from stateview.learning.state.write_reach import WriteReach
 from stateview.learning.structure import Reading, ToolReads
 from stateview.model.plans import Reason
@@ -38,7 +38,7 @@ class TypeInputs:
     """The item reads that found nothing."""
     volatile: Sequence[VolatileField]
     writes: Writes
-    write_reach: WriteReach
+    reach: WriteReach
 
     @property
     def marked_volatile(self) -> list[Pointer]:
@@ -78,9 +78,7 @@ def extract(subject: TypeInputs, bound: Bound, context: Context) -> Extracted:
     shared_by_views = volatile if context.profile.guesses else subject.marked_volatile
     merged = merge(found.type.id, done.plain, latest, found.routes, shared_by_views)
     context.budget.release(done.charged - _kept_size(merged, done.latest))
-    late = late_entities(
-        found.type.id, done.reads.values(), merged, subject.write_reach.until(done.bound), context.profile
-    )
+    late = late_entities(found.type.id, done.reads.values(), merged, subject.reach.until(done.bound), context.profile)
     listings, added = _with_late_entities(_listings(merged, done.latest, found), late, found, context)
     collections, described = _collections(found.type, listings, context)
     evidence = (*found.type.evidence, *described, *added, *_volatile_evidence(done.changes, subject.volatile))
@@ -90,12 +88,12 @@ def extract(subject: TypeInputs, bound: Bound, context: Context) -> Extracted:
 
 def _read(subject: TypeInputs, bound: Bound, context: Context) -> _Pass:
     routes = subject.found.routes
-    parts = {tool: bound.split(subject.readings[tool]) for tool in routes}
-    splits = {tool: split_representations(routes[tool], *parts[tool], context) for tool in routes}
-    reads = {
-        tool: ToolReads(routes[tool], tuple(parts[tool][0]), tuple(parts[tool][1]), split)
-        for tool, split in with_shared_keys(splits, context).items()
-    }
+    reads = {}
+    for tool, route in routes.items():
+        initial, later = bound.split(subject.readings[tool])
+        reads[tool] = ToolReads(
+            route, tuple(initial), tuple(later), split_representations(route, initial, later, context)
+        )
 
     def time(reading: Reading) -> tuple[int, float, float]:
         return bound.chronology.start(reading.record)

@@ -26,7 +26,7 @@ ShownEntity: TypeAlias = tuple[Reading, str, JsonObject]
 
 
 def with_untouched_reads(
-    bound: Bound, readings: Mapping[str, Sequence[Reading]], routes: Mapping[str, Route], write_reach: WriteReach
+    bound: Bound, readings: Mapping[str, Sequence[Reading]], routes: Mapping[str, Route], reach: WriteReach
 ) -> Bound:
     """A later read is initial when it is the first of its line and no write before it can have changed its answer.
 
@@ -42,20 +42,18 @@ def with_untouched_reads(
     for tool, (initial, later) in parts.items():
         lines: set[Hashable] = {reading.match.line for reading in initial} if later else set()
         for reading in later:
-            if (line := reading.match.line) not in lines and write_reach.can_tell(reading.record):
+            if (line := reading.match.line) not in lines and reach.can_tell(reading.record):
                 lines.add(line)
                 item = routes[tool].kind == "item"
                 spared = (
-                    _item_spared(reading, held, write_reach)
-                    if item
-                    else _list_spared(reading, held, write_reach, bool(initial))
+                    _item_spared(reading, held, reach) if item else _list_spared(reading, held, reach, bool(initial))
                 )
                 untouched.update((reading.record.ordinal,) if spared else ())
     return replace(bound, untouched=frozenset(untouched))
 
 
 def _item_spared(
-    reading: Reading, held: Mapping[str | None, Mapping[str | None, JsonObject]], write_reach: WriteReach
+    reading: Reading, held: Mapping[str | None, Mapping[str | None, JsonObject]], reach: WriteReach
 ) -> bool:
     """It adds something, too: a read of what the state already holds is of more use as a check on the writes."""
     if not reading.objects or (entity_id := reading.ids[0]) is None:
@@ -65,38 +63,38 @@ def _item_spared(
         shown.keys() <= known.keys() or any(known.get(name, value) != value for name, value in shown.items())
     ):
         return False
-    named = any(write_reach.mention(value, reading.record) for value in list(reading.match.path_values.values())[-1:])
-    return not named and write_reach.spared(entity_id, shown, reading.record)
+    named = any(reach.mention(value, reading.record) for value in list(reading.match.path_values.values())[-1:])
+    return not named and reach.spared(entity_id, shown, reading.record)
 
 
 def _list_spared(
     reading: Reading,
     held: Mapping[str | None, Mapping[str | None, JsonObject]],
-    write_reach: WriteReach,
+    reach: WriteReach,
     was_listed: bool,
 ) -> bool:
     """Another parent's collection; or the first list, after nothing but updates of entities that were never read."""
     record, parents = reading.record, list(reading.match.path_values.values())
     if parents and reading.collection not in held:
         pairs = zip(reading.ids, reading.objects, strict=True)
-        return not write_reach.mention(parents[-1], record) and all(
-            write_reach.spared(own or "", shown, record) for own, shown in pairs
+        return not reach.mention(parents[-1], record) and all(
+            reach.spared(own or "", shown, record) for own, shown in pairs
         )
     if was_listed:
         return False
     earlier = [
         write
-        for write in write_reach.writes
-        if write.recording == record.recording and write.start < write_reach.chronology.end(record)
+        for write in reach.writes
+        if write.recording == record.recording and write.start < reach.chronology.end(record)
     ]
     updates = all(
         write.record and write.record.call.method in ("PUT", "PATCH") and write.record.status != 201
         for write in earlier
     )
-    return updates and not any(write_reach.mention(own or "", record) for own in held.get(reading.collection, ()))
+    return updates and not any(reach.mention(own or "", record) for own in held.get(reading.collection, ()))
 
 
-def _from_reshaped_reads(reads: ToolReads, held: Merged, write_reach: WriteReach) -> Iterator[ShownEntity]:
+def _from_reshaped_reads(reads: ToolReads, held: Merged, reach: WriteReach) -> Iterator[ShownEntity]:
     """An entity that only a projected or expanded line showed is held with the plain members that it had there."""
     if reads.representations.projected and (example := _plain_example(reads)):
         initial = {reading.record.ordinal for reading in reads.initial}
@@ -104,12 +102,12 @@ def _from_reshaped_reads(reads: ToolReads, held: Merged, write_reach: WriteReach
         yield from ((reading, own, _plain_members(shown, example)) for reading, own, shown in _unheld(reshaped, held))
 
 
-def _from_later_reads(reads: ToolReads, held: Merged, write_reach: WriteReach) -> Iterator[ShownEntity]:
+def _from_later_reads(reads: ToolReads, held: Merged, reach: WriteReach) -> Iterator[ShownEntity]:
     """Page 3, first read after a write to another entity, shows entities that were there from the start."""
-    whole = [own for own in reads.later if write_reach.can_tell(own.record) and not selects_some_fields(own.match.call)]
+    whole = [own for own in reads.later if reach.can_tell(own.record) and not selects_some_fields(own.match.call)]
     example = _plain_example(reads) if whole else {}
     for reading, entity_id, shown in _unheld(whole, held):
-        if write_reach.spared(entity_id, shown, reading.record):
+        if reach.spared(entity_id, shown, reading.record):
             plain = shown if not example or not reading.match.call.query else _plain_members(shown, example)
             yield reading, entity_id, plain
 
@@ -146,12 +144,12 @@ def _plain_example(reads: ToolReads) -> JsonObject:
 
 
 def late_entities(
-    type_id: str, reads: Iterable[ToolReads], held: Merged, write_reach: WriteReach, profile: Profile
+    type_id: str, reads: Iterable[ToolReads], held: Merged, reach: WriteReach, profile: Profile
 ) -> Merged:
     """The entities that `held` lacks. The first read that shows a member stands."""
     found: Merged = {}
-    for rule, own in product(profile.pick(_SIGHTINGS), reads):
-        for reading, entity_id, shown in rule.apply(own, held, write_reach):
+    for rule, own in product(profile.pick(_SOURCES), reads):
+        for reading, entity_id, shown in rule.apply(own, held, reach):
             path, ordinal = reading.collection or "", reading.record.ordinal
             entity = found.setdefault(path, {}).setdefault(
                 entity_id, Entity(type_id, path, entity_id, shown, (), ordinal)
@@ -163,4 +161,4 @@ def late_entities(
     return found
 
 
-_SIGHTINGS: Final = (Rule(Tier.EXTENDED, _from_reshaped_reads), Rule(Tier.EXTENDED, _from_later_reads))
+_SOURCES: Final = (Rule(Tier.EXTENDED, _from_reshaped_reads), Rule(Tier.EXTENDED, _from_later_reads))

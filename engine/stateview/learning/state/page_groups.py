@@ -61,7 +61,7 @@ def _place(page: Page) -> tuple[bool, int]:
 
 def page_groups_of(readings: Sequence[Reading], routes: Mapping[str, Route]) -> list[PageGroup]:
     """`readings` are each line's latest, of one collection."""
-    runs: dict[Hashable, PageGroup] = {}
+    groups: dict[Hashable, PageGroup] = {}
     for reading in readings:
         route = routes[reading.match.tool.name]
         if route.kind == "item":
@@ -72,10 +72,12 @@ def page_groups_of(readings: Sequence[Reading], routes: Mapping[str, Route]) -> 
         order = frozenset((own.name, own.text) for own in rest if _orders(own, reading))
         others = frozenset((own.name, own.text) for own in rest if not _is_neutral(own)) - order
         name = route.tool, reading.match.call.path, others, order
-        if name not in runs:
-            runs[name] = PageGroup(route, others, bool(order), any("search" in reading.roles(own) for own, _ in others))
-        runs[name].pages.append(_page(reading, paging))
-    return list(runs.values())
+        if name not in groups:
+            groups[name] = PageGroup(
+                route, others, bool(order), any("search" in reading.roles(own) for own, _ in others)
+            )
+        groups[name].pages.append(_page(reading, paging))
+    return list(groups.values())
 
 
 def _pages(argument: Argument, reading: Reading) -> bool:

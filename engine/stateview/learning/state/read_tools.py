@@ -13,7 +13,7 @@ from stateview.capture.records import Capture, Record
 from stateview.manifest.body_shapes import main_list, records_in
 from stateview.manifest.tools import WRITE_METHODS, Manifest, Tool
 from stateview.manifest.tree import answered, last_literal
-from stateview.manifest.words import QUERY_WORDS, verb_of, without_verbs
+from stateview.manifest.words import QUERY_WORDS, verb_of
 from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.vocabulary import hints
 from stateview.serving.rules import Rule, first_result
@@ -40,13 +40,9 @@ def graphql_operation(body: Json) -> str | None:
     if type(text) is not str or not text.rstrip().endswith("}") or len(body) > 4:
         return None
     start = text.lstrip()
-    return (
-        "mutation"
-        if start.startswith("mutation")
-        else "query"
-        if start.startswith(("query", "{", "fragment"))
-        else None
-    )
+    if start.startswith("mutation"):
+        return "mutation"
+    return "query" if start.startswith(("query", "{", "fragment")) else None
 
 
 def _has_query_word(tool: Tool, records: Sequence[Record]) -> bool | None:
@@ -70,12 +66,8 @@ def _ends_in_verb(tool: Tool, records: Sequence[Record]) -> bool | None:
     last = last_literal(segments) or (last_literal(segments[:-1]) if len(segments) > 2 else "")
     verb = verb_of(last)
     if verb == "read" and any(map(_stores_what_was_sent, islice(answered(records), _JUDGED))):
-        return True if without_verbs(last) and _names_one_thing(records) else None
+        return None
     return None if verb is None else verb == "read"
-
-
-def _names_one_thing(records: Sequence[Record]) -> bool:
-    return all(len(arguments(record.call)) <= 2 for record in records[:_JUDGED])
 
 
 def _stores_what_was_sent(record: Record) -> bool:

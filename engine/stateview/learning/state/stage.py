@@ -9,7 +9,7 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import Harmless, VolatileField
 from stateview.capture.records import Capture
-from stateview.learning.state.bounds import Bound, Cut
+from stateview.learning.state.bounds import Bound, Cut, build_timeline
 from stateview.learning.state.changes import bound_by_change
 from stateview.learning.state.chronology import Chronology, Write, Writes
 from stateview.learning.state.entity_sources import Reads
@@ -22,7 +22,6 @@ from stateview.learning.state.read_tools import read_tools
 from stateview.learning.state.readings import absent_readings, entity_readings, plain_readings
 from stateview.learning.state.relations import with_relations
 from stateview.learning.state.sublists import counted_as_empty, with_complete_parts
-from stateview.learning.state.timeline import build_timeline
 from stateview.learning.state.type_discovery import Discovered, discover
 from stateview.learning.state.write_reach import Mentions, WriteReach, mentions
 from stateview.learning.state.write_targets import Targets, find_targets
@@ -131,33 +130,33 @@ def _changing_writes(
 
 
 def _extract(
-    found: Discovered, readings: Mapping[str, Sequence[Reading]], write_facts: _WriteFacts, context: Context
+    found: Discovered, readings: Mapping[str, Sequence[Reading]], facts: _WriteFacts, context: Context
 ) -> Extracted:
-    writes = write_facts.addressing(found.routes)
-    chronology = write_facts.writes.chronology
-    bound = write_facts.first_bound(writes)
-    bound = bound.tightened(foreign_create_cuts(found, readings, write_facts.named, bound))
-    write_reach = WriteReach.of(chronology, writes, write_facts.mentioned).until(bound)
+    writes = facts.addressing(found.routes)
+    chronology = facts.writes.chronology
+    bound = facts.first_bound(writes)
+    bound = bound.tightened(foreign_create_cuts(found, readings, facts.named, bound))
+    reach = WriteReach.of(chronology, writes, facts.mentioned).until(bound)
     if context.profile.uses_later_reads:
-        bound = with_untouched_reads(bound, readings, found.routes, write_reach)
+        bound = with_untouched_reads(bound, readings, found.routes, reach)
     volatile = [
         override
         for override in context.overrides_of(VolatileField)
-        if (tool := write_facts.manifest.tool_for(override)) and tool.name in found.routes
+        if (tool := facts.manifest.tool_for(override)) and tool.name in found.routes
     ]
-    absences = absent_readings(found, write_facts.manifest, chronology.capture)
-    return extract(TypeInputs(found, readings, absences, volatile, write_facts.writes, write_reach), bound, context)
+    absences = absent_readings(found, facts.manifest, chronology.capture)
+    return extract(TypeInputs(found, readings, absences, volatile, facts.writes, reach), bound, context)
 
 
 def _without_entities(
-    tool: str, readings: Sequence[Reading], reason: Reason | None, write_facts: _WriteFacts, context: Context
+    tool: str, readings: Sequence[Reading], reason: Reason | None, facts: _WriteFacts, context: Context
 ) -> tuple[Bound, ToolReads]:
-    bound = write_facts.first_bound(write_facts.addressing([tool]))
+    bound = facts.first_bound(facts.addressing([tool]))
     if context.profile.uses_later_reads:
-        bound = bound_by_change(bound, readings, write_facts.writes)
+        bound = bound_by_change(bound, readings, facts.writes)
     initial, later = bound.split(readings)
     if not context.profile.guesses:
-        reason = reason or _only_deleted(initial, write_facts.writes)
+        reason = reason or _only_deleted(initial, facts.writes)
     return bound, ToolReads(None, tuple(initial), tuple(later), Representations(tuple(initial)), reason)
 
 

@@ -53,28 +53,26 @@ class TypeGroup:
 
 def by_template(sources: Sequence[Source], identify: Identify) -> list[TypeGroup]:
     """An item tool and the list tool at its collection template. A list that lacks the identity stays out."""
-    type_groups = []
-    for group in _grouped(sources, lambda source: str(source.collection)):
-        items = [source for source in group if source.kind == "item"]
-        identity = identify(group)
-        members = [own for own in group if identity and (own in items[:1] or identifies(identity.key, own))]
+    groups = []
+    for together in _grouped(sources, lambda source: str(source.collection)):
+        items = [source for source in together if source.kind == "item"]
+        identity = identify(together)
+        members = [own for own in together if identity and (own in items[:1] or identifies(identity.key, own))]
         if members:
-            type_groups.append(TypeGroup(tuple(members), identity, members[0].collection))
-    return type_groups
+            groups.append(TypeGroup(tuple(members), identity, members[0].collection))
+    return groups
 
 
 def by_evidence(sources: Sequence[Source], identify: Identify) -> list[TypeGroup]:
     """Routes about one resource, and then routes that show the same entities or the same noun and members."""
-    by_resource = {group[0].resource: group for group in _grouped(sources, lambda source: source.resource)}
-    type_groups = [type_group for group in by_resource.values() for type_group in _alike(group, identify)]
+    by_resource = {own[0].resource: own for own in _grouped(sources, lambda source: source.resource)}
+    groups = [group for own in by_resource.values() for group in _alike(own, identify)]
     joined: dict[TypeGroup, TypeGroup] = {}
-    for one, other in _partners(type_groups):
+    for one, other in _partners(groups):
         one, other = _current(one, joined), _current(other, joined)
         if one is not other and (both := _join(one, other, identify, by_resource)):
             joined[one] = joined[other] = both
-    return [
-        type_group for type_group in dict.fromkeys(_current(own, joined) for own in type_groups) if type_group.identity
-    ]
+    return [group for group in dict.fromkeys(_current(own, joined) for own in groups) if group.identity]
 
 
 def _grouped(sources: Iterable[Source], key: Callable[[Source], Hashable]) -> list[list[Source]]:
@@ -129,27 +127,27 @@ def _conflict(members: Sequence[Source], source: Source, identity: Identity) -> 
     return compared > 0 and not agreeing
 
 
-def _current(type_group: TypeGroup, joined: Mapping[TypeGroup, TypeGroup]) -> TypeGroup:
-    while type_group in joined:
-        type_group = joined[type_group]
-    return type_group
+def _current(group: TypeGroup, joined: Mapping[TypeGroup, TypeGroup]) -> TypeGroup:
+    while group in joined:
+        group = joined[group]
+    return group
 
 
-def _partners(type_groups: Sequence[TypeGroup]) -> list[tuple[TypeGroup, TypeGroup]]:
+def _partners(groups: Sequence[TypeGroup]) -> list[tuple[TypeGroup, TypeGroup]]:
     """Pairs that share a noun, or a text in one field. A text that many groups hold pairs none."""
     holders: dict[Hashable, dict[TypeGroup, None]] = {}
-    for type_group in type_groups:
-        holders.setdefault(type_group.noun, {})[type_group] = None
-        for item in type_group.known.values():
+    for group in groups:
+        holders.setdefault(group.noun, {})[group] = None
+        for item in group.known.values():
             for mark in item.items():
                 if type(mark[1]) is str and len(mark[1]) > 2:
-                    holders.setdefault(mark, {})[type_group] = None
-    votes: dict[TypeGroup, dict[TypeGroup, int]] = {type_group: {} for type_group in type_groups}
+                    holders.setdefault(mark, {})[group] = None
+    votes: dict[TypeGroup, dict[TypeGroup, int]] = {group: {} for group in groups}
     for sharing in (list(own) for own in holders.values() if 1 < len(own) <= _RIVALS_PER_VALUE):
         for at, later in enumerate(sharing):
             for earlier in sharing[:at]:
                 votes[later][earlier] = votes[later].get(earlier, 0) + 1
-    position = {type_group: at for at, type_group in enumerate(type_groups)}
+    position = {group: at for at, group in enumerate(groups)}
     pairs = [
         (earlier, later)
         for later, counts in votes.items()
@@ -200,19 +198,19 @@ def _join(
     )
 
 
-def _collection_rank(type_group: TypeGroup) -> tuple[object, ...]:
+def _collection_rank(group: TypeGroup) -> tuple[object, ...]:
     """The group with fewer parents, then with an item route, then with more reads gives the collection."""
-    has_item = any(source.kind == "item" for source in type_group.sources)
+    has_item = any(source.kind == "item" for source in group.sources)
     return (
-        len(type_group.home.parameters),
+        len(group.home.parameters),
         not has_item,
-        -sum(len(source.reads.answers) for source in type_group.sources),
+        -sum(len(source.reads.answers) for source in group.sources),
     )
 
 
 def _same_members(one: TypeGroup, other: TypeGroup) -> bool:
     """One of them is below a parent; two global routes with one noun and no entity in common are two types."""
-    own, others = (IdentityInputs(type_group.sources).example.keys() for type_group in (one, other))
+    own, others = (IdentityInputs(group.sources).example.keys() for group in (one, other))
     below = bool(other.home.parameters) or all(source.kind == "item" for source in one.sources)
     return below and (not others or len(own & others) * 5 >= min(len(own), len(others)) * 4)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Final
@@ -15,7 +15,7 @@ from stateview.model.types import Route
 from stateview.serving.nearest_call import named_values
 from stateview.serving.queries.vocabulary import hints_at_paging, is_paging
 from stateview.serving.rules import Rule, first_result
-from stateview.serving.variants import LEFT_OUT, matching_keys, names_projection, selects_some_fields, value_key
+from stateview.serving.variants import LEFT_OUT, names_projection, selects_some_fields, value_key
 from stateview.values.exact import Json, JsonObject
 from stateview.values.words import letters, words
 
@@ -113,27 +113,6 @@ def split_representations(
     )
 
 
-def with_shared_keys(splits: Mapping[str, Representations], context: Context) -> dict[str, Representations]:
-    """By tool, for the tools of one type."""
-    shared = _as_for_the_other_tools(splits) if context.profile.goes_by_values else None
-    return shared or dict(splits)
-
-
-def _as_for_the_other_tools(splits: Mapping[str, Representations]) -> dict[str, Representations] | None:
-    """`?verbose=1` reshapes the list, so it reshapes an item too, though no item was read both ways."""
-    keys = sorted(
-        {key for split in splits.values() for key in split.query_keys if "=" not in key and key[0] != LEFT_OUT}
-    )
-    shared = dict(splits)
-    for tool, split in splits.items() if keys else ():
-        odd = {one.record.ordinal: one for one in split.plain if matching_keys(keys, one.match.call)}
-        if odd and len(odd) < len(split.plain) and not split.query_keys:
-            own = {key for one in odd.values() for key in matching_keys(keys, one.match.call)}
-            plain = tuple(one for one in split.plain if one.record.ordinal not in odd)
-            shared[tool] = Representations(plain, (*split.projected, *odd.values()), tuple(sorted(own)))
-    return shared
-
-
 def _latest(readings: dict[Hashable, Reading], context: Context) -> dict[Hashable, _LatestLine]:
     pages = hints_at_paging if context.profile.goes_by_values else is_paging
     return {
@@ -166,8 +145,9 @@ def _variants(lines: dict[Hashable, _LatestLine], context: Context) -> _LineGrou
             variants[name] = line
         else:
             base.add(line)
-    likeliest = _reshaping_keys if context.profile.goes_by_values else _all_keys
-    keys = {name: likeliest(own) for name, own in _keys(variants, base).items()}
+    keys = _keys(variants, base)
+    if context.profile.goes_by_values:
+        keys = {name: _reshaping_keys(own) for name, own in keys.items()}
     for name in [name for name in variants if not keys[name] and variants[name].identified]:
         base.add(variants.pop(name))
     return _LineGroups(base, variants, tuple(chain.from_iterable(keys.values())))
@@ -200,10 +180,6 @@ def _most_agreed(lines: Sequence[_LatestLine]) -> list[_LatestLine] | None:
 
 def _may_reshape(name: str) -> bool:
     return not _RESHAPING_WORDS.isdisjoint(words(name))
-
-
-def _all_keys(keys: list[str]) -> list[str]:
-    return keys
 
 
 def _reshaping_keys(keys: list[str]) -> list[str]:

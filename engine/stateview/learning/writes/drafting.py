@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from stateview.basis.profile import Profile
 from stateview.basis.progress import Progress
-from stateview.capture.records import Body
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.observing.examples import Example, Examples
 from stateview.learning.writes.operations.building import LearnedOperation, learn_operations
@@ -73,19 +73,15 @@ def _unobservable(history: History, tool: Tool, examples: Sequence[Example]) -> 
     calls = history.writes.get(tool.name, [])
     if not calls:
         return withheld("no-call", tool.ordinals)
-    bodies = _the_request if history.model.profile.guesses else _both_bodies
-    if all(any(body.size and not body.usable for body in bodies(call)) for call in calls):
+    if all(_is_unusable(call, history.model.profile) for call in calls):
         return withheld("body-unusable", (call.ordinal for call in calls))
     return None if examples else withheld("no-observation", (call.ordinal for call in calls))
 
 
-def _both_bodies(call: Event) -> Iterator[Body]:
-    yield from (call.record.request, call.record.response)
-
-
-def _the_request(call: Event) -> Iterator[Body]:
-    """An answer such as `OK` is given as recorded."""
-    yield call.record.request
+def _is_unusable(call: Event, profile: Profile) -> bool:
+    """By default an answer such as `OK` is given as recorded, so only the request must be JSON."""
+    needed = [call.record.request] if profile.guesses else [call.record.request, call.record.response]
+    return any(body.size and not body.usable for body in needed)
 
 
 def _unexplained_change(learned: Sequence[LearnedOperation]) -> Reason | None:

@@ -13,7 +13,7 @@ from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.gate.blame import Blame, judge
 from stateview.learning.writes.gate.plan_corrections import SortedArrays, left_out, with_relaxed_fields
 from stateview.learning.writes.gate.read_check import ReadCheck
-from stateview.learning.writes.gate.write_log import ReadEvidence, UnexplainedChange, WriteLog
+from stateview.learning.writes.gate.write_log import Membership, ReadEvidence, UnexplainedChange, Unheld, WriteLog
 from stateview.learning.writes.nearby_reads import says_absent, shown_in
 from stateview.learning.writes.observing.examples import Examples
 from stateview.learning.writes.observing.state_updates import adopt
@@ -78,13 +78,11 @@ class _Playback:
             # What a write leaves in doubt is for this play to find out.
             self._state = replace(state, doubts={})
             self._write_log.note(event.tool, event.ordinal, answer.changes)
-            for parent_update in (
-                parent_update for operation in plan.operations for parent_update in operation.parent_updates
-            ):
-                clocks = (split(rule.pointer)[0] for rule in parent_update.rules if rule.stamps)
-                self._write_log.stamped.setdefault(parent_update.relation.parent, set()).update(clocks)
+            for update in (update for operation in plan.operations for update in operation.parent_updates):
+                clocks = (split(rule.pointer)[0] for rule in update.rules if rule.stamps)
+                self._write_log.stamped.setdefault(update.relation.parent, set()).update(clocks)
         else:
-            self._write_log.obscure(event.ordinal, self._reached(plan, event))
+            self._write_log.obscure(event.tool, event.ordinal, self._reached(plan, event))
 
     def _performed(self, plan: WritePlan, event: Event) -> tuple[Answer, State] | None:
         examples = self._examples.get(event.ordinal, ())
@@ -106,26 +104,25 @@ class _Playback:
             tools = self._outcome.model.plans.values()
             near = (one for one in tools if self._roots.get(one.tool) == self._roots.get(event.tool))
             subjects = {one.route.type_id if one.route else one.tool for one in near}
-            yield from (*subjects, *(f"{subject} members" for subject in subjects))
+            yield from (*subjects, *map(Membership, subjects))
         elif target.route is None:
             yield target.document
         else:
-            yield f"{target.route.type_id} members"
+            yield Membership(target.route.type_id)
             for match in single_calls(target, event.match):
                 held = named_entity(target, match, self._state)
-                yield (held.collection, held.id) if held else f"{target.route.type_id} strangers"
+                yield (held.collection, held.id) if held else Unheld(target.route.type_id)
 
     def read(self, event: Event) -> None:
+        type_is_written = event.route and self._write_log.applied_changes.get(event.route.type_id)
         if read_check := self._read_check(event):
             self._enter(read_check, judge(read_check))
             self._write_log.show([event.record.call.line, *read_check.covered, *read_check.recorded])
             if not read_check.check.passed:
                 self._state = adopt(self._history, event, self._state, read_check.answer)
-        elif event.part is Part.INITIAL and self._write_log.applied_changes.get(
-            event.route.type_id if event.route else ""
-        ):
+        elif event.part is Part.INITIAL and type_is_written:
             self._state = adopt(self._history, event, self._state)
-        elif self._outcome.model.profile.models_write_idioms and (event.part is Part.LATER):
+        elif self._outcome.model.profile.models_write_idioms and event.part is Part.LATER:
             for tool in _shown_by_a_recording(event, self._write_log, self._state):
                 self._outcome.evidence_by_tool[tool].confirmed_by[event.ordinal] = None
 
@@ -153,11 +150,11 @@ class _Playback:
 
     def _enter(self, read_check: ReadCheck, blame: Blame) -> None:
         ordinal, evidence_by_tool = read_check.event.ordinal, self._outcome.evidence_by_tool
-        for applied_change in blame.confirmed:
-            evidence_by_tool[applied_change.tool].confirmed_by[ordinal] = None
-        for applied_change in blame.contradicted:
-            blamed = tuple(one.ordinal for one in blame.contradicted if one.tool == applied_change.tool)
-            read_evidence = evidence_by_tool[applied_change.tool]
+        for applied in blame.confirmed:
+            evidence_by_tool[applied.tool].confirmed_by[ordinal] = None
+        for applied in blame.contradicted:
+            blamed = tuple(one.ordinal for one in blame.contradicted if one.tool == applied.tool)
+            read_evidence = evidence_by_tool[applied.tool]
             read_evidence.contradiction = read_evidence.contradiction or replace(read_check.check, blamed=blamed)
         for tool in blame.suspects:
             evidence_by_tool[tool].side_effects.setdefault(read_check.subject, ordinal)
@@ -183,10 +180,10 @@ def _note(read_check: ReadCheck, blame: Blame) -> str:
 
 def _shown_by_a_recording(event: Event, write_log: WriteLog, state: State) -> Iterator[str]:
     """A tool that was first read after the write is replayed, and still shows what the write stored."""
-    for address, applied_changes in (
-        write_log.applied_changes.get(event.route.type_id, {}).items() if event.route else ()
-    ):
+    if event.route is None:
+        return
+    for address, applied_changes in write_log.applied_changes.get(event.route.type_id, {}).items():
         entity = state.get(*address)
         shown = entity and shown_in(event, entity)
         if entity and shown and all(same(value, entity.fields.get(name, value)) for name, value in shown.items()):
-            yield from (applied_change.tool for applied_change in applied_changes)
+            yield from (applied.tool for applied in applied_changes)

@@ -14,6 +14,7 @@ from stateview.learning.writes.nearby_reads import alone
 from stateview.model.model import Model
 from stateview.model.plans import Check, Plan, query_of
 from stateview.model.state import Entity, State
+from stateview.model.types import Route
 from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import collection_path, find, reach
 from stateview.serving.record_index import Recordings
@@ -22,6 +23,20 @@ from stateview.values.exact import ABSENT
 from stateview.values.pointers import split
 
 _ORDERING_ROLES: Final = ("sort", "direction", "limit", "offset", "page")
+
+
+@dataclass(frozen=True, slots=True)
+class Dispute:
+    """How a read and serving differ over one entity or document."""
+
+    address: Address
+    differences: Sequence[Difference]
+    members: set[str]
+    """Those that differ. There are none when the dispute is over its presence or its place."""
+
+    @property
+    def only_moved(self) -> bool:
+        return all(difference.kind == "moved" for difference in self.differences)
 
 
 @dataclass(frozen=True)
@@ -77,26 +92,17 @@ class ReadCheck:
         """What an item or a document read names, held or not."""
         route = self.event.route
         if route is None:
-            return [
-                (document.path, document.tool)
-                for document in self.state.documents.values()
-                if document.tool == self.event.tool
-            ][:1]
+            return [(one.path, one.tool) for one in self.state.documents.values() if one.tool == self.event.tool][:1]
         if found := self.served or self.recorded:
             return found[:1]
         held = find(route, self.event.match, self.state)
-        return [(held.collection, held.id)] if held else list(self._deleted_and_named())
+        return [(held.collection, held.id)] if held else list(self._deleted_and_named(route))
 
-    def _deleted_and_named(self) -> Iterator[Address]:
-        assert self.event.route
-        for address, applied_changes in self.applied_changes.items():
-            for change in (
-                applied_change.change
-                for applied_change in applied_changes[-1:]
-                if applied_change.change.before is not ABSENT
-            ):
-                if find(self.event.route, self.event.match, alone(Entity(self.subject, *address, change.before))):
-                    yield address
+    def _deleted_and_named(self, route: Route) -> Iterator[Address]:
+        for address, applied in self.applied_changes.items():
+            before = applied[-1].change.before
+            if before is not ABSENT and find(route, self.event.match, alone(Entity(self.subject, *address, before))):
+                yield address
 
     @cached_property
     def covered(self) -> list[Address]:
@@ -118,30 +124,33 @@ class ReadCheck:
         return self.answer.membership == "all" or (complete and is_unnarrowed(self))
 
     @cached_property
-    def disputes(self) -> dict[Address | None, list[Difference]]:
-        """The differences by what they are about. None stands for the envelope."""
-        route, found = self.event.route, dict[Address | None, list[Difference]]()
+    def disputes(self) -> dict[Address, Dispute]:
+        found: dict[Address, list[Difference]] = {}
         for difference in self.check.differences:
-            about: Sequence[Address | None] = self.sole or [None]
-            if route and route.kind == "list":
-                inside = difference.pointer != STATUS and difference.pointer.startswith(route.pointer + "/")
-                entity_id = (
-                    split(difference.pointer)[len(split(route.pointer))]
-                    if inside and route.keyed_by
-                    else difference.item_id
-                )
-                about = [self.address(entity_id) if inside and entity_id is not None else None]
-            elif route and reason_code(route, difference) == "envelope-varies":
-                about = [None]
-            found.setdefault(about[0], []).append(difference)
-        return found
+            if address := self._holder_of(difference):
+                found.setdefault(address, []).append(difference)
+        return {address: Dispute(address, own, self._members(own)) for address, own in found.items()}
 
-    def members(self, differences: Sequence[Difference]) -> set[str] | None:
-        """The entity's members that differ. None when it is its presence or its place."""
+    @cached_property
+    def envelope_differences(self) -> list[Difference]:
+        return [difference for difference in self.check.differences if self._holder_of(difference) is None]
+
+    def _holder_of(self, difference: Difference) -> Address | None:
+        """The entity or document that it lies in, if any."""
+        route, pointer = self.event.route, difference.pointer
+        if route is None or route.kind == "item":
+            outside = route and reason_code(route, difference) == "envelope-varies"
+            return None if outside else next(iter(self.sole), None)
+        if pointer == STATUS or not pointer.startswith(route.pointer + "/"):
+            return None
+        entity_id = split(pointer)[len(split(route.pointer))] if route.keyed_by else difference.item_id
+        return None if entity_id is None else self.address(entity_id)
+
+    def _members(self, differences: Sequence[Difference]) -> set[str]:
         route = self.event.route
         depth = len(split(route.pointer)) + (route.kind == "list") if route else 0
         steps = [() if one.pointer == STATUS else split(one.pointer) for one in differences]
-        return {one[depth] for one in steps} if all(len(one) > depth for one in steps) else None
+        return {one[depth] for one in steps} if all(len(one) > depth for one in steps) else set()
 
 
 def _only_sorts_or_pages(read_check: ReadCheck) -> bool:

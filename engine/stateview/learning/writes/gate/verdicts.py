@@ -26,19 +26,19 @@ def with_verdicts(outcome: GateResult) -> Model:
     return replace(model, writes=writes, timeline=timeline)
 
 
-def _judged(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> WritePlan:
+def _judged(model: Model, plan: WritePlan, reads: ReadEvidence) -> WritePlan:
     if not (plan.served and plan.operations):
         return plan
     plan = replace(
         plan,
-        reason=first_result(model.profile, _OBJECTIONS, model, plan, read_evidence),
-        checked_ordinals=tuple(read_evidence.confirmed_by),
-        contradiction=read_evidence.contradiction,
+        reason=first_result(model.profile, _OBJECTIONS, model, plan, reads),
+        checked_ordinals=tuple(reads.confirmed_by),
+        contradiction=reads.contradiction,
     )
-    return _doubting(model, plan, read_evidence) if plan.served else plan
+    return _doubting(model, plan, reads) if plan.served else plan
 
 
-def _doubting(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> WritePlan:
+def _doubting(model: Model, plan: WritePlan, reads: ReadEvidence) -> WritePlan:
     """Where a side effect does not withhold the write, later reads of what it may have changed say so."""
     label = model.manifest.tools[plan.tool].label
     doubts = [
@@ -48,11 +48,11 @@ def _doubting(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Wri
                 DoubtCode.UNMODELLED_EFFECT, f"After {label}, #{ordinal} showed a change here that no rule explains."
             ),
         )
-        for subject, ordinal in read_evidence.side_effects.items()
+        for subject, ordinal in reads.side_effects.items()
     ]
     evidence = [
         Evidence("side-effect", f"It may also change {subject}, so reads of that name a doubt after it.", (ordinal,))
-        for subject, ordinal in read_evidence.side_effects.items()
+        for subject, ordinal in reads.side_effects.items()
     ]
     operations = tuple(replace(one, later_doubts=(*one.later_doubts, *doubts)) for one in plan.operations)
     return replace(plan, operations=operations, evidence=(*plan.evidence, *evidence))
@@ -62,24 +62,24 @@ def _calls(plan: WritePlan) -> list[int]:
     return sorted(ordinal for operation in plan.operations for ordinal in operation.ordinals)
 
 
-def _contradicted(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
-    return withheld("contradicted", [read_evidence.contradiction.ordinal]) if read_evidence.contradiction else None
+def _contradicted(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason | None:
+    return withheld("contradicted", [reads.contradiction.ordinal]) if reads.contradiction else None
 
 
-def _side_effect(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
-    found = read_evidence.side_effects
+def _side_effect(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason | None:
+    found = reads.side_effects
     return withheld("side-effect", found.values(), ", ".join(found)) if found else None
 
 
-def _unconfirmed(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
-    if read_evidence.confirmed_by:
+def _unconfirmed(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason | None:
+    if reads.confirmed_by:
         return None
     assert plan.target
     reader = plan.target.route.tool if plan.target.route else plan.target.document
     return withheld("unconfirmed", _calls(plan), model.manifest.tools[reader or ""].label)
 
 
-def _incomplete_entities(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
+def _incomplete_entities(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason | None:
     """The answer to an update is made from the held entity, so one must have all that it shows."""
     for operation in plan.operations if plan.type_id else ():
         needed = set(operation.reply.members) - {split(rule.pointer)[0] for rule in operation.rules if rule.pointer}
@@ -89,7 +89,7 @@ def _incomplete_entities(model: Model, plan: WritePlan, read_evidence: ReadEvide
     return None
 
 
-def _unknown_clock(model: Model, plan: WritePlan, read_evidence: ReadEvidence) -> Reason | None:
+def _unknown_clock(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason | None:
     rules = [rule for operation in plan.operations for rule in (*operation.rules, *operation.reply.rules)]
     stamps = any(rule.stamps for rule in rules)
     return withheld("unknown-clock", _calls(plan)) if stamps and model.timeline.end is None else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from stateview.model.plans import Check
 from stateview.model.state import Entity
@@ -14,6 +14,26 @@ from stateview.values.exact import JsonObject
 
 Address: TypeAlias = tuple[str, str]
 """An entity's collection and id, or a document's path and tool."""
+
+
+@dataclass(frozen=True, slots=True)
+class Membership:
+    """Which entities a type has, as something that an unmodelled write can leave unknown."""
+
+    subject: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unheld:
+    """The entities of a type that the state does not hold, as something that an unmodelled write can reach."""
+
+    subject: str
+
+
+class PlayedWrite(NamedTuple):
+    ordinal: int
+    tool: str
+    modelled: bool
 
 
 @dataclass(slots=True, eq=False)
@@ -62,30 +82,29 @@ class WriteLog:
 
     applied_changes: dict[str, dict[Address, list[AppliedChange]]] = field(default_factory=dict)
     """By type or document tool."""
-    writes: list[tuple[int, str | None]] = field(default_factory=list)
-    """Each write so far, with its tool if it was modelled."""
+    writes: list[PlayedWrite] = field(default_factory=list)
     last_shown: dict[Hashable, int] = field(default_factory=dict)
     """By address or request line, how many writes had been made when a read last showed it."""
     obscured: dict[Hashable, int] = field(default_factory=dict)
-    """By address, type or document tool, how many writes had been made when an unmodelled one last reached it."""
+    """By address, subject, `Membership` or `Unheld`, how many writes had been made when an unmodelled one reached it."""
     stamped: dict[str, set[str]] = field(default_factory=dict)
     """By type, the clocks that writes to its children have stamped, whose recorded values no answer gave."""
 
     def note(self, tool: str, ordinal: int, changes: Iterable[Change]) -> None:
-        self.writes.append((ordinal, tool))
+        self.writes.append(PlayedWrite(ordinal, tool, modelled=True))
         for change in changes:
             own = self.applied_changes.setdefault(change.type_id or change.id, {})
             own.setdefault((change.collection, change.id), []).append(AppliedChange(tool, ordinal, change))
 
-    def obscure(self, ordinal: int, reached: Iterable[Hashable]) -> None:
-        self.writes.append((ordinal, None))
+    def obscure(self, tool: str, ordinal: int, reached: Iterable[Hashable]) -> None:
+        self.writes.append(PlayedWrite(ordinal, tool, modelled=False))
         self.obscured |= dict.fromkeys(reached, len(self.writes))
 
-    def is_unknown(self, subject: str, shown: Hashable) -> bool:
+    def is_unknown(self, subject: str | Membership | Unheld, shown: Hashable) -> bool:
         return max(self.obscured.get(subject, 0), self.obscured.get(shown, 0)) > self.last_shown.get(shown, 0)
 
     def show(self, shown: Iterable[Hashable]) -> None:
         self.last_shown |= dict.fromkeys(shown, len(self.writes))
 
-    def since_shown(self, shown: Hashable) -> list[tuple[int, str | None]]:
+    def since_shown(self, shown: Hashable) -> list[PlayedWrite]:
         return self.writes[self.last_shown.get(shown, 0) :]

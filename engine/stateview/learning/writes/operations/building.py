@@ -46,18 +46,18 @@ class _OperationInputs:
 def learn_operations(history: History, examples: Sequence[Example], kin: Sequence[Example]) -> list[LearnedOperation]:
     if history.model.profile.models_write_idioms:
         examples = _unlisting(history, examples)
-    learned_operations = []
+    operations = []
     for kind in dict.fromkeys(example.kind for example in examples):
         own = _varied([example for example in examples if example.kind == kind])
         others = [example for example in examples if example.kind != kind]
         related = [one for one in kin if (one.event.tool, one.kind) != (own[0].event.tool, kind)]
-        material = _OperationInputs(history, own, others, related)
+        inputs = _OperationInputs(history, own, others, related)
         ordinals = tuple(dict.fromkeys(example.event.ordinal for example in own))
-        learned_operation = LearnedOperation(Operation(kind, ordinals, learn_reply(history, own)))
+        learned = LearnedOperation(Operation(kind, ordinals, learn_reply(history, own)))
         for step in history.model.profile.pick(_STEPS):
-            learned_operation = step.apply(learned_operation, material)
-        learned_operations.append(learned_operation)
-    return learned_operations
+            learned = step.apply(learned, inputs)
+        operations.append(learned)
+    return operations
 
 
 def _varied(examples: Sequence[Example]) -> list[Example]:
@@ -84,51 +84,51 @@ def _unlisting(history: History, examples: Sequence[Example]) -> Sequence[Exampl
     return [replace(example, kind="unlist") if example.kind == "update" else example for example in examples]
 
 
-def _field_rules(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
-    first, model = material.examples[0], material.history.model
+def _field_rules(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:
+    first, model = inputs.examples[0], inputs.history.model
     if first.kind == "delete":
-        return learned_operation
+        return learned
     target, tool = first.target, first.match.tool
     type_id, route = target.type_id, target.route
     plain = not target.action and target.effect != "delete"
-    kin = [one for one in material.kin if plain and one.kind in ("create", "update") and not one.target.action]
+    kin = [one for one in inputs.kin if plain and one.kind in ("create", "update") and not one.target.action]
     # `POST /books.archive {"id": 7}` is as much a verb as `POST /books/7/archive`.
     verb = target.effect == "update" and tool.method == "POST" and bool(route and route.key[0].place != "path")
     example_set = ExampleSet(
         model,
         "create" if first.kind == "create" else "update",
-        [example.row() for example in material.examples],
+        [example.row() for example in inputs.examples],
         type_id,
         [one.row() for one in _varied(kin)] if model.profile.guesses else [],
         population(model, type_id, route.collection if route else None),
         sets_constants=not plain or verb,
         replaces=tool.method == "PUT" and plain,
-        schemaless=material.history.leaves_unsent_out,
+        schemaless=inputs.history.leaves_unsent_out,
         verb=str(tool.template.segments[-1:]),
     )
     findings = with_omissions(example_set, solve(example_set))
     rules = as_rules(findings)
     layout = tuple(first.after) if first.kind == "create" else ()
     return LearnedOperation(
-        replace(learned_operation.operation, rules=rules, layout=layout),
-        describe_rules(rules, learned_operation.operation.ordinals),
+        replace(learned.operation, rules=rules, layout=layout),
+        describe_rules(rules, learned.operation.ordinals),
         tuple(finding.pointer for finding in findings if finding.unexplained),
     )
 
 
-def _members(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
+def _members(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:
     return replace(
-        learned_operation,
-        operation=with_members(material.history, learned_operation.operation, material.examples, material.kin),
+        learned,
+        operation=with_members(inputs.history, learned.operation, inputs.examples, inputs.kin),
     )
 
 
-def _position(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
-    first = material.examples[0]
+def _position(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:
+    first = inputs.examples[0]
     if first.written is None or first.kind == "unlist":
-        return learned_operation
-    placing = learn_position(material.history.model, material.examples)
-    operation = replace(learned_operation.operation, position=placing.position)
+        return learned
+    placing = learn_position(inputs.history.model, inputs.examples)
+    operation = replace(learned.operation, position=placing.position)
     if placing.open:
         doubt = Doubt(
             DoubtCode.UNKNOWN_PLACE,
@@ -136,33 +136,33 @@ def _position(learned_operation: LearnedOperation, material: _OperationInputs) -
         )
         operation = replace(operation, later_doubts=((first.written.type_id, doubt),))
     return replace(
-        learned_operation,
+        learned,
         operation=operation,
-        evidence=(*learned_operation.evidence, *describe_placing(placing, first.kind)),
+        evidence=(*learned.evidence, *describe_placing(placing, first.kind)),
     )
 
 
-def _query_values(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
+def _query_values(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:
     """`?force=true` chooses between two operations. With one operation, a call without it is in doubt."""
-    target = material.examples[0].target
-    queries = [example.match.call.query for example in material.examples]
-    data = {read.pointer[1:] for rule in learned_operation.operation.rules for read in rule.reads("query")}
+    target = inputs.examples[0].target
+    queries = [example.match.call.query for example in inputs.examples]
+    data = {read.pointer[1:] for rule in learned.operation.rules for read in rule.reads("query")}
     data |= {part.name for part in (target.route.key if target.route else ()) if part.place == "query"}
-    always = set(queries[0]).intersection(*queries).difference(*(one.match.call.query for one in material.others))
+    always = set(queries[0]).intersection(*queries).difference(*(one.match.call.query for one in inputs.others))
     switch = tuple(sorted(pair for pair in always if pair[0] not in data))
-    names = {name for one in (*material.examples, *material.others) for name, _ in one.match.call.query}
+    names = {name for one in (*inputs.examples, *inputs.others) for name, _ in one.match.call.query}
     return replace(
-        learned_operation,
-        operation=replace(learned_operation.operation, switch=switch, parameters=tuple(sorted(names))),
+        learned,
+        operation=replace(learned.operation, switch=switch, parameters=tuple(sorted(names))),
     )
 
 
-def _other_views(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
+def _other_views(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:
     """The list gives the new entity's `author` in brief, where the item gives it in full."""
     views = {}
-    for tool in sorted({tool for example in material.examples for tool in example.views}):
-        showing = [example for example in material.examples if tool in example.views]
-        if (plan := material.history.model.view(tool)) is None:
+    for tool in sorted({tool for example in inputs.examples for tool in example.views}):
+        showing = [example for example in inputs.examples if tool in example.views]
+        if (plan := inputs.history.model.view(tool)) is None:
             continue
         differing = {name for one in showing for name in changed_members(one.after, one.views[tool])}
         names = (differing & set(plan.divergent_fields)) - plan.clock_formats.keys()
@@ -170,21 +170,21 @@ def _other_views(learned_operation: LearnedOperation, material: _OperationInputs
             Row(one.scope(), {name: one.views[tool][name] for name in names & one.views[tool].keys()}, {})
             for one in showing
         ]
-        if names and (rules := overlay_rules(material.history.model, rows)):
+        if names and (rules := overlay_rules(inputs.history.model, rows)):
             views[tool] = tuple(replace(rule, rule=f"view of {tool}") for rule in rules)
-    return replace(learned_operation, operation=replace(learned_operation.operation, views=views))
+    return replace(learned, operation=replace(learned.operation, views=views))
 
 
-def _side_entity(learned_operation: LearnedOperation, material: _OperationInputs) -> LearnedOperation:
-    side_entity = learn_side_entity(material.history, material.examples)
+def _side_entity(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:
+    side_entity = learn_side_entity(inputs.history, inputs.examples)
     if side_entity is None:
-        return learned_operation
+        return learned
     sentence = f"It leaves a receipt in {side_entity.collection}, which its answer names."
-    evidence = Evidence("receipt", sentence, learned_operation.operation.ordinals)
+    evidence = Evidence("receipt", sentence, learned.operation.ordinals)
     return replace(
-        learned_operation,
-        operation=replace(learned_operation.operation, side_entity=side_entity),
-        evidence=(*learned_operation.evidence, evidence),
+        learned,
+        operation=replace(learned.operation, side_entity=side_entity),
+        evidence=(*learned.evidence, evidence),
     )
 
 

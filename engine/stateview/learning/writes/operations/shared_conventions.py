@@ -1,24 +1,19 @@
-"""What an application's write tools have in common: their sequences, and where an update leaves an entity."""
+"""The sequences that an application's write tools share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Final
 
-from stateview.basis.evidence import Doubt, DoubtCode
-from stateview.basis.profile import Profile, Tier
+from stateview.basis.profile import Profile
 from stateview.model.expressions import Expression, FieldRule, Serial
-from stateview.model.writes import Operation, Position, WritePlan
-from stateview.serving.rules import Rule
+from stateview.model.writes import Operation, WritePlan
 
 _Plans = Mapping[str, WritePlan]
 
 
 def in_agreement(profile: Profile, plans: _Plans) -> _Plans:
-    for rule in profile.pick(_AGREEMENTS):
-        plans = rule.apply(plans)
-    return plans
+    return _one_start(_side_entity_numbers(plans) if profile.models_write_idioms else plans)
 
 
 def _each_operation(plans: _Plans, change: Callable[[Operation], Operation]) -> _Plans:
@@ -79,30 +74,3 @@ def _one_start(plans: _Plans) -> _Plans:
         return replace(part, floor=known.floor)
 
     return _each_operation(plans, lambda operation: _remade(operation, aligned))
-
-
-def _moving_updates(plans: _Plans) -> _Plans:
-    """A store that rewrites a changed row at its end does so in every table that has no order of its own."""
-    proved = {one.position.kind for one in _operations(plans) if one.kind == "update" and one.position.proved}
-    if "last" not in proved or "same" in proved:
-        return plans
-    doubt = Doubt(DoubtCode.UNKNOWN_PLACE, "An updated entity is moved to the end, as other writes were seen to do.")
-
-    def moved(plan: WritePlan, operation: Operation) -> Operation:
-        if operation.kind != "update" or operation.position != Position("same") or not plan.type_id:
-            return operation
-        return replace(
-            operation, position=Position("last"), later_doubts=(*operation.later_doubts, (plan.type_id, doubt))
-        )
-
-    return {
-        tool: replace(plan, operations=tuple(moved(plan, one) for one in plan.operations))
-        for tool, plan in plans.items()
-    }
-
-
-_AGREEMENTS: Final = (
-    Rule(Tier.EXTENDED, _side_entity_numbers),
-    Rule(Tier.CORE, _one_start),
-    Rule(Tier.EXTENDED, _moving_updates),
-)
