@@ -45,7 +45,7 @@ def _unexpected_roles(plan: Plan) -> dict[str, str]:
 
 def _was_missed_as_a_bound(plan: WritePlan, model: Model, structure: Structure) -> bool:
     """Its path does not name the type that it writes, and reads of that type after it were taken as initial."""
-    if not plan.operations or plan.tool in structure.writers[plan.type_id or ""]:
+    if not (plan.served and plan.operations) or plan.tool in structure.writers[plan.type_id or ""]:
         return False
     places = {ordinal: at for at, ordinal in enumerate(model.timeline.entries)}
     first = min((one for operation in plan.operations for one in operation.ordinals), key=places.__getitem__)

@@ -97,3 +97,12 @@ def test_a_sign_up_is_no_sign_in(read_before):
     har.post("/api/auth/register", {**user, "password": "tide-and-kelp-7"}, {"ok": True})
     har.get("/api/users", [*USERS, {"id": 2, **user}])
     assert not is_harmless(har)
+
+
+@pytest.mark.parametrize(("path", "sent"), [("/api/trials/87/tell", {}), ("/api/track", {"book_id": 3})])
+def test_reads_of_other_things_are_no_evidence_for_a_write_that_names_one(path, sent):
+    har = reads(("/api/users", USERS))
+    har.post(path, sent, status=204)
+    har.get("/api/users", USERS)
+    har.get("/api/books", BOOKS)
+    assert not is_harmless(har)

@@ -13,11 +13,11 @@ from stateview.basis.profile import Profile
 from stateview.capture.records import Record
 from stateview.capture.secrets.names import STAND_IN_PREFIX, NameClass, classify
 from stateview.learning.state.changes import changed_in_answer, find_changes
-from stateview.learning.state.chronology import Writes
+from stateview.learning.state.chronology import Write, Writes
 from stateview.learning.structure import Reading
-from stateview.manifest.body_shapes import has_id, wrapped_objects
+from stateview.manifest.body_shapes import has_id, sounds_like_identity, wrapped_objects
 from stateview.values.equality import same
-from stateview.values.exact import Json
+from stateview.values.exact import Json, as_text
 from stateview.values.pointers import last_name, scalars
 
 _TwoReads: TypeAlias = tuple[Record, Record]
@@ -124,8 +124,20 @@ class _HarmlessCandidate:
         witness = next(filter(None, map(self._witness, self.addressed or self.subjects)), None)
         if witness is None or not all(map(self._witness, self.addressed)) or self._is_suspected():
             return None
+        if any(self._names_something(call, witness[0]) for call in self.calls.all[:_JUDGED_CALLS]):
+            return None
         cited = [self._records[0].ordinal, *(read.ordinal for read in witness)]
         return _evidence("Reads that were repeated across it show no change", cited)
+
+    def _names_something(self, call: Write, witness: Record) -> bool:
+        """`/trials/87/tell` and `{"book_id": 3}` act on a thing that the agreeing reads need not show."""
+        assert call.match
+        if not set(call.match.path_values.values()).issubset(witness.call.segments):
+            return True
+        body = call.match.call.body
+        members = scalars(body, 3) if type(body) is dict else ()
+        sent = {as_text(value) for field, value in members if sounds_like_identity(field)}
+        return any(not sent.isdisjoint(reading.ids) for subject in self.subjects for reading in subject.readings)
 
     def _witness(self, subject: SubjectReads) -> _TwoReads | None:
         return next((reads for reads in subject.unchanged if self.calls.between(*reads)), None)
