@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from stateview.learning.copies import is_copy
 from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.name_hints import last_name, names_an_identity, stem
 from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy
 from stateview.model.expressions import Constant, Each, Expression, Lookup, Pool, Read
 from stateview.model.model import Model
 from stateview.model.state import State
+from stateview.serving.entity_lookup import holders
 from stateview.serving.expressions.lookups import label, look_up, values_at
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, nodes, resolve
@@ -31,7 +33,7 @@ def copy_lookup(question: Question, source: Expression, key: Pointer, like: Json
     """Copies come first, since they have the form that the field needs. None when nothing says it is a copy."""
     examples = question.examples
     state = question.rows[0].scope.state if question.rows else examples.model.initial
-    owner = next(_owners(examples.model, state, key, like), None)
+    owner = next(_owners(state, key, like), None)
     held = [copy for row in examples.population for copy in values_at(row.want, question.pointer)]
     if owner is None and not (identity_member(like) and _repeat(held, key)):
         return None
@@ -60,12 +62,11 @@ def _fields_like(question: Question, like: JsonObject) -> list[Pointer]:
     return [question.pointer, *sorted(others - {question.pointer})] if question.pointer else []
 
 
-def _owners(model: Model, state: State, key: Pointer, copy: JsonObject) -> Iterator[str]:
+def _owners(state: State, key: Pointer, copy: JsonObject) -> Iterator[str]:
     """The types with an entity of which this is a copy."""
     name = label(resolve(copy, key)) or ""
     for type_id in _types_with(state, key):
-        found = look_up(Lookup(Read("item", ""), key, (Pool(type_id),), like=copy), name, state, "")
-        if type(found) is dict and len(found) > 1 and same_copy(found, {member: copy[member] for member in found}):
+        if any(is_copy(copy, entity.fields, (key,)) for entity in holders(state, type_id, key, name)):
             yield type_id
 
 

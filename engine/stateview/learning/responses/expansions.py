@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Final
 
+from stateview.learning.copies import is_copy
 from stateview.learning.responses.shaped_readings import ShapedReading
 from stateview.learning.responses.shaping_roles import member_for, opened_members
 from stateview.model.model import Model
@@ -104,15 +105,18 @@ def explain(model: Model, recorded: RecordedExpansion, implied: Sequence[Expansi
 
 def _type_of_copies(model: Model, examples: Sequence[_ExpandedValue]) -> EntityType | None:
     copy = next((copy for example in examples for copy in example.copies if type(copy) is dict), None)
-    for kind in model.types.values() if copy and len(copy) > 1 else ():
+    if copy is None:
+        return None
+    for kind in model.types.values():
         keys = texts_at(copy, kind.key[0]) if len(kind.key) == 1 else []
-        if any(_agrees(copy, entity) for key in keys for entity in holders(model.initial, kind.id, kind.key[0], key)):
+        named = (entity for key in keys for entity in holders(model.initial, kind.id, kind.key[0], key))
+        if any(is_copy(copy, entity.fields, kind.key) for entity in named):
             return kind
     return None
 
 
-def _agrees(copy: Json, entity: Entity) -> bool:
-    """Members that the entity lacks, or has in another form, may be expansions of its own."""
+def _is_served_as(copy: Json, entity: Entity) -> bool:
+    """The values are equal. Members that the entity lacks, or has in another form, may be expansions."""
     if type(copy) is not dict:
         return False
     shared = [name for name, value in copy.items() if name in entity.fields and type(value) not in (dict, list)]
@@ -124,7 +128,7 @@ def _agrees(copy: Json, entity: Entity) -> bool:
 
 def _gives(expansion: Expansion, example: _ExpandedValue, state: State) -> bool:
     found, copies = relatives(expansion, example.entity, state), example.copies
-    return len(found) == len(copies) and all(map(_agrees, copies, found))
+    return len(found) == len(copies) and all(map(_is_served_as, copies, found))
 
 
 def _joins(model: Model, recorded: RecordedExpansion, target: EntityType) -> Iterator[Expansion]:

@@ -118,15 +118,15 @@ def _role(shaper: Shaper, parameter: ShapingParameter, readings: Sequence[Readin
 def _relation_evidence(model: Model, plan: EntityPlan, shaper: Shaper, roles: dict[str, Role]) -> Iterator[Evidence]:
     ordinals = sorted({ordinal for role in roles.values() for ordinal in role.evidence.ordinals})
     own = shaper.expansions.get(plan.route.type_id, {})
-    for relation in (own[name] for name in sorted(own) if roles and own[name].member is not None):
-        sentence = f"Expanding {relation.name} gives {_source(model, relation)}."
-        yield Evidence("relation", sentence, tuple(ordinals[:_MOST_CITED]), relation.member or None)
+    for expansion in (own[name] for name in sorted(own) if roles and own[name].member is not None):
+        sentence = f"Expanding {expansion.name} gives {_source(model, expansion)}."
+        yield Evidence("relation", sentence, tuple(ordinals[:_MOST_CITED]), expansion.member or None)
 
 
-def _source(model: Model, relation: Expansion) -> str:
-    if relation.target_type is None:
+def _source(model: Model, expansion: Expansion) -> str:
+    if expansion.target_type is None:
         return "what recordings showed for the entity, and is unknown for others"
-    target = model.types[relation.target_type].collection_template
-    if relation.held:
+    target = model.types[expansion.target_type].collection_template
+    if expansion.held:
         return f"the entities of {target} that recordings showed for the entity"
-    return f"the entities of {target} whose {dotted(relation.target_field)} is the entity's {dotted(relation.field)}"
+    return f"the entities of {target} whose {dotted(expansion.target_field)} is the entity's {dotted(expansion.field)}"

@@ -53,8 +53,8 @@ def learn_shaping(model: Model, structure: Structure, context: Context) -> Model
         return model
     _share_parameters(tools)
     asked = [pair for tool in tools for pair in _asked(tool)]
-    model, relations = _learn_relations(model, asked, context)
-    common = Shaper((), learn_projection(model, asked), relations, _container(relations), _views(model))
+    model, by_type = _learn_expansions(model, asked, context)
+    common = Shaper((), learn_projection(model, asked), by_type, _container(by_type), _views(model))
     plans = dict(model.plans)
     for tool in context.progress.each("Learning projections", tools):
         shaper = replace(common, parameters=tuple(tool.parameters.values()))
@@ -124,24 +124,24 @@ def _asked(tool: _ToolShaping) -> Iterator[tuple[ShapedReading, ShapingRequest]]
             yield sample, request
 
 
-def _learn_relations(
+def _learn_expansions(
     model: Model, asked: Sequence[tuple[ShapedReading, ShapingRequest]], context: Context
 ) -> tuple[Model, dict[str, dict[str, Expansion]]]:
     implied = implied_expansions(model)
-    relations = {type_id: {name: found[0] for name, found in own.items()} for type_id, own in implied.items()}
-    for expansion in expansions.gather(asked):
+    by_type = {type_id: {name: found[0] for name, found in own.items()} for type_id, own in implied.items()}
+    for recorded in expansions.gather(asked):
         context.progress.check()
-        name = noun_of(expansion.name)
-        relation, state = expansions.explain(model, expansion, implied.get(expansion.type_id, {}).get(name, ()))
-        relations.setdefault(expansion.type_id, {})[name] = relation
-        if relation.held:
-            model = replace(model, initial=state, plans=_hiding(model, expansion.type_id, split(relation.held)[0]))
+        name = noun_of(recorded.name)
+        expansion, state = expansions.explain(model, recorded, implied.get(recorded.type_id, {}).get(name, ()))
+        by_type.setdefault(recorded.type_id, {})[name] = expansion
+        if expansion.held:
+            model = replace(model, initial=state, plans=_hiding(model, recorded.type_id, split(expansion.held)[0]))
     for sample, request in asked:
-        own = relations.get(sample.type_id, {})
+        own = by_type.get(sample.type_id, {})
         for name in map(noun_of, request.side_loaded.expanded):
             if name in own and own[name].member is None:
                 own[name] = replace(own[name], member="")
-    return model, relations
+    return model, by_type
 
 
 def _hiding(model: Model, type_id: str, name: str) -> dict[str, Plan]:
@@ -155,8 +155,8 @@ def _hiding(model: Model, type_id: str, name: str) -> dict[str, Plan]:
     return {**model.plans, **{plan.tool: hide(plan) for plan in model.views_of(type_id)}}
 
 
-def _container(relations: dict[str, dict[str, Expansion]]) -> str:
-    members = (relation.member for own in relations.values() for relation in own.values())
+def _container(by_type: dict[str, dict[str, Expansion]]) -> str:
+    members = (expansion.member for own in by_type.values() for expansion in own.values())
     return next((join("", *split(member)[:-1]) for member in members if member), "")
 
 

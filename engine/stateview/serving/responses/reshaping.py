@@ -53,8 +53,8 @@ class Reshaper:
 
     def _reached(self, entities: Sequence[Entity], selection: FieldSelection) -> Iterator[tuple[str, Entity]]:
         for entity in entities:
-            for name, relation, inner in self._relations(entity, selection.expanded, {}):
-                found = relatives(relation, entity, self._state) if relation.target_type else []
+            for name, expansion, inner in self._asked_for(entity, selection.expanded, {}):
+                found = relatives(expansion, entity, self._state) if expansion.target_type else []
                 yield from ((name, one) for one in found)
                 yield from self._reached(found, inner)
 
@@ -68,11 +68,11 @@ class Reshaper:
             name: inner for name, inner in selection.selected.items() if inner and self._opens(entity, shown, name)
         }
         added: list[Pointer] = []
-        for name, relation, inner in self._relations(entity, through | selection.expanded, shown):
-            member = relation.member if relation.member and not inner.source else join(self._shaper.container, name)
+        for name, expansion, inner in self._asked_for(entity, through | selection.expanded, shown):
+            member = expansion.member if expansion.member and not inner.source else join(self._shaper.container, name)
             if resolve(shown, member) is ABSENT or name in through:
                 added.append(member)
-            shown = replaced(shown, member, self._expansion(relation, entity, inner))
+            shown = replaced(shown, member, self._expansion(expansion, entity, inner))
         if selection.selected and EVERY not in selection.selected:
             shown = self._selection(entity, shown, selection, added, fields)
         for names in selection.excluded:
@@ -86,40 +86,40 @@ class Reshaper:
         is_relation = noun_of(name) in self._shaper.expansions.get(entity.type_id, {})
         return type(first) is not dict and (is_relation or name == EVERY or name not in shown)
 
-    def _relations(
+    def _asked_for(
         self, entity: Entity, asked: dict[str, FieldSelection], shown: JsonObject
     ) -> Iterator[tuple[str, Expansion, FieldSelection]]:
         known = self._shaper.expansions.get(entity.type_id, {})
         for name, inner in asked.items():
             if name == EVERY:
-                starred = [relation for relation in known.values() if relation.starred]
+                starred = [expansion for expansion in known.values() if expansion.starred]
                 if not starred:
                     self._doubt(DoubtCode.UNKNOWN_PARAMETER, "No recording shows which relations a wildcard expands.")
-                yield from ((relation.name, relation, inner) for relation in starred if relation.name not in asked)
-            elif relation := known.get(noun_of(inner.source or name)):
-                if relation.member is None:
+                yield from ((expansion.name, expansion, inner) for expansion in starred if expansion.name not in asked)
+            elif expansion := known.get(noun_of(inner.source or name)):
+                if expansion.member is None:
                     self._doubt(DoubtCode.BORROWED_CONVENTION, f"No recording expands {name}; it follows a reference.")
-                yield name, relation, inner
+                yield name, expansion, inner
             elif name not in shown and join("", name) != self._shaper.container:
                 self._doubt(
                     DoubtCode.UNKNOWN_PARAMETER, f"No recording shows what expanding {name} gives, so it is left out."
                 )
 
-    def _expansion(self, relation: Expansion, entity: Entity, selection: FieldSelection) -> Json:
-        if not is_known(relation, entity):
-            self._doubt(DoubtCode.INCOMPLETE_STATE, f"No recording shows the {relation.name} of every entity listed.")
-            return resolve(entity.fields, relation.member or "") if relation.copies else ABSENT
-        if relation.partial:
-            self._doubt(DoubtCode.INCOMPLETE_STATE, f"Recordings show only some members of {relation.name}.")
-        if relation.target_type:
-            found = [self._copy(one, relation.members, selection) for one in relatives(relation, entity, self._state)]
-        elif relation.held:
-            return _narrowed(resolve(entity.fields, relation.held), selection)
+    def _expansion(self, expansion: Expansion, entity: Entity, selection: FieldSelection) -> Json:
+        if not is_known(expansion, entity):
+            self._doubt(DoubtCode.INCOMPLETE_STATE, f"No recording shows the {expansion.name} of every entity listed.")
+            return resolve(entity.fields, expansion.member or "") if expansion.copies else ABSENT
+        if expansion.partial:
+            self._doubt(DoubtCode.INCOMPLETE_STATE, f"Recordings show only some members of {expansion.name}.")
+        if expansion.target_type:
+            found = [self._copy(one, expansion.members, selection) for one in relatives(expansion, entity, self._state)]
+        elif expansion.held:
+            return _narrowed(resolve(entity.fields, expansion.held), selection)
         else:
-            found = [_narrowed(relation.copies[key], selection) for key in keys_of(relation, entity)]
+            found = [_narrowed(expansion.copies[key], selection) for key in keys_of(expansion, entity)]
         if not found:
-            return relation.nothing
-        return found if relation.many else found[0]
+            return expansion.nothing
+        return found if expansion.many else found[0]
 
     def _copy(self, entity: Entity, members: Sequence[str] | None, selection: FieldSelection) -> JsonObject:
         view = self._model.view(self._shaper.views.get(entity.type_id, ""))
