@@ -86,7 +86,7 @@ class WriteLog:
     last_shown: dict[Hashable, int] = field(default_factory=dict)
     """By address or request line, how many writes had been made when a read last showed it."""
     obscured: dict[Hashable, int] = field(default_factory=dict)
-    """By address, subject, `Membership` or `Unheld`, how many writes had been made when an unmodelled one reached it."""
+    """By address, type, `Membership` or `Unheld`, the number of writes when an unmodelled one last reached it."""
     stamped: dict[str, set[str]] = field(default_factory=dict)
     """By type, the clocks that writes to its children have stamped, whose recorded values no answer gave."""
 
