@@ -29,7 +29,7 @@ class Call:
         return split_path(self.path)
 
     @property
-    def line(self) -> Hashable:
+    def line(self) -> tuple[Hashable, ...]:
         """Equal for calls that ask the same thing, whatever the order of their parameters."""
         by_name = tuple(sorted(dict.fromkeys(self.query), key=lambda pair: pair[0]))
         return self.method, self.segments, by_name, freeze(self.body)

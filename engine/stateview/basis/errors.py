@@ -3,3 +3,7 @@
 
 class InputError(Exception):
     """A file, call or option was refused. The message names the cause and the remedy."""
+
+
+class BodyTooLarge(InputError):
+    pass

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import lru_cache
-from typing import NamedTuple
-from urllib.parse import quote, unquote, urlsplit
 
 from msgspec import Raw
 
@@ -19,15 +16,12 @@ from stateview.capture.files.entry_members import OWN, as_number, as_object, as_
 from stateview.capture.files.sources import SideFiles
 from stateview.capture.headers import Headers, sort_headers
 from stateview.capture.limitations import Notes
-from stateview.capture.records import Body, Record, RedactedWrite
+from stateview.capture.records import Body, CredentialHeaders, Record, RedactedWrite
 from stateview.capture.requests import METHOD_OVERRIDES, as_meant
 from stateview.capture.secrets.credentials import URL_PASSWORD
+from stateview.capture.urls import NotHttp, Url, read_url
 from stateview.values.exact import Json, JsonObject
 
-_URL = re.compile(r"(?:([A-Za-z][A-Za-z0-9+.-]*):)?(?://([^/?#]*))?([^?#]*)(?:\?([^#]*))?")
-_ADDRESS = re.compile(r"(\d+\.\d+\.\d+\.\d+|\[[^\]]*\])(:\d+)?")
-_UNENCODED = re.compile(r"[^!-~]+")
-_DEFAULT_PORTS = {"http": 80, "https": 443}
 NOT_HTTP = "Skipped, as not HTTP (tunnels, web sockets, and data:, blob: or extension URLs)"
 UNREADABLE = "Skipped, as no request with a URL could be read"
 _WRITES = ("POST", "PUT", "PATCH", "DELETE")
@@ -46,6 +40,8 @@ class EntryReader:
     def __init__(self, context: Context, side_file: SideFiles, notes: Notes) -> None:
         self.credentials: dict[tuple[str, str], int] = {}
         """Each credential header that was left out, with the first ordinal that had it."""
+        self.credential_headers: dict[int, CredentialHeaders] = {}
+        """By ordinal, as they were sent."""
         self._contents = ContentReader(context, side_file, notes)
         self._overrides = context.profile.pick(METHOD_OVERRIDES)
         self._budget = context.budget
@@ -74,21 +70,11 @@ class EntryReader:
         if call.body is not body.value:
             body = replace(body, value=call.body)
         status, response, headers = self._response(as_object(entry.get("response")), call, ordinal)
+        if sent.credentials or headers.credentials:
+            self.credential_headers[ordinal] = CredentialHeaders(sent.credentials, headers.credentials)
         started = self._started(entry, ordinal)
         finished = None if started is None else round(started + self._duration(entry), 6)
-        return Record(
-            ordinal,
-            url.origin,
-            call,
-            status,
-            response,
-            headers.kept,
-            body,
-            started,
-            finished,
-            recording,
-            sets_credentials=bool(headers.credentials),
-        )
+        return Record(ordinal, url.origin, call, status, response, headers.kept, body, started, finished, recording)
 
     def _headers(self, message: JsonObject, cookie_header: str, ordinal: int) -> Headers:
         """Most messages repeat the headers of an earlier one, and then share its result."""
@@ -105,8 +91,10 @@ class EntryReader:
             if key:
                 self._known_headers[key] = headers
         if (cookies := message.get("cookies")) and cookie_header not in dict(headers.credentials):
-            for name, value in opened_pairs(cookies, self._notes):
-                self.credentials.setdefault(("cookie", f"{name}={value}"), ordinal)
+            listed = [(cookie_header, f"{name}={value}") for name, value in opened_pairs(cookies, self._notes)]
+            for cookie in listed:
+                self.credentials.setdefault(cookie, ordinal)
+            return headers._replace(credentials=(*headers.credentials, *listed))
         return headers
 
     def _query(self, url: Url, request: JsonObject) -> Pairs:
@@ -130,6 +118,8 @@ class EntryReader:
         body = self._contents.read(content, headers, expected=expected, is_asset=call.path.endswith(".map"))
         if stated is None and body.usable:
             status = 200
+        if status // 100 == 3 and (location := as_string(response.get("redirectURL"))):
+            headers = headers._replace(kept={"location": location, **headers.kept})
         if body.media_type == JSON and body.usable and "json" not in headers.kept.get("content-type", "").lower():
             return status, body, headers._replace(kept={**headers.kept, "content-type": JSON})
         return status, body, headers
@@ -176,43 +166,3 @@ def _status(member: Json) -> int:
 
 def _is_write(method: str, entry: JsonObject) -> bool:
     return method in _WRITES and _status(as_object(entry.get("response")).get("status")) < 400
-
-
-class Url(NamedTuple):
-    origin: str
-    path: str
-    query: str
-    login: str
-    """The `user:password` before the host, if there is one."""
-
-
-class NotHttp(Exception):
-    """A data:, blob:, ws: or extension URL."""
-
-
-def read_url(text: str, host_header: str) -> Url:
-    """Raises ValueError if no host can be told."""
-    text = text.strip()
-    if host_header and text.startswith(host_header + "/"):
-        text = "//" + text
-    parts = _URL.match(text)
-    scheme, authority, path, query = parts.groups("") if parts else ("", "", "", "")
-    scheme = scheme.lower() or "http"
-    if scheme not in _DEFAULT_PORTS:
-        raise NotHttp
-    user, _, host = authority.rpartition("@")
-    path = _UNENCODED.sub(lambda found: quote(found[0], errors="surrogatepass"), path)
-    origin = _origin(scheme, host, host_header)
-    return Url(origin, path if path.startswith("/") else "/" + path, query, unquote(user))
-
-
-@lru_cache(maxsize=256)
-def _origin(scheme: str, host: str, host_header: str) -> str:
-    # A transparent proxy knows only the address; the Host header has the name.
-    if not host or (host_header and _ADDRESS.fullmatch(host) and not _ADDRESS.fullmatch(host_header)):
-        host = host_header
-    parts = urlsplit("//" + host)
-    if not parts.hostname:
-        raise ValueError("the URL has no host")
-    name = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname
-    return f"{scheme}://{name}" + ("" if parts.port in (None, _DEFAULT_PORTS[scheme]) else f":{parts.port}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from http import HTTPStatus
@@ -18,16 +19,20 @@ _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 _MESSAGE: JsonObject = {"httpVersion": "HTTP/1.1", "cookies": [], "headersSize": -1}
 
 
-def export_har(capture: Capture, ordinals: Iterable[int]) -> bytes:
-    """Secrets are masked even in a capture that shows them."""
+def export_har(capture: Capture, ordinals: Iterable[int], files: Mapping[int, bytes] | None = None) -> bytes:
+    """Secrets are masked even in a capture that shows them. `files` holds the pages and assets to keep, masked."""
     entries = {write.before_ordinal - 1: _redacted_entry(write) for write in capture.redacted_writes}
     for ordinal in ordinals:
         record = capture.records[ordinal]
-        entries[ordinal] = _entry(record.masked or record)
+        entry = entries[ordinal] = _entry(record.masked or record)
+        for side, pairs in zip(("request", "response"), capture.credentials_of(record), strict=True):
+            entry[side]["headers"] += _pairs(pairs)
+        if files and ordinal in files:
+            entry["response"]["content"] |= _file(files[ordinal])
     log = {
         "version": "1.2",
         "creator": {"name": "stateview", "version": metadata.version("stateview")},
-        OWN: {"cache_busters": sorted(capture.cache_busters)},
+        OWN: {"cache_busters": sorted(capture.cache_busters), "claims": dict(capture.vault.claims)},
     }
     # One entry a line keeps the file small and its diffs readable.
     lines = b",\n".join(dumps(entries[ordinal]) for ordinal in sorted(entries))
@@ -93,6 +98,12 @@ def _content(body: Body) -> JsonObject:
     if text is None:
         return {"size": body.size, "mimeType": media_type, **({OWN: {"problem": body.problem}} if body.problem else {})}
     return {"size": len(to_utf8(text)), "mimeType": media_type, "text": text}
+
+
+def _file(content: bytes) -> JsonObject:
+    if content.isascii():
+        return {"size": len(content), "text": content.decode()}
+    return {"size": len(content), "text": b64encode(content).decode(), "encoding": "base64"}
 
 
 def _as_form(body: Body) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from stateview.basis.context import Context
@@ -13,19 +13,19 @@ from stateview.capture.bodies.reading import PROSE
 from stateview.capture.cache_busters import drop_busters
 from stateview.capture.entries import EntryReader
 from stateview.capture.files.capture_file import CaptureFile
-from stateview.capture.files.entry_members import OWN, as_list, as_number, as_object, as_string
+from stateview.capture.files.entry_members import OWN, as_list, as_object, as_string, own_number
 from stateview.capture.files.sources import open_source
 from stateview.capture.garbage_collection import collector_paused
 from stateview.capture.limitations import Notes
-from stateview.capture.records import Capture, Record, RedactedWrite
+from stateview.capture.records import Capture, CredentialHeaders, Record, RedactedWrite
 from stateview.capture.repeated_reads import mend_repeats
+from stateview.capture.secrets.headers import handed_back, masked_credentials
 from stateview.capture.secrets.masking import mask_records
 from stateview.values.exact import Json
 from stateview.values.text import counted
 
 _STAGE = "Reading the capture"
 _ENTRIES_PER_REPORT = 200
-_LARGEST_OWN_NUMBER = 10**9
 _RECORD_AGAIN = "Record again while the application loads its data, with the cache disabled."
 _WITH_CONTENT = (
     "Export it again with content: in Chrome or Firefox, save the HAR before leaving the page; "
@@ -53,10 +53,15 @@ def read_capture(
             reading.add(further, further.name)
         cache_busters = drop_busters(records).union(reading.cache_busters)
         mend_repeats(records, notes)
-        vault = mask_records(records, reading.credentials, context.progress, notes, show_secrets)
+        credentials = reading.credentials | handed_back(records, reading.credential_headers)
+        vault = mask_records(records, credentials, context.progress, notes, show_secrets)
         note_faults(records.values(), notes)
     charged = context.budget.used - used_before
-    return Capture(name, records, notes.sentences(), tuple(reading.redacted_writes), charged, cache_busters, vault)
+    vault = replace(vault, claims={**reading.claims, **vault.claims})
+    headers = masked_credentials(reading.credential_headers, vault)
+    return Capture(
+        name, records, notes.sentences(), tuple(reading.redacted_writes), charged, cache_busters, vault, headers
+    )
 
 
 @dataclass(slots=True, repr=False)
@@ -66,6 +71,9 @@ class _CaptureReader:
     records: dict[int, Record] = field(default_factory=dict)
     redacted_writes: list[RedactedWrite] = field(default_factory=list)
     credentials: dict[tuple[str, str], int] = field(default_factory=dict)
+    credential_headers: dict[int, CredentialHeaders] = field(default_factory=dict)
+    claims: dict[str, Json] = field(default_factory=dict)
+    """Those of the JWTs that an export had masked."""
     cache_busters: list[str] = field(default_factory=list)
     next_ordinal: int = 0
     next_recording: int = 0
@@ -78,12 +86,10 @@ class _CaptureReader:
         with open_source(file, name, self.context.profile.limits.budget) as source:
             document = CaptureFile(source, self.context, self.notes)
             reader = EntryReader(self.context, source.side_file, self.notes)
-            for count, entry in enumerate(map(as_object, document.entries()), 1):
+            for count, (ordinal, entry) in enumerate(document.numbered_entries(first_ordinal), 1):
                 if count % _ENTRIES_PER_REPORT == 0:
                     self.context.progress.report(_STAGE, count, document.estimated_count())
-                own = as_object(entry.get(OWN))
-                ordinal = max(self.next_ordinal, first_ordinal + _own_number(own.get("ordinal")))
-                recording = first_recording + _own_number(own.get("recording"))
+                recording = first_recording + own_number(entry, "recording")
                 self.next_ordinal, self.next_recording = ordinal + 1, max(self.next_recording, recording + 1)
                 outcome = reader.read(entry, ordinal, recording)
                 if isinstance(outcome, Record):
@@ -93,12 +99,11 @@ class _CaptureReader:
         admit(name, count, added)
         self.records.update((record.ordinal, record) for record in added)
         self.credentials = reader.credentials | self.credentials
-        self.cache_busters += map(as_string, as_list(as_object(document.members.get(OWN)).get("cache_busters")))
-
-
-def _own_number(member: Json) -> int:
-    """An export keeps each record's ordinal and recording, so that evidence cites the same numbers."""
-    return 0 if member is None else int(as_number(member) or 0) % _LARGEST_OWN_NUMBER
+        self.credential_headers |= reader.credential_headers
+        exported = as_object(document.members.get(OWN))
+        self.cache_busters += map(as_string, as_list(exported.get("cache_busters")))
+        for stand_in, jwt in as_object(exported.get("claims")).items():
+            self.claims[stand_in] = {part: as_object(as_object(jwt).get(part)) for part in ("header", "claims")}
 
 
 def admit(name: str, entry_count: int, records: Collection[Record]) -> None:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from stateview.basis.calls import Call
+from stateview.basis.calls import Call, Pairs
 from stateview.capture.substring_search import SubstringSearch
 from stateview.values.exact import ABSENT, Json, dumps
 
@@ -48,8 +49,6 @@ class Record:
     """0 for the capture itself, then one number for each further recording."""
     masked: Record | None = field(default=None, repr=False, compare=False)
     """Where secrets are shown and this record has one, the record as it would be otherwise."""
-    sets_credentials: bool = False
-    """The response had a cookie or another credential header, which was dropped."""
 
     @property
     def succeeded(self) -> bool:
@@ -84,8 +83,26 @@ class Vault:
     paging_names: frozenset[str] = frozenset()
     """Names such as `token` that proved to carry a cursor."""
     parameters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """The query parameters that carried a credential, with their values as the records have them."""
+    """The query parameters that are named like a credential, with their values as the records have them.
+
+    One that proved to carry data has none.
+    """
     shown: bool = False
+    names: Mapping[str, str] = field(default_factory=dict)
+    """By stand-in, what the secret was called."""
+    claims: Mapping[str, Json] = field(default_factory=dict)
+    """By stand-in, the header and the masked claims of the JWT that it replaces."""
+
+
+class CredentialHeaders(NamedTuple):
+    """A record's credential headers and cookies, with stand-ins for their values."""
+
+    sent: Pairs = ()
+    given: Pairs = ()
+    """One pair for each cookie that the answer set."""
+
+
+_NO_CREDENTIALS = CredentialHeaders()
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,3 +117,8 @@ class Capture:
     cache_busters: frozenset[str] = frozenset()
     """The query parameters that were dropped because they only defeat caches."""
     vault: Vault = field(default_factory=Vault, repr=False, compare=False)
+    credentials: Mapping[int, CredentialHeaders] = field(default_factory=dict, repr=False)
+    """By ordinal, for the records that had any."""
+
+    def credentials_of(self, record: Record) -> CredentialHeaders:
+        return self.credentials.get(record.ordinal, _NO_CREDENTIALS)

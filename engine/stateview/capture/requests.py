@@ -75,7 +75,7 @@ def as_recorded(call: Call, capture: Capture) -> Call:
     query = []
     for name, value in call.query:
         recorded = capture.vault.parameters.get(name, ())
-        if value in recorded or not is_credential_parameter(name, capture.vault):
+        if value in recorded or not is_credential_parameter(name, value, capture.vault):
             query.append((name, value))
         elif recorded:
             query.append((name, recorded[0]))

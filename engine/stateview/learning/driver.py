@@ -13,10 +13,12 @@ from stateview.basis.progress import Cancelled
 from stateview.capture.garbage_collection import collector_paused
 from stateview.capture.records import Capture
 from stateview.learning.derived_views import learn_derived_views
+from stateview.learning.etags import learn_etags
 from stateview.learning.findings import findings_of
 from stateview.learning.plans import check_plans, draft_plans
 from stateview.learning.queries import learn_queries
 from stateview.learning.responses import learn_envelopes, learn_shaping
+from stateview.learning.sessions import learn_sessions
 from stateview.learning.state import learn_structure
 from stateview.learning.structure import Findings, Structure
 from stateview.learning.writes import learn_writes
@@ -52,6 +54,8 @@ _STAGES: Final = (
     _optional(learn_envelopes, "envelopes"),
     check_plans,
     _optional(learn_derived_views, "derived views"),
+    _optional(learn_etags, "ETags"),
+    _optional(learn_sessions, "sign-ins"),
     _optional(learn_writes, "writes"),
 )
 

@@ -11,18 +11,21 @@ from stateview.basis.calls import split_path
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
 from stateview.basis.overrides import LeaveOut, OutOfScope, UseOrigin
-from stateview.capture.records import Record
+from stateview.capture.records import Capture, Record
+from stateview.capture.secrets.finding import UNKNOWN
+from stateview.capture.urls import same_site
 from stateview.manifest.tools import WRITE_METHODS, Exclusion
-from stateview.manifest.words import API_WORDS
+from stateview.manifest.words import API_WORDS, format_of
 from stateview.values.text import counted
 
-_ASSET_TYPE = re.compile(r"(image|font|audio|video)/|.*(html|css|javascript|ecmascript|wasm|font)")
-_ASSET_PATH = re.compile(r"\.(html?|css|m?js|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$")
+ASSET_TYPE = re.compile(r"(image|font|audio|video)/|.*(html|css|javascript|ecmascript|wasm|font)")
+ASSET_PATH = re.compile(r"\.(html?|css|m?js|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$")
 _NAMED_ORIGINS: Final = 5
 
 
-def choose_origin(records: Sequence[Record], context: Context) -> tuple[str, list[str]]:
-    """The origin asked for, or the one with the most JSON-like records; and a limitation that names the others."""
+def choose_origins(capture: Capture, context: Context) -> tuple[tuple[str, ...], list[str]]:
+    """First the origin asked for, or the one with the most JSON-like records; and limitations that name the others."""
+    records = capture.records.values()
     counts = Counter(record.origin for record in records if record.response.json_like)
     if not counts:
         raise InputError(
@@ -34,11 +37,34 @@ def choose_origin(records: Sequence[Record], context: Context) -> tuple[str, lis
     if origin is None and context.origin:
         raise InputError(f"No record comes from {asked}. The origins that answer JSON are {_listed(counts)}.")
     origin = origin or counts.most_common(1)[0][0]
-    others = Counter({record.origin: counts[record.origin] for record in records if record.origin != origin})
+    origins = (
+        _with_further_origins(origin, counts, capture) if context.profile.goes_by_values and not asked else [origin]
+    )
+    others = Counter({record.origin: counts[record.origin] for record in records if record.origin not in origins})
     notice = (
         f"The primary origin is {origin}. Left out, with their JSON records: {_listed(others)}. --origin picks another."
     )
-    return origin, [notice] if others else []
+    together = f"The API is spread over {', '.join(origins)}. They are served together."
+    return tuple(origins), [*([together] if origins[1:] else []), *([notice] if others else [])]
+
+
+def _with_further_origins(primary: str, counts: Counter[str], capture: Capture) -> list[str]:
+    """Another origin joins if it is on the same site or gets the same token, and shares no path."""
+    if len(counts) == 1:
+        return [primary]
+    routes: dict[str, set[tuple[str, ...]]] = {origin: set() for origin in (primary, *counts)}
+    tokens: dict[str, set[str]] = {origin: set() for origin in routes}
+    for record in capture.records.values():
+        if record.response.json_like:
+            routes[record.origin].add(tuple("" if format_of(one) else one for one in record.call.segments))
+            sent = capture.credentials_of(record).sent
+            tokens[record.origin].update(value for name, value in sent if name != "cookie" and UNKNOWN not in value)
+    chosen = [primary]
+    for origin, _ in counts.most_common():
+        belongs = same_site(origin, primary) or not tokens[origin].isdisjoint(tokens[primary])
+        if belongs and all(origin != other and routes[origin].isdisjoint(routes[other]) for other in chosen):
+            chosen.append(origin)
+    return chosen
 
 
 def _find_origin(asked: str, records: Iterable[Record]) -> str | None:
@@ -75,7 +101,7 @@ def makes_a_tool(record: Record) -> bool:
 
 
 def exclusion_reason(record: Record) -> str:
-    page = _ASSET_TYPE.match(record.response.media_type) or _ASSET_PATH.search(record.call.path)
+    page = ASSET_TYPE.match(record.response.media_type) or ASSET_PATH.search(record.call.path)
     return "ui-page-or-asset" if page else "non-json"
 
 

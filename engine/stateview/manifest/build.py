@@ -24,8 +24,8 @@ def build_manifest(capture: Capture, context: Context) -> Manifest:
     records = list(capture.records.values())
     size = sum(_BYTES_PER_RECORD + len(record.call.path) for record in records)
     context.budget.charge(size, "grouping the records into tools")
-    origin, limitations = api_routes.choose_origin(records, context)
-    reasons = {record.ordinal: "other-origin" for record in records if record.origin != origin}
+    origins, limitations = api_routes.choose_origins(capture, context)
+    reasons = {record.ordinal: "other-origin" for record in records if record.origin not in origins}
     reasons.update(api_routes.dismissals(records, context))
     own = [record for record in records if record.ordinal not in reasons]
 
@@ -37,7 +37,7 @@ def build_manifest(capture: Capture, context: Context) -> Manifest:
     excluded = api_routes.exclusions(
         (own, reasons.get(own.ordinal) or api_routes.exclusion_reason(own)) for own in left
     )
-    return Manifest(origin, tools, matches, excluded, tuple(limitations))
+    return Manifest(origins, tools, matches, excluded, tuple(limitations))
 
 
 def _add_bodiless(root: Node, records: list[Record]) -> None:
@@ -46,7 +46,7 @@ def _add_bodiless(root: Node, records: list[Record]) -> None:
     if not candidates:
         return
     tools, _ = _tools(root)
-    router = Manifest("", tools, {})
+    router = Manifest((), tools, {})
     homes = {(method, numbered(trail)): node for method, trail, node in _routes(root)}
     for record in candidates:
         if match := router.route(record.call):

@@ -68,7 +68,8 @@ class _RouteNode:
 
 @dataclass(frozen=True, slots=True)
 class Manifest:
-    origin: str
+    origins: tuple[str, ...]
+    """Those that are served together, the primary one first."""
     tools: Mapping[str, Tool]
     """By name, in order of their first record."""
     matches: Mapping[int, Match]
@@ -83,6 +84,10 @@ class Manifest:
             for segment in tool.template.segments:
                 branch = branch.child(segment)
             branch.tools.append(tool)
+
+    @property
+    def origin(self) -> str:
+        return self.origins[0]
 
     def route(self, call: Call) -> Match | None:
         """The fitting tool with the most literal segments."""

@@ -12,6 +12,7 @@ from stateview.capture.records import Capture
 from stateview.manifest.tools import Manifest
 from stateview.model.plans import EntityPlan, Plan
 from stateview.model.relations import Relation
+from stateview.model.sessions import Sessions
 from stateview.model.state import State
 from stateview.model.timeline import Timeline
 from stateview.model.types import EntityType
@@ -36,6 +37,7 @@ class Model:
     unknowns: tuple[str, ...] = ()
     overrides: tuple[Override, ...] = ()
     """The corrections that it was learned under."""
+    sessions: Sessions = field(default_factory=Sessions)
 
     @property
     def relations(self) -> list[Relation]:

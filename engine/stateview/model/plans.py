@@ -15,8 +15,8 @@ from stateview.model.responses import ResponsePlan
 from stateview.model.types import Route
 from stateview.values.clocks import Spelling
 from stateview.values.diff import Difference
-from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, join
+from stateview.values.exact import ABSENT, Json, as_text
+from stateview.values.pointers import Pointer, join, resolve
 
 Shape: TypeAlias = Literal["item", "list", "document", "recorded"]
 Membership: TypeAlias = Literal["all", "recorded", "query"]
@@ -106,6 +106,19 @@ class Count:
     in_header: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class SpelledTag:
+    """An ETag that holds a member of the body."""
+
+    before: str
+    member: Pointer
+    after: str
+
+    def of(self, body: Json) -> str | None:
+        value = resolve(body, self.member)
+        return None if value is ABSENT else f"{self.before}{as_text(value)}{self.after}"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
     """What every plan has. One that failed its checks keeps its class and what was learned, and gains a `reason`."""
@@ -124,6 +137,7 @@ class Plan:
     """The envelope or document members that the analyst said may change by themselves."""
     replayed: Mapping[int, Reason] = field(default_factory=dict)
     """By ordinal, the lines that the state does not reproduce, and that answer with their recording."""
+    etag: SpelledTag | None = None
     cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """Indexes that serving builds. A changed plan starts with none."""
 

@@ -59,7 +59,7 @@ class Answer:
     status: int
     body: Json = None
     headers: Mapping[str, str] = field(default_factory=dict)
-    source: Literal["state", "recording", "none"] = "state"
+    source: Literal["state", "recording", "none", "stub"] = "state"
     view: str | None = None
     """item, list, document, missing or recorded; for a write, its effect."""
     membership: str | None = None
@@ -68,14 +68,18 @@ class Answer:
     record_ordinal: int | None = None
     """The recording that was replayed, or that gave the envelope."""
     exact_match: bool = False
-    encoding: Literal["json", "text", "empty"] = "json"
+    encoding: Literal["json", "text", "file", "empty"] = "json"
     """How `body` goes on the wire."""
     tool: str | None = None
     selection: Selection | None = None
     entity: Entity | None = None
     changes: tuple[Change, ...] = ()
+    file: bytes = field(default=b"", repr=False)
+    """The bytes of a page or a download. `body` holds them too if they are text."""
 
     def content(self) -> bytes:
+        if self.encoding == "file":
+            return self.file
         if self.encoding == "json":
             return dumps(self.body)
         return str(self.body).encode("utf-8", "replace") if self.encoding == "text" else b""

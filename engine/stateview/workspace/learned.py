@@ -10,25 +10,29 @@ from stateview.basis.context import Context
 from stateview.basis.limits import Budget
 from stateview.basis.overrides import Override
 from stateview.basis.progress import Progress
+from stateview.capture.body_files import BodyFiles
 from stateview.capture.records import Capture
 from stateview.learning.driver import learn
 from stateview.learning.self_test import self_test
 from stateview.learning.settled_doubts import settled_doubts
 from stateview.model.plans import SelfTest
 from stateview.review.suggestions import Suggestion, suggest
+from stateview.workspace.pages import Pages
 
 Extra = TypeVar("Extra")
 
 
 class Learned:
-    def __init__(self, capture: Capture, context: Context) -> None:
+    def __init__(self, capture: Capture, context: Context, bodies: BodyFiles) -> None:
         self.model = learn(capture, context)
+        self.pages = Pages(self.model, bodies)
+        self._bodies = bodies
         self._context = context
         self._extras: dict[Hashable, Any] = {}
 
     def again(self, overrides: tuple[Override, ...], progress: Progress | None) -> Learned:
         """The capture is not parsed again."""
-        return Learned(self.model.capture, replace(self._fresh_context(progress), overrides=overrides))
+        return Learned(self.model.capture, replace(self._fresh_context(progress), overrides=overrides), self._bodies)
 
     def self_test(self, tool: str, progress: Progress | None = None) -> SelfTest | None:
         return self._cached(("self-test", tool), lambda: self_test(self.model, tool, self._fresh_context(progress)))

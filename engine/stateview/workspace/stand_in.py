@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from threading import Lock
 
 from stateview.basis.calls import Call
@@ -14,10 +15,14 @@ from stateview.model.state import State
 from stateview.review.verdicts import Verdicts
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.evaluator import evaluate
+from stateview.serving.files import asks_for_an_asset
+from stateview.serving.sign_in import answer_signed_out
 from stateview.workspace.doubts import after_flagged_write, with_doubts
 from stateview.workspace.faults import refused_on_fault
+from stateview.workspace.journal import Journal, Journals, journal_entry
 from stateview.workspace.learned import Learned
 from stateview.workspace.live_states import LiveStates, SandboxError
+from stateview.workspace.pages import Pages
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,15 +42,21 @@ class _Served:
     verdicts: Verdicts
     states: LiveStates
 
-    def evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
-        return refused_on_fault(self._evaluate, state, call)
+    def evaluate(self, state: State, call: Call, *, signed_out: bool = False) -> tuple[Answer, State]:
+        return refused_on_fault(partial(self._evaluate, signed_out=signed_out), state, call)
 
-    def _evaluate(self, state: State, call: Call) -> tuple[Answer, State]:
-        masked = as_recorded(call, self.learned.model.capture)
-        answer, after = evaluate(self.learned.model, state, masked)
+    def _evaluate(self, state: State, call: Call, *, signed_out: bool) -> tuple[Answer, State]:
+        model, pages = self.learned.model, self.learned.pages
+        masked = as_recorded(call, model.capture)
+        answer = pages.answer(masked, state, signed_out=signed_out)
+        if answer is None and signed_out:
+            answer = answer_signed_out(model, masked)
+        if answer:
+            return pages.with_content(answer), state
+        answer, after = evaluate(model, state, masked)
         if after is not state:
             after = after_flagged_write(after, answer, self.verdicts)
-        return with_doubts(answer, masked, self.learned, self.verdicts), after
+        return with_doubts(pages.with_content(answer), masked, self.learned, self.verdicts), after
 
 
 class StandIn:
@@ -56,11 +67,16 @@ class StandIn:
         """Rises whenever the model or the shared state changes."""
         self._basis = _Served(learned, verdicts, LiveStates(learned.model.initial))
         self._writing = Lock()
+        self._journals = Journals()
         self._listeners: list[Callable[[Activity], None]] = []
 
     @property
     def model(self) -> Model:
         return self._basis.learned.model
+
+    @property
+    def pages(self) -> Pages:
+        return self._basis.learned.pages
 
     @property
     def verdicts(self) -> Verdicts:
@@ -95,14 +111,28 @@ class StandIn:
         return self._basis.evaluate(state, call)
 
     def call(self, call: Call, *, sandbox: str | None = None, outside: bool = False) -> Answer:
-        """A call from `outside` is told to the listeners, and is never undone."""
-        try:
-            answer = self._answer(call, sandbox, outside)
-        except SandboxError as error:
-            answer = refusal(error.reason, str(error))
+        """A call from `outside` is noted, and is never undone."""
+        answer = self.answer(call, sandbox, outside=outside)
         if outside:
-            self._tell(Activity(mask_call(call, self.model.capture), answer, sandbox))
+            self.note(call, answer, sandbox)
         return answer
+
+    def answer(self, call: Call, sandbox: str | None, *, outside: bool = True, signed_out: bool = False) -> Answer:
+        """For a transport that changes the answer before it notes it."""
+        try:
+            return self._answer(call, sandbox, outside, signed_out)
+        except SandboxError as error:
+            return refusal(error.reason, str(error))
+
+    def note(self, call: Call, answer: Answer, sandbox: str | None = None) -> None:
+        """Tells the journal and the listeners of an outside call. A page's scripts and images would drown the rest."""
+        if answer.tool or answer.source == "stub" or not asks_for_an_asset(call):
+            masked = mask_call(call, self.model.capture, always=True)
+            self.journal(sandbox).calls.append(journal_entry(masked, answer))
+            self._tell(Activity(masked, answer, sandbox))
+
+    def journal(self, sandbox: str | None = None) -> Journal:
+        return self._journals.of(sandbox)
 
     def undo(self) -> str:
         """Takes back the last write, reset or load, and says which. Raises InputError, which says why not."""
@@ -114,6 +144,7 @@ class StandIn:
     def reset(self, sandbox: str | None = None, *, outside: bool = False) -> None:
         with self._writing:
             self._put(self._basis.states.initial, sandbox, "the reset", outside)
+        self._journals.clear(sandbox)
         if outside:
             self._tell(Activity(Call("POST", "/_stateview/reset"), Answer(200, view="reset"), sandbox))
 
@@ -158,12 +189,12 @@ class StandIn:
                 self._basis = _Served(learned, verdicts, LiveStates(learned.model.initial))
                 self.revision += 1
 
-    def _answer(self, call: Call, sandbox: str | None, outside: bool) -> Answer:
+    def _answer(self, call: Call, sandbox: str | None, outside: bool, signed_out: bool) -> Answer:
         if not self.is_write(call):
             basis = self._basis
-            return basis.evaluate(basis.states.get(sandbox), call)[0]
+            return basis.evaluate(basis.states.get(sandbox), call, signed_out=signed_out)[0]
         with self._writing:
-            answer, after = self._basis.evaluate(self._basis.states.get(sandbox), call)
+            answer, after = self._basis.evaluate(self._basis.states.get(sandbox), call, signed_out=signed_out)
             self._put(after, sandbox, mask_text(f"{call.method} {call.path}", self.model.capture), outside)
             return answer
 

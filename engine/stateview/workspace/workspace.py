@@ -14,6 +14,7 @@ from stateview.basis.limits import Budget
 from stateview.basis.overrides import Override
 from stateview.basis.progress import Progress
 from stateview.capture import read_capture
+from stateview.capture.body_files import BodyFiles
 from stateview.capture.secrets import mask_text
 from stateview.model.plans import SelfTest
 from stateview.review.marks import Review, Verdict, merge
@@ -25,7 +26,7 @@ from stateview.review.subjects import Subject
 from stateview.review.suggestions import Suggestion
 from stateview.review.verdicts import Verdicts
 from stateview.values.text import counted
-from stateview.workspace.exporting import export
+from stateview.workspace.exporting import Exported, export
 from stateview.workspace.learned import Learned
 from stateview.workspace.options import Options
 from stateview.workspace.stand_in import StandIn
@@ -48,7 +49,8 @@ class Workspace(StandIn):
         capture = read_capture(source, context, show_secrets=options.show_secrets, also=options.also)
         self._file = file
         self._mask = PathMask(capture)
-        learned = Learned(capture, replace(context, overrides=self._review.overrides))
+        bodies = BodyFiles(capture, [source, *options.also], context)
+        learned = Learned(capture, replace(context, overrides=self._review.overrides), bodies)
         super().__init__(learned, Verdicts(learned.model, self._review))
         self.options = options
         self.warnings = (*notices, *_review_warnings(options, self.verdicts))
@@ -132,10 +134,10 @@ class Workspace(StandIn):
         """What the further recordings settled that the first left open."""
         return self._learned.settled_doubts(progress)
 
-    def export(self, path: Path) -> tuple[Path, Path]:
-        """Writes a small HAR without secrets and its review file, and returns their paths. Raises InputError."""
+    def export(self, path: Path, *, assets: bool = False, replace_emails: bool = False) -> Exported:
+        """Writes a small HAR without secrets and its review file. Raises InputError."""
         review = self._mask.hide(Review(self._review.marks, self.overrides))
-        return export(path, self.model, review, self._inputs)
+        return export(path, self._learned, review, self._inputs, assets=assets, replace_emails=replace_emails)
 
     @property
     def _review(self) -> Review:

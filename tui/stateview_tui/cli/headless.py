@@ -111,11 +111,17 @@ def report(capture: Path, check: bool, options: Options) -> int:
 @click.command()
 @_capture
 @click.option("-o", "--output", type=FILE, metavar="FILE", required=True, help="The HAR to write.")
+@click.option("--assets", is_flag=True, help="Keep the pages, scripts, images and downloads too.")
+@click.option("--replace-emails", is_flag=True, help="Replace each email address by an invented one.")
 @capture_options
-def export(capture: Path, output: Path, options: Options) -> int:
+def export(capture: Path, output: Path, assets: bool, replace_emails: bool, options: Options) -> int:
     """Write a small HAR without secrets, and its review file."""
-    har, review = open_workspace(capture, options).export(output)
-    say(f"Wrote {har} and {review}")
+    exported = open_workspace(capture, options).export(output, assets=assets, replace_emails=replace_emails)
+    say(f"Wrote {exported.har} and {exported.review}")
+    if replace_emails:
+        say(f"Replaced {counted(exported.emails, 'email address', 'email addresses')}.")
+    names = ", ".join(f"{name} ({count})" for name, count in exported.masked.items())
+    say(f"Masked {counted(sum(exported.masked.values()), 'secret')}{': ' if names else ''}{names}.")
     return 0
 
 

@@ -31,6 +31,7 @@ _state = click.option("--state", type=FILE, metavar="FILE", help="Start from a s
     "--allow-origin", "origins", metavar="URL", multiple=True, help="Let pages on this origin call; * is any."
 )
 @_state
+@click.option("--assets-from", metavar="URL", help="Pass whatever is not the API to this development server.")
 @click.option("--quiet", is_flag=True, help="Do not log each call.")
 @capture_options
 def serve(
@@ -40,14 +41,15 @@ def serve(
     hosts: tuple[str, ...],
     origins: tuple[str, ...],
     state: Path | None,
+    assets_from: str | None,
     quiet: bool,
     options: Options,
 ) -> int:
-    """Answer over HTTP, on the application's own paths."""
-    from stateview.transports.http import Access, Server
+    """Answer over HTTP on the application's own paths, its pages included."""
+    from stateview.transports.http import Access, Application, Server
 
     workspace = _open_on_state(capture, state, options)
-    server = Server(workspace, port, Access(host, hosts, origins), None if quiet else log)
+    server = Server(Application(workspace, None if quiet else log, assets_from), port, Access(host, hosts, origins))
     with suppress(KeyboardInterrupt):
         say(f"Serving {workspace.model.capture.name} at {server.url}")
         server.run()

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 
 from msgspec import Raw
 
@@ -11,10 +13,10 @@ from stateview.capture.bodies.forms import URLENCODED, nest
 from stateview.capture.bodies.media import SNIFFINGS, Media, MediaKind, read_media
 from stateview.capture.bodies.parsing import too_large
 from stateview.capture.bodies.reading import read_body
-from stateview.capture.bodies.wrappings import WRAPPINGS, Labels
+from stateview.capture.bodies.wrappings import WRAPPINGS, Labels, from_base64
 from stateview.capture.charsets import to_utf8
 from stateview.capture.files.entry_members import OWN, as_number, as_object, as_pairs, as_string, opened
-from stateview.capture.files.sources import SideFiles
+from stateview.capture.files.sources import ByteSource, SideFiles
 from stateview.capture.headers import Headers
 from stateview.capture.limitations import Notes
 from stateview.capture.records import Body
@@ -88,6 +90,21 @@ class ContentReader:
             return b"" if bytes(text) == b"null" else bytes(text)
         text = opened(text, self._notes)
         return to_utf8(text) if type(text) is str else b"" if text is None else dumps(text)
+
+
+def file_content(content: JsonObject, headers: Mapping[str, str], source: ByteSource, context: Context) -> bytes | None:
+    """The bytes of a body that is not JSON, as the application sent them. None if they were not saved."""
+    limits = replace(context.profile.limits, max_body=context.budget.limit)
+    text = as_string(opened(content.get("text"), Notes()))
+    if not text:
+        return source.side_file(name, limits.max_body) if (name := _side_file_name(content)) else None
+    if as_string(content.get("encoding")).lower() == "base64":
+        return from_base64(text.encode(errors="replace"), Labels(limits, "")) or to_utf8(text)
+    # A HAR holds text decoded, so it goes back into the charset that its header names.
+    try:
+        return text.encode(read_media(headers.get("content-type", "")).charset or "utf-8")
+    except (LookupError, UnicodeError):
+        return to_utf8(text)
 
 
 def kept_size(body: Body) -> int:

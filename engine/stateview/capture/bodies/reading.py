@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from stateview.basis.errors import InputError
+from stateview.basis.errors import BodyTooLarge, InputError
 from stateview.basis.limits import Limits
 from stateview.capture.bodies.forms import read_form
 from stateview.capture.bodies.media import JSON, Media, MediaKind, read_media
@@ -100,7 +100,7 @@ def _fault(text: str) -> str:
 def parse_sent(data: bytes, content_type: str, limits: Limits) -> Json:
     """The body of a live request, as JSON or a form. ABSENT if it is empty."""
     if len(data) > limits.max_body:
-        raise InputError(f"The body {too_large(limits)}.")
+        raise BodyTooLarge(f"The body {too_large(limits)}.")
     if not data.strip():
         return ABSENT
     media = read_media(content_type)
@@ -109,6 +109,8 @@ def parse_sent(data: bytes, content_type: str, limits: Limits) -> Json:
         media = Media(JSON, MediaKind.JSON, media.charset)
     live = [wrapping for wrapping in WRAPPINGS if wrapping.remove is not from_base64]
     body = read_body(data, media, Labels(limits, media.charset), live)
+    if body.problem == str(too_large(limits)):
+        raise BodyTooLarge(f"The body, once unpacked, {body.problem}.")
     if not body.usable:
         raise InputError(f"The body {body.problem or 'is not a form'}. Send JSON, or a form with its Content-Type.")
     return body.value

@@ -9,7 +9,7 @@ from functools import partial
 
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
-from stateview.capture.files.entry_members import parse_any, parse_regular_entries
+from stateview.capture.files.entry_members import as_object, own_number, parse_any, parse_regular_entries
 from stateview.capture.files.rea import rea_entries
 from stateview.capture.files.refusals import EXPORT_HAR, refuse_json, refuse_text
 from stateview.capture.files.scanner import CutOff, Scanner
@@ -46,6 +46,13 @@ class CaptureFile:
         if "operation" not in self.members:
             raise refuse_json(self._name, self.members)
         yield from rea_entries(self.members, self._name)
+
+    def numbered_entries(self, first_ordinal: int) -> Iterator[tuple[int, JsonObject]]:
+        """An export keeps each record's ordinal, so that evidence cites the same numbers."""
+        ordinal = first_ordinal - 1
+        for entry in map(as_object, self.entries()):
+            ordinal = max(ordinal + 1, first_ordinal + own_number(entry, "ordinal"))
+            yield ordinal, entry
 
     def estimated_count(self) -> int:
         """How many entries the file has, judging by those read so far. 0 if its length is not known."""

@@ -15,6 +15,7 @@ from stateview.values.exact import Json, JsonObject, as_text, loads
 
 OWN = "_stateview"
 """The member in which an export, or a converted capture, keeps what HAR has no place for."""
+_LARGEST_OWN_NUMBER = 10**9
 
 
 class _Content(TypedDict, total=False):
@@ -40,6 +41,7 @@ class _Request(TypedDict, total=False):
 
 class _Response(TypedDict, total=False):
     status: Any
+    redirectURL: Any
     headers: Raw
     cookies: Any
     content: _Content | None
@@ -103,6 +105,11 @@ def opened_pairs(member: Json, notes: Notes) -> list[tuple[str, str]]:
         except _REFUSED:
             pass
     return as_pairs(opened(member, notes))
+
+
+def own_number(entry: JsonObject, name: str) -> int:
+    member = as_object(entry.get(OWN)).get(name)
+    return 0 if member is None else int(as_number(member) or 0) % _LARGEST_OWN_NUMBER
 
 
 def as_object(member: Json) -> JsonObject:

@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from stateview.capture.secrets.names import NameClass, is_secret, is_session_cookie, looks_generated
+from stateview.capture.secrets.names import NameClass, is_secret, is_session_cookie, is_slug, looks_generated
 
 URL_PASSWORD = ":password"
 """Stands for a header name beside the `user:password` of a URL."""
 _SCHEME = re.compile(r"(?P<scheme>[A-Za-z][\w-]{1,30}) +(?P<rest>\S.*)", re.DOTALL)
 _PARAMETER = re.compile(r'(?i)(?:token|signature|response|nonce|key|credential)="?([^",\s]+)')
-_CHALLENGES = ("www-authenticate", "proxy-authenticate")
 # Cookies also remember ordinary things, such as the project last opened, and those recur in the data.
 _ORDINARY = re.compile(
     r"(?i)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{24}|\d{4}-\d\d-\d\d.*|.*[@ {].*|/.*|[a-z_/.-]+"
@@ -26,6 +25,9 @@ class Credential(NamedTuple):
     value: str
     naming: NameClass = NameClass.CREDENTIAL
     user: str = ""
+    label: str = ""
+    sure: bool = True
+    """A cookie may only remember a slug."""
 
 
 def credentials_in(header: str, value: str) -> list[Credential]:
@@ -38,9 +40,7 @@ def _candidates(header: str, value: str) -> Iterator[Credential]:
     elif header == "cookie":
         yield from _cookies(value.split(";"))
     elif header == "set-cookie":
-        yield from _cookies([line.partition(";")[0] for line in re.split(r"\n|, (?=[^\s;=]+=)", value)])
-    elif header in _CHALLENGES:
-        return
+        yield from _cookies([line.partition(";")[0] for line in set_cookies(value)])
     elif found := _SCHEME.fullmatch(value):
         yield Credential(found["rest"])
         yield from map(Credential, _PARAMETER.findall(found["rest"]))
@@ -50,13 +50,18 @@ def _candidates(header: str, value: str) -> Iterator[Credential]:
         yield Credential(value)
 
 
+def set_cookies(value: str) -> list[str]:
+    """Some producers join several Set-Cookie headers into one."""
+    return re.split(r"\n|, (?=[^\s;=]+=)", value)
+
+
 def _cookies(cookies: list[str]) -> Iterator[Credential]:
     for cookie in cookies:
         name, _, spelled = cookie.strip().partition("=")
         value = unquote(spelled.strip('"'))
         opaque = len(value) >= _SHORTEST_UNNAMED and looks_generated(value) and not _ORDINARY.fullmatch(value)
         if opaque or is_session_cookie(name):
-            yield Credential(value)
+            yield Credential(value, label=f"cookie {name}", sure=not is_slug(value))
 
 
 def _basic(encoded: str) -> Iterator[Credential]:

@@ -6,7 +6,8 @@ import hashlib
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote, quote_plus
 
@@ -15,7 +16,9 @@ from stateview.capture.records import Record, Vault
 from stateview.capture.secrets.credentials import credentials_in
 from stateview.capture.secrets.names import (
     STAND_IN_PREFIX,
+    UNSURE,
     NameClass,
+    classify,
     is_label,
     is_words,
     looks_generated,
@@ -25,8 +28,10 @@ from stateview.capture.secrets.parts import SENT, parts_of
 from stateview.capture.secrets.places import Rewriter, SecretPlace
 from stateview.capture.substring_search import SubstringSearch
 from stateview.values.exact import Json, dumps
-from stateview.values.pointers import leaves, split
+from stateview.values.pointers import last_name, leaves, split, walk
 
+UNKNOWN = f"{STAND_IN_PREFIX}new"
+"""Stands for a guessable secret that the capture does not hold."""
 _SHORTEST_RECURRING = 6
 _SHORTEST_RECURRING_WORD = 8
 _SHORTEST_RECURRING_NUMBER = 14
@@ -48,6 +53,9 @@ class _Secret:
     issued_on: str | None = None
     """The path whose answer first showed it, beside a list."""
     names: set[str] = field(default_factory=set)
+    header: str = ""
+    may_be_data: bool = True
+    """Only under a name that an entity's id or slug may have."""
 
 
 class SecretFinder:
@@ -62,6 +70,8 @@ class SecretFinder:
             for credential in credentials_in(header, value):
                 secret = self._secrets.setdefault(credential.value, _Secret(ordinal))
                 secret.sure = secret.sent = True
+                secret.may_be_data &= not credential.sure
+                secret.header = secret.header or credential.label or f"header {header.lstrip(':')}"
                 secret.is_password |= credential.naming is NameClass.PASSWORD
                 self._public.add(credential.user.lower())
 
@@ -86,19 +96,21 @@ class SecretFinder:
                 secret.issued_on = path
         secret.names.add(place.name)
         secret.sent |= sent
+        secret.may_be_data &= place.naming in UNSURE
         secret.is_password |= place.naming is NameClass.PASSWORD
         secret.sure |= place.naming is not NameClass.TOKEN
         if secret.issued_on == path and (sent or f"{path}?" in place.text or place.text.startswith("?")):
             self._paged_paths.add(path)
 
-    def vault(self, records: Iterable[Record]) -> Vault:
+    def vault(self, records: Sequence[Record]) -> Vault:
         """A token is a cursor if a list's answer issued it, and that list links to or is sent such tokens."""
         cursors = {
             value: secret
             for value, secret in self._secrets.items()
             if not secret.sure and secret.issued_on in self._paged_paths
         }
-        secrets = {value: secret for value, secret in self._secrets.items() if value not in cursors}
+        data = _shown_as_data({value for value, secret in self._secrets.items() if secret.may_be_data}, records)
+        secrets = {value: one for value, one in self._secrets.items() if value not in cursors and value not in data}
         if any(secret.is_password for secret in secrets.values()):
             places = {f"{record.origin}/{record.call.path}".lower() for record in records}
             words = {word for place in places for word in re.split("[/.:]", place)}
@@ -111,7 +123,8 @@ class SecretFinder:
             for spelling in _spellings(value)
         }
         paging_names = frozenset(name for secret in cursors.values() for name in secret.names)
-        return Vault({**spellings, **stand_ins}, SubstringSearch(spellings), paging_names)
+        names = {stand_ins[value]: min(secret.names, default=secret.header) for value, secret in secrets.items()}
+        return Vault({**spellings, **stand_ins}, SubstringSearch(spellings), paging_names, names=names)
 
     def _is_distinctive(self, value: str, secret: _Secret) -> bool:
         """`hunter2` is, but `admin`, `1234` or a user's own name would wreck ordinary data."""
@@ -123,6 +136,21 @@ class SecretFinder:
             long_enough = len(value) >= _SHORTEST_RECURRING_WORD * (1 if secret.sent else 2)
             return long_enough and (secret.sent or " " not in value) and not _COMMON.fullmatch(value)
         return len(value) >= _SHORTEST_RECURRING and (secret.sent or value.count(" ") < 2 or value.startswith("-----"))
+
+
+def _shown_as_data(values: set[str], records: Sequence[Record]) -> set[str]:
+    """The values that a read shows as an ordinary member, or in a list's items, or that a path holds."""
+    search, found = SubstringSearch(values), set[str]()
+    for record in records if values else ():
+        found.update(values.intersection(record.call.segments))
+        body = record.response.value
+        if record.call.method == "GET" and record.response.usable and search.any_within(dumps(body)):
+            for pointer, value in walk(body, elements=sys.maxsize):
+                if type(value) is str and value in values:
+                    listed = any(step.isdecimal() for step in split(pointer))
+                    if listed or classify(last_name(pointer)) in (None, NameClass.PARAMETER):
+                        found.add(value)
+    return found
 
 
 def hashed_stand_in(value: str, *, is_password: bool) -> str | None:

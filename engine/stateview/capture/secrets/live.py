@@ -6,7 +6,8 @@ import re
 
 from stateview.basis.calls import Call
 from stateview.capture.records import Capture
-from stateview.capture.secrets.masking import UNKNOWN, Masker
+from stateview.capture.secrets.finding import UNKNOWN
+from stateview.capture.secrets.masking import Masker
 from stateview.capture.secrets.names import STAND_IN_PREFIX
 from stateview.capture.secrets.places import Rewriter
 from stateview.values.exact import ABSENT
@@ -27,7 +28,7 @@ def mask_call(call: Call, capture: Capture, *, always: bool = False) -> Call:
     masker = Masker(capture.vault)
     rewriter = Rewriter(masker.known_or_new)
     query = tuple((name, masker.recurrences(value)) for name, value in rewriter.pairs(call.query))
-    body = call.body if call.body is ABSENT else masker.recurrences(rewriter.json(call.body))
+    body = call.body if call.body is ABSENT else masker.json(call.body)
     path, headers = masker.recurrences([rewriter.text(call.path), dict(call.headers)])
     return Call(call.method, path, query, body, headers)
 

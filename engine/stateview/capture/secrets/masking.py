@@ -10,16 +10,14 @@ from functools import partial
 from stateview.basis.progress import Progress
 from stateview.capture.limitations import Notes
 from stateview.capture.records import Record, Vault
-from stateview.capture.secrets.finding import SecretFinder, hashed_stand_in
-from stateview.capture.secrets.names import STAND_IN_PREFIX, NameClass, classify, is_words
+from stateview.capture.secrets.finding import UNKNOWN, SecretFinder, hashed_stand_in
+from stateview.capture.secrets.jwts import claims_by_stand_in
+from stateview.capture.secrets.names import STAND_IN_PREFIX, UNSURE, NameClass, classify, is_secret, is_words
 from stateview.capture.secrets.parts import Parts, map_strings, parts_of, with_parts
 from stateview.capture.secrets.places import Rewriter, SecretPlace
 from stateview.capture.secrets.prefilter import may_name_a_secret, sift
 from stateview.values.exact import Json, dumps
 from stateview.values.text import counted
-
-UNKNOWN = f"{STAND_IN_PREFIX}new"
-"""Stands for a guessable secret that the capture does not hold."""
 
 
 def mask_records(
@@ -47,20 +45,29 @@ def mask_records(
     if changed:
         fate = "shown, as --show-secrets asks" if shown else "masked with stand-ins; --show-secrets shows them"
         notes.add(f"{counted(len(masker.used), 'secret value')} in {counted(changed, 'record')}: {fate}.")
-    return replace(vault, shown=shown, parameters=_credential_parameters(records.values(), vault))
+    claims = claims_by_stand_in(vault.stand_ins, masker.json)
+    return replace(vault, shown=shown, parameters=_credential_parameters(records.values(), vault), claims=claims)
 
 
 def _credential_parameters(records: Collection[Record], vault: Vault) -> dict[str, tuple[str, ...]]:
+    """A parameter's values decide: `?token=BTC` filters a list."""
     values: dict[str, dict[str, None]] = {}
     for record in records:
         for name, value in record.call.query:
-            if is_credential_parameter(name, vault):
+            if classify(name) not in (None, NameClass.PASSWORD, NameClass.MAYBE):
                 values.setdefault(name, {})[value] = None
-    return {name: tuple(found) for name, found in values.items()}
+    return {
+        name: tuple(found) if any(one in vault.stand_ins or one.startswith(STAND_IN_PREFIX) for one in found) else ()
+        for name, found in values.items()
+    }
 
 
-def is_credential_parameter(name: str, vault: Vault) -> bool:
-    return classify(name) in (NameClass.CREDENTIAL, NameClass.TOKEN) and name not in vault.paging_names
+def is_credential_parameter(name: str, value: str, vault: Vault) -> bool:
+    if name in vault.parameters:
+        return bool(vault.parameters[name])
+    naming = classify(name)
+    is_named_so = naming in (NameClass.CREDENTIAL, NameClass.TOKEN) and name not in vault.paging_names
+    return is_named_so and naming is not None and (value.startswith(STAND_IN_PREFIX) or is_secret(value, naming))
 
 
 class Masker:
@@ -81,13 +88,19 @@ class Masker:
         return stand_in
 
     def known_or_new(self, place: SecretPlace) -> str | None:
-        if place.value not in self._vault.stand_ins and place.name in self._vault.paging_names:
+        carries_secrets = self._vault.parameters.get(place.name)
+        is_data = place.name in self._vault.paging_names or carries_secrets == ()
+        if place.value not in self._vault.stand_ins and (is_data or (place.naming in UNSURE and not carries_secrets)):
             return None
         return (
             self._known(place)
             or hashed_stand_in(place.value, is_password=place.naming is NameClass.PASSWORD)
             or UNKNOWN
         )
+
+    def json(self, value: Json) -> Json:
+        """Masks the capture's secrets, and any new one."""
+        return self.recurrences(Rewriter(self.known_or_new).json(value))
 
     def recurrences(self, value: Json) -> Json:
         found = self._vault.recurring.within(dumps(value)) if value and self._vault.recurring else None

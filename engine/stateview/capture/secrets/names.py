@@ -15,20 +15,23 @@ class NameClass(enum.Enum):
     """A credential, unless the capture shows that it is a cursor."""
     MAYBE = enum.auto()
     """A credential only if the value looks generated: `auth`, `signature`."""
-    KEY = enum.auto()
-    """An ordinary `key`, unless the value has a vendor's prefix."""
+    SESSION = enum.auto()
+    """`sessionId`: a credential if it looks generated, unless the capture shows that it names an entity."""
+    PARAMETER = enum.auto()
+    """`key` and `code`: the same, and only in a URL or beside a `grant_type`."""
 
 
 _PASSWORDS = "password passwords passwd passphrase passcode pwd pswd"
-_CREDENTIALS = "secret secrets nonce jwt csrf xsrf credential credentials jsessionid phpsessid sessid"
-_MAYBES = "auth authorization bearer cookie cookies signature sig otp totp"
-_QUALIFIERS = "confirmation confirm again repeat hash digest plain value"
+_CREDENTIALS = "secret secrets nonce jwt csrf xsrf jsessionid phpsessid sessid"
+_MAYBES = "auth authorization bearer cookie cookies credential credentials signature sig otp totp"
+_QUALIFIERS = "confirmation confirm again repeat old new current previous hash digest plain value"
 _KEY_KINDS = "api access secret private auth client app application signing encryption encrypted license master session"
 _KEY_KINDS += " consumer subscription admin account service"
 _PAGING = "page paging pagination next prev previous cursor continuation continue scroll sync delta skip resume"
 _PAGING += " resumption after before start starting offset marker"
 _HARMLESS_TOKENS = (
     "file version etag concurrency idempotency change lock correlation tracking color colour design cancel"
+    " per bos eos pad unk sep cls mask"
 )
 
 
@@ -45,9 +48,12 @@ _RULES = (
     (re.compile(f"{_any_of(_PAGING, _HARMLESS_TOKENS)}token$"), None),
     (re.compile("token" + _QUALIFIED), NameClass.TOKEN),
     (re.compile(f"^(?:xamz|xgoog|oauth|basic|proxy|set)?{_any_of(_MAYBES)}$"), NameClass.MAYBE),
-    (re.compile("^key$"), NameClass.KEY),
+    (re.compile("(?:^|[a-z])credentials?$|^tokens$"), NameClass.MAYBE),
+    (re.compile("sessionid$|^sid$"), NameClass.SESSION),
+    (re.compile("^(?:key|code|(?:auth|authorization)code|codeverifier)$"), NameClass.PARAMETER),
 )
-ENDINGS = tuple(f"{_PASSWORDS} {_CREDENTIALS} {_MAYBES} {_QUALIFIERS} pass pw key keys token tokens".split())
+_OTHER_ENDINGS = "pass pw key keys token tokens sid code verifier"
+ENDINGS = tuple(f"{_PASSWORDS} {_CREDENTIALS} {_MAYBES} {_QUALIFIERS} {_OTHER_ENDINGS} ionid on_id on-id".split())
 """Every name that is classified ends in one of these, but for digits and brackets."""
 
 _FLAG = re.compile(r"(?:has|is|use|uses|requires?|needs?|show|hide|enable|allow|include|with)(?:[_-]|[A-Z])")
@@ -57,7 +63,7 @@ _CREDENTIAL_HEADER = re.compile(
     r"|assertion|apikey|appkey|[-_]key$"
 )
 _HARMLESS_HEADER = re.compile(
-    rf"{_any_of(_PAGING)}[-_]?(?:token|key)$|^access-control-|(?:idempotency|cache|surrogate)-key"
+    rf"{_any_of(_PAGING)}[-_]?(?:token|key)$|^access-control-|^www-authenticate$|(?:idempotency|cache|surrogate)-key"
 )
 _SESSION_COOKIE = re.compile("sess|sid|token|auth|csrf|xsrf|jwt|secret|key|logged|login|remember|refresh|nonce|pass")
 _USER = re.compile(r"(?:user|username|userlogin|login|log|email|name|account|identifier|identity|slug|owner|author)$")
@@ -68,10 +74,14 @@ _BLANK = re.compile(
     r"|[\[<(_*]*(?:redacted|masked|hidden|filtered|removed|scrubbed)[\]>)_*]*|\$?\{\{?[\w. ]+\}?\}",
     re.IGNORECASE | re.DOTALL,
 )
-VENDOR_KEY = re.compile(r"(?:AIza|[sr]k[-_](?:live|test|proj)|gh[pousr]_|glpat-|glsa_|xox[abp]-|AKIA)[\w-]{12,}")
 _DIGIT, _LETTER = re.compile(r"\d"), re.compile(r"[^\W\d_]")
 _PLAIN_WORDS = re.compile(r"[^\W\d_]+(?:[ _.,'-]+[^\W\d_]+)*[.!?:]?")
+_SLUG = re.compile(r"(?=.*[g-zG-Z])(?:[A-Za-z]+\d{0,2}|\d+)(?:[-_.](?:[A-Za-z]+\d{0,2}|\d+))+")
+# A short word, an amount, or a language model's marker such as `</s>`.
+_NO_TOKEN = re.compile(r"[^\W\d_]{1,5}|-?\d*\.\d+(?:e-?\d+)?|\d+e-\d+|<.*>|\[\w+\]")
 _SHORTEST_GENERATED = 8
+_SHORTEST_UNSURE = 10
+UNSURE = (NameClass.SESSION, NameClass.PARAMETER)
 
 
 @lru_cache(maxsize=16384)
@@ -85,13 +95,18 @@ def classify(name: str) -> NameClass | None:
 
 def is_secret(value: str, naming: NameClass) -> bool:
     """Empty and already masked values are not."""
-    if naming is NameClass.KEY:
-        return bool(VENDOR_KEY.fullmatch(value))
     if _BLANK.fullmatch(value):
         return False
     if naming is NameClass.MAYBE:
         return looks_generated(value)
-    return naming is not NameClass.TOKEN or not (value.isalpha() and len(value) < 6)
+    if naming in UNSURE:
+        return len(value) >= _SHORTEST_UNSURE and looks_generated(value) and not is_slug(value)
+    return naming is not NameClass.TOKEN or not _NO_TOKEN.fullmatch(value)
+
+
+def is_slug(value: str) -> bool:
+    """`spring-sale-2026`, and not a UUID."""
+    return bool(_SLUG.fullmatch(value))
 
 
 def is_words(value: str) -> bool:

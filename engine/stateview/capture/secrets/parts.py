@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from stateview.capture.records import Body, Record
@@ -20,18 +21,20 @@ class Parts(NamedTuple):
 
 
 SENT = Parts(True, True, False, False)
+IN_URL = " in url"
+"""Marks the objects that stand for query parameters."""
 
 
 def parts_of(record: Record) -> Parts:
     call = record.call
-    head = [call.path, [{name: value} for name, value in call.query], call.headers]
+    head = [call.path, [{name: value, IN_URL: True} for name, value in call.query], call.headers]
     return Parts(head, _content(record.request), record.response_headers, _content(record.response))
 
 
 def with_parts(record: Record, parts: Parts) -> Record:
     path, parameters, headers = parts.request_head
     request = _with_content(record.request, parts.request_body)
-    query = tuple(pair for parameter in parameters for pair in parameter.items())
+    query = tuple(pair for parameter in parameters for pair in islice(parameter.items(), 1))
     return replace(
         record,
         call=replace(record.call, path=path, query=query, headers=headers, body=request.value),

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
 from stateview.basis.calls import Pairs
-from stateview.capture.secrets.names import NameClass, classify, is_secret, looks_generated
+from stateview.capture.secrets.names import UNSURE, NameClass, classify, is_secret, looks_generated
+from stateview.capture.secrets.parts import IN_URL
+from stateview.capture.secrets.shapes import holds_a_shape, shapes_in
 from stateview.values.exact import Json, JsonObject, as_text, loads
 
 
@@ -58,28 +60,39 @@ class Rewriter:
         return self._object(value, listed) if type(value) is dict else value
 
     def pairs(self, pairs: Pairs) -> Pairs:
-        return tuple((name, self._member(name, value, False)) for name, value in pairs)
+        return tuple((name, self._member(name, value, False, in_url=True)) for name, value in pairs)
+
+    def shapes(self, text: str) -> str:
+        for shape in shapes_in(text):
+            text = shape.pattern.sub(partial(self._offer_shaped, shape.name), text)
+        return text
+
+    def _offer_shaped(self, name: str, found: re.Match[str]) -> str:
+        return self.visit(SecretPlace(name, found[0], NameClass.CREDENTIAL)) or found[0]
 
     def text(self, text: str) -> str:
+        text = self.shapes(text)
         for needed, pattern, decode in _IN_TEXT:
             if needed in text:
                 text = self._replace(text, pattern, decode)
         return text
 
     def _object(self, members: JsonObject, listed: bool) -> JsonObject:
-        rewritten = {name: self._member(name, member, listed) for name, member in members.items()}
+        in_url = IN_URL in members or "grant_type" in members
+        rewritten = {name: self._member(name, member, listed, in_url=in_url) for name, member in members.items()}
         if "value" in members:  # {"name": "api_key", "value": …}
             for label in map(members.get, _PAIR_NAMES):
                 if type(label) is str and " " not in label and classify(label):
                     rewritten["value"] = self._member(label, rewritten["value"], listed)
         return rewritten
 
-    def _member(self, name: str, value: Json, listed: bool) -> Json:
+    def _member(self, name: str, value: Json, listed: bool, *, in_url: bool = False) -> Json:
         naming = classify(name)
-        if naming is None:
+        if naming is None or (naming is NameClass.PARAMETER and not in_url):
             return self.json(value, listed=listed)
         if type(value) is str:
-            return self._offer(SecretPlace(name, value, naming, listed=listed)) or self.text(value)
+            sure = NameClass.CREDENTIAL if naming in UNSURE and holds_a_shape(value) else naming
+            return self._offer(SecretPlace(name, value, sure, listed=listed)) or self.text(value)
         if type(value) is int and naming in (NameClass.PASSWORD, NameClass.CREDENTIAL) and value >= _SHORTEST_NUMBER:
             return self._offer(SecretPlace(name, as_text(value), naming, listed=listed)) or value
         return self._inside(name, naming, self.json(value, listed=listed))
@@ -106,6 +119,8 @@ class Rewriter:
             name = unquote(found.groupdict().get("name", "password"))
             start, end = found.span("value")
             naming = classify(name)
+            if naming is NameClass.PARAMETER and text[found.start() - 1 : found.start()] not in ("?", "&", "#"):
+                continue
             if (
                 naming
                 and start >= done

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 
 from stateview.basis.progress import Progress
 from stateview.capture.records import Record
-from stateview.capture.secrets.names import ENDINGS, VENDOR_KEY, NameClass, classify
-from stateview.capture.secrets.parts import parts_of
+from stateview.capture.secrets.names import ENDINGS, NameClass, classify
+from stateview.capture.secrets.parts import IN_URL, parts_of
+from stateview.capture.secrets.shapes import holds_a_shape
 from stateview.values.exact import dumps
 
 _GROUP = 32
@@ -31,6 +32,7 @@ def _tail(ending: str, width: int) -> str:
 
 
 _MEMBER = _name_before('":')
+_IN_URL = re.compile(f'"(?:{IN_URL}|grant_type)":'.encode())
 _NO_SECRET = (b"null", b"true", b"false", b'""')
 _PAIR_NAME = re.compile(rb'"(?:name|key)":"([^"]{2,80})"')
 # Each has a byte that it needs.
@@ -38,6 +40,8 @@ _IN_STRINGS = (
     (b"=", _name_before("=")),
     (b"\\", _name_before(r'\\":')),
     (b"'", _name_before("':")),
+    (rb": \"", _name_before(":")),
+    (rb":\"", _name_before(":")),
     (b"@", re.compile(rb'://[^\s/:@"]*:[^\s/"]+@')),
 )
 
@@ -58,6 +62,8 @@ def sift(
 
 
 def may_name_a_secret(json_text: bytes) -> bool:
+    if holds_a_shape(json_text.decode("latin-1")):
+        return True
     text = json_text.lower()
     harmless = set()
     for found in _MEMBER.finditer(text):
@@ -65,7 +71,7 @@ def may_name_a_secret(json_text: bytes) -> bool:
         name = json_text[text.rfind(b'"', 0, end) + 1 : end]
         if name not in harmless and not text.startswith(_NO_SECRET, found.end()):
             naming = classify(name.decode())
-            if naming and (naming is not NameClass.KEY or VENDOR_KEY.search(json_text.decode())):
+            if naming and (naming is not NameClass.PARAMETER or _IN_URL.search(text)):
                 return True
             harmless.add(name)
     if b"value" in harmless and any(_is_credential(name) for name in set(_PAIR_NAME.findall(json_text))):

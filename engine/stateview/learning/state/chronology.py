@@ -45,7 +45,7 @@ class Chronology:
     """Each recording has its own clock, and follows the one before it."""
 
     def __init__(self, capture: Capture, manifest: Manifest) -> None:
-        own = [record for record in capture.records.values() if record.origin == manifest.origin]
+        own = [record for record in capture.records.values() if record.origin in manifest.origins]
         self._untimed = {record.recording for record in own if record.started is None}
         self._untimed.update(0 for write in capture.redacted_writes if write.started is None)
         self.capture = capture

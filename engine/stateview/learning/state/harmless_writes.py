@@ -11,11 +11,12 @@ from typing import Final, TypeAlias
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Profile
 from stateview.capture.records import Record
-from stateview.capture.secrets.names import STAND_IN_PREFIX, NameClass, classify
+from stateview.capture.secrets.names import STAND_IN_PREFIX
 from stateview.learning.state.changes import changed_in_answer, find_changes
 from stateview.learning.state.chronology import Write, Writes
 from stateview.learning.structure import Reading
 from stateview.manifest.body_shapes import has_id, sounds_like_identity, wrapped_objects
+from stateview.serving.sign_in import login_in
 from stateview.values.equality import same
 from stateview.values.exact import Json, as_text
 from stateview.values.pointers import last_name, scalars
@@ -109,11 +110,14 @@ class _HarmlessCandidate:
 
     def _renews_credentials(self) -> bool:
         """A cookie that reads set too says nothing, and `POST /cart/add` may start a session on the side."""
+        credentials_of = self.calls.chronology.capture.credentials_of
         reads = [reading.record for subject in self.subjects for reading in subject.readings]
-        usual = 2 * sum(read.sets_credentials for read in reads) > len(reads)
+        usual = 2 * sum(bool(credentials_of(read).given) for read in reads) > len(reads)
         sends_data = bool(self.addressed) and any(_texts(record.call.body) for record in self._records)
         cookies_tell = not (usual or sends_data)
-        renews = (_answers_a_secret(record) or (record.sets_credentials and cookies_tell) for record in self._records)
+        renews = (
+            _answers_a_secret(record) or (credentials_of(record).given and cookies_tell) for record in self._records
+        )
         return all(renews) and not self._is_suspected()
 
     def as_unseen_by_reads(self) -> Evidence | None:
@@ -169,9 +173,9 @@ def _texts(body: Json) -> set[str]:
 
 
 def _presents_a_password(record: Record) -> bool:
-    """One password beside a name. A second one confirms or replaces it."""
-    kinds = [classify(name) for name, _ in _strings(record.call.body)]
-    return record.call.method == "POST" and kinds.count(NameClass.PASSWORD) == 1 and len(kinds) > 1
+    """Alone, it may as well be a new one."""
+    has_a_name = len(list(_strings(record.call.body))) > 1
+    return record.call.method == "POST" and login_in(record.call) is not None and has_a_name
 
 
 def _answers_a_secret(record: Record) -> bool:

@@ -11,6 +11,7 @@ from stateview.learning.state.resource_paths import Shape, last_noun, resource_o
 from stateview.learning.state.type_discovery import Discovered
 from stateview.learning.structure import Findings
 from stateview.manifest.tools import Manifest, Tool
+from stateview.serving.sign_in import login_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +99,12 @@ def _prefixes(resource: Shape) -> list[Shape]:
     return [resource[:length] for length in range(len(resource), 0, -1)]
 
 
+def _names_a_user(tools: _Tools, tool: Tool) -> bool:
+    """`POST /realms/{name}/token` with a name and a password is no write to the realm."""
+    logins = (login_in(tools.capture.records[ordinal].call) for ordinal in tool.ordinals)
+    return tool.method == "POST" and all(login and login.user for login in logins)
+
+
 def _by_resource(tools: _Tools) -> Targets:
     """A write bounds the type that its path names most closely, and the documents above and below that path.
 
@@ -112,7 +119,9 @@ def _by_resource(tools: _Tools) -> Targets:
         touched = dict.fromkeys(addresses.touched_by(resource, tool.method == "DELETE"))
         if nearest == resource:
             explained.add(tool.name)
-        elif resource not in addresses.at and not (nearest and tool.template.parameters):
+        elif resource not in addresses.at and (
+            not (nearest and tool.template.parameters) or _names_a_user(tools, tool)
+        ):
             maybe_harmless[tool.name] = frozenset(touched)
         for name in touched:
             bounding[name].append(tool.name)

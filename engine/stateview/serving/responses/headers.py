@@ -11,6 +11,7 @@ from stateview.capture.records import Record
 _DESCRIPTIVE: Final = frozenset(
     {"allow", "api-version", "content-language", "content-location", "content-profile", "content-range"}
     | {"content-type", "link", "location", "odata-version", "preference-applied", "range-unit", "retry-after"}
+    | {"content-disposition", "www-authenticate"}
 )
 _PAGING: Final = re.compile(r"total|count(?!r)|pag(e(?!speed)|ing|ination)|offset|cursor|has-?more|continuation")
 # About the transfer, the client or its credentials.

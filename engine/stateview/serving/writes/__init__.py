@@ -11,6 +11,7 @@ from stateview.model.writes import WritePlan
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.expressions.scope import Refused
 from stateview.serving.replay import replay_record, same_request
+from stateview.serving.sign_in import sign_in_for
 from stateview.serving.writes.performing import perform
 
 __all__ = ["apply_write"]
@@ -38,5 +39,7 @@ def _apply(model: Model, plan: WritePlan | None, state: State, match: Match) -> 
 def _harmless(model: Model, match: Match) -> Answer:
     """The recording of this very call, else the first that succeeded."""
     records = [model.capture.records[ordinal] for ordinal in match.tool.ordinals]
+    if model.profile.guesses and (sign_in := sign_in_for(model, match.call, records)):
+        return replace(replay_record(sign_in[0], match, "harmless-write"), doubts=sign_in[1])
     record = max(records, key=lambda one: (one.status != 0, same_request(one, match), one.status < 400))
     return replay_record(record, match, "harmless-write")

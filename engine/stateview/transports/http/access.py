@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import ipaddress
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from urllib.parse import urlsplit
+
+from stateview.transports.http.clients import ROUTED_HEADER
 
 _AUTHORITY = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::\d{1,5})?")
 _WEB_ORIGIN = re.compile(r"https?://(.+)")
@@ -35,6 +39,23 @@ class Access:
         found = _WEB_ORIGIN.fullmatch(origin)
         name = _host_name(found[1]) if found else None
         return name is not None and _is_loopback(name)
+
+
+def comes_from_a_served_page(headers: Mapping[str, str]) -> bool:
+    """Whether a captured script may have sent the request. This server has several names, so its port tells."""
+    host = headers.get("host", "")
+    pages = (urlsplit(headers[name]).netloc for name in ("origin", "referer") if name in headers)
+    if any(_port(page) == _port(host) for page in pages) or ROUTED_HEADER in headers:
+        return True
+    if "sec-fetch-site" in headers:
+        return headers["sec-fetch-site"] == "same-origin"
+    # Browsers say where a request comes from only to loopback and to HTTPS, and a script can hide its referrer.
+    is_browser = headers.get("user-agent", "").startswith("Mozilla/") and "origin" not in headers
+    return is_browser and not _is_loopback(_host_name(host) or "")
+
+
+def _port(authority: str) -> str:
+    return found[1] if (found := re.search(r":(\d+)$", authority)) else ""
 
 
 def _host_name(authority: str) -> str | None:

@@ -1,146 +1,125 @@
-"""The ASGI application."""
+"""The ASGI application that answers on the recorded application's own paths."""
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeAlias
 from urllib.parse import quote
 
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
+from starlette.websockets import WebSocket
 
 from stateview.basis.calls import Call
-from stateview.basis.errors import InputError
-from stateview.basis.limits import describe_size
+from stateview.basis.errors import BodyTooLarge, InputError
 from stateview.capture.requests import live_call
 from stateview.capture.secrets import mask_call
-from stateview.transports.http.access import Access
+from stateview.capture.secrets.jwts import without_jwts
+from stateview.serving.answers import Answer
+from stateview.serving.files import asks_for_an_asset
+from stateview.transports.http.access import comes_from_a_served_page
 from stateview.transports.http.addresses import readdress
-from stateview.transports.http.replies import JSON, rejection, reply
-from stateview.values.exact import dumps
+from stateview.transports.http.bodies import read_request_body
+from stateview.transports.http.clients import SANDBOX_HEADER, SIGNED_OUT, Client
+from stateview.transports.http.control import CONTROL_PREFIX, control
+from stateview.transports.http.development_server import DevelopmentServer
+from stateview.transports.http.replies import Replier, rejection
+from stateview.transports.http.streams import EVENT_STREAM, silent_events, silent_socket
+from stateview.transports.http.validators import Validators
 from stateview.values.text import inert
-from stateview.workspace import Workspace
+from stateview.workspace.stand_in import StandIn
 
 Log: TypeAlias = Callable[[str], None]
 
-OWN_PREFIX = "/_stateview/"
-SANDBOX_HEADER = "x-stateview-sandbox"
-_OWN_ROUTES = {"state": ("GET", "PUT"), "reset": ("POST",)}
-
-
-class _Oversized(Exception):
-    pass
-
 
 class Application:
-    def __init__(self, workspace: Workspace, access: Access, log: Log | None = None) -> None:
-        self._workspace = workspace
-        self._access = access
+    def __init__(self, stand_in: StandIn, log: Log | None = None, assets_from: str | None = None) -> None:
+        self._stand_in = stand_in
         self._log = log
+        self._validators = Validators(stand_in)
+        self._assets = DevelopmentServer(assets_from, stand_in) if assets_from else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            return await self._socket(WebSocket(scope, receive, send))
         request = Request(scope, receive)
         try:
-            response = self._turn_away(request) or await self._admitted(request)
-        except ClientDisconnect:
-            return
-        if self._log:
-            self._log(self._describe(request, response))
-        await response(scope, receive, send)
-
-    def _turn_away(self, request: Request) -> Response | None:
-        host, origin = request.headers.get("host", ""), request.headers.get("origin")
-        if not self._access.admits_host(host):
-            return rejection(403, "foreign-host", f"The Host {host!r} is not this server. Add it with --allow-host.")
-        if origin is not None and not self._access.admits_origin(origin):
-            return rejection(403, "foreign-origin", f"Pages on {origin!r} may not call. Add it with --allow-origin.")
-        return None
-
-    async def _admitted(self, request: Request) -> Response:
-        origin = request.headers.get("origin")
-        if origin and request.method == "OPTIONS" and "access-control-request-method" in request.headers:
-            response = _preflight(request)
-        else:
-            response = await self._answer(request)
-        if origin:
-            # A wildcard does not expose headers to a page that sends credentials, so they are named.
-            response.headers["access-control-expose-headers"] = ", ".join(response.headers.keys())
-            response.headers["access-control-allow-origin"] = origin
-            response.headers["access-control-allow-credentials"] = "true"
-            response.headers.add_vary_header("Origin")
-        return response
-
-    async def _answer(self, request: Request) -> Response:
-        sandbox = request.headers.get(SANDBOX_HEADER) or None
-        try:
-            if request.scope["path"].startswith(OWN_PREFIX):
-                return await self._control(request, sandbox)
-            return await self._call(request, sandbox)
-        except _Oversized as error:
-            return rejection(413, "body-too-large", str(error))
+            response = await self._respond(request)
+        except BodyTooLarge as error:
+            response = rejection(413, "body-too-large", str(error))
         except InputError as error:
-            return rejection(400, "bad-request", str(error))
+            response = rejection(400, "bad-request", str(error))
+        except ClientDisconnect:
+            return None
+        if self._log and (line := self._describe(request, response)):
+            self._log(line)
+        return await response(scope, receive, send)
 
-    async def _call(self, request: Request, sandbox: str | None) -> Response:
-        model = self._workspace.model
-        own_origin = f"http://{request.headers['host']}"
-        sent = await _read_body(request, model.profile.limits.max_body, "--max-body")
-        call = self._parse(request, readdress(sent, own_origin, model.manifest.origin))
-        answer = self._workspace.call(call, sandbox=sandbox, outside=True)
-        return reply(answer, model.manifest.origin, own_origin)
+    async def _socket(self, socket: WebSocket) -> None:
+        """A development server's page, turned away, opens its socket for reloading directly."""
+        is_for_reloading = self._assets and self._assets.takes(self._parse(socket, "GET"))
+        await (socket.close() if is_for_reloading else silent_socket(socket))
 
-    def _parse(self, request: Request, sent: bytes) -> Call:
-        path, query = (_ascii(request.scope[part]) for part in ("raw_path", "query_string"))
-        return live_call(request.method, path, query, request.headers.items(), sent, self._workspace.model.profile)
+    async def _respond(self, request: Request) -> Response:
+        model = self._stand_in.model
+        client = Client.of(request, starts_signed_out=model.sessions.starts_signed_out)
+        if request.scope["path"].startswith(CONTROL_PREFIX):
+            if comes_from_a_served_page(request.headers):
+                return rejection(403, "served-page", "A page that the stand-in serves may not call its own routes.")
+            return await control(self._stand_in, request, client.sandbox)
+        sent = await read_request_body(request, model.profile.limits.max_body, "--max-body")
+        if self._assets and self._assets.takes(self._parse(request, request.method)):
+            response = await self._assets.answer(request, "?".join(filter(None, _target(request))), sent, client)
+            if client.is_arriving:
+                response.headers.append(*client.cookie(SIGNED_OUT))
+            return response
+        if "service-worker" in request.headers:
+            return rejection(404, "service-worker", "A recorded service worker would outlive the stand-in.")
+        call = self._parse(request, request.method, readdress(sent, client.own_origin, model.manifest.origin))
+        stubbed = await self._stubbed(call, client)
+        if stubbed is None and call.method == "GET" and call.headers.get("accept") == EVENT_STREAM:
+            return silent_events(stays_open=client.routed_origin is None)
+        answer = stubbed or self._answer(call, client)
+        self._stand_in.note(call, answer, client.sandbox)
+        return Replier(self._stand_in, client).reply(call, answer)
 
-    async def _control(self, request: Request, sandbox: str | None) -> Response:
-        route = request.scope["path"].removeprefix(OWN_PREFIX).rstrip("/")
-        if route not in _OWN_ROUTES:
-            return rejection(404, "no-such-route", f"The server's own routes are {OWN_PREFIX}state and reset.")
-        if request.method not in _OWN_ROUTES[route]:
-            allowed = ", ".join(_OWN_ROUTES[route])
-            return rejection(405, "method-not-allowed", f"{OWN_PREFIX}{route} takes {allowed}.", {"allow": allowed})
-        if request.method == "GET":
-            return Response(self._workspace.dump_state(sandbox), media_type=JSON)
-        if request.method == "PUT":
-            document = await _read_body(request, self._workspace.model.profile.limits.budget, "--budget")
-            self._workspace.load_state(document, sandbox, outside=True)
-            return Response(dumps({"state": "loaded"}), media_type=JSON)
-        self._workspace.reset(sandbox, outside=True)
-        return Response(dumps({"state": "reset"}), media_type=JSON)
+    async def _stubbed(self, call: Call, client: Client) -> Answer | None:
+        stub = self._stand_in.journal(client.sandbox).stubs.take(call)
+        if stub and stub.delay_ms:
+            await asyncio.sleep(stub.delay_ms / 1000)
+        return stub.answer() if stub else None
 
-    def _describe(self, request: Request, response: Response) -> str:
-        call = mask_call(self._parse(request, b""), self._workspace.model.capture)
+    def _answer(self, call: Call, client: Client) -> Answer:
+        if stale := self._validators.failed_precondition(call, client.sandbox):
+            return stale
+        answer = self._stand_in.answer(call, client.sandbox, signed_out=client.signed_out)
+        if call.method == "HEAD":
+            # The server sends no body for a HEAD, but it tells the length of this one.
+            whole = self._stand_in.answer(replace(call, method="GET"), client.sandbox, signed_out=client.signed_out)
+            if whole.status == answer.status:
+                answer = replace(whole, headers={**whole.headers, **answer.headers}, doubts=answer.doubts)
+        return self._validators.tagged(call, answer, client.sandbox)
+
+    def _parse(self, request: HTTPConnection, method: str, sent: bytes = b"") -> Call:
+        profile = self._stand_in.model.profile
+        return live_call(method, *_target(request), request.headers.items(), without_jwts(sent), profile)
+
+    def _describe(self, request: Request, response: Response) -> str | None:
+        """None for an asset that was served, of which a page has dozens."""
+        call = mask_call(self._parse(request, request.method), self._stand_in.model.capture)
+        if asks_for_an_asset(call) and response.status_code < 400:
+            return None
         told = [response.headers.get(f"x-stateview-{name}") for name in ("source", "reason", "doubts")]
         sandbox = request.headers.get(SANDBOX_HEADER)
         notes = " · ".join(filter(None, [*told, sandbox and f"sandbox {sandbox}"]))
         return inert(f"{response.status_code} {call.method} {call.target}  {notes}".rstrip())
 
 
-def _preflight(request: Request) -> Response:
-    headers = {
-        "access-control-allow-methods": request.headers["access-control-request-method"],
-        "access-control-allow-headers": request.headers.get("access-control-request-headers", ""),
-        "access-control-max-age": "600",
-    }
-    return Response(status_code=204, headers=headers)
-
-
-async def _read_body(request: Request, limit: int, flag: str) -> bytes:
-    """Stops at the limit, whether the length was declared or not."""
-    declared = request.headers.get("content-length", "")
-    if not declared and "transfer-encoding" not in request.headers:
-        return b""
-    received = bytearray()
-    if not (declared.isdecimal() and int(declared) > limit):
-        async for chunk in request.stream():
-            received += chunk
-            if len(received) > limit:
-                break
-        else:
-            return bytes(received)
-    raise _Oversized(f"The request body is larger than {describe_size(limit)}. Raise the limit with {flag}.")
+def _target(request: HTTPConnection) -> tuple[str, str]:
+    return _ascii(without_jwts(request.scope["raw_path"])), _ascii(without_jwts(request.scope["query_string"]))
 
 
 def _ascii(raw: bytes) -> str:

@@ -8,11 +8,14 @@ import socket
 import threading
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from stateview.basis.errors import InputError
 from stateview.transports.http.access import Access
-from stateview.transports.http.application import Application, Log
-from stateview.workspace import Workspace
+from stateview.transports.http.application import Application
+from stateview.transports.http.connections import ParserChoice
+from stateview.transports.http.guard import Guard
+from stateview.workspace.stand_in import StandIn
 
 _SHUTDOWN_SECONDS = 2
 _BACKLOG = 2048
@@ -21,16 +24,19 @@ _BACKLOG = 2048
 class Server:
     """Takes its port at once, so that `url` is known and a port in use fails before anything is printed."""
 
-    def __init__(self, workspace: Workspace, port: int, access: Access | None = None, log: Log | None = None) -> None:
+    def __init__(
+        self, application: ASGIApp, port: int, access: Access | None = None, *, lifespan: bool = False
+    ) -> None:
         access = access or Access()
         self._socket = _listen(access.bind, port)
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(access.bind, access.bind)
         self.url = f"http://{f'[{host}]' if ':' in host else host}:{self._socket.getsockname()[1]}"
         config = uvicorn.Config(
-            Application(workspace, access, log),
+            Guard(application, access),
             interface="asgi3",
-            lifespan="off",
-            ws="none",
+            lifespan="on" if lifespan else "off",
+            http=ParserChoice,
+            ws="wsproto",
             log_config=None,
             log_level="error",
             access_log=False,
@@ -50,16 +56,16 @@ class Server:
 
 
 class BackgroundServer:
-    """A server on its own thread, for the UI."""
+    """A server on its own thread, for the UI and for tests."""
 
-    def __init__(self, workspace: Workspace, port: int) -> None:
-        self._workspace = workspace
+    def __init__(self, stand_in: StandIn, port: int) -> None:
+        self._stand_in = stand_in
         self._port = port
         self._running: tuple[Server, threading.Thread] | None = None
         self.url = ""
 
     def start(self) -> None:
-        server = Server(self._workspace, self._port)
+        server = Server(Application(self._stand_in), self._port)
         thread = threading.Thread(target=server.run, name="stateview-http", daemon=True)
         thread.start()
         self._running, self.url = (server, thread), server.url
