@@ -29,6 +29,8 @@ class EntityType:
     """The other conclusions: order, completeness, joined routes, volatile fields."""
     linked: bool = False
     """Its key is a link to itself, whose last segment is the id."""
+    name: str = ""
+    """What an analyst would call it, such as `tickets`. No two types share one."""
 
     @property
     def id_field(self) -> str:

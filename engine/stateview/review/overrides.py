@@ -30,7 +30,7 @@ def describe_override(override: Override, model: Model) -> str:
         return override.describe(f"#{record.ordinal}" if record else f"the record {override.fingerprint}")
     if override.about == "type":
         entity_type = _type_for(override, model)
-        return override.describe(entity_type.collection_template if entity_type else override.path)
+        return override.describe(entity_type.name if entity_type else override.path)
     tool = model.manifest.tool_for(override)
     return override.describe(tool.label if tool else f"{override.method} {override.path}")
 

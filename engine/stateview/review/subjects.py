@@ -95,7 +95,7 @@ def _type(model: Model, entity_type: EntityType, readers: list[Tool]) -> Subject
     weight = sum(len(tool.ordinals) for tool in readers)
     anchor = _anchor(model, "type", min(readers, key=lambda tool: len(tool.template.parameters)))
     noise = all(map(_is_translation, readers))
-    return Subject("type", entity_type.id, "", entity_type.collection_template, conclusion, weight, noise, anchor)
+    return Subject("type", entity_type.id, "", entity_type.name, conclusion, weight, noise, anchor)
 
 
 def _plan_and_roles(model: Model, plan: Plan) -> Iterator[Subject]:

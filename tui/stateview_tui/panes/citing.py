@@ -35,7 +35,7 @@ def cite_tool(model: Model, name: str) -> Part:
 
 def cite_type(model: Model, type_id: str) -> Part:
     held = model.types.get(type_id)
-    return linked(held.collection_template, Link("type", type_id)) if held else type_id
+    return linked(held.name, Link("type", type_id)) if held else type_id
 
 
 def cite_entity(entity: Entity) -> Span:

@@ -91,7 +91,7 @@ class EntitiesPane(Pane[Entity]):
             return ()
 
         def choice(held: EntityType) -> list[Part]:
-            words = f" {_short_name(held)} {counts.get(held.id, 0):,} "
+            words = f" {held.name} {counts.get(held.id, 0):,} "
             return [Span(words, "tab" if held.id == self._type_id else "muted", Link("entities", held.id))]
 
         return window([choice(held) for held in types], keys.index(self._type_id), width)
@@ -138,13 +138,6 @@ def _field_row(entity: Entity, name: str) -> Row:
     origin = Cell([differs, good("write") if source is None else citing.cite_record(source)])
     folded = [row.folded[0], origin] if row.folded else None
     return replace(row, cells=[row.cells[0], origin], folded=folded, columns=_VALUE_AND_SOURCE)
-
-
-def _short_name(held: EntityType) -> str:
-    words = [
-        word for word in held.collection_template.split("/") if word not in ("", held.id_field) and "{" not in word
-    ]
-    return words[-1] if words else held.collection_template
 
 
 def _sort_key(value: Json) -> tuple[int, Any]:

@@ -58,7 +58,7 @@ class TimelinePane(Pane[Entry]):
 
     def row(self, item: Entry) -> Row:
         if isinstance(item, Bound):
-            names = ", ".join(held.collection_template for held in item.types)
+            names = ", ".join(held.name for held in item.types)
             return Row([Cell([accent(f"────── end of the initial reads of {names}")])])
         record, part = self.model.capture.records[item], self.model.timeline.entries[item].part
         tone = "muted" if part is Part.LEFT_OUT else "plain"

@@ -74,7 +74,7 @@ class TypesPane(Pane[Link]):
             return Row(cells, _DOCUMENT_COLUMNS, topic=topic)
         held, subject = self.model.types[item.target], self.subject("type", item.target)
         overridden = any(entry.rule == OVERRIDE_RULE for entry in (held.identity, *held.evidence))
-        name = Cell([held.collection_template], [citing.override_mark(overridden)])
+        name = Cell([held.name], [citing.override_mark(overridden)])
         cells = [name, Cell([Span(held.id_field, "name")]), Cell([f"{self._count(held):,}"])]
         return Row(
             [*cells, review_cell(self.session, subject)], self.columns, topic=Topic(type_id=held.id, subject=subject)
@@ -101,7 +101,7 @@ class TypesPane(Pane[Link]):
             *section("References", [self._reference(reference) for reference in held.references]),
             *section("Evidence", citing.evidence_rows(model, held.evidence)),
         ]
-        return Detail(joined([strong(held.collection_template), "type"]), rows)
+        return Detail(joined([strong(held.name), "type"]), rows)
 
     def _count(self, held: EntityType) -> int:
         return self.session.entity_counts().get(held.id, 0)

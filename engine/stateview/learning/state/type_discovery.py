@@ -15,6 +15,7 @@ from stateview.learning.state.entity_sources import Reads, Source
 from stateview.learning.state.identity import Identity, IdentityInputs, identify
 from stateview.learning.state.resource_paths import Shape, resource_of
 from stateview.learning.state.type_grouping import TypeGroup
+from stateview.learning.state.type_names import type_names
 from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.tools import WRITE_METHODS, Manifest
 from stateview.manifest.tree import unused
@@ -83,6 +84,7 @@ def _named(found: Sequence[TypeGroup]) -> list[Discovered]:
     used: set[str] = set()
     ids = {type_group: unused(str(type_group.home), used, longest=10_000) for type_group in found}
     type_of = {source.tool.name: ids[type_group] for type_group in found for source in type_group.sources}
+    names = type_names({ids[type_group]: type_group.home for type_group in found}, {})
     discovered = []
     for type_group in found:
         identity = type_group.identity
@@ -95,6 +97,7 @@ def _named(found: Sequence[TypeGroup]) -> list[Discovered]:
             identity.evidence,
             evidence=type_group.evidence,
             linked=identity.linked,
+            name=names[ids[type_group]],
         )
         routes = {source.tool.name: _route(source, type_group, type_of) for source in type_group.sources}
         discovered.append(Discovered(entity_type, type_group, routes))
