@@ -24,16 +24,16 @@ def book_type():
 
 def test_a_type_is_offered_only_identities_that_tell_its_entities_apart():
     offered = labels(type_id=book_type())
-    assert "Identify /api/books by title" in offered
+    assert "Identify books by title" in offered
     assert not {
-        "Identify /api/books by genre",
-        "Identify /api/books by id",
-        "Treat id as volatile in /api/books",
+        "Identify books by genre",
+        "Identify books by id",
+        "Treat id as volatile in books",
     } & set(offered)
 
 
 def test_the_selected_field_comes_first():
-    assert labels(type_id=book_type(), pointer="/genre")[0] == "Treat genre as volatile in /api/books"
+    assert labels(type_id=book_type(), pointer="/genre")[0] == "Treat genre as volatile in books"
 
 
 def test_a_pointer_into_a_body_gives_a_field_or_an_envelope_member():
@@ -44,8 +44,8 @@ def test_a_pointer_into_a_body_gives_a_field_or_an_envelope_member():
         pointer: labels(model, tool="get_books", pointer=pointer)[0]
         for pointer in ("/results/*/tags/*", "/results/2/year", "/meta/took", "/results/*", "/results")
     }
-    assert first["/results/*/tags/*"] == "Treat tags as volatile in /api/books"
-    assert first["/results/2/year"] == "Treat year as volatile in /api/books"
+    assert first["/results/*/tags/*"] == "Treat tags as volatile in books"
+    assert first["/results/2/year"] == "Treat year as volatile in books"
     assert first["/meta/took"] == "Treat the member /meta/took as volatile in GET /api/books"
     assert "volatile" not in first["/results/*"] + first["/results"]
 
@@ -74,7 +74,7 @@ def test_an_excluded_route_is_offered_its_origin():
     assert labels(model, exclusion=model.manifest.excluded[0]) == ["Use https://cdn.test as the origin"]
 
 
-@pytest.mark.parametrize("kind", KINDS.values())
+@pytest.mark.parametrize("kind", [kind for kind in KINDS.values() if kind.format == 1])
 def test_every_kind_is_offered_takes_effect_and_is_not_offered_twice(kind):
     model = learned(two_origins())
     selections = [{"type_id": book_type()}, {"tool": "get_books", "parameter": "genre"}]

@@ -15,6 +15,8 @@ from stateview.capture.records import Capture
 from stateview.learning.derived_views import learn_derived_views
 from stateview.learning.etags import learn_etags
 from stateview.learning.findings import findings_of
+from stateview.learning.overrides.member_rules import with_member_rules
+from stateview.learning.overrides.types import with_type_overrides
 from stateview.learning.plans import check_plans, draft_plans
 from stateview.learning.queries import learn_queries
 from stateview.learning.responses import learn_envelopes, learn_shaping
@@ -52,6 +54,7 @@ _STAGES: Final = (
     _optional(learn_shaping, "projections and expansions"),
     _optional(learn_queries, "list queries"),
     _optional(learn_envelopes, "envelopes"),
+    with_member_rules,
     check_plans,
     _optional(learn_derived_views, "derived views"),
     _optional(learn_etags, "ETags"),
@@ -72,7 +75,7 @@ def learn(capture: Capture, context: Context) -> Model:
 
 
 def _learn_once(capture: Capture, context: Context, findings: Findings) -> tuple[Model, Structure]:
-    structure = learn_structure(capture, context, findings)
+    structure = with_type_overrides(learn_structure(capture, context, findings), context)
     model = Model(
         context.profile,
         capture,

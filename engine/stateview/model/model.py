@@ -47,7 +47,8 @@ class Model:
         """They replace all that it has."""
         by_child: dict[str, list[Relation]] = {type_id: [] for type_id in self.types}
         for relation in relations:
-            by_child[relation.child].append(relation)
+            if relation.field not in self.types[relation.child].unrelated:
+                by_child[relation.child].append(relation)
         types = {type_id: replace(self.types[type_id], relations=tuple(own)) for type_id, own in by_child.items()}
         return replace(self, types=types)
 

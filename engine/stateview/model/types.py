@@ -31,6 +31,8 @@ class EntityType:
     """Its key is a link to itself, whose last segment is the id."""
     name: str = ""
     """What an analyst would call it, such as `tickets`. No two types share one."""
+    unrelated: tuple[Pointer, ...] = ()
+    """The fields that the analyst said name no other entity."""
 
     @property
     def id_field(self) -> str:

@@ -1,4 +1,4 @@
-"""Keeps credentials out of a review's anchors while the capture shows them."""
+"""Keeps credentials out of a review: its anchors while the capture shows them, and whatever the analyst types."""
 
 from __future__ import annotations
 
@@ -6,8 +6,14 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from stateview.basis.calls import Call
+from stateview.basis.overrides import FixAnswer, NameType, Override, SetAnswer, SetFieldRule, SetMemberRule
+from stateview.basis.overrides.answers import answer_text, json_text
 from stateview.capture.records import Capture
+from stateview.capture.secrets import mask_call, mask_text
 from stateview.review.marks import Review
+from stateview.values.exact import Json, loads
+from stateview.values.pointers import last_name
 
 
 class PathMask:
@@ -40,4 +46,31 @@ def _with_segments(review: Review, segments: Mapping[str, str]) -> Review:
         replace(mark, anchor=replace(mark.anchor, path=swapped(mark.anchor.path)), conclusion=swapped(mark.conclusion))
         for mark in review.marks
     )
-    return Review.of(marks, (replace(override, path=swapped(override.path)) for override in review.overrides))
+    return Review.of(marks, (override.with_paths(swapped) for override in review.overrides))
+
+
+def without_secrets(override: Override, capture: Capture) -> Override:
+    """Typed values are masked even while secrets are shown, so that the model holds what the file does."""
+    match override:
+        case SetAnswer():
+            answer = answer_text(override.status, _masked(override.body, capture))
+            if isinstance(override, FixAnswer):
+                return FixAnswer.of(mask_call(override.call, capture, always=True), answer)
+            return replace(override, answer=answer)
+        case SetFieldRule():
+            return replace(override, rule=_masked_rule(override.rule, last_name(override.field), capture))
+        case SetMemberRule():
+            return replace(override, rule=_masked_rule(override.rule, override.member.rpartition("/")[2], capture))
+        case NameType():
+            return replace(override, name=mask_text(override.name, capture))
+    return override
+
+
+def _masked(value: Json, capture: Capture) -> Json:
+    return mask_call(Call("POST", "/", body=value), capture, always=True).body
+
+
+def _masked_rule(rule: str, name: str, capture: Capture) -> str:
+    """A constant is masked as it would be in the member that it is for."""
+    before, word, constant = rule.partition("constant " if rule.startswith("constant ") else " or ")
+    return before + word + json_text(_masked({name: loads(constant.encode())}, capture)[name]) if word else rule

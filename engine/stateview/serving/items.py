@@ -15,6 +15,7 @@ from stateview.serving.record_index import Recordings
 from stateview.serving.rendering import render_all
 from stateview.serving.replay import replay, replay_record, same_request
 from stateview.serving.responses import respond_item, respond_missing, unshaped
+from stateview.serving.set_answers import set_missing_answer
 from stateview.serving.variants import replay_for_form
 
 ABSENCES: Final = (404, 410, 400)
@@ -25,7 +26,7 @@ def answer_item(model: Model, plan: ItemPlan, match: Match, state: State) -> Ans
     plain = unshaped(plan, match)
     entity = find(plan.route, plain or match, state)
     if entity is None:
-        return _answer_missing(model, plan, match)
+        return set_missing_answer(model, match) or _answer_missing(model, plan, match)
     if replayed := replay_for_form(model, plan, match):
         return replayed
     if plain is None:

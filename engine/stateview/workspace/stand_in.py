@@ -16,6 +16,7 @@ from stateview.review.verdicts import Verdicts
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.evaluator import evaluate
 from stateview.serving.files import asks_for_an_asset
+from stateview.serving.set_answers import fixed_answer
 from stateview.serving.sign_in import answer_signed_out
 from stateview.workspace.doubts import after_flagged_write, with_doubts
 from stateview.workspace.faults import refused_on_fault
@@ -48,6 +49,9 @@ class _Served:
     def _evaluate(self, state: State, call: Call, *, signed_out: bool) -> tuple[Answer, State]:
         model, pages = self.learned.model, self.learned.pages
         masked = as_recorded(call, model.capture)
+        if fixed := fixed_answer(model, masked):
+            # A write that is said to succeed has its learned effect too.
+            return fixed, evaluate(model, state, masked)[1] if fixed.status < 400 else state
         answer = pages.answer(masked, state, signed_out=signed_out)
         if answer is None and signed_out:
             answer = answer_signed_out(model, masked)

@@ -18,7 +18,7 @@ from stateview.capture.body_files import BodyFiles
 from stateview.capture.secrets import mask_text
 from stateview.model.plans import SelfTest
 from stateview.review.marks import Review, Verdict, merge
-from stateview.review.masking import PathMask
+from stateview.review.masking import PathMask, without_secrets
 from stateview.review.model_changes import compare_models
 from stateview.review.overrides import with_overrides
 from stateview.review.storage import ReviewFile, review_path_for
@@ -100,7 +100,7 @@ class Workspace(StandIn):
 
     def apply_overrides(self, added: Iterable[Override], progress: Progress | None = None) -> Reextraction:
         """Extracts again and resets the live state. After Cancelled or InputError everything is as it was."""
-        return self._edit_overrides(lambda held: with_overrides(self.model, held, added), progress)
+        return self._edit_overrides(lambda held: self._with(held, added), progress)
 
     def remove_override(self, override: Override, progress: Progress | None = None) -> Reextraction:
         return self._edit_overrides(lambda held: tuple(other for other in held if other != override), progress)
@@ -142,6 +142,9 @@ class Workspace(StandIn):
     @property
     def _review(self) -> Review:
         return self._mask.show(self._file.review)
+
+    def _with(self, held: tuple[Override, ...], added: Iterable[Override]) -> tuple[Override, ...]:
+        return with_overrides(self.model, held, (without_secrets(one, self.model.capture) for one in added))
 
     def _held_overrides(self) -> Review:
         return Review(overrides=self._review.overrides)

@@ -45,7 +45,7 @@ async def test_an_override_is_saved_beside_the_capture_and_can_be_undone_or_remo
 async def test_the_overrides_fit_the_selection():
     async with opened() as ui:
         for keys, offer in (
-            (("2", "enter", "G", "o"), "Treat created as volatile in /api/datasources"),
+            (("2", "enter", "G", "o"), "Treat created as volatile in datasources"),
             (("5", "j", "o"), "Clear the role of"),
             (("6", "o"), "Treat DELETE /api/teams/{id} as harmless"),
             (("7", "G", "o"), "Leave out #85"),

@@ -16,7 +16,7 @@ from stateview.learning.queries.recorded_lines import gather_samples
 from stateview.learning.queries.role_overrides import RoleOverride, role_overrides_for, spell_choice, target_of
 from stateview.learning.queries.shared_conventions import find_rivals, gather_shared_conventions, pool
 from stateview.learning.structure import Structure
-from stateview.model.bindings import parameter_slot
+from stateview.model.bindings import DEFAULT_ORDER, parameter_slot
 from stateview.model.model import Model
 from stateview.model.plans import ListPlan
 from stateview.model.queries import QueryPlan
@@ -61,9 +61,15 @@ def _search_as_overridden(
         if role_override.role == "filter":
             overridden += unnamed_filters(hypothesis, key, role_override.fields_in(fields))
         hypothesis.pins[slot], hypothesis.overridden[slot] = role_override.allows, overridden
+    set_order = overrides.get(target_of(DEFAULT_ORDER))
+    if set_order and (order := set_order.order(hypothesis.samples[0].fields)):
+        hypothesis.pins[DEFAULT_ORDER] = lambda keys: keys == order
+        hypothesis.offer(DEFAULT_ORDER, [Candidate(0, order)])
+        hypothesis.choose({DEFAULT_ORDER: order})
     search(hypothesis, later)
     # A default or a convention is named by its text, so it can be pinned only once its candidates are known.
-    pinned = [slot for slot in hypothesis.costs if slot.kind != "parameter" and target_of(slot) in overrides]
+    unpinned = (slot for slot in hypothesis.costs if slot.kind != "parameter" and slot not in hypothesis.pins)
+    pinned = [slot for slot in unpinned if target_of(slot) in overrides]
     for slot in pinned:
         hypothesis.pins[slot] = partial(_is_spelled, slot, overrides[target_of(slot)].override.role)
         hypothesis.improve(slot, [Candidate(cost, value) for value, cost in hypothesis.costs[slot].items()])

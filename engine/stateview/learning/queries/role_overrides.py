@@ -11,17 +11,29 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from stateview.basis.context import Context
-from stateview.basis.overrides import GiveRole
+from stateview.basis.overrides import GiveRole, SetDefaultOrder, SetOperator
 from stateview.learning.queries.sentences import state_choice
-from stateview.model.bindings import Binding, Cursor, Direction, Filter, Inert, Joiner, Paging, Slot, Sort
+from stateview.model.bindings import (
+    DEFAULT_ORDER,
+    Binding,
+    Cursor,
+    Direction,
+    Filter,
+    Inert,
+    Joiner,
+    Paging,
+    Slot,
+    Sort,
+)
 from stateview.model.model import Model
-from stateview.model.query_tree import Field, pointer_to
+from stateview.model.query_tree import Field, SortKey, pointer_to
 from stateview.serving.queries.field_names import Fields
 from stateview.serving.queries.matching import OPERATORS
 from stateview.values.pointers import split
 
 NO_ROLE: Final = "none"
 
+_ORDER: Final = "order"
 _SEPARATORS: Final = {"": "whole", ",": "commas", " ": "words", "|": "bars", ";": "semicolons"}
 _FIELDLESS: Final[tuple[Binding, ...]] = (
     *(Sort(), Sort(True), Direction(), Direction(True), Inert(), Joiner(), Paging("limit")),
@@ -40,6 +52,9 @@ class RoleOverride:
     def allows(self, binding: Binding) -> bool:
         if binding.role != (Inert.role if self.role == NO_ROLE else self.role):
             return False
+        names_operator = isinstance(binding, Filter) and binding.operator in self.details
+        if names_operator and ("not" in _details(binding)) != ("not" in self.details):
+            return False
         held = {pointer_to(it) for it in binding.fields} if isinstance(binding, Filter) else set(self.pointers)
         return self.details.issubset(_details(binding)) and (not self.pointers or held == set(self.pointers))
 
@@ -51,9 +66,14 @@ class RoleOverride:
         """The plainest ones that it may mean, for when learning would propose none."""
         yield from filter(self.allows, _FIELDLESS)
         if self.pointers and self.role in ("filter", "search"):
-            yield self._filter(self.fields_in(fields))
+            yield self.as_filter(self.fields_in(fields))
 
-    def _filter(self, fields: tuple[Field, ...]) -> Filter:
+    def order(self, fields: Fields) -> tuple[SortKey, ...]:
+        """The default order that it sets by a field, if it sets one."""
+        keys = self.fields_in(fields) if self.role == _ORDER else ()
+        return tuple(SortKey(field, "descending" in self.details) for field in keys)
+
+    def as_filter(self, fields: tuple[Field, ...]) -> Filter:
         search, said = self.role == "search", self.details
         operator = next((it for it in OPERATORS if it in said), "contains" if search else "eq")
         separator = next((it for it, name in _SEPARATORS.items() if name in said), " " if search else "")
@@ -64,15 +84,24 @@ class RoleOverride:
         )
 
 
+def read_role(override: GiveRole) -> RoleOverride:
+    head, _, pointers = override.role.partition(":")
+    role, *details = head.split() or [NO_ROLE]
+    return RoleOverride(override, role, frozenset(details), tuple(filter(None, pointers.split(","))))
+
+
 def role_overrides_for(model: Model, context: Context) -> dict[str, dict[str, RoleOverride]]:
     """By tool and target. A later override replaces an earlier one."""
     overrides: dict[str, dict[str, RoleOverride]] = {}
-    for override in context.overrides_of(GiveRole):
+    operators = (override.as_role for override in context.overrides_of(SetOperator))
+    for override in (*context.overrides_of(GiveRole), *operators):
         if tool := model.manifest.tool_for(override):
-            head, _, pointers = override.role.partition(":")
-            role, *details = head.split() or [NO_ROLE]
-            role_override = RoleOverride(override, role, frozenset(details), tuple(filter(None, pointers.split(","))))
-            overrides.setdefault(tool.name, {})[override.parameter] = role_override
+            overrides.setdefault(tool.name, {})[override.parameter] = read_role(override)
+    for order in context.overrides_of(SetDefaultOrder):
+        if tool := model.manifest.tool_for(order):
+            as_role = GiveRole(order.method, order.path, target_of(DEFAULT_ORDER), _ORDER)
+            role_override = RoleOverride(as_role, _ORDER, frozenset([order.direction]), (order.field,))
+            overrides.setdefault(tool.name, {})[as_role.parameter] = role_override
     return overrides
 
 

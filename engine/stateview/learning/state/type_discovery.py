@@ -8,8 +8,9 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
-from stateview.basis.overrides import IdentifyBy
+from stateview.basis.overrides import IdentifyBy, NameType
 from stateview.basis.profile import Tier
+from stateview.learning.overrides.grouping import given_names, grouped_as_overridden
 from stateview.learning.state import item_sources, list_sources, type_grouping
 from stateview.learning.state.entity_sources import Reads, Source
 from stateview.learning.state.identity import Identity, IdentityInputs, identify
@@ -54,7 +55,8 @@ def discover(
         return identify(IdentityInputs(group, frozenset(written.get(group[0].resource, ()))), context, override)
 
     group = type_grouping.by_evidence if context.profile.goes_by_values else type_grouping.by_template
-    return _named(group(sources, identity_of)), reasons
+    groups = grouped_as_overridden(group, sources, identity_of, manifest, context)
+    return _named(groups, given_names(groups, manifest, context)), reasons
 
 
 def _moves_about(reads: Reads) -> Reason:
@@ -80,11 +82,12 @@ def _written_values(manifest: Manifest) -> dict[Shape, set[str]]:
     return values
 
 
-def _named(found: Sequence[TypeGroup]) -> list[Discovered]:
+def _named(found: Sequence[TypeGroup], given: Mapping[TypeGroup, NameType]) -> list[Discovered]:
     used: set[str] = set()
     ids = {type_group: unused(str(type_group.home), used, longest=10_000) for type_group in found}
     type_of = {source.tool.name: ids[type_group] for type_group in found for source in type_group.sources}
-    names = type_names({ids[type_group]: type_group.home for type_group in found}, {})
+    homes = {ids[type_group]: type_group.home for type_group in found}
+    names = type_names(homes, {ids[type_group]: override.name for type_group, override in given.items()})
     discovered = []
     for type_group in found:
         identity = type_group.identity

@@ -198,6 +198,20 @@ def _join(
     )
 
 
+def joined_anyway(
+    one: TypeGroup, other: TypeGroup, identify: Identify, sources: Sequence[Source], evidence: Evidence
+) -> TypeGroup | None:
+    """One type, whatever their entities look like. None if they share no identity, or no collection can hold both."""
+    if not (identity := identify([*one.sources, *other.sources])):
+        return None
+    one, other = sorted((one, other), key=lambda group: len(group.home.parameters))
+    both = TypeGroup((*one.sources, *other.sources), identity, one.home, {}, (*one.evidence, *other.evidence, evidence))
+    by_resource = {own[0].resource: own for own in _grouped(sources, lambda source: source.resource)}
+    around = KnownEntities(list(both.known.values()), identity.key, by_resource)
+    alike = len({len(source.scope) for source in both.sources}) == 1
+    return _placed(both, around, {**one.narrowed, **other.narrowed}) or (both if alike else None)
+
+
 def _collection_rank(group: TypeGroup) -> tuple[object, ...]:
     """The group with fewer parents, then with an item route, then with more reads gives the collection."""
     has_item = any(source.kind == "item" for source in group.sources)

@@ -9,10 +9,12 @@ from pydantic import Field, field_validator, model_validator
 from stateview.basis.overrides import KINDS, Override
 from stateview.review.formats.reading import Closed, read_document
 from stateview.review.marks import Anchor, Mark, Review, SubjectKind, Verdict
+from stateview.review.overrides import meaning_of
 from stateview.values.exact import Json, JsonObject, dumps
 
 KIND: Final = "stateview-review"
-FORMAT: Final = 1
+FORMAT: Final = 2
+"""The newest. Format 2 only adds kinds of override, so a review that uses none is written as format 1."""
 
 
 class OverrideEntry(Closed):
@@ -23,9 +25,9 @@ class OverrideEntry(Closed):
     path: str = ""
     """An example path of the tool; for `out-of-scope`, the prefix."""
     target: str = ""
-    """A JSON pointer, a parameter, a segment's zero-based position or a record's content hash."""
+    """A JSON pointer, a parameter, a header, a segment's position, a record's hash, a call or a call's arguments."""
     value: str = ""
-    """A role, `parameter` or `literal`, or an origin."""
+    """A role, `parameter` or `literal`, an origin, a name, a related type, a direction, a rule or an answer."""
 
     @field_validator("kind")
     @classmethod
@@ -36,7 +38,7 @@ class OverrideEntry(Closed):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        self.to_override()
+        meaning_of(self.to_override())
         return self
 
     def to_override(self) -> Override:
@@ -65,20 +67,24 @@ class ReviewDocument(Closed):
     """An analyst's overrides and marks for a capture."""
 
     kind: Literal["stateview-review"]
-    format: Literal[1]
+    format: Literal[1, 2]
     overrides: list[OverrideEntry] = Field(default_factory=list)
     marks: list[MarkEntry] = Field(default_factory=list)
 
+    def migrated(self) -> Review:
+        """Format 2 holds every entry of format 1 with the same meaning."""
+        overrides = (entry.to_override() for entry in self.overrides)
+        return Review.of((entry.to_mark() for entry in self.marks), overrides)
+
 
 def decode_review(data: bytes, name: str) -> Review:
-    document = read_document(data, ReviewDocument, kind=KIND, newest=FORMAT, name=name)
-    overrides = (entry.to_override() for entry in document.overrides)
-    return Review.of((entry.to_mark() for entry in document.marks), overrides)
+    return read_document(data, ReviewDocument, kind=KIND, newest=FORMAT, name=name).migrated()
 
 
 def encode_review(review: Review) -> bytes:
     overrides = [_filled(override.entry()) for override in review.overrides]
-    document = {"kind": KIND, "format": FORMAT, "overrides": overrides, "marks": list(map(_mark, review.marks))}
+    needed = max((override.format for override in review.overrides), default=1)
+    document = {"kind": KIND, "format": needed, "overrides": overrides, "marks": list(map(_mark, review.marks))}
     return dumps(document, indent=True) + b"\n"
 
 

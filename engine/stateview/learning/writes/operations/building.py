@@ -10,6 +10,7 @@ from stateview.basis.evidence import Doubt, DoubtCode, Evidence
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules.examples import ExampleSet, Row, population
 from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.overrides.field_rules import with_field_rules
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.operations.positions import learn_position, leaves_the_lists
@@ -106,7 +107,7 @@ def _field_rules(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
         schemaless=inputs.history.leaves_unsent_out,
         verb=str(tool.template.segments[-1:]),
     )
-    findings = with_omissions(example_set, solve(example_set))
+    findings = with_field_rules(example_set, tool, with_omissions(example_set, solve(example_set)))
     rules = as_rules(findings)
     layout = tuple(first.after) if first.kind == "create" else ()
     return LearnedOperation(

@@ -1,86 +1,14 @@
-"""The analyst's corrections, as an input to learning. Each kind is a class, which says what it means."""
+"""Overrides about the tools and records of a capture, and about what parameters do."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, fields
-from typing import ClassVar, Final, Literal, Self
+from dataclasses import dataclass
+from typing import Literal, Self
 
 from stateview.basis.calls import split_path
-from stateview.basis.evidence import OVERRIDE_RULE, Evidence
-from stateview.values.pointers import Pointer, dotted
-
-
-@dataclass(frozen=True)
-class Override:
-    """`method` and an example `path` find the tool, because they survive a new recording and a new name."""
-
-    kind: ClassVar[str]
-    """Its name in the review file."""
-    about: ClassVar[Literal["tool", "type", "capture"]] = "tool"
-    """A type is found through a tool that reads it."""
-    saved_as: ClassVar[tuple[str, ...]] = ()
-    """The members of a file's entry that hold the fields after `path`, in their order."""
-
-    method: str
-    path: str
-
-    @classmethod
-    def from_entry(cls, entry: dict[str, str]) -> Self:
-        """Raises ValueError, which says what the entry lacks."""
-        needed = (*(() if cls.about == "capture" else ("method", "path")), *cls.saved_as)
-        if missing := [name for name in needed if not entry[name]]:
-            raise ValueError(f"this kind of override needs {' and '.join(missing)}")
-        return cls(*(entry[name] for name in ("method", "path", *cls.saved_as)))
-
-    def entry(self) -> dict[str, str]:
-        """As the review file and the extraction document give it."""
-        values = (str(getattr(self, member.name)) for member in fields(self))
-        saved = dict(zip(("method", "path", *self.saved_as), values, strict=True))
-        return {"kind": self.kind, "method": "", "path": "", "target": "", "value": "", **saved}
-
-    @property
-    def question(self) -> Hashable:
-        """Two overrides about one thing contradict each other when this is equal."""
-        return self.kind, self.entry()["target"]
-
-    def describe(self, subject: str) -> str:
-        """An instruction without a full stop. `subject` names the tool or type that it is about."""
-        raise NotImplementedError
-
-    def evidence(self, sentence: str, ordinals: tuple[int, ...] = ()) -> Evidence:
-        return Evidence(OVERRIDE_RULE, sentence, ordinals)
-
-
-@dataclass(frozen=True)
-class FieldOverride(Override):
-    saved_as: ClassVar[tuple[str, ...]] = ("target",)
-
-    field: Pointer
-
-    def __post_init__(self) -> None:
-        if not self.field.startswith("/"):
-            raise ValueError("the target must be a JSON pointer, such as /name")
-
-
-class IdentifyBy(FieldOverride):
-    kind, about = "identity", "type"
-
-    @property
-    def question(self) -> Hashable:
-        return self.kind
-
-    def describe(self, subject: str) -> str:
-        return f"Identify {subject} by {dotted(self.field)}"
-
-
-class VolatileField(FieldOverride):
-    """The field may change by itself."""
-
-    kind, about = "volatile", "type"
-
-    def describe(self, subject: str) -> str:
-        return f"Treat {dotted(self.field)} as volatile in {subject}"
+from stateview.basis.overrides.base import FieldOverride, Override
+from stateview.values.pointers import dotted
 
 
 class VolatileMember(FieldOverride):
@@ -110,6 +38,47 @@ class GiveRole(Override):
             return f"Clear the role of {self.parameter} in {subject}"
         named = ", ".join(dotted(one) if one.startswith("/") else one for one in pointers.split(","))
         return f"Give {self.parameter} the role {role}{f' on {named}' if named else ''} in {subject}"
+
+
+@dataclass(frozen=True)
+class SetOperator(Override):
+    kind, format = "operator", 2
+    saved_as = ("target", "value")
+
+    parameter: str
+    test: str
+    """An operator and the fields that it tests, such as `gte:/year` or `not contains any-case:/title`."""
+
+    @property
+    def question(self) -> Hashable:
+        return GiveRole.kind, self.parameter
+
+    @property
+    def as_role(self) -> GiveRole:
+        return GiveRole(self.method, self.path, self.parameter, f"filter {self.test}")
+
+    def describe(self, subject: str, meaning: str = "") -> str:
+        return f"Set the operator: {self.parameter} {meaning or self.test} in {subject}"
+
+
+@dataclass(frozen=True)
+class SetDefaultOrder(FieldOverride):
+    kind, format = "default-order", 2
+    saved_as = ("target", "value")
+
+    direction: str
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.direction not in ("ascending", "descending"):
+            raise ValueError("the value must be ascending or descending")
+
+    @property
+    def question(self) -> Hashable:
+        return GiveRole.kind, "(default order)"
+
+    def describe(self, subject: str) -> str:
+        return f"Set the default order to {dotted(self.field)}, {self.direction}, in {subject}"
 
 
 @dataclass(frozen=True)
@@ -201,20 +170,3 @@ class UseOrigin(Override):
 
     def describe(self, subject: str) -> str:
         return f"Use {self.origin} as the origin"
-
-
-KINDS: Final[dict[str, type[Override]]] = {
-    kind.kind: kind
-    for kind in (
-        IdentifyBy,
-        VolatileField,
-        VolatileMember,
-        GiveRole,
-        DecideSegment,
-        ReadOnly,
-        Harmless,
-        LeaveOut,
-        OutOfScope,
-        UseOrigin,
-    )
-}

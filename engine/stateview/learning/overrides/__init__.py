@@ -1,0 +1,1 @@
+"""Makes learning obey the overrides that no stage weighs for itself."""
