@@ -71,7 +71,7 @@ def test_the_order_of_edits_leaves_no_trace(path):
     ("content", "cause"),
     [
         (b'{"kind": "stateview-review", "format": 1, "marks": [', "not valid JSON"),
-        (b'{"kind": "stateview-review", "format": 2}', "newer"),
+        (b'{"kind": "stateview-review", "format": 3}', "newer"),
         (b'{"kind": "stateview-review", "format": 1, "notes": "mine"}', "/notes"),
         (b"", "not valid JSON"),
     ],

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from stateview.basis.calls import Call
 from stateview.basis.overrides import FixAnswer, SetMissingAnswer
+from stateview.capture.requests import as_recorded
 from stateview.capture.secrets import mask_call
 from stateview.capture.secrets.parts import map_strings
 from stateview.manifest.tools import Match
@@ -18,7 +19,7 @@ def fixed_answer(model: Model, call: Call) -> Answer | None:
     """Checks never ask for it, so that it earns no plan a tick."""
 
     def line(one: Call) -> object:
-        return mask_call(one, model.capture, always=True).line
+        return mask_call(as_recorded(one, model.capture), model.capture, always=True).line
 
     for override in model.overrides:
         if isinstance(override, FixAnswer) and override.method == call.method and line(override.call) == line(call):

@@ -136,16 +136,22 @@ def test_a_filter_takes_the_operator(test, expected):
 
 
 @pytest.mark.parametrize("strict", [False, True])
-def test_an_envelope_member_and_a_header_take_their_rules(strict):
+def test_a_header_takes_its_rule(strict):
     har = Har()
     for query, listed in (("", BOOKS), ("?genre=poetry", books(1, 3, 6)), ("?genre=science", books(2, 5))):
-        har.get(f"/api/books{query}", {"shelves": 6, "results": listed}, headers={"X-Size": "6"})
-    har.post("/api/books", {"title": "T", "genre": "g", "year": 1}, {"id": 7, "title": "T", "genre": "g", "year": 1})
-    served = both(har, SetMemberRule(*LIST, "/shelves", "all"), SetMemberRule(*LIST, "X-Size", "all"), strict=strict)
-    for one in served:
-        one.call("POST", "/api/books", {"title": "U", "genre": "poetry", "year": 2})
-    before, after = (one.get("/api/books?genre=poetry") for one in served)
-    assert (before.body["shelves"], after.body["shelves"], after.headers["x-size"]) == (6, 7, "7")
+        har.get(f"/api/books{query}", {"edition": 40, "results": listed})
+    served = both(har, SetMemberRule(*LIST, "X-Size", "all"), strict=strict)
+    before, after = (one.get("/api/books?genre=history") for one in served)
+    assert (before.headers.get("x-size"), after.headers["x-size"], after.body["edition"]) == (None, "6", 40)
+
+
+def test_a_members_rule_decides_between_readings_that_the_recordings_leave_open():
+    har = Har()
+    har.get("/api/books?limit=10", {"count": 6, "results": BOOKS})
+    har.get("/api/books?limit=8", {"count": 6, "results": BOOKS})
+    har.get("/api/books?limit=10&genre=poetry", {"count": 3, "results": books(1, 3, 6)})
+    served = both(har, SetMemberRule(*LIST, "/count", "listed"))
+    assert [one.get("/api/books?limit=2").body["count"] for one in served] == [6, 2]
 
 
 @pytest.mark.parametrize(
@@ -168,7 +174,7 @@ def test_a_written_field_takes_its_rule(rule, expected):
 
 
 def test_a_rule_that_the_recordings_contradict_withholds_the_write():
-    _, after = both(library(), SetFieldRule("POST", "/api/books", "/genre", 'constant "poetry"'))
+    _, after = both(library(), SetFieldRule("POST", "/api/books", "/genre", 'constant "poetry"'), strict=True)
     assert not after.model.writes["post_books"].served
 
 
