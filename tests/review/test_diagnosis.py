@@ -21,7 +21,7 @@ def test_a_passing_plan_has_no_diagnosis():
 def test_differences_are_grouped_by_pointer_under_one_sentence():
     diagnosis = diagnose(learned(library(), strict=True), "get_loans")
     assert diagnosis.sentence == (
-        "1 of 3 lines differs at /*/days_left: other reads show another value, with no write in between."
+        "1 of 3 calls differs at /*/days_left: other reads show another value, with no write in between."
     )
     assert [(group.pattern, len(group.findings)) for group in diagnosis.groups] == [("/*/days_left", 3)]
 

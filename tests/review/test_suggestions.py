@@ -65,6 +65,6 @@ def test_one_odd_record_among_many_may_be_left_out():
 
 def test_an_outcome_reads_as_a_sentence():
     assert ModelChange(("a", "b"), ("c",), (), (), 0, 0, 3).sentence == "2 plans now pass, 1 now fails"
-    assert ModelChange((), (), (), ("a",), 0, 2, 3).sentence == "1 write is now withheld, 2 tools are gone"
+    assert ModelChange((), (), (), ("a",), 0, 2, 3).sentence == "1 write is now withheld, 2 routes are gone"
     assert ModelChange((), (), (), (), 0, 0, 1).sentence == "1 conclusion changed"
     assert ModelChange((), (), (), (), 0, 0, 0).sentence == "No conclusion changed"

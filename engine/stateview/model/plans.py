@@ -203,6 +203,8 @@ class EntityPlan(Plan):
     sorted_arrays: tuple[str, ...] = ()
     projected_ordinals: tuple[int, ...] = ()
     projected_query_keys: tuple[str, ...] = ()
+    by_rules_alone: bool = False
+    """Set for a check: a recorded call is answered as a new one would be, with nothing from its own recording."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

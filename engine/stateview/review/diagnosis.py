@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from stateview.learning.plans.answer_comparison import STATUS
+from stateview.learning.plans.coverage import coverage_of
 from stateview.model.model import Model
 from stateview.model.plans import Check
 from stateview.review.difference_causes import Cause, DifferenceExplainer, ExplainedDifference, RecordedWrites
@@ -46,10 +47,10 @@ class Diagnosis:
 
 
 def failed_checks(model: Model, tool: str) -> list[Check]:
-    """A plan's failing lines, or the read that contradicted a write."""
+    """The calls that a plan's rules get wrong, or the read that contradicted a write."""
     if write := model.writes.get(tool):
         return [write.contradiction] if write.contradiction else []
-    return [check for check in model.plans[tool].checks if not check.passed]
+    return coverage_of(model, model.plans[tool]).failed
 
 
 def diagnose(model: Model, tool: str) -> Diagnosis | None:
@@ -59,9 +60,9 @@ def diagnose(model: Model, tool: str) -> Diagnosis | None:
         return None
     if tool in model.writes:
         return diagnose_check(model, failed[0])
-    lines = counted(len(model.plans[tool].checks), "line")
+    calls = counted(coverage_of(model, model.plans[tool]).calls, "call")
     verb = "differs" if len(failed) == 1 else "differ"
-    return _diagnosis(model, failed, f"{len(failed)} of {lines} {verb}")
+    return _diagnosis(model, failed, f"{len(failed)} of {calls} {verb}")
 
 
 def diagnose_check(model: Model, check: Check) -> Diagnosis:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from stateview.basis.evidence import Evidence
+from stateview.learning.plans.coverage import Coverage, coverage_of
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ListPlan, Plan, Reason, query_of, response_of
@@ -40,6 +41,7 @@ def extraction_document(model: Model) -> JsonObject:
             for document in model.initial.documents.values()
         ],
         "views": [_view(plan, model) for plan in model.plans.values()],
+        "checks": {tool: _coverage(coverage_of(model, plan)) for tool, plan in model.plans.items()},
         "writes": [_write(write, model) for write in model.writes.values()],
     }
 
@@ -131,6 +133,17 @@ def _view(plan: Plan, model: Model) -> JsonObject:
         "evidence": _evidence(
             [*(route.evidence if route else ()), *plan.evidence, *(response.evidence if response else ())]
         ),
+    }
+
+
+def _coverage(coverage: Coverage) -> JsonObject:
+    return {
+        "grade": coverage.grade,
+        "calls": coverage.calls,
+        "computed": coverage.computed,
+        "failed_record_ordinals": [check.ordinal for check in coverage.failed],
+        "replayed_record_ordinals": list(coverage.replayed),
+        "left_out_record_ordinals": list(coverage.left_out),
     }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from stateview.learning.plans.coverage import coverage_of
 from stateview.model.model import Model
 from stateview.review.subjects import Subject, subjects_of
 from stateview.review.summary import passes
@@ -25,10 +26,12 @@ class ModelChange:
     tools_added: int
     tools_gone: int
     conclusions_changed: int
+    computed: int = 0
+    """How many more recorded calls the plans that were served before compute. Negative for fewer."""
 
     @property
     def harms(self) -> bool:
-        return bool(self.now_fail or self.now_withheld)
+        return bool(self.now_fail or self.now_withheld or self.computed < 0)
 
     @property
     def sentence(self) -> str:
@@ -42,7 +45,9 @@ class ModelChange:
                 (len(self.now_served), "is now served", "are now served"),
                 (len(self.now_withheld), "is now withheld", "are now withheld"),
             ),
-            *_clauses("tool", (self.tools_added, "is new", "are new"), (self.tools_gone, "is gone", "are gone")),
+            *_clauses("route", (self.tools_added, "is new", "are new"), (self.tools_gone, "is gone", "are gone")),
+            *_clauses("more call", (max(self.computed, 0), "is computed", "are computed")),
+            *_clauses("call", (max(-self.computed, 0), "is no longer computed", "are no longer computed")),
         ]
         if not parts and self.conclusions_changed:
             return f"{counted(self.conclusions_changed, 'conclusion')} changed"
@@ -61,6 +66,11 @@ def compare_models(before: Model, after: Model) -> ModelChange:
         tools_added=len(new_tools - old_tools),
         tools_gone=len(old_tools - new_tools),
         conclusions_changed=_changed(subjects_of(before), subjects_of(after)),
+        computed=sum(
+            coverage_of(after, new).computed - coverage_of(before, old).computed
+            for old, new in _paired(before, before.plans, after, after.plans)
+            if passes(old) == passes(new) and not (old.reason or new.reason)
+        ),
     )
 
 

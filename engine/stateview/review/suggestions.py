@@ -1,4 +1,4 @@
-"""Tries the plausible overrides on a failure, and suggests those that mend it."""
+"""Tries the plausible overrides on a failing or partly computed tool, and suggests those that mend it."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Final, TypeAlias
 
 from stateview.basis.overrides import GiveRole, Harmless, Override
+from stateview.learning.plans.coverage import coverage_of
 from stateview.model.model import Model
-from stateview.model.plans import query_of
+from stateview.model.plans import Plan, query_of
 from stateview.review import override_offers
 from stateview.review.diagnosis import failed_checks
 from stateview.review.model_changes import compare_models, successor
@@ -49,7 +50,7 @@ def _trial(
 ) -> Suggestion | None:
     after = relearn(with_overrides(model, model.overrides, candidate))
     heir = successor(model, tool, after)
-    if heir is None or not _is_sound(after, heir):
+    if heir is None or not _is_mended(model, tool, after, heir):
         return None
     outcome = compare_models(model, after)
     if outcome.harms:
@@ -61,9 +62,21 @@ def _trial(
 def _is_sound(model: Model, tool: str) -> bool:
     if write := model.writes.get(tool):
         return write.served
-    plan = model.plans[tool]
-    query = query_of(plan)
-    return passes(plan) and not (query and query.unexplained)
+    return coverage_of(model, model.plans[tool]).grade == "whole" or _is_kept_document(model.plans[tool])
+
+
+def _is_kept_document(plan: Plan) -> bool:
+    return plan.shape == "document" and passes(plan)
+
+
+def _is_mended(model: Model, tool: str, after: Model, heir: str) -> bool:
+    """A plan that was served has to compute more calls. For any other it is enough to be served now."""
+    if tool in model.writes or heir in after.writes:
+        return _is_sound(after, heir)
+    old, new = model.plans[tool], after.plans[heir]
+    if old.reason:
+        return passes(new)
+    return not new.reason and coverage_of(after, new).computed > coverage_of(model, old).computed
 
 
 def _waive_what_differs(model: Model, tool: str) -> Iterator[Candidate]:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 
+from stateview.learning.plans.coverage import coverage_of
 from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.values.text import counted
@@ -15,6 +17,8 @@ class ModelCounts:
     reads: int
     reads_from_state: int
     failing: int
+    partly: int
+    """The plans whose rules give some of their recorded calls, and not all."""
     recorded: int
     """The read tools that stay recordings, whether or not a plan was tried."""
     writes: int
@@ -24,11 +28,13 @@ class ModelCounts:
 def model_counts(model: Model) -> ModelCounts:
     plans = model.plans.values()
     recorded = sum(plan.shape == "recorded" for plan in plans)
+    grades = Counter(coverage_of(model, plan).grade for plan in plans)
     return ModelCounts(
         records=len(model.capture.records),
         reads=len(plans),
         reads_from_state=len(plans) - recorded,
-        failing=sum(plan.result == "fails" for plan in plans),
+        failing=grades["failing"],
+        partly=grades["partly"],
         recorded=recorded,
         writes=len(model.writes),
         writes_served=sum(write.served for write in model.writes.values()),
@@ -48,3 +54,22 @@ def result_text(plan: Plan) -> str:
     if plan.result == "waived":
         return f"passes with {counted(len(waivers(plan)), 'waiver')}"
     return "nothing to test" if plan.result == "untested" else plan.result
+
+
+def coverage_text(model: Model, plan: Plan) -> str:
+    """Such as `10 of 16 calls computed`."""
+    coverage = coverage_of(model, plan)
+    if coverage.grade == "replayed":
+        return f"{counted(coverage.calls, 'call')} replayed" if coverage.calls else "replayed"
+    text = f"{coverage.computed:,} of {counted(coverage.calls, 'call')} computed"
+    if coverage.grade == "failing":
+        return f"fails, {text}"
+    notes = {"waived": f", with {counted(len(waivers(plan)), 'waiver')}", "untested": ", but every list was empty"}
+    return text + (notes.get(plan.result, "") if coverage.computed else "")
+
+
+def glyph(model: Model, plan: Plan) -> str:
+    """A whole plan gets its tick only if it had something to reproduce, and needed no waiver."""
+    grade = coverage_of(model, plan).grade
+    whole = {"waived": "≈", "untested": "?"}.get(plan.result, "✓")
+    return {"whole": whole, "partly": "◐", "replayed": "○", "failing": "✗"}[grade]

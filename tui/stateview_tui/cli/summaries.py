@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from stateview.model.model import Model
-from stateview.model.plans import Plan, query_of
+from stateview.model.plans import Plan, Reason, query_of
 from stateview.review.overrides import describe_override
-from stateview.review.summary import model_counts, result_text
+from stateview.review.summary import coverage_text, glyph, model_counts
 from stateview.serving.answers import Answer
 from stateview.values.exact import dumps
 from stateview.values.pointers import dotted
@@ -21,7 +21,7 @@ from stateview_tui.cli.output import columns
 if TYPE_CHECKING:
     from stateview.review.compare import Comparison
 
-_GLYPHS = {"fails": "✗", "passes": "✓", "waived": "✓", "untested": "·", "recorded": "○"}
+_WORST_FIRST = "✗◐✓≈?○"
 
 
 def extraction_summary(workspace: Workspace) -> Iterator[str]:
@@ -30,7 +30,7 @@ def extraction_summary(workspace: Workspace) -> Iterator[str]:
     yield f"{model.capture.name} · {model.manifest.origin} · {counted(figures.records, 'record')}"
     reads, writes = f"{figures.reads_from_state}/{figures.reads}", f"{figures.writes_served}/{figures.writes}"
     yield f"reads {reads} from state · writes {writes} served"
-    plans = sorted(model.plans.values(), key=lambda plan: list(_GLYPHS).index(plan.result))
+    plans = sorted(model.plans.values(), key=lambda plan: _WORST_FIRST.index(glyph(model, plan)))
     yield from _section("Types", columns(_type_rows(model)))
     yield from _section("Reads", columns(_plan_row(model, plan) for plan in plans))
     yield from _section("Queries", list(_query_lines(model)))
@@ -55,10 +55,13 @@ def _type_rows(model: Model) -> Iterator[Sequence[str]]:
 
 
 def _plan_row(model: Model, plan: Plan) -> Sequence[str]:
-    checks = f"{sum(check.passed for check in plan.checks)}/{len(plan.checks)}" if plan.checks else ""
-    result = result_text(plan) + (f": {plan.reason.code}" if plan.reason else "")
+    why = f": {_why(plan.reason)}" if plan.reason else ""
     shape = "" if plan.kind == "recorded" else plan.kind
-    return _GLYPHS[plan.result], model.manifest.tools[plan.tool].label, shape, checks, result
+    return glyph(model, plan), model.manifest.tools[plan.tool].label, shape, coverage_text(model, plan) + why
+
+
+def _why(reason: Reason) -> str:
+    return f"{reason.sentence.removesuffix('.')} ({reason.code})"
 
 
 def _query_lines(model: Model) -> Iterator[str]:
@@ -71,9 +74,9 @@ def _query_lines(model: Model) -> Iterator[str]:
 
 def _write_rows(model: Model) -> Iterator[Sequence[str]]:
     for write in model.writes.values():
-        verdict = f"withheld: {write.reason.code}" if write.reason else "served"
-        glyph = "✓" if write.served else "✗" if write.contradiction else "○"
-        yield glyph, model.manifest.tools[write.tool].label, write.effect, verdict
+        verdict = f"withheld: {_why(write.reason)}" if write.reason else "served"
+        sign = "✓" if write.served else "✗" if write.contradiction else "○"
+        yield sign, model.manifest.tools[write.tool].label, write.effect, verdict
 
 
 def answer_summary(answer: Answer) -> Iterator[str]:
@@ -90,7 +93,7 @@ def comparison_summary(comparison: Comparison) -> Iterator[str]:
     yield f"{comparison.agreed} of {counted(comparison.total, 'call')} agree ({comparison.percent:.1f}%)"
     yield f"{sure.agreed} of the {sure.total:,} answered without a doubt agree"
     tools = [(f"{share.agreed}/{share.total}", tool) for tool, share in comparison.by_tool().items()]
-    yield from _section("By tool", columns(tools))
+    yield from _section("By route", columns(tools))
     yield from _section("By kind of difference", columns((str(n), kind) for kind, n in comparison.by_kind().items()))
     lines = []
     for outcome in comparison.disagreements:

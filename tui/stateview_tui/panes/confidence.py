@@ -18,15 +18,15 @@ from stateview_tui.widgets.rows import Row, Topic, fact, prose, section
 def self_test_row(session: Session, tool: str) -> Row:
     ran = session.extras.ask(("self-test", tool), partial(session.workspace.self_test, tool))
     if ran is None:
-        return fact("Self-test", muted("Hiding recorded lines, and predicting them…"))
+        return fact("Self-test", muted("Hiding recorded calls, and predicting them…"))
     test = ran.value
     if test is None or not (hidden := len(test.predicted) + len(test.missed)):
-        why = "Off under --strict." if session.workspace.options.strict else "Too few lines, or too many entities."
+        why = "Off under --strict." if session.workspace.options.strict else "Too few calls, or too many entities."
         return fact("Self-test", muted(why))
     tone = bad if test.failed else warn if test.missed else good
     missed: list[Part] = ["missed ", *citing.cite_records(test.missed)] if test.missed else []
     misled: list[Part] = [bad("with no doubt "), *citing.cite_records(test.misled)] if test.misled else []
-    score = tone(f"predicted {len(test.predicted)} of {hidden} hidden lines")
+    score = tone(f"predicted {len(test.predicted)} of {hidden} hidden calls")
     return fact("Self-test", *joined([score, missed, misled]))
 
 
@@ -44,7 +44,7 @@ def rival_rows(session: Session, tool: str, rivals: Iterable[tuple[str | None, R
         if call:
             topic = Topic(call=settled[0].topic["call"])
             rows.append(prose(citing.cite_call(call), lead=[muted("   record ")], topic=topic))
-    return section("Rivals", rows, muted("they fit too · o chooses one · y copies a call as curl"))
+    return section("Other readings", rows, muted("they fit too · o chooses one · y copies a call as curl"))
 
 
 def _topic(session: Session, tool: str, parameter: str | None, rival: Rival) -> Topic:

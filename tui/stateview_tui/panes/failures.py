@@ -42,8 +42,8 @@ def suggestion_row(session: Session, tool: str) -> Row:
 
 def group_rows(model: Model, diagnosis: Diagnosis) -> list[Row]:
     def group_row(group: DifferenceGroup) -> Row:
-        lines = counted(len({finding.ordinal for finding in group.findings}), "line")
-        size = muted(f"  {counted(len(group.findings), 'difference')} in {lines}")
+        calls = counted(len({finding.ordinal for finding in group.findings}), "call")
+        size = muted(f"  {counted(len(group.findings), 'difference')} in {calls}")
         findings = each(group.findings, partial(_finding_row, model))
         cell = Cell([Span(group.pattern or "the whole body", "name"), size])
         return Row([cell], lines=2, children=findings, starts_open=False, topic=Topic(pointer=group.pattern))
@@ -84,7 +84,7 @@ def _diff_rows(session: Session, check: Check) -> Sequence[Row]:
         finding = findings.get(_place(difference))
         return _explanation(model, finding) if finding else [muted("waived: it may change by itself")] * check.passed
 
-    titles = f"recorded #{check.ordinal}", "rendered from the state"
+    titles = f"recorded #{check.ordinal}", "computed by the rules"
     recorded = model.capture.records[check.ordinal].response.value
     return Diff(recorded, check.differences or check.waived, titles, session.side_by_side, explain).rows()
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from functools import partial
 
 from stateview.basis.evidence import Evidence
+from stateview.learning.plans.coverage import coverage_of
 from stateview.model.plans import EntityPlan, ListPlan, Plan, missing_ordinal_of, response_of
 from stateview.review.diagnosis import diagnose
 from stateview.review.subjects import parameters_of
-from stateview.review.summary import result_text, waivers
+from stateview.review.summary import coverage_text, result_text, waivers
 from stateview.values.text import counted
 from stateview.workspace.console.examples import call_for_plan
-from stateview_tui.display import Link, Part, Parts, Span, bad, joined, linked, muted, strong
+from stateview_tui.display import Link, Part, Parts, Span, bad, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.confidence import rival_rows, self_test_row
 from stateview_tui.panes.failures import check_row, group_rows, suggestion_row
@@ -31,54 +32,62 @@ _MEMBERSHIPS = {
 class PlansPane(Pane[Plan]):
     title = "Plans"
     about = (
-        "How each read is answered from the state, checked against its recordings. "
-        "✓ passes, ≈ passes with waivers, ? nothing to test, ✗ fails, ○ stays a recording, ◆ overridden."
+        "How each read is answered, and how many of its recorded calls the learned rules compute. ✓ all, ◐ some, "
+        "✗ the rules fail, ○ only replayed, ≈ all but fields that change by themselves, ? only empty lists, "
+        "◆ overridden."
     )
     empty = "The capture holds no read of the API. The Reasons pane lists what was excluded."
     kinds = ("plan",)
-    columns = Columns([Column("read tool", keeps_end=True), Column("", 4), Column("lines", 5, True), REVIEW_COLUMN])
+    columns = Columns([Column("route", keeps_end=True), Column("", 4), Column("computed", 8, True), REVIEW_COLUMN])
 
     def listing(self) -> Listing[Plan]:
         main, noise = ([self.model.plans[key] for key in keys] for keys in self.ranked("plan"))
-        about = "One-line documents and translation files. They give back what was recorded, and need no review."
+        about = "Fixed documents and translation files. They give back what was recorded, and need no review."
         return Listing(main, [Group("Minor plans", about, noise, starts_open=not main)])
 
     def badge(self) -> Parts:
-        return [bad(f"✗{self.session.shown.model_counts.failing}")] if self.session.shown.model_counts.failing else []
+        counts = self.session.shown.model_counts
+        partly, failing = warn(f"◐{counts.partly}"), bad(f"✗{counts.failing}")
+        return joined([partly if counts.partly else "", failing if counts.failing else ""], " ")
 
     def link(self, item: Plan) -> Link:
         return Link("plan", item.tool)
 
     def row(self, item: Plan) -> Row:
         subject = self.subject("plan", item.tool)
-        passed = sum(check.passed for check in item.checks)
-        lines = Span(
-            f"{passed}/{len(item.checks)}" if item.checks else "", "bad" if item.result == "fails" else "muted"
-        )
+        coverage, glyph = coverage_of(self.model, item), glyph_of(self.model, item)
+        tone = "muted" if coverage.grade == "whole" else glyph.tone
+        computed = Span(f"{coverage.computed}/{coverage.calls}" if coverage.calls else "", tone)
         shape = muted(_SHAPES[item.kind])
-        cells = [tool_cell(self.session, item.tool, glyph_of(item)), Cell([shape]), Cell([lines])]
+        cells = [tool_cell(self.session, item.tool, glyph), Cell([shape]), Cell([computed])]
         topic = Topic(tool=item.tool, subject=subject)
         if call := call_for_plan(self.model, item.tool):
             topic["call"] = call
         return Row([*cells, review_cell(self.session, subject)], self.columns, topic=topic)
 
     def searched_text(self, item: Plan) -> str:
-        return f"{self.model.manifest.tools[item.tool].label} {item.tool} {item.shape} {result_text(item)}"
+        label, grade = self.model.manifest.tools[item.tool].label, coverage_of(self.model, item).grade
+        return f"{label} {item.tool} {item.shape} {grade} {result_text(item)}"
 
     def detail(self, item: Plan) -> Detail:
         session, model, tool = self.session, self.model, self.model.manifest.tools[item.tool]
-        diagnosis = diagnose(model, item.tool) if item.result == "fails" else None
+        coverage, diagnosis = coverage_of(model, item), diagnose(model, item.tool)
         opening = [prose(*citing.sentence(model, diagnosis.sentence))] if diagnosis else self._summary(item)
         rows = [
             *opening,
-            *([suggestion_row(session, item.tool)] if diagnosis else []),
+            *([suggestion_row(session, item.tool)] if coverage.grade in ("partly", "failing") else []),
             *review_rows(session, self.subject("plan", item.tool)),
             *override_rows(session, item.tool),
             *([*group_rows(model, diagnosis), *self._checks(item)] if diagnosis else []),
             *section("Plan", self._facts(item, failed=diagnosis is not None)),
             *rival_rows(session, item.tool, rivals_of(item)),
             *([] if diagnosis else self._checks(item)),
-            *section("Replayed lines", self._replayed(item), muted("answered with their recording")),
+            *section("Replayed calls", self._replayed(item), muted("answered with their recording")),
+            *section(
+                "Calls left out",
+                citing.record_rows(model, coverage.left_out),
+                muted("an override drops them, or they follow a write that is not modelled"),
+            ),
             *section(
                 "Response", citing.evidence_rows(model, response.evidence if (response := response_of(item)) else ())
             ),
@@ -86,8 +95,8 @@ class PlansPane(Pane[Plan]):
                 "Evidence", citing.evidence_rows(model, (*item.evidence, *self._route_evidence(item), *tool.evidence))
             ),
         ]
-        glyph = glyph_of(item)
-        result = Span(f"{glyph.text} {item.reason.code if item.reason else result_text(item)}", glyph.tone)
+        glyph = glyph_of(model, item)
+        result = Span(f"{glyph.text} {coverage_text(model, item)}", glyph.tone)
         return Detail(joined([strong(tool.label), result]), rows)
 
     @staticmethod
@@ -97,11 +106,15 @@ class PlansPane(Pane[Plan]):
     def _summary(self, plan: Plan) -> list[Row]:
         if plan.reason:
             return citing.reason_rows(self.model, plan.reason)
-        lines = counted(len(plan.checks), "recorded line")
+        coverage = coverage_of(self.model, plan)
+        if coverage.grade == "replayed":
+            return [prose("No rule computes its answers. Each recorded call gets its own recording again.")]
         if plan.result == "untested":
             return [prose("Nothing to test: every recording lists nothing, so the plan proves little.")]
         excused = ", ".join(waivers(plan))
-        return [prose(f"The state reproduces {lines}" + (f", apart from the volatile {excused}." if excused else "."))]
+        share = "" if coverage.grade == "whole" else f"{coverage.computed:,} of "
+        calls = f"The learned rules alone give {share}its {counted(coverage.calls, 'recorded call')}"
+        return [prose(calls + (f", apart from the volatile {excused}." if excused else "."))]
 
     def _facts(self, plan: Plan, *, failed: bool) -> list[Row]:
         model, route = self.model, plan.route
@@ -110,13 +123,13 @@ class PlansPane(Pane[Plan]):
         listing = plan if isinstance(plan, ListPlan) else None
         missing = missing_ordinal_of(plan)
         facts: dict[str, Parts] = {
-            "Tool": [plan.tool],
+            "MCP tool": [plan.tool],
             "Shows": self._shows(plan),
             "Lists": [_MEMBERSHIPS["query" if roles else listing.membership]] if listing else (),
             "Parameters": joined(roles, " "),
             "Required": [", ".join(view.required_fields)] if view else (),
             "Counters": [", ".join(listing.counters)] if listing else (),
-            "Minted": [", ".join(plan.per_response_members)],
+            "Made anew": [", ".join(plan.per_response_members)],
             "Clocks": [", ".join(view.clock_formats)] if view else (),
             "Sorted": [", ".join(view.sorted_arrays)] if view else (),
             "If missing": [] if missing is None else ["as ", citing.cite_record(missing)],
@@ -135,11 +148,11 @@ class PlansPane(Pane[Plan]):
         return [what, citing.cite_type(self.model, route.type_id), f", at {route.pointer}" if route.pointer else ""]
 
     def _checks(self, plan: Plan) -> list[Row]:
-        checks = sorted(plan.checks, key=lambda check: (check.passed, not check.waived))
+        checks = sorted(coverage_of(self.model, plan).checks, key=lambda check: (check.passed, not check.waived))
         failing = sum(not check.passed for check in checks)
         note = f"{failing} of {len(checks)} differ · n steps through the differences" if failing else f"{len(checks)}"
         rows = each(checks, partial(check_row, self.session))
-        return section("Checked lines", rows, muted(note), holds_stops=plan.result in ("fails", "waived"))
+        return section("Checked calls", rows, muted(note), holds_stops=bool(failing) or plan.result == "waived")
 
     def _replayed(self, plan: Plan) -> list[Row]:
         if not isinstance(plan, EntityPlan):
@@ -147,5 +160,9 @@ class PlansPane(Pane[Plan]):
         keys = ", ".join(plan.projected_query_keys)
         other_form = f"They show the entities in another form{f', told by {keys}' if keys else ''}."
         sentences = [(reason.sentence, [ordinal]) for ordinal, reason in plan.replayed.items()]
-        sentences += [(other_form, list(plan.projected_ordinals))] if plan.projected_ordinals else []
+        replayed = [] if plan.reason else coverage_of(self.model, plan).replayed
+        projected = [ordinal for ordinal in replayed if ordinal in plan.projected_ordinals]
+        unruled = [ordinal for ordinal in replayed if ordinal not in (*projected, *plan.replayed)]
+        sentences += [(other_form, projected)] if projected else []
+        sentences += [("No rule picks the entities that these list.", unruled)] if unruled else []
         return [bullet(*citing.sentence(self.model, *entry), mark=muted("○")) for entry in sentences]

@@ -85,7 +85,7 @@ class ReasonsPane(Pane[Entry]):
         topic = Topic(tool=item.tool, subject=self.subject("plan", item.tool))
         if call := call_for_plan(self.model, item.tool):
             topic["call"] = call
-        name = tool_cell(self.session, item.tool, glyph_of(self.model.plans[item.tool]))
+        name = tool_cell(self.session, item.tool, glyph_of(self.model, self.model.plans[item.tool]))
         return Row([name, Cell([warn(item.reason.code)])], self.columns, topic=topic)
 
     def detail(self, item: Entry) -> Detail:

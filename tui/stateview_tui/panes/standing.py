@@ -4,27 +4,27 @@ from __future__ import annotations
 
 from typing import Final
 
+from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.review.overrides import describe_override, overrides_on
 from stateview.review.subjects import Subject
+from stateview.review.summary import glyph
 from stateview_tui.display import Part, Span, accent, bad, good, joined, muted, warn
 from stateview_tui.panes.citing import override_mark
 from stateview_tui.session import Session
 from stateview_tui.widgets.rows import Cell, Column, Row, fact
 
 REVIEW_COLUMN: Final = Column("review", 6)
-RESULT_GLYPHS: Final = {
-    "passes": good("✓"),
-    "waived": warn("≈"),
-    "untested": warn("?"),
-    "fails": bad("✗"),
-    "recorded": muted("○"),
-}
+_TONES: Final = {"✓": "good", "✗": "bad", "○": "muted"}
 _MARKS: Final = {"unreviewed": muted("·"), "accepted": good("ok"), "flagged": bad("flag"), "stale": warn("stale")}
 
 
-def glyph_of(plan: Plan) -> Span:
-    return RESULT_GLYPHS[plan.result]
+def toned(sign: str) -> Span:
+    return Span(sign, _TONES.get(sign, "warn"))
+
+
+def glyph_of(model: Model, plan: Plan) -> Span:
+    return toned(glyph(model, plan))
 
 
 def tool_cell(session: Session, name: str, glyph: Part) -> Cell:

@@ -131,7 +131,7 @@ class TypesPane(Pane[Link]):
         model = self.model
         plans = model.plans_of(held.id)
         writes = [write for write in model.writes.values() if write.type_id == held.id]
-        marks: list[tuple[str, Span, str]] = [(plan.tool, glyph_of(plan), plan.kind) for plan in plans]
+        marks: list[tuple[str, Span, str]] = [(plan.tool, glyph_of(self.model, plan), plan.kind) for plan in plans]
         marks += [(write.tool, muted("→"), write.effect) for write in writes]
         return [bullet(citing.cite_tool(model, tool), muted(f"  {what}"), mark=mark) for tool, mark, what in marks]
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
+from stateview.learning.plans.coverage import Grade
 from stateview.model.plans import Membership, Shape
 from stateview.model.writes import Effect
 from stateview.review.formats.reading import Closed
@@ -139,6 +140,21 @@ class ViewEntry(Closed):
     evidence: list[EvidenceEntry]
 
 
+class CoverageEntry(Closed):
+    """How many of a read tool's recorded calls the learned rules give, with no help from their own recordings."""
+
+    grade: Grade
+    calls: int
+    """The distinct calls that succeeded."""
+    computed: int
+    failed_record_ordinals: list[int]
+    """The rules answer these otherwise."""
+    replayed_record_ordinals: list[int]
+    """No rule answers these."""
+    left_out_record_ordinals: list[int]
+    """These could not be checked."""
+
+
 class WriteEntry(Closed):
     tool: str
     effect: Effect
@@ -179,4 +195,6 @@ class ExtractionDocument(Closed):
     """In state order."""
     documents: list[RecordedDocument]
     views: list[ViewEntry]
+    checks: dict[str, CoverageEntry] = Field(default_factory=dict)
+    """By read tool. A view's `result` lets a call fall back on its own recording, and these do not."""
     writes: list[WriteEntry]

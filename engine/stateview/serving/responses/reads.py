@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from stateview.basis.evidence import Doubt
 from stateview.capture.records import Record
@@ -15,6 +16,7 @@ from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer, Selection, refusal
 from stateview.serving.expressions.facts import STEERING_HEADERS, Facts, Related
 from stateview.serving.expressions.page_measures import SITUATIONS
+from stateview.serving.nearest_call import named_values
 from stateview.serving.responses.call_facts import item_facts, list_facts
 from stateview.serving.responses.counts import recounted
 from stateview.serving.responses.envelopes import fill
@@ -86,7 +88,8 @@ def respond_list(
     shown = _keyed(plan, selection, shaped.items)
     asked = shaped.request and shaped.request.summary
     summary = response.summaries[asked] if asked else None
-    as_recorded = line.membership == "recorded" or _is_recorded(model, line, match, state)
+    as_recorded = line.membership == "recorded" or _is_recorded(model, plan, line, match, state)
+    line = _lender(plan, line)
     if response.envelope is None or (as_recorded and not summary):
         body = _in_recorded_envelope(line.record, pointer, shown)
         answer = _answer(line.record, recounted(body, plan, line, len(items), len(selection.matches)))
@@ -106,7 +109,8 @@ def respond_item(
 ) -> Answer:
     envelope, pointer = (plan.response or _NOTHING_LEARNED).envelope, plan.route.pointer
     shaped = shape(model, plan, match, [entity], [shown], state)
-    if envelope is None or _is_recorded(model, line, match, state):
+    as_recorded, line = _is_recorded(model, plan, line, match, state), _lender(plan, line)
+    if envelope is None or as_recorded:
         answer = _answer(line.record, _in_recorded_envelope(line.record, pointer, shaped.items[0]))
     else:
         answer = fill(envelope, item_facts(match, entity, shaped.related), line.record, pointer, shaped.items[0])
@@ -126,10 +130,28 @@ def respond_missing(model: Model, plan: ItemPlan, match: Match) -> Answer:
     return replace(_answer(record, record.response.value), record_ordinal=record.ordinal)
 
 
-def _is_recorded(model: Model, line: Line, match: Match, state: State) -> bool:
+def _lender(plan: EntityPlan, line: Line) -> Line:
+    """The line that lends what no expression gives. In a check that is another one, with the same parameters if any."""
+    if not plan.by_rules_alone:
+        return line
+    if _lender not in plan.cache:
+        by_names: dict[frozenset[str], list[Line]] = {}
+        for one in plan.lines:
+            by_names.setdefault(_names(one), []).append(one)
+        plan.cache[_lender] = by_names
+    alike: Sequence[Line] = plan.cache[_lender].get(_names(line), ())
+    other = next((one for one in chain(alike, plan.lines) if one.record is not line.record), line)
+    return replace(other, membership=line.membership)
+
+
+def _names(line: Line) -> frozenset[str]:
+    return frozenset(name for name, _ in named_values(line.record.call))
+
+
+def _is_recorded(model: Model, plan: EntityPlan, line: Line, match: Match, state: State) -> bool:
     """The line's own call on the untouched state needs no expression."""
     call, recorded = match.call, line.record.call
-    if state is not model.initial or not (call is recorded or call.line == recorded.line):
+    if plan.by_rules_alone or state is not model.initial or not (call is recorded or call.line == recorded.line):
         return False
     return all(call.headers.get(name) == recorded.headers.get(name) for name in STEERING_HEADERS)
 
