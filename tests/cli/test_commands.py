@@ -1,7 +1,6 @@
 import io
 import json
 import os
-import re
 import subprocess
 import sys
 
@@ -24,9 +23,8 @@ def test_the_summary_names_types_failures_roles_and_writes(command):
     assert "/api/folders 4 entities by uid (path-parameter)" in rows
     assert rows[rows.index("Reads") + 1].startswith("✗ GET /api/alerts list")
     assert "region filter region" in rows
-    assert any(
-        re.fullmatch(r"✗ DELETE /api/teams/{id} delete withheld: A later .*\(contradicted\)", row) for row in rows
-    )
+    withheld = next(row for row in rows if row.startswith("✗ DELETE /api/teams/{id}"))
+    assert withheld.endswith("withheld: A later read disagrees with what it would do (contradicted)")
 
 
 def test_documents_fit_their_schemas(command):

@@ -13,6 +13,7 @@ from stateview.model.plans import EntityPlan, ListPlan, Plan, Reason, query_of, 
 from stateview.model.queries import QueryPlan, Role
 from stateview.model.types import EntityType
 from stateview.model.writes import WritePlan
+from stateview.review.forecast import Forecast
 from stateview.review.summary import waivers
 from stateview.values.exact import JsonObject, dumps
 from stateview.values.pointers import dotted
@@ -20,17 +21,18 @@ from stateview.values.pointers import dotted
 FORMAT: Final = 1
 
 
-def extraction_json(model: Model) -> bytes:
+def extraction_json(model: Model, forecast: Forecast | None = None) -> bytes:
     """One line. Members are sorted, so that their order in the capture leaves no trace."""
-    return dumps(extraction_document(model), sort_keys=True)
+    return dumps(extraction_document(model, forecast), sort_keys=True)
 
 
-def extraction_document(model: Model) -> JsonObject:
+def extraction_document(model: Model, forecast: Forecast | None = None) -> JsonObject:
     """It shares the model's values, which must not be changed."""
     return {
         **manifest_document(model),
         "kind": "environment-state",
         "timeline": model.timeline.basis,
+        "forecast": forecast.to_json() if forecast else None,
         "limitations": list(model.limitations),
         "unknowns": list(model.unknowns),
         "overrides": [override.entry() for override in model.overrides],

@@ -36,7 +36,7 @@ class Extraction:
 
     def to_json(self) -> bytes:
         """The extraction document, as `stateview extract --json` prints it."""
-        return extraction_json(self._workspace.model)
+        return extraction_json(self._workspace.model, self._workspace.forecast())
 
     def to_dict(self) -> JsonObject:
         """The extraction document, as plain values that are the caller's to change."""
@@ -86,6 +86,7 @@ def extract(
     max_body: int | None = None,
     budget: int | None = None,
     show_secrets: bool = False,
+    no_forecast: bool = False,
 ) -> Extraction:
     """Learn from a capture's file or bytes. The options are the command line's. Raises InputError."""
     options = Options(
@@ -97,6 +98,7 @@ def extract(
         max_body=max_body,
         budget=budget,
         show_secrets=show_secrets,
+        no_forecast=no_forecast,
     )
     return Extraction(Workspace.open(capture if isinstance(capture, bytes) else Path(capture), options))
 

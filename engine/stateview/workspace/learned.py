@@ -13,9 +13,9 @@ from stateview.basis.progress import Progress
 from stateview.capture.body_files import BodyFiles
 from stateview.capture.records import Capture
 from stateview.learning.driver import learn
-from stateview.learning.self_test import self_test
 from stateview.learning.settled_doubts import settled_doubts
 from stateview.model.plans import SelfTest
+from stateview.review.forecast import Forecast, forecast, self_test
 from stateview.review.suggestions import Suggestion, suggest
 from stateview.workspace.pages import Pages
 
@@ -39,6 +39,9 @@ class Learned:
 
     def known_self_test(self, tool: str) -> SelfTest | None:
         return self._extras.get(("self-test", tool))
+
+    def forecast(self, progress: Progress | None = None) -> Forecast:
+        return self._cached("forecast", lambda: forecast(self.model, self._fresh_context(progress)))
 
     def suggestions(self, tool: str, progress: Progress | None) -> tuple[Suggestion, ...]:
         return self._cached(

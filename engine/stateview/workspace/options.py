@@ -18,6 +18,7 @@ class Options:
     max_body: int | None = None
     budget: int | None = None
     show_secrets: bool = False
+    no_forecast: bool = False
 
     @property
     def profile(self) -> Profile:

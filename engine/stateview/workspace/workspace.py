@@ -17,6 +17,7 @@ from stateview.capture import read_capture
 from stateview.capture.body_files import BodyFiles
 from stateview.capture.secrets import mask_text
 from stateview.model.plans import SelfTest
+from stateview.review.forecast import Forecast
 from stateview.review.marks import Review, Verdict, merge
 from stateview.review.masking import PathMask, without_secrets
 from stateview.review.model_changes import compare_models
@@ -123,6 +124,10 @@ class Workspace(StandIn):
     def suggestions(self, tool: str, progress: Progress | None = None) -> tuple[Suggestion, ...]:
         """Overrides that were tried on a failing plan or write, and mended it."""
         return self._learned.suggestions(tool, progress)
+
+    def forecast(self, progress: Progress | None = None) -> Forecast | None:
+        """Slow the first time: it learns again without some calls. None under `no_forecast`. It changes no answer."""
+        return None if self.options.no_forecast else self._learned.forecast(progress)
 
     def self_test(self, tool: str, progress: Progress | None = None) -> SelfTest | None:
         return self._learned.self_test(tool, progress)

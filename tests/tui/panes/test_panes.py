@@ -63,7 +63,7 @@ async def test_plans_put_the_failure_first_and_mark_every_line():
         await ui.press("3")
         assert ui.selected.startswith("✗ GET /api/alerts")
         detail = ui.read("#detail")
-        assert detail.startswith("2 of 5 lines differ")
+        assert detail.startswith("2 of 5 calls differ")
         assert "/*/activeSeconds 3 differences in 2 lines" in detail
         assert "✗ #50" in detail and "✓ #52" in detail
 
@@ -105,7 +105,7 @@ async def test_a_plan_shows_its_self_test():
     async with opened(size=TALL) as ui:
         await ui.press("3", "j")
         test = ui.workspace.known_self_test("get_datasources")
-        assert f"predicted {len(test.predicted)} of {len(test.predicted + test.missed)} hidden lines" in ui.read(
+        assert f"predicted {len(test.predicted)} of {len(test.predicted + test.missed)} hidden calls" in ui.read(
             "#detail"
         )
 

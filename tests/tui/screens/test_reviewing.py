@@ -15,7 +15,7 @@ async def test_the_demos_suggested_override_mends_its_plan_for_good(command):
         assert "Treat activeSeconds as volatile" in ui.read("#detail")
         await ui.press("o", "enter")
         assert ui.selected.startswith("≈ ◆ GET /api/alerts")
-        assert "passes with 1 waiver" in ui.text
+        assert "calls computed, with 1 waiver" in ui.text
         assert ui.notices[-1].startswith("1 plan now passes")
         await ui.press("q")
     async with opened() as ui:

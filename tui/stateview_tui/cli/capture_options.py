@@ -47,6 +47,7 @@ _OPTIONS = (
     click.option("--max-body", metavar="SIZE", callback=_size, help="The largest body to read.  [default: 16MiB]"),
     click.option("--budget", metavar="SIZE", callback=_size, help="The most data to hold.  [default: 2GiB]"),
     click.option("--show-secrets", is_flag=True, help="Keep passwords and tokens in bodies and queries unmasked."),
+    click.option("--no-forecast", is_flag=True, help="Skip the estimate of how many new calls will be right."),
 )
 
 

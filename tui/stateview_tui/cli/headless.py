@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +12,18 @@ from stateview.workspace.options import Options
 from stateview_tui.cli.capture_options import FILE, capture_options, open_workspace, source_of
 from stateview_tui.cli.output import progress_line, say, say_json, warn
 
+if TYPE_CHECKING:
+    from stateview.review.forecast import Forecast
+    from stateview.workspace import Workspace
+
 THRESHOLD_MISSED = 1
 
 _capture = click.argument("capture", type=FILE)
+
+
+def _forecast(workspace: Workspace) -> Forecast | None:
+    with progress_line() as progress:
+        return workspace.forecast(progress)
 
 
 @click.command()
@@ -26,10 +36,11 @@ def extract(capture: Path, as_json: bool, options: Options) -> int:
     from stateview_tui.cli.summaries import extraction_summary
 
     workspace = open_workspace(capture, options)
+    forecast = _forecast(workspace)
     if as_json:
-        say_json(extraction_json(workspace.model))
+        say_json(extraction_json(workspace.model, forecast))
     else:
-        say(*extraction_summary(workspace))
+        say(*extraction_summary(workspace, forecast))
     return 0
 
 

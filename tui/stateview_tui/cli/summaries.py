@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from stateview.model.model import Model
 from stateview.model.plans import Plan, Reason, query_of
+from stateview.review.forecast.results import CALL_KINDS, Forecast
 from stateview.review.overrides import describe_override
 from stateview.review.summary import coverage_text, glyph, model_counts
 from stateview.serving.answers import Answer
@@ -24,12 +25,14 @@ if TYPE_CHECKING:
 _WORST_FIRST = "✗◐✓≈?○"
 
 
-def extraction_summary(workspace: Workspace) -> Iterator[str]:
+def extraction_summary(workspace: Workspace, forecast: Forecast | None) -> Iterator[str]:
     model = workspace.model
     figures = model_counts(model)
     yield f"{model.capture.name} · {model.manifest.origin} · {counted(figures.records, 'record')}"
     reads, writes = f"{figures.reads_from_state}/{figures.reads}", f"{figures.writes_served}/{figures.writes}"
     yield f"reads {reads} from state · writes {writes} served"
+    if forecast:
+        yield from ["", f"Forecast: {forecast.sentence}", *columns(_forecast_rows(forecast))]
     plans = sorted(model.plans.values(), key=lambda plan: _WORST_FIRST.index(glyph(model, plan)))
     yield from _section("Types", columns(_type_rows(model)))
     yield from _section("Reads", columns(_plan_row(model, plan) for plan in plans))
@@ -43,6 +46,13 @@ def extraction_summary(workspace: Workspace) -> Iterator[str]:
 
 def _section(title: str, lines: Sequence[str]) -> list[str]:
     return ["", title, *lines] if lines else []
+
+
+def _forecast_rows(forecast: Forecast) -> Iterator[Sequence[str]]:
+    for kind in CALL_KINDS:
+        (agreed, hidden), expected = forecast.tested(kind), forecast.expected(kind)
+        if expected is not None:
+            yield kind, f"{expected:.0%}", f"{agreed} of {counted(hidden, 'hidden call')} agreed" if hidden else ""
 
 
 def _type_rows(model: Model) -> Iterator[Sequence[str]]:

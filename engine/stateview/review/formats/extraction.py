@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field
 from stateview.learning.plans.coverage import Grade
 from stateview.model.plans import Membership, Shape
 from stateview.model.writes import Effect
+from stateview.review.forecast.results import CallKind
 from stateview.review.formats.reading import Closed
 from stateview.review.formats.review_file import OverrideEntry
 
@@ -171,6 +172,24 @@ class WriteEntry(Closed):
     evidence: list[EvidenceEntry]
 
 
+class TestedEntry(Closed):
+    """How the calls of a tool, or of a kind, fared while they were hidden from learning."""
+
+    held_out: int
+    agreed: int
+    expected: float | None = Field(ge=0, le=1)
+    """The share of new calls that should agree, allowing for what was never seen. Null when too few are expected."""
+
+
+class ForecastEntry(Closed):
+    """The share of another person's new calls that should agree. Null when the capture is too small to tell."""
+
+    reads: float | None = Field(ge=0, le=1)
+    writes: float | None = Field(ge=0, le=1)
+    kinds: dict[CallKind, TestedEntry]
+    tools: dict[str, TestedEntry]
+
+
 class ExtractionDocument(Closed):
     """Everything that was inferred from a capture."""
 
@@ -182,6 +201,8 @@ class ExtractionDocument(Closed):
     records: int
     """How many records were read."""
     timeline: Literal["start-time", "record-order"]
+    forecast: ForecastEntry | None = None
+    """Null under `--no-forecast`, and in the views of a running server."""
     limitations: list[str]
     """What was skipped or repaired."""
     unknowns: list[str]

@@ -1,0 +1,65 @@
+"""One experiment: learn from some of a capture's records, and ask the calls of others."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from stateview.basis.context import Context
+from stateview.basis.errors import InputError
+from stateview.basis.limits import Budget
+from stateview.capture.records import Capture
+from stateview.learning.driver import learn
+from stateview.learning.plans.coverage import unsteady_members
+from stateview.model.model import Model
+from stateview.model.timeline import Part
+from stateview.review.compare import Outcome, compare
+from stateview.review.forecast.results import Prediction
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    teaching: Collection[int]
+    """The records that may be learned from."""
+    asked: Collection[int]
+    """The records to predict. No record of a read among them is learned from, so the state lacks what they showed."""
+
+
+def run_trial(model: Model, trial: Trial, context: Context) -> dict[int, Prediction]:
+    """By ordinal. A call is missing from it when hiding took its whole route away, which tests nothing."""
+    matches, entries = model.manifest.matches, model.timeline.entries
+    hidden = {matches[ordinal].line for ordinal in trial.asked if entries[ordinal].part is not Part.WRITE}
+    kept = (at for at in trial.teaching if at not in trial.asked and not (at in matches and matches[at].line in hidden))
+    try:
+        taught = learn(_part_of(model, kept), replace(context, budget=Budget(context.budget.limit)))
+    except InputError:  # What is left holds no API, or not the one that an override names.
+        return {}
+    return {
+        outcome.record.ordinal: Prediction(outcome.record.ordinal, outcome.agrees, outcome.sure, outcome.sentence)
+        for outcome in _outcomes(model, taught, trial, context)
+        if outcome.record.ordinal in trial.asked
+    }
+
+
+def _outcomes(model: Model, taught: Model, trial: Trial, context: Context) -> Iterator[Outcome]:
+    """An initial read is asked of the initial state, and anything else after the writes that came before it."""
+    entries, matches = model.timeline.entries, model.manifest.matches
+    asked = [ordinal for ordinal in trial.asked if _has_route(model, taught, ordinal)]
+    initial = [ordinal for ordinal in asked if entries[ordinal].part is Part.INITIAL]
+    later = set(asked).difference(initial)
+    writes = [at for at in {*trial.teaching, *later} if at in matches and entries[at].part is Part.WRITE]
+    ignored = {name for plan in model.plans.values() for name in (*plan.per_response_members, *unsteady_members(plan))}
+    for ordinals in (initial, later and later.union(writes)):
+        if ordinals:
+            yield from compare(taught, [_part_of(model, ordinals)], ignored=ignored, progress=context.progress).outcomes
+
+
+def _has_route(model: Model, taught: Model, ordinal: int) -> bool:
+    """Its tool's other records may now stand under literal paths, with one value too few to show a parameter."""
+    own = model.manifest.matches[ordinal]
+    match = taught.manifest.route(own.call)
+    return match is not None and any(at in own.tool.ordinals for at in match.tool.ordinals[:3])
+
+
+def _part_of(model: Model, ordinals: Iterable[int]) -> Capture:
+    return replace(model.capture, records={ordinal: model.capture.records[ordinal] for ordinal in sorted(ordinals)})
