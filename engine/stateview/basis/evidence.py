@@ -58,6 +58,9 @@ class DoubtCode(enum.StrEnum):
     BODY_NOT_KEPT = "body-not-kept"
     UNMODELLED_EFFECT = "unmodelled-effect"
     UNKNOWN_PLACE = "unknown-place"
+    NOT_APPLIED = "not-applied"
+    UNCONFIRMED = "unconfirmed"
+    MAY_BE_REJECTED = "may-be-rejected"
     FLAGGED = "flagged"
 
     @classmethod

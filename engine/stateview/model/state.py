@@ -76,6 +76,21 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True)
+class Situation:
+    """How far the served writes have repeated the capture's own."""
+
+    last_write: int | None = None
+    """The recorded write that was repeated last."""
+    departed: bool = False
+    """Another write or an edit has made this a state that the capture never was in."""
+    asked: Mapping[int, int] = field(default_factory=dict)
+    """For each call whose answer changed with no write between, by its first record, how often it was asked."""
+
+
+DEPARTED: Final = Situation(departed=True)
+
+
+@dataclass(frozen=True, slots=True)
 class State:
     collections: Mapping[str, Collection] = field(default_factory=dict)
     """By concrete path."""
@@ -87,6 +102,13 @@ class State:
     """The last number that each sequence gave out."""
     doubts: Mapping[str, tuple[Doubt, ...]] = field(default_factory=dict)
     """By type id, the doubts that writes left on later reads."""
+    situation: Situation = field(default_factory=Situation)
+
+    def holds_the_same(self, other: State) -> bool:
+        """The two differ in nothing but their situation."""
+        return (
+            self.collections is other.collections and self.documents is other.documents and self.doubts is other.doubts
+        )
 
     def entities(self, type_id: str | None = None) -> Iterator[Entity]:
         for collection in self.collections.values():

@@ -11,7 +11,7 @@ from stateview.model.expressions import FieldRule
 from stateview.model.plans import Check, Reason
 from stateview.model.relations import Relation
 from stateview.model.types import Route
-from stateview.values.exact import Json
+from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer
 
 Effect: TypeAlias = Literal["create", "update", "delete", "document", "none"]
@@ -131,6 +131,33 @@ class Rejection:
 
 
 @dataclass(frozen=True, slots=True)
+class Constraint:
+    """What the application demands of a write, as a recorded rejection or the analyst tells."""
+
+    kind: Literal["required", "one-of", "range", "length", "unique", "state"]
+    field: Pointer
+    """A member of the call, within the wrapper. For `state`, a field of the entity before the write."""
+    evidence: Evidence
+    ordinal: int | None = None
+    """The recorded rejection whose words answer a call that breaks it."""
+    values: tuple[Json, ...] = ()
+    """For `one-of`, those allowed. For `state`, those in which the write is rejected."""
+    minimum: float | None = None
+    maximum: float | None = None
+    """Both are allowed themselves."""
+    certain: bool = False
+    """The application's words state the rule. Otherwise it is the likeliest reading of them."""
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedOutcome:
+    """What the application made of a recorded call. Repeating the call takes its generated ids and clocks from here."""
+
+    entity: Json = ABSENT
+    side_entity: Json = ABSENT
+
+
+@dataclass(frozen=True, slots=True)
 class WritePlan:
     tool: str
     effect: Effect
@@ -148,6 +175,13 @@ class WritePlan:
     operations: tuple[Operation, ...] = ()
     """A served plan without any is harmless, and is answered from its recording."""
     rejections: tuple[Rejection, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+    outcomes: Mapping[int, tuple[RecordedOutcome, ...]] = field(default_factory=dict)
+    """By recorded call, one for each entity that it wrote."""
+    declined: frozenset[int] = frozenset()
+    """The recorded calls that were rejected in their body, under a status of success."""
+    reaches: tuple[str, ...] = ()
+    """The types and document tools that it may change, where that is not modelled."""
 
     @property
     def served(self) -> bool:

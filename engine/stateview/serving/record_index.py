@@ -14,7 +14,7 @@ from stateview.model.timeline import Part
 from stateview.serving.nearest_call import Ranking, named_values, path_values, query_values, sent_names, sent_values
 
 # These tell of the session or the moment, not of what was asked.
-_MISHAPS: Final = frozenset({401, 408, 429, 500, 502, 503, 504})
+MISHAPS: Final = frozenset({401, 408, 429, 500, 502, 503, 504})
 
 
 class Recordings:
@@ -121,7 +121,7 @@ def _earliest_of_the_closest(recordings: Recordings) -> Sequence[Ranking[Record]
 
 def _best_of_the_closest(recordings: Recordings) -> Sequence[Ranking[Record]]:
     """A 401 before the login is passed over, and a failure answers only the very call that got it."""
-    telling = [one for one in recordings.records if one.status not in _MISHAPS and not one.response.problem]
+    telling = [one for one in recordings.records if one.status not in MISHAPS and not one.response.problem]
     telling = telling or recordings.records
     fine = [record for record in telling if record.succeeded] or telling
     return [Ranking(recordings.matched(telling)), Ranking(recordings.matched(fine), (path_values, sent_values))]

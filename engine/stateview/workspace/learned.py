@@ -17,6 +17,7 @@ from stateview.learning.settled_doubts import settled_doubts
 from stateview.model.plans import SelfTest
 from stateview.review.forecast import Forecast, forecast, self_test
 from stateview.review.suggestions import Suggestion, suggest
+from stateview.serving.situations import Situations
 from stateview.workspace.pages import Pages
 
 Extra = TypeVar("Extra")
@@ -26,6 +27,7 @@ class Learned:
     def __init__(self, capture: Capture, context: Context, bodies: BodyFiles) -> None:
         self.model = learn(capture, context)
         self.pages = Pages(self.model, bodies)
+        self.situations = Situations(self.model)
         self._bodies = bodies
         self._context = context
         self._extras: dict[Hashable, Any] = {}

@@ -42,7 +42,7 @@ class LiveStates:
 
     @property
     def changed(self) -> bool:
-        return self.shared is not self.initial or bool(self._sandboxes)
+        return not all(state.holds_the_same(self.initial) for state in (self.shared, *self._sandboxes.values()))
 
     def get(self, sandbox: str | None) -> State:
         if sandbox is None:
@@ -56,6 +56,9 @@ class LiveStates:
             return
         if sandbox is not None:
             self._put_in_sandbox(state, sandbox)
+            return
+        if state.holds_the_same(self.shared):
+            self.shared = state
             return
         if outside:
             self._steps.clear()
@@ -79,7 +82,7 @@ class LiveStates:
             del self._sandboxes[sandbox]
         elif sandbox in self._sandboxes or len(self._sandboxes) < MAX_SANDBOXES:
             self._sandboxes[sandbox] = state
-        else:
+        elif not state.holds_the_same(self.initial):
             raise SandboxError(
                 "too-many-sandboxes",
                 f"{MAX_SANDBOXES} sandboxes already hold changes. Reset one that is no longer needed, which frees it.",

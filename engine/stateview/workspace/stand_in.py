@@ -14,10 +14,10 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.verdicts import Verdicts
 from stateview.serving.answers import Answer, refusal
-from stateview.serving.evaluator import evaluate
 from stateview.serving.files import asks_for_an_asset
 from stateview.serving.set_answers import fixed_answer
 from stateview.serving.sign_in import answer_signed_out
+from stateview.serving.situations import no_worse_than_replay
 from stateview.workspace.doubts import after_flagged_write, with_doubts
 from stateview.workspace.faults import refused_on_fault
 from stateview.workspace.journal import Journal, Journals, journal_entry
@@ -57,14 +57,14 @@ class _Served:
             answer = answer_signed_out(model, masked)
         if answer:
             return pages.with_content(answer), state
-        answer, after = evaluate(model, state, masked)
-        if after is not state:
+        answer, after = no_worse_than_replay(self.learned.situations, state, masked)
+        if answer.changes:
             after = after_flagged_write(after, answer, self.verdicts)
         return with_doubts(pages.with_content(answer), masked, self.learned, self.verdicts), after
 
 
 class StandIn:
-    """Safe to use from several threads: writes take turns, and reads never wait."""
+    """Safe to use from several threads: calls that change the state take turns, and the others never wait."""
 
     def __init__(self, learned: Learned, verdicts: Verdicts) -> None:
         self.revision = 0
@@ -196,7 +196,11 @@ class StandIn:
     def _answer(self, call: Call, sandbox: str | None, outside: bool, signed_out: bool) -> Answer:
         if not self.is_write(call):
             basis = self._basis
-            return basis.evaluate(basis.states.get(sandbox), call, signed_out=signed_out)[0]
+            state = basis.states.get(sandbox)
+            answer, after = basis.evaluate(state, call, signed_out=signed_out)
+            # A read that moves the state on, as a poll does, is answered again in its turn.
+            if after is state:
+                return answer
         with self._writing:
             answer, after = self._basis.evaluate(self._basis.states.get(sandbox), call, signed_out=signed_out)
             self._put(after, sandbox, mask_text(f"{call.method} {call.path}", self.model.capture), outside)
@@ -205,7 +209,7 @@ class StandIn:
     def _put(self, state: State, sandbox: str | None, label: str, outside: bool) -> None:
         before = self.state
         self._basis.states.put(state, sandbox, label, outside=outside)
-        self.revision += self.state is not before
+        self.revision += not self.state.holds_the_same(before)
 
     def _tell(self, activity: Activity) -> None:
         for listener in tuple(self._listeners):

@@ -16,7 +16,7 @@ from stateview.learning.writes.operations.shared_conventions import in_agreement
 from stateview.learning.writes.reasons import withheld
 from stateview.manifest.tools import Tool
 from stateview.model.plans import Reason
-from stateview.model.writes import Effect, Target, WritePlan
+from stateview.model.writes import Effect, RecordedOutcome, Target, WritePlan
 from stateview.serving.writes.call_checks import member_names
 from stateview.serving.writes.relations import maintained
 from stateview.values.pointers import dotted
@@ -32,7 +32,13 @@ def draft_writes(
     for tool in progress.each("Learning writes", tools):
         target = targets.get(tool.name)
         plans[tool.name] = _draft(history, tool, target, observed) if target else _without_target(history, tool)
+        plans[tool.name] = replace(plans[tool.name], outcomes=_outcomes(tool, examples))
     return in_agreement(model.profile, plans)
+
+
+def _outcomes(tool: Tool, examples: Examples) -> dict[int, tuple[RecordedOutcome, ...]]:
+    observed = {ordinal: own for ordinal in tool.ordinals if (own := examples.get(ordinal)) and all(own)}
+    return {ordinal: tuple(one.outcome() for one in own if one) for ordinal, own in observed.items()}
 
 
 def _without_target(history: History, tool: Tool) -> WritePlan:

@@ -9,6 +9,7 @@ from stateview.learning.structure import Structure
 from stateview.learning.writes.drafting import draft_writes
 from stateview.learning.writes.events import History
 from stateview.learning.writes.gate.playback import play
+from stateview.learning.writes.gate.reach import with_reach
 from stateview.learning.writes.gate.verdicts import with_verdicts
 from stateview.learning.writes.late_item_plans import kept_if_checked, late_plans
 from stateview.learning.writes.observing.replay import gather_examples
@@ -29,7 +30,9 @@ def learn_writes(model: Model, structure: Structure, context: Context) -> Model:
     if relations:
         history.model = history.model.with_relations(with_deletions(history, relations, written, examples))
     drafted = replace(history.model, writes=draft_writes(history, targets, examples, context.progress))
-    outcome = play(drafted, history, examples, context.progress)
+    outcome = play(drafted, history, context.progress)
     if updated_parents := with_parent_updates(drafted, examples, outcome.unexplained_changes):
-        outcome = play(replace(drafted, writes=updated_parents), history, examples, context.progress)
-    return kept_if_checked(with_verdicts(outcome), model, {tool: outcome.checks[tool] for tool in late})
+        outcome = play(replace(drafted, writes=updated_parents), history, context.progress)
+    return kept_if_checked(
+        with_reach(with_verdicts(outcome), outcome), model, {tool: outcome.checks[tool] for tool in late}
+    )

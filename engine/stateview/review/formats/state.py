@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, Final, Literal
 
 from pydantic import Field
@@ -12,7 +14,7 @@ from stateview.basis.calls import split_path
 from stateview.basis.errors import InputError
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
-from stateview.model.state import Collection, Document, Entity, State
+from stateview.model.state import DEPARTED, Collection, Document, Entity, Situation, State
 from stateview.model.types import EntityType
 from stateview.review.formats.reading import Closed, read_document
 from stateview.values.exact import Json, JsonObject, dumps
@@ -69,6 +71,18 @@ class LingeringDoubt(Closed):
     message: str
 
 
+class SituationEntry(Closed):
+    """How far the served writes have repeated the capture's own."""
+
+    last_write: int | None = None
+    asked: dict[Annotated[str, Field(pattern=r"^[0-9]{1,12}$")], Annotated[int, Field(ge=0)]] = Field(
+        default_factory=dict
+    )
+    """For each call whose answer changed with no write between, by its first record, how often it was asked."""
+    digest: str
+    """Of the data when it was saved. Data that was edited since is in no recorded situation."""
+
+
 class StateDocument(Closed):
     """The whole live state. What it leaves out, the state does not hold."""
 
@@ -81,6 +95,8 @@ class StateDocument(Closed):
     doubts: list[LingeringDoubt] = Field(default_factory=list)
     collections: list[CollectionEntry]
     documents: list[DocumentEntry] = Field(default_factory=list)
+    situation: SituationEntry | None = None
+    """Left out once the state is one that the capture never was in."""
 
 
 def encode_state(state: State, model: Model) -> bytes:
@@ -105,7 +121,35 @@ def encode_state(state: State, model: Model) -> bytes:
         for doubt in left
     ]
     counts = {"writes": state.writes, "sequences": dict(state.sequences), "doubts": doubts}
-    return dumps({"kind": KIND, "format": FORMAT, **counts, "collections": collections, "documents": documents})
+    document: JsonObject = {
+        "kind": KIND,
+        "format": FORMAT,
+        **counts,
+        "collections": collections,
+        "documents": documents,
+    }
+    if not state.situation.departed:
+        asked = {str(ordinal): count for ordinal, count in state.situation.asked.items()}
+        last_write = state.situation.last_write
+        document["situation"] = {"last_write": last_write, "asked": asked, "digest": _digest(state, model, last_write)}
+    return dumps(document)
+
+
+def _digest(state: State, model: Model, last_write: int | None) -> str:
+    """It covers the write's record too, since a state may be loaded beside another capture."""
+    record = model.capture.records.get(-1 if last_write is None else last_write)
+    entities = {path: [one.fields for one in held.entities.values()] for path, held in state.collections.items()}
+    documents = {key: document.value for key, document in state.documents.items()}
+    content = [entities, documents, record.fingerprint() if record else None]
+    return hashlib.sha256(dumps(content, sort_keys=True)).hexdigest()[:16]
+
+
+def _situation(entry: SituationEntry | None, state: State, model: Model) -> Situation:
+    if entry is None or entry.digest != _digest(state, model, entry.last_write):
+        return DEPARTED
+    if entry.last_write is None and entry.digest != _digest(model.initial, model, None):
+        return DEPARTED
+    return Situation(entry.last_write, asked={int(ordinal): count for ordinal, count in entry.asked.items()})
 
 
 def _encode_entity(entity: Entity) -> JsonObject:
@@ -122,7 +166,8 @@ def _encode_entity(entity: Entity) -> JsonObject:
 def decode_state(data: bytes, model: Model) -> State:
     """Raises InputError unless all of it fits the model."""
     document = read_document(data, StateDocument, kind=KIND, newest=FORMAT, name=_NAME)
-    return _Decoder(model).state(document)
+    state = _Decoder(model).state(document)
+    return replace(state, situation=_situation(document.situation, state, model))
 
 
 class _Decoder:

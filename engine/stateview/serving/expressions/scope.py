@@ -54,11 +54,3 @@ class Scope:
     @classmethod
     def of_read(cls, facts: Facts) -> Scope:
         return cls(_NO_STATE, facts=facts)
-
-
-@dataclass(frozen=True, slots=True)
-class RecordedOutcome:
-    """What the application made of a recorded call. The gate takes its generated ids and clocks from here."""
-
-    entity: Json = ABSENT
-    side_entity: Json = ABSENT

@@ -11,10 +11,10 @@ from stateview.model.model import Model
 from stateview.model.relations import Relation
 from stateview.model.state import Document, Entity, State
 from stateview.model.types import EntityType
-from stateview.model.writes import Operation, SideEntity, WritePlan
+from stateview.model.writes import Operation, RecordedOutcome, SideEntity, WritePlan
 from stateview.serving.answers import Answer
 from stateview.serving.expressions.computing import apply_rules, write_fields
-from stateview.serving.expressions.scope import RecordedOutcome, Refused, Scope, Trace
+from stateview.serving.expressions.scope import Refused, Scope, Trace
 from stateview.serving.writes.call_checks import admit, choose_operation
 from stateview.serving.writes.rejections import answer_missing, rejected
 from stateview.serving.writes.relations import keep_in_step, maintained, parents, update_parent

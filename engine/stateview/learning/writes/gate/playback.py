@@ -15,7 +15,6 @@ from stateview.learning.writes.gate.plan_corrections import SortedArrays, left_o
 from stateview.learning.writes.gate.read_check import ReadCheck
 from stateview.learning.writes.gate.write_log import Membership, ReadEvidence, UnexplainedChange, Unheld, WriteLog
 from stateview.learning.writes.nearby_reads import says_absent, shown_in
-from stateview.learning.writes.observing.examples import Examples
 from stateview.learning.writes.observing.state_updates import adopt
 from stateview.model.model import Model
 from stateview.model.plans import Check
@@ -25,12 +24,11 @@ from stateview.model.writes import WritePlan
 from stateview.serving.answers import Answer
 from stateview.serving.entity_lookup import find
 from stateview.serving.evaluator import evaluate
-from stateview.serving.expressions.scope import RecordedOutcome, Refused
+from stateview.serving.expressions.scope import Refused
 from stateview.serving.variants import names_projection
 from stateview.serving.writes.performing import perform
 from stateview.serving.writes.targets import named_entity, single_calls
 from stateview.values.equality import same
-from stateview.values.exact import ABSENT
 from stateview.values.pointers import split
 
 
@@ -46,12 +44,12 @@ class GateResult:
     unexplained_changes: list[UnexplainedChange] = field(default_factory=list)
 
 
-def play(model: Model, history: History, examples: Examples, progress: Progress) -> GateResult:
+def play(model: Model, history: History, progress: Progress) -> GateResult:
     outcome, arrays = GateResult(model), SortedArrays()
     plays: dict[int, _Playback] = {}
     for event in progress.each("Checking writes", history.events):
         if event.record.recording not in plays:
-            plays[event.record.recording] = _Playback(outcome, history, examples, arrays)
+            plays[event.record.recording] = _Playback(outcome, history, arrays)
         own = plays[event.record.recording]
         if event.part is Part.WRITE:
             own.write(event)
@@ -61,8 +59,8 @@ def play(model: Model, history: History, examples: Examples, progress: Progress)
 
 
 class _Playback:
-    def __init__(self, outcome: GateResult, history: History, examples: Examples, arrays: SortedArrays) -> None:
-        self._outcome, self._history, self._examples, self._arrays = outcome, history, examples, arrays
+    def __init__(self, outcome: GateResult, history: History, arrays: SortedArrays) -> None:
+        self._outcome, self._history, self._arrays = outcome, history, arrays
         self._state, self._write_log = outcome.model.initial, WriteLog()
 
     @cached_property
@@ -85,11 +83,8 @@ class _Playback:
             self._write_log.obscure(event.tool, event.ordinal, self._reached(plan, event))
 
     def _performed(self, plan: WritePlan, event: Event) -> tuple[Answer, State] | None:
-        examples = self._examples.get(event.ordinal, ())
-        recorded = [
-            RecordedOutcome(one.after, one.side_entity.fields if one.side_entity else ABSENT) for one in examples if one
-        ]
-        if not (plan.served and recorded and len(recorded) == len(examples)):
+        recorded = plan.outcomes.get(event.ordinal)
+        if not (plan.served and recorded):
             return None
         try:
             answer, state = perform(self._outcome.model, plan, self._state, event.match, recorded)

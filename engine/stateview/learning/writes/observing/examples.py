@@ -10,7 +10,7 @@ from stateview.learning.field_rules.examples import Row
 from stateview.learning.writes.events import Event
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity, State
-from stateview.model.writes import Target
+from stateview.model.writes import RecordedOutcome, Target
 from stateview.serving.expressions.scope import Scope
 from stateview.serving.writes.targets import call_scope
 from stateview.values.exact import ABSENT, Json, JsonObject
@@ -49,6 +49,9 @@ class Example:
         scope.own = self.before if self.after is ABSENT else self.after
         scope.side_entity = self.side_entity.fields if self.side_entity else ABSENT
         return scope
+
+    def outcome(self) -> RecordedOutcome:
+        return RecordedOutcome(self.after, self.side_entity.fields if self.side_entity else ABSENT)
 
     def row(self) -> Row:
         return Row(self.scope(), self.after, {} if self.kind == "create" else self.before, self.seen)

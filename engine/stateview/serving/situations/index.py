@@ -1,0 +1,99 @@
+"""The capture's calls, each with the writes that had been made before it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final
+
+from stateview.capture.records import Record
+from stateview.manifest.tools import Match
+from stateview.model.model import Model
+from stateview.model.state import Situation
+from stateview.model.timeline import Part
+from stateview.serving.record_index import MISHAPS
+
+# These send the client on, or back to its own copy, and say nothing of what was asked.
+_NO_ANSWERS: Final = frozenset({304, 307, 308})
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    """A place in one recording, by the writes before it."""
+
+    recording: int = 0
+    changes: int = 0
+    """Those that changed something, or may have."""
+    writes: int = 0
+    """These and the harmless ones, which a client may leave out or send in another order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    record: Record
+    moment: Moment
+    after: Moment
+    """It differs from `moment` for a write that took effect."""
+
+    @property
+    def writes(self) -> bool:
+        return self.after != self.moment
+
+
+class Situations:
+    """The indexes are built when they are first needed."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._by_tool: dict[str, dict[Hashable, list[Placed]]] = {}
+
+    def recorded(self, match: Match) -> Sequence[Placed]:
+        """The records of this very call, in order of time."""
+        if match.tool.name not in self._by_tool:
+            by_line = defaultdict(list)
+            own = set(match.tool.ordinals)
+            for ordinal in filter(own.__contains__, self._placed):
+                by_line[self.model.manifest.matches[ordinal].line].append(self._placed[ordinal])
+            self._by_tool[match.tool.name] = by_line
+        return self._by_tool[match.tool.name].get(match.line, ())
+
+    def in_situation(self, match: Match, situation: Situation) -> list[Placed]:
+        """Those made after the same writes, or failing that, after the same ones but for harmless writes."""
+        recorded = () if situation.departed else self.recorded(match)
+        if not recorded:
+            return []
+        last = self._placed.get(-1 if situation.last_write is None else situation.last_write)
+        now = last.after if last else Moment()
+        alike = [one for one in recorded if one.moment.changes == now.changes and self._tells(one.record)]
+        alike = [one for one in alike if one.moment.recording == now.recording] or ([] if now.changes else alike)
+        passed = [one for one in alike if one.moment.writes <= now.writes and not one.writes]
+        ahead = [one for one in alike if one.moment.writes >= now.writes]
+        is_read = match.tool.name in self.model.plans
+        nearest = passed[-1:] or ahead[:1] if is_read else ahead[:1] or passed[-1:]
+        return [one for one in alike if one.moment == nearest[0].moment] if nearest else []
+
+    def _tells(self, record: Record) -> bool:
+        """Otherwise its answer is owed to the session or the connection, or was not kept."""
+        if record.status in MISHAPS or record.status in _NO_ANSWERS or record.response.problem:
+            return False
+        return record.ordinal not in self.model.sessions.signed_out
+
+    @cached_property
+    def _placed(self) -> dict[int, Placed]:
+        model, placed = self.model, {}
+        moments: dict[int, Moment] = {}
+        for ordinal, entry in model.timeline.entries.items():
+            record, match = model.capture.records[ordinal], model.manifest.matches.get(ordinal)
+            if match is None or not record.status:
+                continue
+            after = moment = moments.get(record.recording) or Moment(record.recording)
+            plan = model.writes.get(match.tool.name)
+            if plan and record.status < 400 and record.status not in _NO_ANSWERS and ordinal not in plan.declined:
+                changes = entry.part is Part.WRITE and bool(plan.reaches or (plan.served and plan.operations))
+                after = moments[record.recording] = Moment(
+                    record.recording, moment.changes + changes, moment.writes + 1
+                )
+            placed[ordinal] = Placed(record, moment, after)
+        return placed
