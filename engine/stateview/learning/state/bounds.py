@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
-from stateview.learning.state.chronology import Chronology, Write, took_effect
+from stateview.learning.state.chronology import Chronology, Write
 from stateview.learning.structure import Reading
 from stateview.manifest.tools import Manifest
 from stateview.model.timeline import Part, Timeline, TimelineEntry
@@ -88,7 +88,7 @@ def build_timeline(
         elif (tool := manifest.matches[record.ordinal].tool.name) in bounds:
             entries[record.ordinal] = _read(record, bounds[tool])
         else:
-            entries[record.ordinal] = _write(record, tool in harmless)
+            entries[record.ordinal] = _write(record, chronology, tool in harmless)
     return Timeline(chronology.basis, entries, frozenset(bounds), harmless, chronology.last_time)
 
 
@@ -107,7 +107,8 @@ def _read(record: Record, bound: Bound) -> TimelineEntry:
     )
 
 
-def _write(record: Record, harmless: bool) -> TimelineEntry:
-    if not took_effect(record):
-        return TimelineEntry(record.ordinal, Part.LEFT_OUT, f"The application refused it with {record.status}.")
+def _write(record: Record, chronology: Chronology, harmless: bool) -> TimelineEntry:
+    if not chronology.took_effect(record):
+        verb = "redirected" if record.status < 400 else "refused"
+        return TimelineEntry(record.ordinal, Part.LEFT_OUT, f"The application {verb} it with {record.status}.")
     return TimelineEntry(record.ordinal, Part.WRITE, "It touches nothing that the state holds." if harmless else "")

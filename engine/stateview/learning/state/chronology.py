@@ -6,18 +6,16 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import accumulate, groupby
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
+from stateview.basis.profile import Profile
 from stateview.capture.records import Capture, Record, RedactedWrite
 from stateview.manifest.tools import Manifest, Match
 
 Instant: TypeAlias = tuple[int, float, float]
 """The recording, the time, and the ordinal, which breaks ties."""
-
-
-def took_effect(record: Record) -> bool:
-    """A write answered 2xx or 3xx, or not at all, may have changed something."""
-    return record.status < 400
+SENT_AGAIN: Final = (307, 308)
+"""These ask for the same call at another address, so nothing was done yet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +42,8 @@ class Write:
 class Chronology:
     """Each recording has its own clock, and follows the one before it."""
 
-    def __init__(self, capture: Capture, manifest: Manifest) -> None:
+    def __init__(self, capture: Capture, manifest: Manifest, profile: Profile) -> None:
+        self._sent_again = SENT_AGAIN if profile.models_write_idioms else ()
         own = [record for record in capture.records.values() if record.origin in manifest.origins]
         self._untimed = {record.recording for record in own if record.started is None}
         self._untimed.update(0 for write in capture.redacted_writes if write.started is None)
@@ -82,13 +81,17 @@ class Chronology:
         # Times are recorded to the millisecond, so a float's error must not make neighbours overlap.
         return max(start, (record.recording, record.finished - 1e-5, record.ordinal))
 
+    def took_effect(self, record: Record) -> bool:
+        """A write answered 2xx or 3xx, or not at all, may have changed something."""
+        return record.status < 400 and record.status not in self._sent_again
+
     def writes(self, manifest: Manifest, idle: Container[str]) -> Writes:
         """The calls that took effect, but for those of the `idle` tools."""
         matched = ((record, manifest.matches.get(record.ordinal)) for record in self.records)
         found = [
             Write(self.start(own), self.end(own), own, match)
             for own, match in matched
-            if match and match.tool.name not in idle and took_effect(own)
+            if match and match.tool.name not in idle and self.took_effect(own)
         ]
         return Writes(self, [*found, *map(self._redacted, self.capture.redacted_writes)])
 

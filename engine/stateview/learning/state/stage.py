@@ -59,7 +59,7 @@ class _WriteFacts:
 
 def learn_structure(capture: Capture, context: Context, findings: Findings) -> Structure:
     manifest = build_manifest(capture, context)
-    chronology = Chronology(capture, manifest)
+    chronology = Chronology(capture, manifest, context.profile)
     all_reads = _successful_reads(chronology, manifest, context)
     found, reasons = discover(list(all_reads.values()), manifest, context)
     readings = {tool: own for one in found for tool, own in entity_readings(one, findings).items()}

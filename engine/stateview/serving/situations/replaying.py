@@ -26,6 +26,7 @@ from stateview.values.exact import ABSENT
 from stateview.values.pointers import nodes
 
 _REASON: Final = "recorded-situation"
+_UNMODELLED: Final = ("no-state-target", "no-observation")
 _NOT_APPLIED: Final = Doubt(DoubtCode.NOT_APPLIED, "This is the recorded answer. The state did not change.")
 _ELSEWHERE: Final = Doubt(DoubtCode.OUTDATED, "This call was recorded after other writes than those served.")
 _OTHER_VALUES: Final = Doubt(
@@ -134,7 +135,7 @@ def _in_place_of_a_refusal(situations: Situations, state: State, match: Match, r
     model, recorded = situations.model, situations.recorded(match)
     plan, reason = model.writes.get(match.tool.name), refusal.reason or _REASON
     if not recorded:
-        record = _acknowledgement(model, plan) if plan and plan.reason else None
+        record = _acknowledgement(model, plan) if plan and plan.reason and reason in _UNMODELLED else None
         return _not_applied(plan, state, match, record, reason) if plan and record else (refusal, state)
     placed = max(recorded, key=lambda one: (one.writes, one.record.succeeded))
     if plan and placed.writes:
