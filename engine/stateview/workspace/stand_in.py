@@ -51,7 +51,9 @@ class _Served:
         masked = as_recorded(call, model.capture)
         if fixed := fixed_answer(model, masked):
             # A write that is said to succeed has its learned effect too.
-            return fixed, evaluate(model, state, masked)[1] if fixed.status < 400 else state
+            return fixed, no_worse_than_replay(self.learned.situations, state, masked)[
+                1
+            ] if fixed.status < 400 else state
         answer = pages.answer(masked, state, signed_out=signed_out)
         if answer is None and signed_out:
             answer = answer_signed_out(model, masked)

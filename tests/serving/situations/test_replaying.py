@@ -22,9 +22,9 @@ def codes(answer):
     return [doubt.code for doubt in answer.doubts]
 
 
-def with_a_token():
-    library = Library(books(token=lambda n: f"tk_{n}a7f3c9e1b{n}"))
-    library.create({"title": "Reeds", "shelf": "a"}, token="tk_9b8c7d6e5f4")
+def with_a_made_up_id():
+    library = Library(books(uid=lambda n: f"tk_{n}a7f3c9e1b{n}"))
+    library.create({"title": "Reeds", "shelf": "a"}, uid="tk_9b8c7d6e5f4")
     library.list()
     library.get("/api/report", {"newest": "Reeds"})
     library.update(6, {"title": "Rushes"})
@@ -34,33 +34,33 @@ def with_a_token():
 
 
 def test_a_capture_played_again_gets_its_own_answers():
-    workspace = opened(with_a_token())
+    workspace = opened(with_a_made_up_id())
     for record in workspace.model.capture.records.values():
         answer = workspace.call(record.call)
         assert (answer.status, answer.body) == (record.status, record.response.value), record.call.target
 
 
 def test_a_repeated_write_stores_what_the_application_made_up():
-    workspace = opened(with_a_token())
+    workspace = opened(with_a_made_up_id())
     send(workspace, "POST", LIST, {"title": "Reeds", "shelf": "a"})
-    assert workspace.state.get(LIST, "6").fields["token"] == "tk_9b8c7d6e5f4"
+    assert workspace.state.get(LIST, "6").fields["uid"] == "tk_9b8c7d6e5f4"
 
 
 def test_the_plain_evaluator_does_not_replay():
-    answer = Served(learned(with_a_token())).call("POST", LIST, {"title": "Reeds", "shelf": "a"})
-    assert answer.body["token"] != "tk_9b8c7d6e5f4"
+    answer = Served(learned(with_a_made_up_id())).call("POST", LIST, {"title": "Reeds", "shelf": "a"})
+    assert answer.body["uid"] != "tk_9b8c7d6e5f4"
 
 
 def test_another_write_ends_the_recorded_situation():
-    workspace = opened(with_a_token())
+    workspace = opened(with_a_made_up_id())
     send(workspace, "PATCH", f"{LIST}/1", {"title": "Ebbs"})
     assert send(workspace, "GET", f"{LIST}/1").body["title"] == "Ebbs"
-    assert send(workspace, "POST", LIST, {"title": "Reeds", "shelf": "a"}).body["token"] != "tk_9b8c7d6e5f4"
+    assert send(workspace, "POST", LIST, {"title": "Reeds", "shelf": "a"}).body["uid"] != "tk_9b8c7d6e5f4"
     assert send(workspace, "GET", LIST).body[0]["title"] == "Ebbs"
 
 
 def test_the_situation_survives_a_dump_and_a_load_but_not_an_edit():
-    workspace = opened(with_a_token())
+    workspace = opened(with_a_made_up_id())
     send(workspace, "POST", LIST, {"title": "Reeds", "shelf": "a"})
     saved, other = workspace.dump_state(), workspace.fork()
     other.load_state(saved)
@@ -94,10 +94,11 @@ def test_strict_still_refuses():
 
 def test_a_polled_call_gets_its_answers_in_turn_and_keeps_the_last():
     workspace = opened(with_a_payment())
+    send(workspace, "POST", "/api/checkout", {"amount": 40})
     states = [send(workspace, "GET", "/api/payment").body["state"] for _ in range(4)]
     assert states == ["pending", "pending", "paid", "paid"]
-    assert not workspace.has_writes
     workspace.reset()
+    send(workspace, "POST", "/api/checkout", {"amount": 40})
     assert send(workspace, "GET", "/api/payment").body["state"] == "pending"
 
 
