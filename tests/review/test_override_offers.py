@@ -53,12 +53,12 @@ def test_a_pointer_into_a_body_gives_a_field_or_an_envelope_member():
 def test_a_parameter_is_offered_roles():
     offered = labels(tool="get_books", parameter="genre")
     assert "Clear the role of genre in GET /api/books" in offered
-    assert "Give genre the role search on title in GET /api/books" in offered
-    assert "Give genre the role search on year in GET /api/books" not in offered
+    assert "Treat genre as a search on title in GET /api/books" in offered
+    assert "Treat genre as a search on year in GET /api/books" not in offered
 
 
 def test_only_a_write_is_offered_as_harmless_or_read_only():
-    assert labels(tool="post_books")[:2] == ["Treat POST /api/books as harmless", "Treat POST /api/books as read-only"]
+    assert {"Treat POST /api/books as harmless", "Treat POST /api/books as read-only"} < {*labels(tool="post_books")}
     assert not any("harmless" in label for label in labels(tool="get_books"))
 
 

@@ -64,7 +64,7 @@ class StateviewApp(App[None]):
 
     def action_help(self) -> None:
         if isinstance(self.screen, Framed):
-            self.push_screen(HelpScreen(self.screen.help_rows()))
+            self.push_screen(HelpScreen(self.screen.help_rows(), self.screen.text_in_view()))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         if isinstance(screen, Framed):

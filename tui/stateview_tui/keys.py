@@ -19,6 +19,7 @@ class Scope(enum.Enum):
     CONSOLE = "In the console"
     PROMPT = "While typing a call"
     SEARCH = "While searching"
+    CORRECTING = "While picking a correction"
     PICKER = "In the file picker"
     OPENING = "While a capture opens"
     DIALOG = "In a dialog"
@@ -71,7 +72,7 @@ KEYS: Final = (
     Key(Scope.REVIEW, "x", "x", "mark('flagged')", "Flag the inference, or take that back", "flag", 4),
     Key(Scope.REVIEW, "c", "c", "comment", "Comment on the inference", "comment", 8),
     Key(Scope.REVIEW, "u", "u", "next_unreviewed", "Go to the next unreviewed inference", "unreviewed", 7),
-    Key(Scope.REVIEW, "o", "o", "override", "Override: correct what is selected", "override", 1),
+    Key(Scope.REVIEW, "o", "o", "override", "Correct what is selected, with an override", "correct", 1),
     Key(Scope.REVIEW, "z", "z", "undo_override", "Undo the last override", "undo", 3),
     Key(Scope.READ, "y", "y", "copy", "Copy the value, its pointer or a curl command", "copy", 5),
     Key(Scope.PROMPT, "enter", "⏎", "submit", "Run a write or a command; keep a read in the history", "run", 1),
@@ -87,9 +88,14 @@ KEYS: Final = (
     Key(Scope.CONSOLE, "escape", "Esc", "screen.leave", "Leave the console", "leave"),
     Key(Scope.SEARCH, "enter,down,tab", "⏎", "submit", "Keep the search, and go to what it found"),
     Key(Scope.SEARCH, "escape", "Esc", "abandon", "Abandon the search"),
+    Key(Scope.CORRECTING, "down,tab", "↓", "move(1)", "Next correction, and what it would change"),
+    Key(Scope.CORRECTING, "up,shift+tab", "↑", "move(-1)", "Previous correction"),
+    Key(Scope.CORRECTING, "pagedown", "PgDn", "move(8)", "Further down"),
+    Key(Scope.CORRECTING, "pageup", "PgUp", "move(-8)", "Further up"),
     Key(Scope.PICKER, "slash", "/", "type_path", "Type a path", "type a path"),
     Key(Scope.PICKER, "backspace", "⌫", "parent", "Go to the parent folder", "parent folder"),
-    Key(Scope.OPENING, "o", "o", "pick", "Open another capture", "open another"),
+    Key(Scope.OPENING, "o", "o", "pick", "Open another capture, if this one was refused", "open another"),
+    Key(Scope.OPENING, "ctrl+o", "^o", "abandon", "Abandon this capture, and open another", "open another"),
     Key(Scope.DIALOG, "escape", "Esc", "close", "Close it"),
     Key(Scope.APP, "ctrl+p", "^p", "command_palette", "Command palette, with the themes"),
     Key(Scope.APP, "question_mark", "?", "help", "Help", "help"),

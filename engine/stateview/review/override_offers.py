@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Final, Literal
 
-from stateview.basis.context import Kind
+from stateview.basis.calls import Call
 from stateview.basis.overrides import (
     DecideSegment,
-    FieldOverride,
-    GiveRole,
     Harmless,
-    IdentifyBy,
     LeaveOut,
     OutOfScope,
     Override,
+    PartType,
     ReadOnly,
+    RequiredField,
+    UniqueField,
     UseOrigin,
     VolatileField,
     VolatileMember,
@@ -26,22 +27,18 @@ from stateview.basis.overrides import (
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Exclusion
 from stateview.model.model import Model
-from stateview.model.plans import Plan
+from stateview.model.plans import EntityPlan, ItemPlan, Plan
+from stateview.model.writes import WritePlan
+from stateview.review.offers import answers, lists, rules, types
+from stateview.review.offers.offer import SAMPLE, OverrideOffer, Proposal, on_tool
+from stateview.review.offers.types import identities
 from stateview.review.overrides import describe_override
 from stateview.review.response_pointers import field_at, up_to_array
-from stateview.review.subjects import example_path, parameters_of
-from stateview.values.exact import JsonObject, as_text
-from stateview.values.pointers import Pointer, join, leaves, resolve
-from stateview.values.words import IDENTITY_NAMES, letters
+from stateview.values.pointers import Pointer, leaves
 
-_SAMPLE: Final = 200
-_FIELDLESS_ROLES: Final = ("sort", "direction", "limit", "offset", "page", "inert", "none")
+__all__ = ["OverrideOffer", "identities", "leave_out", "narrowed", "offers_for", "on_tool", "segments", "volatile_at"]
 
-
-@dataclass(frozen=True, slots=True)
-class OverrideOffer:
-    override: Override
-    label: str
+_SHOWN_OF_A_KIND: Final = 3
 
 
 def offers_for(
@@ -53,6 +50,7 @@ def offers_for(
     pointer: Pointer | None = None,
     ordinal: int | None = None,
     exclusion: Exclusion | None = None,
+    call: Call | None = None,
 ) -> list[OverrideOffer]:
     """The most specific first, and none that is already in effect.
 
@@ -60,26 +58,47 @@ def offers_for(
     """
     if tool is None and ordinal is not None and ordinal in model.manifest.matches:
         tool = model.manifest.matches[ordinal].tool.name
-    fitting: list[Override | None] = []
-    if tool and parameter:
-        fitting += _roles(model, tool, parameter)
+    fitting: list[Proposal | None] = []
+    if tool in model.plans and tool and parameter:
+        fitting += lists.about_parameter(model, model.plans[tool], parameter)
+        fitting += lists.default_orders(model, model.plans[tool])
     elif type_id:
         fitting += _for_type(model, type_id, pointer)
     else:
         if tool and pointer:
-            fitting.append(volatile_at(model, tool, pointer))
+            fitting += _for_place(model, tool, pointer)
         if ordinal is not None:
             fitting.append(leave_out(model, ordinal))
         if tool:
             fitting += _for_tool(model, tool, ordinal)
         fitting += _origins(model, exclusion, ordinal)
-    fresh = dict.fromkeys(override for override in fitting if override and override not in model.overrides)
-    return [OverrideOffer(override, describe_override(override, model)) for override in fresh]
+    fitting.append(answers.fixing(model, call) if call else None)
+    offers: dict[object, OverrideOffer] = {}
+    for proposal in filter(None, fitting):
+        offer = proposal if isinstance(proposal, OverrideOffer) else OverrideOffer(proposal, "")
+        if offer.typed or offer.override not in model.overrides:
+            offers.setdefault((offer.override, offer.typed is None), offer)
+    return [replace(offer, label=offer.label or describe_override(offer.override, model)) for offer in offers.values()]
 
 
-def on_tool(model: Model, name: str, kind: type[Kind], *values: str) -> Kind:
-    tool = model.manifest.tools[name]
-    return kind(tool.method, example_path(model, tool), *values)
+def narrowed(offers: Sequence[OverrideOffer], text: str) -> list[OverrideOffer]:
+    """Those that hold every word of the text, whole words first. Without a text, the likeliest few of each kind."""
+    wanted = text.casefold().split()
+    if not wanted:
+        seen: Counter[str] = Counter()
+        few = []
+        for offer in offers:
+            seen[offer.override.kind] += 1
+            if seen[offer.override.kind] <= _SHOWN_OF_A_KIND:
+                few.append(offer)
+        return few
+    labels = [(f"{offer.label} {offer.override.kind}".casefold(), offer) for offer in offers]
+    holding = [(label, offer) for label, offer in labels if all(word in label for word in wanted)]
+    phrase = " ".join(wanted)
+    holding.sort(
+        key=lambda pair: (-sum(word in re.split(r"[\s,:…]+", pair[0]) for word in wanted), phrase not in pair[0])
+    )
+    return [offer for _, offer in holding]
 
 
 def leave_out(model: Model, ordinal: int) -> Override:
@@ -102,16 +121,6 @@ def volatile_at(model: Model, tool: str, pointer: Pointer) -> Override | None:
     return on_tool(model, tool, VolatileMember, member) if member and not holds_entities else None
 
 
-def identities(model: Model, tool: str) -> list[Override]:
-    """The fields that tell the tool's objects apart, those named like an identity first."""
-    plan = model.plans[tool]
-    objects = _sample(model, plan)
-    current = model.types[plan.route.type_id].key if plan.route else ()
-    fields = [field for field in _scalar_fields(objects) if (field,) != current and _is_distinct(objects, field)]
-    fields.sort(key=lambda field: (field[1:] not in IDENTITY_NAMES, not field.lower().endswith("id"), field.count("/")))
-    return [on_tool(model, tool, IdentifyBy, field) for field in fields]
-
-
 def segments(model: Model, ordinal: int) -> Iterator[DecideSegment]:
     """Each segment of the record's path turned into what it is not, the last first."""
     if match := model.manifest.matches.get(ordinal):
@@ -121,30 +130,60 @@ def segments(model: Model, ordinal: int) -> Iterator[DecideSegment]:
                 yield DecideSegment(match.tool.method, match.call.path, position, value)
 
 
-def _for_type(model: Model, type_id: str, pointer: Pointer | None) -> list[Override]:
-    plan = next(iter(model.plans_of(type_id)), None)
-    if plan is None:
-        return []
-    entity_type = model.types[type_id]
-    names = dict.fromkeys(join("", name) for shown in _sample(model, plan) for name in shown)
-    settled = (*entity_type.key, *entity_type.volatile_fields)
-    fields = [field for field in dict.fromkeys([pointer, *names]) if field and field not in settled]
-    overrides: list[Override] = [
-        *identities(model, plan.tool),
-        *(on_tool(model, plan.tool, VolatileField, f) for f in fields),
-    ]
-    if entity_type.bound and (bound := model.manifest.matches.get(next(iter(entity_type.bound.ordinals), -1))):
-        overrides += _effects(model, bound.tool.name)
-    return sorted(overrides, key=lambda override: not isinstance(override, FieldOverride) or override.field != pointer)
+def _for_type(model: Model, type_id: str, pointer: Pointer | None) -> Iterator[Proposal]:
+    plans, kind = model.plans_of(type_id), model.types[type_id]
+    if not plans:
+        return
+    if pointer:
+        yield from types.about_fields(model, plans[0], kind, pointer)
+    yield from types.about_type(model, plans[0], kind)
+    yield from types.about_fields(model, plans[0], kind)
+    yield from types.partings(model, kind)
+    yield from (answers.missing(model, plan) for plan in plans if isinstance(plan, ItemPlan))
+    if kind.bound and (bound := model.manifest.matches.get(next(iter(kind.bound.ordinals), -1))):
+        yield from _effects(model, bound.tool.name)
 
 
-def _for_tool(model: Model, tool: str, ordinal: int | None) -> Iterator[Override | None]:
+def _for_place(model: Model, tool: str, pointer: Pointer) -> Iterator[Proposal | None]:
+    """A field of a write, or a place in a read's body."""
+    yield volatile_at(model, tool, pointer)
+    if write := model.writes.get(tool):
+        yield from rules.field_rules(model, write, pointer)
+    elif view := model.view(tool):
+        yield from rules.member_rules(model, view, pointer)
+        if field := up_to_array(field_at(view.route, pointer) or ""):
+            yield from types.about_fields(model, view, model.types[view.route.type_id], field)
+
+
+def _for_plan(model: Model, plan: Plan) -> Iterator[Proposal | None]:
+    patterns = dict.fromkeys(difference.pattern for check in plan.checks for difference in check.differences)
+    yield from (volatile_at(model, plan.tool, pattern) for pattern in patterns)
+    if isinstance(plan, ItemPlan):
+        yield answers.missing(model, plan)
+    yield from lists.default_orders(model, plan)
+    if isinstance(plan, EntityPlan):
+        yield from rules.member_rules(model, plan)
+    if plan.route:
+        kind = model.types[plan.route.type_id]
+        yield from types.about_type(model, plan, kind)
+        yield on_tool(model, plan.tool, PartType) if types.partings(model, kind) else None
+    yield from identities(model, plan.tool)
+    yield from (volatile_at(model, plan.tool, member) for member in _envelope_members(model, plan))
+
+
+def _for_write(model: Model, write: WritePlan) -> Iterator[Proposal]:
+    yield from rules.field_rules(model, write)
+    for plan in model.plans_of(write.type_id)[:1] if write.type_id else ():
+        offers = types.about_fields(model, plan, model.types[write.type_id or ""])
+        yield from (offer for offer in offers if isinstance(offer, RequiredField | UniqueField))
+
+
+def _for_tool(model: Model, tool: str, ordinal: int | None) -> Iterator[Proposal | None]:
     if plan := model.plans.get(tool):
-        patterns = dict.fromkeys(difference.pattern for check in plan.checks for difference in check.differences)
-        yield from (volatile_at(model, tool, pattern) for pattern in patterns)
-        yield from identities(model, tool)
-        yield from (volatile_at(model, tool, member) for member in _envelope_members(model, plan))
-    yield from _effects(model, tool)
+        yield from _for_plan(model, plan)
+    elif write := model.writes.get(tool):
+        own = [_for_write(model, write), _effects(model, tool)]
+        yield from chain.from_iterable(own if write.served else reversed(own))
     example = model.manifest.tools[tool].ordinals[0] if ordinal is None else ordinal
     yield from segments(model, example)
     parts = model.capture.records[example].call.path.rstrip("/").split("/")
@@ -167,49 +206,7 @@ def _origins(model: Model, exclusion: Exclusion | None, ordinal: int | None) -> 
     return [UseOrigin("", "", origin) for origin in origins if origin != model.manifest.origin]
 
 
-def _roles(model: Model, tool: str, parameter: str) -> list[Override]:
-    plan = model.plans.get(tool)
-    if plan is None:
-        return []
-    role, objects = parameters_of(plan).get(parameter), _sample(model, plan)
-    rivals = [rival.override_value for rival in (role.rivals if role else ()) if rival.override_value]
-    fields = sorted(_scalar_fields(objects, arrays=True), key=lambda field: letters(field) not in letters(parameter))
-    texts = [field for field in fields if any(type(resolve(shown, field)) is str for shown in objects)]
-    values = [
-        *rivals,
-        *(f"filter:{field}" for field in fields[:1]),
-        *_FIELDLESS_ROLES,
-        *(f"filter:{field}" for field in fields[1:]),
-        *(f"search:{field}" for field in texts),
-        *([f"search:{','.join(texts)}"] if texts else ()),
-    ]
-    return [on_tool(model, tool, GiveRole, parameter, value) for value in values]
-
-
-def _sample(model: Model, plan: Plan) -> Sequence[JsonObject]:
-    """Some of the objects that the tool shows: entities, or without a type whatever its bodies seem to hold."""
-    if plan.route:
-        return [entity.fields for entity in islice(model.initial.entities(plan.route.type_id), _SAMPLE)]
-    records = (model.capture.records[ordinal] for ordinal in model.manifest.tools[plan.tool].ordinals[:_SAMPLE])
-    bodies = {record.call.path: record.response.value for record in records if record.succeeded}
-    if model.manifest.tools[plan.tool].template.ends_in_parameter:
-        return [body for body in bodies.values() if type(body) is dict]
-    arrays = (value for body in bodies.values() for _, value in leaves(body) if type(value) is list)
-    return [item for item in max(arrays, key=len, default=[])[:_SAMPLE] if type(item) is dict]
-
-
-def _scalar_fields(objects: Sequence[JsonObject], *, arrays: bool = False) -> list[Pointer]:
-    kinds = (dict,) if arrays else (dict, list)
-    found = (field for shown in objects for field, value in leaves(shown) if type(value) not in kinds)
-    return [field for field in dict.fromkeys(found) if 0 < field.count("/") <= 2]
-
-
-def _is_distinct(objects: Sequence[JsonObject], field: Pointer) -> bool:
-    values = [resolve(shown, field) for shown in objects]
-    return all(type(value) in (str, int) for value in values) and len(set(map(as_text, values))) == len(values)
-
-
 def _envelope_members(model: Model, plan: Plan) -> list[Pointer]:
     body = model.capture.records[model.manifest.tools[plan.tool].ordinals[0]].response.value
-    members = (member for member, _ in islice(leaves(body), _SAMPLE) if 0 < member.count("/") <= 2)
+    members = (member for member, _ in islice(leaves(body), SAMPLE) if 0 < member.count("/") <= 2)
     return [member for member in members if field_at(plan.route, member) is None][:20]

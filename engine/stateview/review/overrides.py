@@ -37,6 +37,7 @@ from stateview.model.plans import ItemPlan, query_of
 from stateview.model.types import EntityType
 from stateview.review.marks import ordered
 from stateview.review.subjects import parameters_of
+from stateview.review.wording import readable
 from stateview.serving.queries.matching import OPERATORS
 from stateview.serving.queries.sentences import describe_binding
 from stateview.values.pointers import split
@@ -49,8 +50,8 @@ def describe_override(override: Override, model: Model) -> str:
         case JoinTypes() | DeclareRelation():
             other = _type_read_by(override.other_call, model)
             return override.describe(subject, other.name if other and other.name != subject else "")
-        case SetOperator() | SetMemberRule() | SetFieldRule():
-            return override.describe(subject, meaning_of(override))
+        case GiveRole() | SetOperator() | SetMemberRule() | SetFieldRule():
+            return readable(override.describe(subject, meaning_of(override)), model)
     return override.describe(subject)
 
 
@@ -61,6 +62,8 @@ def meaning_of(override: Override) -> str:
             return describe(member_expression(override.rule))
         case SetFieldRule():
             return describe(field_expression(override.rule, override.field))
+        case GiveRole() if (role := read_role(override)).pointers and role.details:
+            return describe_binding(role.as_filter(tuple(map(split, role.pointers)))).removeprefix("keeps entities ")
         case SetOperator():
             role = read_role(override.as_role)
             if not role.pointers or role.details.isdisjoint(OPERATORS):

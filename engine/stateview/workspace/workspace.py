@@ -30,6 +30,7 @@ from stateview.values.text import counted
 from stateview.workspace.exporting import Exported, export
 from stateview.workspace.learned import Learned
 from stateview.workspace.options import Options
+from stateview.workspace.previews import Preview, preview_of
 from stateview.workspace.stand_in import StandIn
 
 
@@ -61,6 +62,7 @@ class Workspace(StandIn):
         self._extracting = Lock()
         self._override_history: list[tuple[Review, Review]] = []
         self._previous: Learned | None = None
+        self._previewed: Learned | None = None
 
     @classmethod
     def open(
@@ -102,6 +104,15 @@ class Workspace(StandIn):
     def apply_overrides(self, added: Iterable[Override], progress: Progress | None = None) -> Reextraction:
         """Extracts again and resets the live state. After Cancelled or InputError everything is as it was."""
         return self._edit_overrides(lambda held: self._with(held, added), progress)
+
+    def preview_overrides(
+        self, added: Iterable[Override], removed: Iterable[Override] = (), progress: Progress | None = None
+    ) -> Preview:
+        """Nothing changes. The extraction is kept, so that applying the same overrides next is quick."""
+        current, gone = self._learned, set(removed)
+        wanted = self._with(tuple(one for one in self._review.overrides if one not in gone), added)
+        self._previewed = learned = self._learned_under(wanted, progress)
+        return preview_of(current.model, learned.model, progress or Progress())
 
     def remove_override(self, override: Override, progress: Progress | None = None) -> Reextraction:
         return self._edit_overrides(lambda held: tuple(other for other in held if other != override), progress)
@@ -165,10 +176,14 @@ class Workspace(StandIn):
                 self._override_history.append((before, after))
             return result
 
+    def _learned_under(self, overrides: tuple[Override, ...], progress: Progress | None) -> Learned:
+        for kept in (self._previous, self._previewed):
+            if kept and kept is not self._learned and kept.model.overrides == overrides:
+                return kept
+        return self._learned.again(overrides, progress)
+
     def _reextract(self, held: Review, wanted: Review, progress: Progress | None) -> Reextraction:
-        current, learned = self._learned, self._previous
-        if learned is None or learned.model.overrides != wanted.overrides:
-            learned = current.again(wanted.overrides, progress)
+        current, learned = self._learned, self._learned_under(wanted.overrides, progress)
         sentence = compare_models(current.model, learned.model).sentence
         if progress:
             progress.check()

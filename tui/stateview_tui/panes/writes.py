@@ -86,7 +86,12 @@ class WritesPane(Pane[WritePlan]):
         def row(rule: Evidence) -> Row:
             name = dotted(rule.pointer or "")
             words = citing.evidence_parts(self.model, replace(rule, ordinals=()) if shared else rule)
-            return Row([Cell([Span(name, "name")]), Cell(words)], columns, PROSE_LINES, topic=Topic(value=name))
+            return Row(
+                [Cell([Span(name, "name")]), Cell(words)],
+                columns,
+                PROSE_LINES,
+                topic=Topic(value=name, pointer=rule.pointer or ""),
+            )
 
         rows = [row(one) for one in rules if one.rule != "constant"]
         if fixed:

@@ -29,6 +29,13 @@ class Framed(Screen[None]):
     def worth_a_hint(self, action: str) -> bool:
         return True
 
+    def text_in_view(self) -> str:
+        """The selected row, then the focused part, then all the others but the footer."""
+        selected = [self.focused.row.text] if isinstance(self.focused, Sheet) and self.focused.row else []
+        parts = sorted(self.query("Sheet, #header, #tabs"), key=lambda part: part is not self.focused)
+        lines = (part.render_line(y).text for part in parts for y in range(part.size.height))
+        return " ".join(" ".join([*selected, *map(str, (part.border_title or "" for part in parts)), *lines]).split())
+
     def help_rows(self) -> list[Row]:
         """What the help says before the keys."""
         return []

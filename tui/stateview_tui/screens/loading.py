@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Final
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.message import Message
@@ -40,6 +41,7 @@ class LoadingScreen(Card):
         self._request = request
         self._what = request.capture.name if request.capture and not request.demo else "the demo"
         self._stages = Stages()
+        self._is_refused = self._typed_ahead = False
         self._card = Caption([], id="card", classes="box")
 
     def compose(self) -> ComposeResult:
@@ -51,6 +53,19 @@ class LoadingScreen(Card):
         self.show_stages()
         self._ticker = self.set_interval(Stages.TICK_SECONDS, self.show_stages)
         self.call_after_refresh(self._start)
+
+    def on_key(self, event: events.Key) -> None:
+        """Letters that are typed ahead are meant for the capture, so none may abandon it. Only a lone q quits."""
+        if event.is_printable and not self._is_refused and (self._typed_ahead or event.character not in ("q", "?")):
+            self._typed_ahead = True
+            event.stop()
+            event.prevent_default()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != ("abandon" if self._is_refused else "pick")
+
+    def action_abandon(self) -> None:
+        self.action_pick()
 
     def action_pick(self) -> None:
         self.app.switch_screen(PickerScreen(Path.cwd()))
@@ -74,6 +89,8 @@ class LoadingScreen(Card):
 
     def _refused(self, reason: str) -> None:
         self._ticker.stop()
+        self._is_refused = True
+        self.query_one("#footer").refresh()
         entitle(self._card, [strong("stateview"), muted(" · "), bad(f"cannot open {self._what}")])
         self._card.say([prose(reason, lead=[bad("✗ ")])])
         self.post_message(self.Refused(reason))

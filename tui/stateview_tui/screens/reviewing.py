@@ -11,13 +11,16 @@ from textual.screen import Screen
 from stateview.basis.overrides import Override
 from stateview.basis.progress import Progress
 from stateview.review.marks import Verdict
-from stateview.review.override_offers import offers_for
+from stateview.review.override_offers import OverrideOffer, offers_for
 from stateview.review.overrides import describe_override, overrides_on
 from stateview.review.subjects import Subject
 from stateview.review.suggestions import Suggestion
+from stateview.review.wording import readable
+from stateview.values.pointers import dotted
 from stateview.workspace.workspace import Reextraction
-from stateview_tui.display import accent, good, muted
+from stateview_tui.display import accent, good
 from stateview_tui.jobs import Stages, start_job
+from stateview_tui.screens.correcting import Correction, CorrectionPicker, Entry
 from stateview_tui.screens.dialogs import Choice, Menu, Question
 from stateview_tui.session import Extras, Ready, Session, Shown
 from stateview_tui.widgets.rows import Topic
@@ -27,6 +30,7 @@ Edit: TypeAlias = Callable[[Progress], Reextraction]
 _Hook: TypeAlias = Callable[[], None]
 
 _NOTICE_SECONDS = 15
+_CORRECTABLE = {"type_id", "tool", "ordinal", "exclusion", "call"}
 
 
 class Reviewer:
@@ -56,11 +60,25 @@ class Reviewer:
             self._screen.app.push_screen(question, partial(typed, subject))
 
     def offer_overrides(self, topic: Topic) -> None:
-        choices = [*self._rival(topic), *self._suggested(topic), *self._fitting(topic), *self._removals(topic)]
-        if choices:
-            self._screen.app.push_screen(Menu("Override", choices), self.edit)
-        else:
-            self._screen.notify("No override fits this row. Select a type, a field, a tool, a parameter or a record.")
+        if not topic.keys() & _CORRECTABLE and not self._session.model.overrides:
+            self._screen.notify(
+                "Nothing here can be corrected. Select a type, a field, a route, a parameter or a call."
+            )
+            return
+        find_offers = partial(
+            offers_for,
+            self._session.model,
+            type_id=topic.get("type_id"),
+            tool=topic.get("tool"),
+            parameter=topic.get("parameter"),
+            pointer=topic.get("pointer"),
+            ordinal=topic.get("ordinal"),
+            exclusion=topic.get("exclusion"),
+            call=topic.get("call"),
+        )
+        first, last = [*self._rival(topic), *self._suggested(topic)], self._removals(topic)
+        picker = CorrectionPicker(self._session.workspace, self._title(topic), first, find_offers, last)
+        self._screen.app.push_screen(picker, self._correct)
 
     def apply(self, overrides: Sequence[Override]) -> None:
         self.edit(partial(self._session.workspace.apply_overrides, overrides))
@@ -137,35 +155,37 @@ class Reviewer:
         tried = self._session.extras.ready.get(("suggestions", topic.get("tool")))
         return tried.value or () if tried else ()
 
-    def _rival(self, topic: Topic) -> list[Choice[Edit]]:
-        apply, rival = self._session.workspace.apply_override, topic.get("rival")
-        return [Choice([good("This rival: "), rival.label], partial(apply, rival.override))] if rival else []
+    def _correct(self, correction: Correction | None) -> None:
+        if correction and correction.removed:
+            self.edit(partial(self._session.workspace.remove_override, correction.removed[0]))
+        elif correction:
+            self.apply(correction.added)
 
-    def _suggested(self, topic: Topic) -> list[Choice[Edit]]:
-        apply = self._session.workspace.apply_overrides
+    def _title(self, topic: Topic) -> str:
+        model = self._session.model
+        kind, tool = model.types.get(topic.get("type_id") or ""), model.manifest.tools.get(topic.get("tool", ""))
+        part = readable(topic.get("parameter") or dotted(topic.get("pointer", "")), model)
+        whole = kind.name if kind else tool.label if tool else ""
+        return " · ".join(filter(None, ["Correct", whole, part]))
+
+    def _rival(self, topic: Topic) -> list[Entry]:
+        rival = topic.get("rival")
+        if rival is None:
+            return []
+        offer = OverrideOffer(rival.override, readable(rival.label, self._session.model))
+        return [Entry(offer, Correction((rival.override,)), good("This reading: "))]
+
+    def _suggested(self, topic: Topic) -> list[Entry]:
         return [
-            Choice([good("Suggested: "), one.label, muted(f" ({one.outcome})")], partial(apply, one.overrides))
+            Entry(
+                OverrideOffer(one.overrides[0], one.label, one.outcome), Correction(one.overrides), good("Suggested: ")
+            )
             for one in self._suggestions(topic)
         ]
 
-    def _fitting(self, topic: Topic) -> list[Choice[Edit]]:
-        workspace = self._session.workspace
-        offers = offers_for(
-            self._session.model,
-            type_id=topic.get("type_id"),
-            tool=topic.get("tool"),
-            parameter=topic.get("parameter"),
-            pointer=topic.get("pointer"),
-            ordinal=topic.get("ordinal"),
-            exclusion=topic.get("exclusion"),
-        )
-        suggested = [suggestion.overrides for suggestion in self._suggestions(topic)]
-        suggested += [(topic["rival"].override,)] if "rival" in topic else []
-        others = [offer for offer in offers if (offer.override,) not in suggested]
-        return [Choice([offer.label], partial(workspace.apply_override, offer.override)) for offer in others]
-
-    def _removals(self, topic: Topic) -> list[Choice[Edit]]:
+    def _removals(self, topic: Topic) -> list[Entry]:
         """A tool's own overrides; on any other row, all of them."""
-        model, remove, tool = self._session.model, self._session.workspace.remove_override, topic.get("tool")
+        model, tool = self._session.model, topic.get("tool")
         held = overrides_on(model, model.overrides, tool) if tool else model.overrides
-        return [Choice([accent("Remove: "), describe_override(one, model)], partial(remove, one)) for one in held]
+        offers = (OverrideOffer(one, describe_override(one, model)) for one in held)
+        return [Entry(offer, Correction(removed=(offer.override,)), accent("Remove: ")) for offer in offers]

@@ -4,11 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Final, Literal, Self
 
 from stateview.basis.calls import split_path
 from stateview.basis.overrides.base import FieldOverride, Override
 from stateview.values.pointers import dotted
+
+ROLE_WORDS: Final = {
+    "filter": "a filter",
+    "search": "a search",
+    "sort": "the sort field",
+    "direction": "the sort direction",
+    "limit": "the page size",
+    "offset": "the rows to skip",
+    "page": "the page number",
+    "end": "the last row",
+    "range": "a range of rows",
+    "cursor": "a page cursor",
+    "inert": "ignored",
+    "expression": "a filter language",
+    "shape": "a choice of fields",
+    "none": "unknown",
+}
+"""What an analyst calls each role."""
 
 
 class VolatileMember(FieldOverride):
@@ -30,14 +48,17 @@ class GiveRole(Override):
     role: str
     """Such as `filter:/author/name`, `search:/a,/b`, `sort`, `inert` or `none`."""
 
-    def describe(self, subject: str) -> str:
-        role, _, pointers = self.role.partition(":")
+    def describe(self, subject: str, meaning: str = "") -> str:
         if self.parameter.startswith("("):
             return f"Set the {self.parameter.strip('()')} to {self.role} in {subject}"
+        head, _, pointers = self.role.partition(":")
+        role, *details = head.split() or ["none"]
         if role == "none":
             return f"Clear the role of {self.parameter} in {subject}"
-        named = ", ".join(dotted(one) if one.startswith("/") else one for one in pointers.split(","))
-        return f"Give {self.parameter} the role {role}{f' on {named}' if named else ''} in {subject}"
+        fields = ", ".join(dotted(one) if one.startswith("/") else one for one in pointers.split(","))
+        words = ROLE_WORDS.get(role, role) + (f" on {fields}" if fields else "")
+        how = meaning or ", ".join(details)
+        return f"Treat {self.parameter} as {words}{f' ({how})' if how else ''} in {subject}"
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -49,9 +50,15 @@ def field_values(objects: list[JsonObject], field: Pointer) -> list[str]:
 
 
 def _sort_values(role: Role, objects: list[JsonObject]) -> Iterator[str]:
-    """Each recorded spelling, such as `-year` or `year:desc`, with the other fields in its place."""
+    """Each recorded spelling, such as `-year` or `year:desc`, with the other fields in its place.
+
+    The field must stand there as a whole word: `-@rowid` is no spelling of `id`.
+    """
     names = [name for shown in objects[:1] for name, value in shown.items() if type(value) not in (dict, list)]
-    for recorded in role.values:
-        named = [name for name in names if name in recorded]
-        if named and "," not in recorded:
-            yield from (recorded.replace(max(named, key=len), name, 1) for name in names)
+    for recorded in (value for value in role.values if "," not in value):
+        for named in sorted(names, key=len, reverse=True):
+            if found := re.search(
+                rf"(?<![\w@$.]){re.escape(named)}(?=$|[^\w]|_(?:asc|desc)$)", recorded, re.IGNORECASE
+            ):
+                yield from (recorded[: found.start()] + name + recorded[found.end() :] for name in names)
+                break

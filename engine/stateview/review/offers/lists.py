@@ -1,0 +1,82 @@
+"""Offers about a list's parameters and its order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Final
+
+from stateview.basis.overrides import GiveRole, SetDefaultOrder, SetOperator
+from stateview.model.model import Model
+from stateview.model.plans import Plan, query_of
+from stateview.model.queries import Role
+from stateview.review.offers.offer import Proposal, noted, on_tool, sample, scalar_fields
+from stateview.review.subjects import parameters_of
+from stateview.serving.queries.operators import meanings
+from stateview.serving.queries.vocabulary import hints
+from stateview.values.exact import JsonObject, is_scalar
+from stateview.values.pointers import Pointer, resolve
+from stateview.values.scalars import order_key
+from stateview.values.words import letters, words
+
+_FIELDLESS_ROLES: Final = ("inert", "sort", "direction", "limit", "offset", "page", "none")
+_FOR_TEXT: Final = ("eq", "contains any-case", "starts any-case", "eq any-case", "eq commas", "not eq", "ends any-case")
+_FOR_THE_REST: Final = ("eq", "gte", "lte", "gt", "lt", "eq commas", "not eq", "between commas", "null", "not null")
+
+
+def about_parameter(model: Model, plan: Plan, parameter: str) -> Iterator[Proposal]:
+    """Other readings that fit, then what its name suggests, then the operators of its filter, then any role."""
+    role, objects = parameters_of(plan).get(parameter), sample(model, plan)
+
+    def give(value: str) -> GiveRole:
+        return on_tool(model, plan.tool, GiveRole, parameter, value)
+
+    current = role.role if role else ""
+    yield from (
+        noted(give(hint), "as its name suggests")
+        for hint in hints(parameter)
+        if hint in _FIELDLESS_ROLES and hint != current
+    )
+    for rival in role.rivals if role else ():
+        if rival.override_value and rival.override_target in (None, parameter):
+            yield noted(give(rival.override_value), "" if current == "none" else "fits the recordings too")
+    fields = sorted(scalar_fields(objects, arrays=True), key=lambda field: letters(field) not in letters(parameter))
+    if role and role.role == "filter" and role.fields:
+        yield from _operators(model, plan, role, objects)
+    texts = [field for field in fields if any(type(resolve(shown, field)) is str for shown in objects)]
+    named = [field for field in fields[:1] if letters(field) in letters(parameter)]
+    yield from (give(f"filter:{field}") for field in named if not role or role.fields != (field,))
+    yield from map(give, _FIELDLESS_ROLES)
+    yield from (give(f"filter:{field}") for field in fields)
+    yield from (give(f"search:{field}") for field in dict.fromkeys([",".join(texts), *texts]) if field)
+
+
+def _operators(model: Model, plan: Plan, role: Role, objects: Sequence[JsonObject]) -> Iterator[Proposal]:
+    is_text = any(type(value := resolve(one, role.fields[0])) is str and not value[:1].isdigit() for one in objects)
+    tests = dict.fromkeys((*_FOR_TEXT, *_FOR_THE_REST) if is_text else (*_FOR_THE_REST, *_FOR_TEXT))
+    suggested = {meaning.operator for word in words(role.parameter) for meaning in meanings(word)}
+    for test in sorted(tests, key=lambda test: test.split()[0] not in suggested):
+        yield on_tool(model, plan.tool, SetOperator, role.parameter, f"{test}:{','.join(role.fields)}")
+
+
+def default_orders(model: Model, plan: Plan) -> Iterator[Proposal]:
+    """By how far the calls that name no order were recorded in it."""
+    if not query_of(plan):
+        return
+    ordering = {name for name, role in parameters_of(plan).items() if role.role in ("sort", "direction")}
+    plain = [line for line in plan.lines if ordering.isdisjoint(dict(line.match.call.query))]
+    longest = max(plain, key=lambda line: len(line.member_ids), default=None)
+    entities = (model.initial.get(longest.collection or "", one) for one in longest.member_ids) if longest else ()
+    listed = [entity.fields for entity in entities if entity]
+    orders = [(field, way) for field in scalar_fields(sample(model, plan)) for way in ("ascending", "descending")]
+    shares = {order: _share_in_order(listed, *order) for order in orders}
+    for field, way in sorted(orders, key=lambda order: -shares[order]):
+        note = "fits the recordings" if shares[field, way] == 1 else ""
+        yield noted(on_tool(model, plan.tool, SetDefaultOrder, field, way), note)
+
+
+def _share_in_order(listed: Sequence[JsonObject], field: Pointer, way: str) -> float:
+    """Of the neighbours that differ in the field."""
+    keys = [order_key(value) for one in listed if is_scalar(value := resolve(one, field))]
+    steps = [(left < right) == (way == "ascending") for left, right in pairwise(keys) if left != right]
+    return sum(steps) / len(steps) if steps else 0
