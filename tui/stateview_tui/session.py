@@ -72,6 +72,7 @@ class Session:
         self.extras = Extras()
         self.side_by_side = True
         self._counted: tuple[State | None, Counter[str]] = None, Counter()
+        self._paths: tuple[Model | None, tuple[str, ...]] = None, ()
         self.shown = self.prepare(progress)
         if self.shown.probe_problem:
             raise InputError(self.shown.probe_problem)
@@ -80,6 +81,13 @@ class Session:
     @property
     def model(self) -> Model:
         return self.shown.model
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """Of every route."""
+        if self._paths[0] is not self.model:
+            self._paths = self.model, tuple(str(tool.template) for tool in self.model.manifest.tools.values())
+        return self._paths[1]
 
     @property
     def is_behind(self) -> bool:

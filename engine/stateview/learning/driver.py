@@ -15,6 +15,7 @@ from stateview.capture.records import Capture
 from stateview.learning.derived_views import learn_derived_views
 from stateview.learning.etags import learn_etags
 from stateview.learning.findings import findings_of
+from stateview.learning.overrides.constraints import with_marked_fields
 from stateview.learning.overrides.member_rules import with_member_rules
 from stateview.learning.overrides.types import with_type_overrides
 from stateview.learning.plans import check_plans, draft_plans
@@ -27,7 +28,7 @@ from stateview.learning.writes import learn_writes
 from stateview.model.model import Model
 
 UNKNOWNS = (
-    "Authorization: the capture shows what one signed-in user saw, not who else may call a tool.",
+    "Authorization: the capture shows what one signed-in user saw, not who else may call a route.",
     "Response semantics: fields are known by their recorded values, not by what they mean.",
     "Write effects: a write may change things that no recorded read shows.",
 )
@@ -51,15 +52,16 @@ def _optional(stage: _Stage, subject: str) -> _Stage:
 
 _STAGES: Final = (
     draft_plans,
-    _optional(learn_shaping, "projections and expansions"),
+    _optional(learn_shaping, "the parameters that pick or expand fields"),
     _optional(learn_queries, "list queries"),
     _optional(learn_envelopes, "envelopes"),
     with_member_rules,
     check_plans,
-    _optional(learn_derived_views, "derived views"),
+    _optional(learn_derived_views, "how routes differ in showing an entity"),
     _optional(learn_etags, "ETags"),
     _optional(learn_sessions, "sign-ins"),
     _optional(learn_writes, "writes"),
+    with_marked_fields,
 )
 
 

@@ -20,10 +20,10 @@ _LONGEST: Final = 60
 
 
 def build_manifest(capture: Capture, context: Context) -> Manifest:
-    context.progress.report("Grouping records into tools")
+    context.progress.report("Grouping records into routes")
     records = list(capture.records.values())
     size = sum(_BYTES_PER_RECORD + len(record.call.path) for record in records)
-    context.budget.charge(size, "grouping the records into tools")
+    context.budget.charge(size, "grouping the records into routes")
     origins, limitations = api_routes.choose_origins(capture, context)
     reasons = {record.ordinal: "other-origin" for record in records if record.origin not in origins}
     reasons.update(api_routes.dismissals(records, context))

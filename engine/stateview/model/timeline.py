@@ -9,11 +9,11 @@ from typing import Literal
 
 
 class Part(enum.StrEnum):
-    INITIAL = "initial read"
+    INITIAL = "read of the starting state"
     WRITE = "write"
     LATER = "later read"
     """It came after the bound, and the gate has not checked it."""
-    CHECKED = "checked by the gate"
+    CHECKED = "read that checked the writes"
     LEFT_OUT = "left out"
 
 

@@ -135,11 +135,11 @@ class DifferenceExplainer:
         if entity is None:
             if self._after_writes:
                 return ExplainedDifference(
-                    self._ordinal, difference, "write", "A write made this entity, and the gate gave it the value."
+                    self._ordinal, difference, "write", "A write made this entity, and its rule gave it the value."
                 )
             return ExplainedDifference(self._ordinal, difference, "not-held", "The state does not hold this entity.")
         if name and name not in entity.fields:
-            sentence = f"No initial read showed {name} for this entity."
+            sentence = f"No read before the writes showed {name} for this entity."
             return ExplainedDifference(self._ordinal, difference, "absent-field", sentence, entity=entity)
         return self._taken_from(difference, self._source(entity, name), entity)
 
@@ -185,7 +185,7 @@ class DifferenceExplainer:
             why = f"it meets {met}" if met else "no condition leaves it out"
             return "extra", f"is not in the recording, but the state lists it: {why}", None
         if entity is None:
-            return "not-held", "is in the recording, but not in the initial state", None
+            return "not-held", "is in the recording, but not in the starting state", None
         if step := next((one for one, kept in self._kept if id(entity) not in kept), None):
             by = f"the parameter {step.parameter}" if step.parameter else "a default"
             return "dropped", f"is in the recording, but {by} drops it: {step.label}", step

@@ -107,7 +107,12 @@ def _borrowed_envelope(case: _Answered) -> list[Doubt]:
     """`?pick=mine&fields=id` lists the members of `?pick=mine`, whose links do not name `fields`."""
     if case.answer.membership != "recorded" or case.answer.exact_match:
         return []
-    return [Doubt(DoubtCode.OTHER_REQUEST, f"The members and envelope are those of #{case.answer.record_ordinal}.")]
+    return [
+        Doubt(
+            DoubtCode.OTHER_REQUEST,
+            f"The entities listed, and all around them, are those of #{case.answer.record_ordinal}.",
+        )
+    ]
 
 
 def _outdated_document(case: _Answered) -> list[Doubt]:
@@ -164,7 +169,7 @@ def _other_view(case: _Answered) -> list[Doubt]:
     for entity in (one for one in case.entities if own.isdisjoint(one.ordinals)):
         derived = view_rules_for(case.model, case.view, entity, entity.fields)
         if fields := ", ".join(name for name in case.view.divergent_fields if name not in derived):
-            message = f"Tools differ in how they show {fields}, and this one never showed {entity.id}."
+            message = f"Routes differ in how they show {fields}, and this one never showed {entity.id}."
             return [Doubt(DoubtCode.OTHER_VIEW, message)]
     return []
 

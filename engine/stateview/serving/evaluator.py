@@ -32,4 +32,4 @@ def _no_such_tool(model: Model, call: Call) -> Answer:
     methods = sorted({tool.method for tool in model.manifest.tools.values()})
     others = [method for method in methods if model.manifest.route(replace(call, method=method))]
     hint = f"That path was recorded with {', '.join(others)}." if others else "Record a call to it first."
-    return refusal("no-such-tool", f"No recorded tool fits {call.method} {call.path}. {hint}")
+    return refusal("no-such-tool", f"No recorded route fits {call.method} {call.path}. {hint}")

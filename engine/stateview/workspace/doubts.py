@@ -56,7 +56,7 @@ def _failed_self_test(exchange: Exchange) -> Iterator[Doubt]:
         hidden = len(result.predicted) + len(result.missed)
         yield Doubt(
             DoubtCode.SELF_TEST,
-            f"In its self-test this tool predicted {len(result.predicted)} of {hidden} hidden lines.",
+            f"In its self-test this route predicted {len(result.predicted)} of {hidden} hidden calls.",
         )
 
 

@@ -11,11 +11,13 @@ from stateview.basis.overrides import (
     JoinTypes,
     NameType,
     PartType,
+    RequiredField,
     SetDefaultOrder,
     SetFieldRule,
     SetMemberRule,
     SetMissingAnswer,
     SetOperator,
+    UniqueField,
 )
 from tests.support.har import Har
 from tests.support.learning import Served, learned
@@ -202,3 +204,20 @@ def test_a_fixed_write_has_its_effect_only_if_it_succeeds(status, count):
     workspace.apply_override(FixAnswer("POST", "/api/books", str(status), NEW_BOOK.split(" ", 2)[2]))
     assert ask(workspace, NEW_BOOK).status == status
     assert len(ask(workspace, "GET /api/books").body) == count
+
+
+def test_a_unique_field_rejects_a_second_holder():
+    sent = {"title": "Salt Tides", "genre": "travel", "year": 2024}
+    before, after = both(library(), UniqueField(*LIST, "/title"))
+    assert [one.call("POST", "/api/books", sent).status for one in (before, after)] == [201, 409]
+    assert after.call("POST", "/api/books", sent | {"title": "Fresh"}).status == 201
+
+
+def test_a_required_field_must_be_sent_to_create_but_not_to_update():
+    har = library()
+    har.patch("/api/books/2", {"year": 2012}, BOOKS[1] | {"year": 2012})
+    har.get("/api/books/2", BOOKS[1] | {"year": 2012})
+    before, after = both(har, RequiredField(*LIST, "/genre"))
+    sent = {"title": "Night Ferry", "year": 2024}
+    assert before.call("POST", "/api/books", sent).status != 422 == after.call("POST", "/api/books", sent).status
+    assert after.call("PATCH", "/api/books/3", {"year": 1}).status == 200

@@ -104,7 +104,7 @@ async def test_an_override_that_leaves_the_probes_nothing_to_call_is_told(tmp_pa
         await ui.press("3")
         ui.app.screen.reviewer.apply([OutOfScope("", "/api/books")])
         await ui.settle()
-        assert "/api/shops" in ui.selected and "calls none of the capture's tools" in ui.notices[-1]
+        assert "/api/shops" in ui.selected and "calls none of the capture's routes" in ui.notices[-1]
 
 
 async def test_verdicts_and_comments_count_toggle_and_are_kept():

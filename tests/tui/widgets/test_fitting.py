@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from stateview_tui.widgets.fitting import line_starts, shortened_path
+from stateview_tui.widgets.fitting import line_starts, shortened_path, shortened_paths
 
 
 def lines(text, room):
@@ -38,3 +38,15 @@ def test_every_line_fits_and_nothing_is_lost(text, room):
 )
 def test_a_path_keeps_its_last_words(room, shown):
     assert shortened_path("/api/shops/{shop_name}/books/{book_id}", room) == shown
+
+
+@pytest.mark.parametrize("room", [9, 14, 18, 24, 60])
+def test_no_two_paths_are_cut_to_look_alike(room):
+    paths = (
+        *(f"/api/collections/{name}/records{item}" for name in ("users", "tickets") for item in ("", "/{id}")),
+        "/a",
+    )
+    short = shortened_paths(paths, room)
+    assert all(len(one) <= room for one in short.values())
+    assert len({short[path] for path in paths if "{" not in path}) == 3
+    assert room < 14 or len(set(short.values())) == len(paths)

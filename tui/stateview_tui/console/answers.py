@@ -47,7 +47,7 @@ class Answered:
         """One row, which holds the rest. Slow for a comparison of long bodies."""
         answer = self.answer
         doubts = [
-            bullet(warn(doubt.code), muted(" · "), *citing.sentence(self.model, doubt.message), mark=warn("?"))
+            bullet(*citing.sentence(self.model, doubt.message), muted(f" ({doubt.code})"), mark=warn("?"))
             for doubt in answer.doubts
         ]
         changes = [_change_row(change, view, linking=not self.pending) for change in answer.changes]
@@ -110,7 +110,7 @@ class Answered:
     def _comparison(self, view: View) -> list[Row]:
         record = nearest_recording(self.model, self.call)
         if record is None or not record.response.usable:
-            return [prose(muted("There is no recording of this tool to compare with."))]
+            return [prose(muted("There is no recording of this route to compare with."))]
         differences = diff(record.response.value, self.answer.body)
         outcome = warn("differs from") if differences else good("same as")
         heading = citing.record_row(self.model, record.ordinal, outcome, citing.status_of(record.status), " ")

@@ -69,6 +69,7 @@ class Console(Widget):
         if text:
             self._ran = None
         self.set_class(bool(text or self._ran or self.session.server), "-answering")
+        self.set_class(not (text or self._ran), "-logging")
         self.set_entered(self.has_class("-entered"))
         self._entitle()
         start_job(self, "evaluate", partial(self._rows_for, text, view), self.answer.show, refused=self._explain)
@@ -127,7 +128,7 @@ class Console(Widget):
             return [prose(good(workspace.undo()))]
         if text == "reset":
             workspace.reset()
-            return [prose(good("The state is the initial one again."), muted(" undo takes that back."))]
+            return [prose(good("The state is back to how it started."), muted(" undo takes that back."))]
         if not text or text in COMMANDS:
             self.on_prompt_passed()
             return None
@@ -170,4 +171,5 @@ class Console(Widget):
         changed = warn("state changed by writes" if workspace.state is not workspace.model.initial else "")
         comparing = accent("comparing" if self._view.compare else "")
         title = joined([strong("Console"), muted(f"serving {server.url}" if server else ""), changed, comparing])
-        entitle(self, title, activity_parts(self._logged) if self._logged and self.prompt.value else ())
+        log_is_hidden = bool(self.prompt.value) or self.screen.has_class("-narrow")
+        entitle(self, title, activity_parts(self._logged) if self._logged and log_is_hidden else ())

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from stateview.model.model import Model
+from stateview.review.glossary import code_in_words
 from stateview.workspace.call_parsing import format_call
 from stateview.workspace.console.completions import Completion
 from stateview.workspace.console.examples import example_calls
@@ -19,7 +20,7 @@ from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, bullet
 COMMANDS: Final = {
     "help": "Show example calls made from this capture",
     "undo": "Take back the last write",
-    "reset": "Go back to the initial state",
+    "reset": "Go back to the starting state",
     "log": "Show the calls from outside clients",
 }
 _CALLS: Final = Columns([Column(width=27), Column()])
@@ -52,7 +53,7 @@ def unfinished_rows(completions: Sequence[Completion]) -> list[Row]:
 def activity_parts(activity: Activity) -> list[Part]:
     answer = activity.answer
     sandbox = accent(f"sandbox {activity.sandbox}" if activity.sandbox else "")
-    doubts = warn(", ".join(doubt.code for doubt in answer.doubts))
+    doubts = warn(", ".join(code_in_words(doubt.code) for doubt in answer.doubts))
     call: list[Part] = [citing.status_of(answer.status), f" {activity.call.method} {activity.call.target}"]
     return joined([call, muted(provenance(answer)), doubts, sandbox])
 

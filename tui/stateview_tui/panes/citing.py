@@ -10,6 +10,7 @@ from stateview.basis.evidence import OVERRIDE_RULE, Evidence
 from stateview.model.model import Model
 from stateview.model.plans import Reason
 from stateview.model.state import Entity
+from stateview.review.wording import readable
 from stateview_tui.display import Link, Part, Span, accent, bad, good, joined, linked, muted, warn
 from stateview_tui.widgets.rows import Cell, Row, Topic, bullet, each, fact
 
@@ -50,7 +51,7 @@ def sentence(model: Model, text: str, ordinals: Sequence[int] = ()) -> list[Part
     """The records that the text names become citations, and the other ordinals follow it."""
     parts: list[Part] = []
     named = set()
-    for position, piece in enumerate(_ORDINAL.split(text)):
+    for position, piece in enumerate(_ORDINAL.split(readable(text, model))):
         if position % 2 and int(piece) in model.capture.records:
             named.add(int(piece))
             parts.append(cite_record(int(piece)))
@@ -111,6 +112,6 @@ def evidence_rows(model: Model, entries: Iterable[Evidence]) -> list[Row]:
 
 
 def reason_rows(model: Model, reason: Reason) -> list[Row]:
-    why = fact("Why", *sentence(model, reason.sentence, reason.ordinals))
+    why = fact("Why", *sentence(model, reason.sentence, reason.ordinals), muted(f" ({reason.code})"))
     remedy = [fact("To mend it", *sentence(model, reason.remedy))] if reason.remedy else []
     return [unfolding(why, model, reason.ordinals), *remedy]

@@ -115,7 +115,7 @@ class EntitiesPane(Pane[Entity]):
         rows = [
             fact("Type", citing.cite_type(self.model, item.type_id)),
             citing.unfolding(fact("Seen in", *seen), self.model, item.ordinals),
-            *section("Shown differently", self._views(item), muted("by some tools")),
+            *section("Shown differently", self._views(item), muted("by some routes")),
             *section("Merged value", fields, muted("and where each field came from")),
         ]
         return Detail(joined([muted(item.collection), strong(item.id)]), rows)

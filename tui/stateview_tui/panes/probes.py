@@ -56,7 +56,10 @@ class ProbesPane(Pane[Outcome]):
             fact("Status", *statuses),
             fact("Answered", provenance(answer)),
             *([fact("Tool", citing.cite_tool(self.model, item.tool))] if item.tool else []),
-            *(fact("Doubt", warn(doubt.code), " ", doubt.message) for doubt in answer.doubts),
+            *(
+                fact("Doubt", *citing.sentence(self.model, doubt.message), muted(f" ({doubt.code})"))
+                for doubt in answer.doubts
+            ),
             *self._bodies(item),
             *request_rows(record),
         ]

@@ -10,6 +10,7 @@ from stateview.model.plans import Plan, query_of
 from stateview.model.queries import Refutation, Role, UnexplainedLine
 from stateview.review.diagnosis import diagnose_unexplained
 from stateview.review.subjects import parameters_of
+from stateview.review.wording import readable
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
 from stateview.workspace.call_parsing import format_call
@@ -24,7 +25,10 @@ from stateview_tui.widgets.json_rows import bare
 from stateview_tui.widgets.rows import Cell, Column, Columns, Deferred, Row, Topic, bullet, each, fact, prose, section
 
 _SHOWN_VALUES = 12
-_WIDEST_PARAMETER = 20
+_NAME_LINES = 3
+"""A long name wraps, because names that are cut look alike."""
+_WIDEST_PARAMETER = 26
+_ROLE_NAMES = {"inert": "ignored", "limit": "page size", "expression": "filter language", "shape": "picks fields"}
 _LIST_COLUMNS = Columns([Column(keeps_end=True)])
 
 
@@ -43,7 +47,7 @@ class Query(NamedTuple):
 
 class QueriesPane(Pane[Query]):
     title = "Queries"
-    about = "What each parameter of a list does, and the lines that taught it. ? marks rivals or unexplained lines."
+    about = "What each parameter of a list does, and the calls that taught it. ? marks a guess or another reading."
     empty = "No list was recorded with parameters. Record a filter, a search, a sort or a second page."
     kinds = ("role", "query")
     columns = _columns(0)
@@ -52,7 +56,9 @@ class QueriesPane(Pane[Query]):
         main, noise = self.ranked("plan")
         plans = [self.model.plans[key] for key in (*main, *noise)]
         listed = [plan for plan in plans if parameters_of(plan) or _unexplained(plan)]
-        self.columns = _columns(max((len(name) for plan in listed for name in parameters_of(plan)), default=0))
+        self.columns = _columns(
+            max((len(readable(name, self.model)) for plan in listed for name in parameters_of(plan)), default=0)
+        )
         return Listing([Query(plan, role) for plan in listed for role in (None, *parameters_of(plan).values())])
 
     def link(self, item: Query) -> Link:
@@ -69,11 +75,17 @@ class QueriesPane(Pane[Query]):
         subject = self.subject("role", plan.tool, role.parameter)
         mark = citing.override_mark(role.evidence.rule == OVERRIDE_RULE)
         cells = [
-            Cell([role.parameter, warn(" ?" if role.rivals else "")], ["  ", mark]),
+            Cell([readable(role.parameter, self.model), warn(" ?" if role.rivals else "")], ["  ", mark]),
             Cell(_meaning(role)),
             review_cell(self.session, subject),
         ]
-        return Row(cells, self.columns, topic=topic | Topic(parameter=role.parameter, subject=subject))
+        is_long = len(readable(role.parameter, self.model)) > _WIDEST_PARAMETER - len("  ?  ")
+        return Row(
+            cells,
+            self.columns,
+            _NAME_LINES if is_long else 1,
+            topic=topic | Topic(parameter=role.parameter, subject=subject),
+        )
 
     def searched_text(self, item: Query) -> str:
         roles = [item.role] if item.role else parameters_of(item.plan).values()
@@ -88,15 +100,15 @@ class QueriesPane(Pane[Query]):
         taught = query.ordinals if query else ()
         left = f", and leave {len(unexplained)} unexplained." if unexplained else "."
         rows = [
-            prose(f"The learned roles reproduce {counted(len(taught), 'recorded line')}{left}"),
+            prose(f"The learned roles reproduce {counted(len(taught), 'recorded call')}{left}"),
             fact("Plan", citing.cite_tool(model, plan.tool)),
             *([] if plan.reason else [self_test_row(self.session, plan.tool)]),
             *([fact("Totals", ", ".join(query.totals))] if query and query.totals else []),
             *override_rows(self.session, plan.tool),
-            *section("Unexplained lines", each(unexplained, lambda line: self._unexplained_row(plan, line))),
+            *section("Unexplained calls", each(unexplained, lambda line: self._unexplained_row(plan, line))),
             *section("For the whole list", citing.evidence_rows(model, query.evidence if query else ())),
             *rival_rows(self.session, plan.tool, rivals_of(plan)),
-            *section("Reproduced lines", citing.record_rows(model, taught, good("✓"))),
+            *section("Reproduced calls", citing.record_rows(model, taught, good("✓"))),
         ]
         return Detail(joined([strong(model.manifest.tools[plan.tool].label), "query"]), rows)
 
@@ -117,11 +129,11 @@ class QueriesPane(Pane[Query]):
             *([] if plan.reason else [self_test_row(self.session, plan.tool)]),
             *rival_rows(self.session, plan.tool, [(role.parameter, rival) for rival in role.rivals]),
             *section(
-                "Lines that name it" if dropped else "Taught by", citing.record_rows(model, role.evidence.ordinals)
+                "Calls that name it" if dropped else "Taught by", citing.record_rows(model, role.evidence.ordinals)
             ),
-            *section("Unexplained lines", each(unexplained, lambda line: self._unexplained_row(plan, line))),
+            *section("Unexplained calls", each(unexplained, lambda line: self._unexplained_row(plan, line))),
         ]
-        return Detail(joined([strong(role.parameter), _meaning(role)]), rows)
+        return Detail(joined([strong(readable(role.parameter, model)), _meaning(role)]), rows)
 
     def _unexplained_row(self, plan: Plan, line: UnexplainedLine) -> Row:
         row = citing.record_row(self.model, line.ordinal, warn("?"))
@@ -155,5 +167,7 @@ def _unexplained(plan: Plan) -> tuple[UnexplainedLine, ...]:
 
 def _meaning(role: Role) -> list[Part]:
     if role.role == "none":
-        return [warn("dropped")]
-    return joined([Span(role.role, "name"), muted(", ".join(map(dotted, role.fields)))], " ")
+        return [warn("unknown")]
+    return joined(
+        [Span(_ROLE_NAMES.get(role.role, role.role), "name"), muted(", ".join(map(dotted, role.fields)))], " "
+    )

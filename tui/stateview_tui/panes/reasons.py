@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from stateview.manifest.tools import Exclusion
 from stateview.model.plans import Reason
+from stateview.review.glossary import code_in_words
 from stateview.review.overrides import describe_override
 from stateview.workspace.console.examples import call_for_plan
 from stateview_tui.display import Link, Parts, good, joined, muted, strong, warn
@@ -39,15 +40,15 @@ class Note(NamedTuple):
 
 
 Entry: TypeAlias = Recorded | Note | Exclusion
-_ALL_WELL = Note("Recordings", "No read stays a recording.")
+_ALL_WELL = Note("Recordings", "No route is only replayed.")
 
 
 class ReasonsPane(Pane[Entry]):
     title = "Reasons"
-    about = "Each read that stays a recording, with why and what to record. Limitations and excluded routes too."
+    about = "Each route that is only replayed, with why and what to record. Limitations and excluded routes too."
     empty = "Every read is answered from the state, and nothing was left out."
     kinds = ("reason",)
-    columns = Columns([Column("stays a recording", keeps_end=True), Column("reason", 18)])
+    columns = Columns([Column("only replayed", keeps_end=True), Column("because", 24)])
 
     def listing(self) -> Listing[Entry]:
         workspace, model = self.session.workspace, self.model
@@ -63,7 +64,7 @@ class ReasonsPane(Pane[Entry]):
             Group[Entry](heading, about, [Note(heading, text) for text in texts[heading]], starts_open=True)
             for heading, about in _NOTES.items()
         ]
-        minor = Group("Minor tools", "Tools that were recorded once, and translation files.", noise if main else [])
+        minor = Group("Minor routes", "Routes that were recorded once, and translation files.", noise if main else [])
         return Listing(
             main or noise or [_ALL_WELL],
             [minor, *notes, Group("Excluded routes", _EXCLUDED, model.manifest.excluded)],
@@ -80,13 +81,13 @@ class ReasonsPane(Pane[Entry]):
             mark = good("✓") if item is _ALL_WELL else BULLET
             return Row([Cell([item.text], [mark, " "])], lines=_NOTE_LINES, topic=Topic(value=item.text))
         if isinstance(item, Exclusion):
-            cells = [Cell([item.path], ["  ", muted(f"{item.method} ")]), Cell([muted(item.reason)])]
+            cells = [Cell([item.path], ["  ", muted(f"{item.method} ")]), Cell([muted(code_in_words(item.reason))])]
             return Row(cells, self.columns, topic=Topic(exclusion=item))
         topic = Topic(tool=item.tool, subject=self.subject("plan", item.tool))
         if call := call_for_plan(self.model, item.tool):
             topic["call"] = call
         name = tool_cell(self.session, item.tool, glyph_of(self.model, self.model.plans[item.tool]))
-        return Row([name, Cell([warn(item.reason.code)])], self.columns, topic=topic)
+        return Row([name, Cell([warn(code_in_words(item.reason.code))])], self.columns, topic=topic)
 
     def detail(self, item: Entry) -> Detail:
         if isinstance(item, Note):
@@ -107,14 +108,14 @@ class ReasonsPane(Pane[Entry]):
             fact("Plan", citing.cite_tool(model, name)),
             *review_rows(self.session, self.subject("plan", name)),
             *override_rows(self.session, name),
-            *section("Records at fault", citing.record_rows(model, reason.ordinals)),
+            *section("Records that show why", citing.record_rows(model, reason.ordinals)),
         ]
-        return Detail(joined([strong(tool.label), warn(reason.code)]), rows)
+        return Detail(joined([strong(tool.label), warn(code_in_words(reason.code))]), rows)
 
     def _exclusion(self, exclusion: Exclusion) -> Detail:
         rows = [
             prose(_EXCLUDED),
-            fact("Reason", exclusion.reason),
+            fact("Reason", code_in_words(exclusion.reason)),
             fact("Origin", exclusion.origin),
             *section("Records", citing.record_rows(self.model, exclusion.ordinals)),
         ]

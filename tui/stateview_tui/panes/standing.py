@@ -9,6 +9,7 @@ from stateview.model.plans import Plan
 from stateview.review.overrides import describe_override, overrides_on
 from stateview.review.subjects import Subject
 from stateview.review.summary import glyph
+from stateview.review.wording import plain_conclusion
 from stateview_tui.display import Part, Span, accent, bad, good, joined, muted, warn
 from stateview_tui.panes.citing import override_mark
 from stateview_tui.session import Session
@@ -31,7 +32,7 @@ def tool_cell(session: Session, name: str, glyph: Part) -> Cell:
     """The method stays when a long template loses its start."""
     tool = session.model.manifest.tools[name]
     mark = override_mark(bool(overrides_on(session.model, session.model.overrides, name)))
-    return Cell([str(tool.template)], [glyph, " ", mark, muted(f"{tool.method} ")])
+    return Cell([str(tool.template)], [glyph, " ", mark, muted(f"{tool.method} ")], peers=session.paths)
 
 
 def review_cell(session: Session, subject: Subject | None) -> Cell:
@@ -46,7 +47,8 @@ def review_rows(session: Session, subject: Subject | None) -> list[Row]:
         return []
     standing = session.verdicts.standing(subject)
     verdict = Span(standing.status if standing.status != "unreviewed" else "", _MARKS[standing.status].tone)
-    changed = f"It was judged as “{standing.was}”, and is now “{subject.conclusion}”." if standing.was else ""
+    now = plain_conclusion(subject.conclusion)
+    changed = f"It was judged as “{plain_conclusion(standing.was)}”, and is now “{now}”." if standing.was else ""
     words = joined([verdict, changed, accent(f"“{standing.comment}”" if standing.comment else "")])
     return [fact("Review", *words)] if words else []
 

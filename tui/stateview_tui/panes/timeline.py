@@ -13,7 +13,7 @@ from stateview_tui.panes.pane import Detail, Listing, Pane
 from stateview_tui.widgets.rows import Cell, Column, Columns, Row, bullet, fact, prose
 
 _PARTS = {
-    Part.INITIAL: Span("initial", "name"),
+    Part.INITIAL: Span("starting", "name"),
     Part.WRITE: warn("write"),
     Part.LATER: Span("later"),
     Part.CHECKED: good("checked"),
@@ -34,13 +34,13 @@ Entry: TypeAlias = int | Bound
 class TimelinePane(Pane[Entry]):
     title = "Timeline"
     about = (
-        "Every record in order. Initial reads build the state; a line marks the write that ends them for a type; "
+        "Every record in order. The first reads give the starting state; a bar marks the write that ends them for a type; "
         "the reads after it check the writes."
     )
     empty = "The capture holds no records."
     kinds = ("record", "bound")
     broad = True
-    columns = Columns([Column("#", 5, True), Column("request"), Column("", 3), Column("part", 8)])
+    columns = Columns([Column("#", 5, True), Column("request"), Column("", 3), Column("used as", 8)])
 
     def listing(self) -> Listing[Entry]:
         recorded = self.model.timeline.entries
@@ -59,7 +59,7 @@ class TimelinePane(Pane[Entry]):
     def row(self, item: Entry) -> Row:
         if isinstance(item, Bound):
             names = ", ".join(held.name for held in item.types)
-            return Row([Cell([accent(f"────── end of the initial reads of {names}")])])
+            return Row([Cell([accent(f"────── end of the starting reads of {names}")])])
         record, part = self.model.capture.records[item], self.model.timeline.entries[item].part
         tone = "muted" if part is Part.LEFT_OUT else "plain"
         request = [
@@ -86,8 +86,8 @@ class TimelinePane(Pane[Entry]):
         )
         part = Span(moment.part.value, _PARTS[moment.part].tone)
         rows = [
-            fact("Part", *joined([part, citing.sentence(model, moment.note)])),
-            *([fact("Tool", citing.cite_tool(model, match.tool.name))] if match else []),
+            fact("Used as", *joined([part, citing.sentence(model, moment.note)])),
+            *([fact("Route", citing.cite_tool(model, match.tool.name))] if match else []),
             *([fact("From", f"further recording {record.recording}")] if record.recording else []),
             *request_rows(record),
             *response_rows(record),
@@ -96,12 +96,10 @@ class TimelinePane(Pane[Entry]):
 
     def _bound(self, bound: Bound) -> Detail:
         model = self.model
-        rows = [
-            prose("Reads before this line build the initial state of these types. Reads after it check the writes.")
-        ]
+        rows = [prose("Reads above this bar give the starting state of these types. Reads after it check the writes.")]
         rows += [
             bullet(citing.cite_type(model, held.id), ": ", *citing.evidence_parts(model, held.bound))
             for held in bound.types
             if held.bound
         ]
-        return Detail([strong(f"Bound at #{bound.ordinal}")], rows)
+        return Detail([strong(f"First write: #{bound.ordinal}")], rows)

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from stateview.basis.evidence import OVERRIDE_RULE
 from stateview.model.relations import Relation
 from stateview.model.types import EntityType
-from stateview.review.field_statistics import FieldStatistics, field_statistics
+from stateview.review.field_statistics import FieldStatistics, ValueSummary, field_statistics, field_values
+from stateview.review.overrides import describe_override, overrides_on
+from stateview.values.exact import Json, as_text
 from stateview.values.pointers import dotted, join
-from stateview.values.text import counted
+from stateview.values.text import counted, shortened
 from stateview_tui.display import Link, Part, Span, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.pane import Detail, Group, Listing, Pane
@@ -25,12 +29,13 @@ from stateview_tui.widgets.rows import (
     each,
     fact,
     section,
-    table_row,
     titles,
 )
 
 _MOST_OPEN_DOCUMENTS = 8
-_WIDEST_NAME = 28
+_WIDEST_NAME = 22
+_SAMPLE_LENGTH = 32
+_FIELD_LINES = 3
 _WIDEST_IDENTITY = 12
 _DOCUMENT_COLUMNS = Columns([Column(keeps_end=True), REVIEW_COLUMN])
 
@@ -70,10 +75,10 @@ class TypesPane(Pane[Link]):
             document = self.session.state.documents[item.target]
             subject = self.subject("plan", document.tool)
             topic = Topic(tool=document.tool, subject=subject, value=document.value, body=document.value)
-            cells = [Cell([document.path], ["  "]), review_cell(self.session, subject)]
+            cells = [Cell([document.path], ["  "], peers=self.session.paths), review_cell(self.session, subject)]
             return Row(cells, _DOCUMENT_COLUMNS, topic=topic)
         held, subject = self.model.types[item.target], self.subject("type", item.target)
-        overridden = any(entry.rule == OVERRIDE_RULE for entry in (held.identity, *held.evidence))
+        overridden = bool(self._overrides(held))
         name = Cell([held.name], [citing.override_mark(overridden)])
         cells = [name, Cell([Span(held.id_field, "name")]), Cell([f"{self._count(held):,}"])]
         return Row(
@@ -90,18 +95,27 @@ class TypesPane(Pane[Link]):
         entities = linked(counted(self._count(held), "entity", "entities"), Link("entities", held.id))
         rows = [
             *review_rows(self.session, self.subject("type", held.id)),
+            fact("At", held.collection_template),
             fact("Identity", strong(held.id_field), ". ", *citing.evidence_parts(model, held.identity)),
-            fact("Holds", entities),
+            fact("Holds", entities, self._completeness(held)),
             *self._volatile(held),
-            citing.evidence_fact(model, "Read until", held.bound)
-            if held.bound
-            else fact("Read until", "The end of the capture: no write came in between."),
-            *self._field_table(self._fields(item)),
-            *section("Tools", self._tools(held)),
-            *section("References", [self._reference(reference) for reference in held.references]),
-            *section("Evidence", citing.evidence_rows(model, held.evidence)),
+            *(fact("Override", citing.override_mark(True), one) for one in self._overrides(held)),
+            *self._field_table(self._fields(item), field_values(self.session.state, held)),
+            *section("Routes", self._tools(held)),
+            *section("Relations", [self._reference(reference) for reference in held.references]),
+            *section("Evidence", citing.evidence_rows(model, filter(None, [held.bound, *held.evidence]))),
         ]
         return Detail(joined([strong(held.name), "type"]), rows)
+
+    def _overrides(self, held: EntityType) -> list[str]:
+        model = self.model
+        about_types = [one for one in model.overrides if one.about == "type"]
+        own = (one for plan in model.plans_of(held.id)[:1] for one in overrides_on(model, about_types, plan.tool))
+        return [describe_override(one, model) for one in own]
+
+    def _completeness(self, held: EntityType) -> Span:
+        collections = (one for one in self.model.initial.collections.values() if one.type_id == held.id)
+        return muted(", complete") if all(one.complete for one in collections) else warn(", and there may be more")
 
     def _count(self, held: EntityType) -> int:
         return self.session.entity_counts().get(held.id, 0)
@@ -114,16 +128,21 @@ class TypesPane(Pane[Link]):
         names = ", ".join(map(dotted, held.volatile_fields))
         return [fact("Volatile", warn(names), muted(" may change with no write"))] if names else []
 
-    def _field_table(self, fields: list[FieldStatistics]) -> list[Row]:
+    def _field_table(self, fields: list[FieldStatistics], values: Mapping[str, ValueSummary]) -> list[Row]:
         widest = max((width_of([one.name]) for one in fields), default=0)
         name = Column("name", min(max(widest, len("name")), _WIDEST_NAME))
-        columns = Columns([name, Column("JSON type"), Column("present", 13, True)])
+        columns = Columns([name, Column("type", 7), Column("values")])
 
         def row(one: FieldStatistics) -> Row:
-            kinds: list[Part] = [" | ".join(one.kinds), warn("  volatile" if one.volatile else "")]
-            present = (muted if one.present == one.total else warn)(f"{one.present:,}/{one.total:,}")
-            topic = Topic(pointer=join("", one.name), value=one.name)
-            return table_row(columns, Span(one.name, "name"), kinds, present, topic=topic)
+            kind = next((kind for kind in one.kinds if kind != "null"), "null")
+            notes: list[Part | list[Part]] = [
+                _values(values.get(one.name, ValueSummary())),
+                muted(", ".join(f"or {other}" for other in one.kinds if other != kind)),
+                warn(f"in {one.present:,} of {one.total:,}" if one.present < one.total else ""),
+                warn("volatile" if one.volatile else ""),
+            ]
+            cells = [Cell([Span(one.name, "name")]), Cell([muted(kind)]), Cell(joined(notes, "  "))]
+            return Row(cells, columns, _FIELD_LINES, topic=Topic(pointer=join("", one.name), value=one.name))
 
         return section("Fields", chained([titles(columns)], each(fields, row))) if fields else []
 
@@ -138,9 +157,11 @@ class TypesPane(Pane[Link]):
     def _reference(self, reference: Relation) -> Row:
         verb = " holds a copy from " if reference.embedded else " names "
         target = citing.cite_type(self.model, reference.parent)
+        evidence = reference.evidence
         return bullet(
-            *(Span(dotted(reference.field), "name"), verb, target, ". "),
-            *(citing.evidence_parts(self.model, reference.evidence) if reference.evidence else ()),
+            citing.override_mark(evidence is not None and evidence.rule == OVERRIDE_RULE),
+            *(Span(dotted(reference.field), "name"), verb, target, f" by their {dotted(reference.key)}. "),
+            *citing.cite_records(evidence.ordinals if evidence else ()),
             topic=Topic(pointer=reference.field),
         )
 
@@ -153,3 +174,22 @@ class TypesPane(Pane[Link]):
             *section("Value", json_rows(document.value)),
         ]
         return Detail(joined([strong(document.path), "document"]), rows)
+
+
+def _values(summary: ValueSummary) -> list[Part]:
+    if summary.choices:
+        return joined([[_value(value), muted(f" ×{count:,}")] for value, count in summary.choices])
+    if summary.range:
+        return [_value(summary.range[0]), muted(" to "), _value(summary.range[1])]
+    if summary.distinct == 1:
+        return [muted("always "), _value(summary.samples[0])]
+    if not summary.samples:
+        return [muted("always empty" if summary.in_arrays else "")]
+    shown = summary.samples[:2] if len(as_text(summary.samples[0])) < _SAMPLE_LENGTH // 2 else summary.samples[:1]
+    more = summary.distinct - len(shown)
+    return [*joined(map(_value, shown), muted(", ")), muted(f" +{more:,}" if more > 0 else "")]
+
+
+def _value(value: Json) -> Span:
+    tone = "string" if type(value) is str else "plain"
+    return Span(shortened(as_text(value) or '""', _SAMPLE_LENGTH), tone)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from stateview.basis.evidence import Evidence
 from stateview.model.writes import WritePlan
 from stateview.review.diagnosis import diagnose_check
+from stateview.review.glossary import code_in_words
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
 from stateview_tui.display import Link, Span, bad, good, joined, muted, strong, warn
@@ -29,7 +30,7 @@ class WritesPane(Pane[WritePlan]):
     )
     empty = "The capture holds no writes. Record a create, an update or a delete, and a read after each."
     kinds = ("write",)
-    columns = Columns([Column("write tool", keeps_end=True), Column("effect", 8), REVIEW_COLUMN])
+    columns = Columns([Column("route", keeps_end=True), Column("effect", 8), REVIEW_COLUMN])
 
     def listing(self) -> Listing[WritePlan]:
         main, noise = ([self.model.writes[key] for key in keys] for keys in self.ranked("write"))
@@ -97,7 +98,12 @@ class WritesPane(Pane[WritePlan]):
         if fixed:
             label = Cell([muted(counted(len(fixed), "constant"))])
             rows.append(Row([label], children=each(fixed, row), starts_open=len(fixed) <= _MOST_OPEN_CONSTANTS))
-        return section("Field rules", rows, *([muted("from "), *citing.cite_records(shared)] if shared else []))
+        return section(
+            "Field rules",
+            rows,
+            *([muted("from "), *citing.cite_records(shared), " "] if shared else []),
+            muted("o changes one"),
+        )
 
 
 def _served(write: WritePlan) -> Row:
@@ -111,4 +117,6 @@ def _glyph(write: WritePlan) -> Span:
 
 def _verdict(write: WritePlan) -> Span:
     glyph = _glyph(write)
-    return Span(f"{glyph.text} {write.reason.code if write.reason else 'served'}", glyph.tone)
+    return Span(
+        f"{glyph.text} {'withheld: ' + code_in_words(write.reason.code) if write.reason else 'served'}", glyph.tone
+    )

@@ -14,7 +14,7 @@ from rich.text import Text
 from textual.strip import Strip
 
 from stateview_tui.display import Link, Palette, Parts, Span, display, muted
-from stateview_tui.widgets.fitting import line_starts, shortened_path
+from stateview_tui.widgets.fitting import line_starts, shortened_path, shortened_paths
 from stateview_tui.widgets.rows import BULLET, Cell, Column, Columns, Lazy, Row
 
 COLUMN_GAP: Final = 2
@@ -63,7 +63,7 @@ class Pen:
         # However deep the nesting, some room is kept for the value.
         lead.truncate(column.width * 2 // 3)
         room = column.width - lead.cell_len
-        parts = _shortened(cell.parts, room) if column.keeps_end and most == 1 else cell.parts
+        parts = _shortened(cell, room) if column.keeps_end and most == 1 else cell.parts
         text = display(parts, self.palette, limit=room * most, chosen=chosen)
         if self.marked:
             text.highlight_words([self.marked], self.palette["chosen"], case_sensitive=False)
@@ -88,9 +88,10 @@ class Pen:
         return lines[:most]
 
 
-def _shortened(parts: Parts, room: int) -> Parts:
-    spans = [Span(part) if isinstance(part, str) else part for part in parts]
-    return [span._replace(text=shortened_path(span.text, room)) for span in spans]
+def _shortened(cell: Cell, room: int) -> Parts:
+    apart = shortened_paths(cell.peers, room)
+    spans = [Span(part) if isinstance(part, str) else part for part in cell.parts]
+    return [span._replace(text=apart.get(span.text) or shortened_path(span.text, room)) for span in spans]
 
 
 def _folded(row: Row) -> Sequence[Cell]:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
 from typing import Final
 
 from rich.cells import cell_len, chop_cells
@@ -41,3 +44,29 @@ def shortened_path(path: str, room: int) -> str:
     while end and cell_len(end) >= room:
         end = end[1:]
     return "…" + (end[end.index("/") :] if "/" in end.rstrip("/") else end)
+
+
+@lru_cache(maxsize=64)
+def shortened_paths(paths: tuple[str, ...], room: int) -> dict[str, str]:
+    """Each as `shortened_path` gives it, unless that makes two alike. Those lose what they have in common instead."""
+    alike: dict[str, list[str]] = {}
+    for path in dict.fromkeys(paths):
+        alike.setdefault(shortened_path(path, room), []).append(path)
+    return {
+        path: short if len(group) == 1 or short == path else _telling(path, group, room)
+        for short, group in alike.items()
+        for path in group
+    }
+
+
+def _telling(path: str, group: list[str], room: int) -> str:
+    holders = Counter(segment for other in group for segment in set(other.split("/")))
+    segments = path.split("/")
+    kept = set(range(len(segments)))
+    for at in sorted(kept, key=lambda at: (-holders[segments[at]], at))[:-1]:
+        kept.remove(at)
+        runs = groupby(range(len(segments)), kept.__contains__)
+        path = "/".join("/".join(segments[one] for one in run) if is_kept else "…" for is_kept, run in runs)
+        if cell_len(path) <= room:
+            return path
+    return shortened_path(segments[kept.pop()], room)

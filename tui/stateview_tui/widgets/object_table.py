@@ -15,6 +15,7 @@ from stateview_tui.widgets.rows import Cell, Column, Columns, Lazy, Row, Topic, 
 
 _SAMPLED_ROWS: Final = 50
 _WIDEST_COLUMN: Final = 28
+_WIDEST_TITLE: Final = 60
 _MOST_COLUMNS: Final = 200
 _FEW_COLUMNS: Final = 8
 _LABEL: Final = re.compile(r"(?i)(display|full|user)?_?name|title|subject|summary|label|slug|login")
@@ -55,7 +56,7 @@ def _column(name: str, values: Sequence[Json]) -> Column:
         _WIDEST_COLUMN if type(value) in (dict, list) and value else width_of(bare(value)[:1]) for value in values
     )
     # The title keeps room for a sort arrow.
-    return Column(name, min(_WIDEST_COLUMN, max([len(name) + 2, *widths])))
+    return Column(name, max(min(len(name) + 2, _WIDEST_TITLE), min(_WIDEST_COLUMN, max(widths, default=0))))
 
 
 def object_row(columns: Columns, value: JsonObject, topic: Topic) -> Row:

@@ -44,6 +44,8 @@ class Cell(NamedTuple):
     lead: Parts = ()
     """An indent, sign or label. Wrapped lines hang after it."""
     shade: str = "plain"
+    peers: tuple[str, ...] = ()
+    """The paths that it must not be cut to look like, its own among them."""
 
 
 class Column(NamedTuple):

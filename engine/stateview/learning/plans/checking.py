@@ -47,7 +47,9 @@ def check_plans(model: Model, structure: Structure, context: Context) -> Model:
             raise
         except Exception as error:
             sentence = f"stateview failed while checking {model.manifest.tools[tool].label} ({describe_fault(error)})."
-            fault = Reason("internal-error", sentence, remedy="The capture is not at fault. Please report this.")
+            fault = Reason(
+                "internal-error", sentence, remedy="The fault is in stateview, not in the capture. Please report this."
+            )
             plans[tool] = replace(plans[tool], reason=fault, checks=())
             model = replace(model, limitations=(*model.limitations, sentence))
     return model
@@ -70,7 +72,9 @@ def _keep_recorded_members(model: Model, plan: Plan, context: Context) -> Plan:
     if not failed or not isinstance(plan, ListPlan) or plan.query is None:
         return plan
     lines = [replace(line, membership="recorded") if line.record.ordinal in failed else line for line in plan.lines]
-    sentence = "Answered by the query, this line differs from its recording, so it keeps its recorded members."
+    sentence = (
+        "The learned roles answer this call otherwise than its recording, so it keeps the entities that were recorded."
+    )
     query = replace(
         plan.query,
         ordinals=tuple(ordinal for ordinal in plan.query.ordinals if ordinal not in failed),

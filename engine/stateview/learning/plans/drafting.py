@@ -77,7 +77,7 @@ def _entity_plan(subject: _ToolInputs, route: Route) -> Plan:
         projected_query_keys=representations.query_keys,
     )
     if plan.projected_ordinals:
-        sentence = f"{counted(len(plan.projected_ordinals), 'line')} showed the entities projected or in another form."
+        sentence = f"{counted(len(plan.projected_ordinals), 'line')} showed the entities with only some fields, or in another form."
         plan = replace(plan, evidence=(Evidence("representations", sentence, plan.projected_ordinals),))
     if isinstance(plan, ItemPlan):
         return replace(plan, missing_ordinal=missing_ordinal(subject.model, route, subject.records))
@@ -97,7 +97,7 @@ def _member_name(pointer: str) -> str:
 
 def _document_plan(subject: _ToolInputs) -> Plan:
     lines = tuple(Line(reading.record, reading.match) for reading in latest_readings(subject.reads.initial))
-    sentence = "Its answers hold no entities, so each request line keeps its latest initial answer as a document."
+    sentence = "Its answers hold no entities, so each call keeps its last answer before the writes as a document."
     evidence = Evidence("document", sentence, tuple(line.record.ordinal for line in lines))
     return DocumentPlan(
         tool=subject.tool.name, lines=lines, follows_writes=_follows_writes(subject), evidence=(evidence,)

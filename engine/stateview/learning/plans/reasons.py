@@ -19,12 +19,12 @@ _WORDING: Final = {
         "record one call twice in a row or mark the field as volatile.",
     ),
     "list-differs": (
-        "The state cannot give the members that its recordings list{detail}.",
+        "The state cannot give the entities that its recordings list{detail}.",
         "Record the whole list, and then these calls, before any write and while nobody else changes the data.",
     ),
     "no-init-recording": (
         "No successful read of it came before the first write that may have changed what it shows.",
-        "Record this call at the start of the sitting, before any write.",
+        "Record this call first, before any write.",
     ),
     "no-identity": (
         "No field of its answers repeats the value that the path asks for.",
@@ -56,7 +56,7 @@ _WORDING: Final = {
     ),
     "projection": (
         "It asks for some fields only, in a way that no rule reproduces.",
-        "Record the same call without the projection, and with another choice of fields.",
+        "Record the same call with all the fields, and with another choice of fields.",
     ),
     "variant": (
         "It shows the entities in another form, which no rule reproduces.",

@@ -38,7 +38,9 @@ def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, con
         if samples:
             hypotheses[plan.tool] = hypothesis = Hypothesis(samples, syntax, context.progress)
             _search_as_overridden(hypothesis, overrides.get(plan.tool, {}), _listed_later(hypothesis, structure, plan))
-    rivals = {tool: find_rivals(hypotheses[tool]) for tool in context.progress.each("Rival queries", hypotheses)}
+    rivals = {
+        tool: find_rivals(hypotheses[tool]) for tool in context.progress.each("Looking for other readings", hypotheses)
+    }
     pool(list(hypotheses.values()), list(rivals.values()))
     shared_conventions = gather_shared_conventions(list(hypotheses.values()), list(rivals.values()))
     queries = {}

@@ -44,7 +44,7 @@ _MISMATCHES: Final = {
     Mismatch.TIES: "The entities are right, but nothing explains the order of those that tie.",
     Mismatch.GAP: "The state lacks entities of earlier pages, so this page cannot be placed. Record those pages.",
     Mismatch.ORDER: "The entities fit, but no order that was tried gives them as they are listed.",
-    Mismatch.MEMBERS: "No combination of roles that fits the other lines lists these entities.",
+    Mismatch.MEMBERS: "No combination of roles that fits the other calls lists these entities.",
 }
 
 
@@ -146,7 +146,7 @@ class QueryPlanBuilder:
         if role_override:
             evidence = role_override.override.evidence(f"The role of {key} was cleared by the analyst.", ordinals)
         else:
-            evidence = Evidence("no-role", f"No role for {key} lists what any of its lines recorded.", ordinals)
+            evidence = Evidence("no-role", f"No role for {key} lists what any of its calls recorded.", ordinals)
         closest = self._closest(slot, self.hypothesis.touching(slot)[0])
         rivals = tuple(_rival(slot, it) for it in closest)
         return Role(key, NO_ROLE, evidence, values=tuple(sorted(self.hypothesis.grammar.recorded[key])), rivals=rivals)

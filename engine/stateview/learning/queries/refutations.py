@@ -34,7 +34,7 @@ def refute(candidate: str, line: RecordedLine, query: Query, outcome: QueryResul
         if listed != computed:
             sentence = f"{name(listed)} is listed in place {position}, where {name(computed)} would stand."
             return Refutation(candidate, sentence, name(listed))
-    return Refutation(candidate, "It fits this line, but other lines refute it.")
+    return Refutation(candidate, "It fits this call, but other calls rule it out.")
 
 
 def _held(line: RecordedLine, condition: Condition, row: int) -> str:

@@ -94,7 +94,7 @@ def _merge(name: str, found: list[LineRoles], role_override: RoleOverride | None
         return role_override.override.evidence(f"The role of {name} was cleared by the analyst.")
     decisive = [it for it in found if name not in it.open_questions]
     if not decisive and not role_override:
-        return Evidence("first-page", f"No line shows whether {name} counts from 1 or from 0. Record its first page.")
+        return Evidence("first-page", f"No call shows whether {name} counts from 1 or from 0. Record its first page.")
     bindings = list(dict.fromkeys(it.bindings[name] for it in decisive or found))
     searches = [it for it in bindings if isinstance(it, Filter) and it.search]
     if searches and all(it in searches or _says_nothing(it) for it in bindings):
@@ -102,7 +102,7 @@ def _merge(name: str, found: list[LineRoles], role_override: RoleOverride | None
         return replace(searches[0], fields=tuple(fields)) if fields else Inert()
     if len(bindings) > 1:
         one, other = map(describe_binding, bindings[:2])
-        return Evidence("lines-disagree", f"The lines disagree about {name}: in one, it {one}; in another, it {other}.")
+        return Evidence("lines-disagree", f"The calls disagree about {name}: in one, it {one}; in another, it {other}.")
     (binding,) = bindings
     settled = role_override or len({it.values[name] for it in found}) > 1
     if isinstance(binding, Filter) and not settled and not is_named_like(name, binding.fields[0]):
@@ -121,7 +121,7 @@ def _reproduced(line: RecordedLine, grammar: Grammar) -> int | None:
 
 def _lost(explanation: LineRoles, dropped: Mapping[str, Role]) -> str:
     if names := [name for name in explanation.bindings if name in dropped]:
-        return f"It could be explained alone, but {names[0]} lost its role when the lines were merged."
+        return f"It could be explained alone, but {names[0]} lost its role when the calls were taken together."
     return "It could be explained alone, but the merged roles list other entities."
 
 

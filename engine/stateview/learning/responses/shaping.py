@@ -47,7 +47,7 @@ class _ToolShaping:
 
 def learn_shaping(model: Model, structure: Structure, context: Context) -> Model:
     showing = model.served(EntityPlan) if model.profile.guesses else []
-    each = context.progress.each("Learning projections", showing)
+    each = context.progress.each("Learning choices of fields", showing)
     tools = [_survey(model, plan, structure.reads[plan.tool]) for plan in each]
     if not any(tool.parameters for tool in tools):
         return model
@@ -56,7 +56,7 @@ def learn_shaping(model: Model, structure: Structure, context: Context) -> Model
     model, by_type = _learn_expansions(model, asked, context)
     common = Shaper((), learn_projection(model, asked), by_type, _container(by_type), _views(model))
     plans = dict(model.plans)
-    for tool in context.progress.each("Learning projections", tools):
+    for tool in context.progress.each("Learning choices of fields", tools):
         shaper = replace(common, parameters=tuple(tool.parameters.values()))
         plans[tool.plan.tool] = with_shaper(model, model.view(tool.plan.tool) or tool.plan, shaper, tool.readings)
     return replace(model, plans=plans)

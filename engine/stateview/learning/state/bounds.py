@@ -32,7 +32,7 @@ class Cut:
 
     @property
     def evidence(self) -> Evidence:
-        sentence = f"The initial reads end at {self.write.label}, which {self.because}."
+        sentence = f"The starting state is read until {self.write.label}, which {self.because}."
         return Evidence(self.rule, sentence, (*self.write.ordinals, *self.cited))
 
 

@@ -41,7 +41,7 @@ def completeness(listing: CollectionReads, profile: Profile) -> tuple[bool, Evid
             "complete", f"{listing.path} is complete with {counted(held, 'entity', 'entities')}.", proof.cited
         )
     return False, Evidence(
-        "incomplete", f"{listing.path} may be incomplete: no line shows where it ends.", groups[0].cited
+        "incomplete", f"{listing.path} may be incomplete: no call shows where it ends.", groups[0].cited
     )
 
 

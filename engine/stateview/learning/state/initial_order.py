@@ -95,7 +95,7 @@ def _rising_field(listing: CollectionReads) -> Order | None:
             ranks = dict(zip(listing.entities, column.ranks(trend.collation), strict=True))
             ordered = sorted(_interleaved(runs, listing), key=ranks.__getitem__, reverse=trend.descending)
             way = "falling" if trend.descending else "rising"
-            sentence = f"{listing.path} is in {way} order of `{dotted(field)}`, as every unsorted line is."
+            sentence = f"{listing.path} is in {way} order of `{dotted(field)}`, as every unsorted list is."
             return ordered, Evidence("rising-field", sentence, runs[0].cited, field)
     return None
 

@@ -161,7 +161,7 @@ def _collections(
 def _volatile_evidence(changes: Changes, overrides: Sequence[VolatileField]) -> list[Evidence]:
     found = [
         Evidence(
-            "volatile", f"`{dotted(field)}` changed between repeats of one line with no write between.", cited, field
+            "volatile", f"`{dotted(field)}` changed between repeats of one call with no write between.", cited, field
         )
         for field, cited in sorted(changes.volatile.items())
     ]

@@ -45,7 +45,7 @@ def limitations_of(traffic: Traffic, profile: Profile) -> tuple[str, ...]:
 def _redacted_writes(traffic: Traffic) -> Iterator[str]:
     if count := sum(write.record is None for write in traffic.writes.all):
         writes = counted(count, "write")
-        yield f"{writes} had a redacted URL, so the first of them ends the initial reads of every type."
+        yield f"{writes} had a redacted URL, so the first of them ends the starting reads of every type."
 
 
 def _graphql(traffic: Traffic) -> Iterator[str]:

@@ -141,8 +141,7 @@ class _ReferenceFinder:
             if found:
                 target, handle = found
                 verb = "holds copies of" if copies else "names"
-                home = target.type.collection_template
-                sentence = f"`{dotted(field)}` {verb} entities of {home} by their `{dotted(handle)}`."
+                sentence = f"`{dotted(field)}` {verb} {target.type.name} by their `{dotted(handle)}`."
                 evidence = Evidence("reference", sentence, cited, field)
                 yield Relation(own.type.id, field, target.type.id, handle, bool(copies), many, evidence)
             elif copies and not many and len(split(field)) < _DEEPEST:

@@ -38,12 +38,12 @@ _WORDING: Final = {
         "Record it again, followed by {detail}.",
     ),
     "incomplete-entities": (
-        "No initial entity holds all that its answer shows: {detail}.",
+        "No entity read before the writes holds all that its answer shows: {detail}.",
         "Record a read of one entity in full before the first write.",
     ),
     "unknown-clock": (
         "It stamps a clock, and the capture has no times to start one from.",
-        "Record it with a tool that keeps each request's start time.",
+        "Record it with a recorder that keeps each request's start time.",
     ),
 }
 

@@ -13,7 +13,7 @@ from stateview.values.diff import Difference
 from stateview.values.exact import ABSENT, Json, JsonObject
 
 Kind: TypeAlias = Literal["refused", "status", "header", "members", "order", "fields", "value"]
-NO_TOOL = "(no tool)"
+NO_TOOL = "(no route)"
 
 
 @dataclass(frozen=True, slots=True)

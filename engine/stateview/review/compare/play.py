@@ -64,7 +64,7 @@ def _origin_of(probe: Capture, model: Model) -> str:
     """The application may have run on another host or port, so its routes identify it."""
     routed = Counter(record.origin for record in probe.records.values() if model.manifest.route(record.call))
     if not routed:
-        raise InputError(f"{probe.name} calls none of the capture's tools. A probe must record the same application.")
+        raise InputError(f"{probe.name} calls none of the capture's routes. A probe must record the same application.")
     return model.manifest.origin if model.manifest.origin in routed else routed.most_common(1)[0][0]
 
 

@@ -44,7 +44,7 @@ def admit(target: Target, operation: Operation, match: Match) -> Iterator[Doubt]
             yield Doubt(DoubtCode.UNSEEN_VALUE, f"No read shows what the application does with {dotted(pointer)}.")
     if operation.parameters is not None:
         for name in sorted({name for name, _ in match.call.query} - set(operation.parameters)):
-            yield Doubt(DoubtCode.UNKNOWN_PARAMETER, f"No recorded call to this tool named {name}, so it was ignored.")
+            yield Doubt(DoubtCode.UNKNOWN_PARAMETER, f"No recorded call to this route named {name}, so it was ignored.")
         for name, value in sorted(set(operation.switch) - set(match.call.query)):
             yield Doubt(DoubtCode.UNKNOWN_PARAMETER, f"The recorded calls named {name}={value}, and this one does not.")
 
@@ -54,7 +54,7 @@ def _check_form(target: Target, operation: Operation, body: Json) -> None:
     if operation.takes_object and type(sent) is not dict:
         place = f"in {dotted(target.wrapper)}" if target.wrapper else "as its body"
         given = "nothing" if sent is ABSENT else f"a JSON {kind_of(sent)}"
-        raise Refused("invalid-body", f"This tool takes a JSON object {place}, and was given {given}.")
+        raise Refused("invalid-body", f"This route takes a JSON object {place}, and was given {given}.")
 
 
 def _accepts(accepted: Sequence[Pointer], pointer: Pointer, target: Target) -> bool:

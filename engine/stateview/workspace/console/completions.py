@@ -11,10 +11,11 @@ from urllib.parse import quote, unquote
 
 from stateview.basis.calls import Call, split_path
 from stateview.manifest.templates import Parameter, Template
-from stateview.manifest.tools import Tool
+from stateview.manifest.tools import Match, Tool
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.subjects import parameters_of
+from stateview.review.wording import readable
 from stateview.values.exact import ABSENT, dumps
 from stateview.values.pointers import dotted
 from stateview.workspace.call_parsing import METHODS
@@ -88,7 +89,7 @@ class _Completer:
         """The next segment, and the literal ones that must follow it."""
         segment, *rest = tool.template.segments[position:]
         literals = [str(literal) for literal in takewhile(lambda one: isinstance(one, str), rest)]
-        slash = len(literals) < len(rest) or self._calls(tool)[0].path.endswith("/")
+        slash = len(literals) < len(rest) or self._model.capture.records[tool.ordinals[0]].call.path.endswith("/")
         if isinstance(segment, Parameter):
             texts = [segment.prefix + value + segment.suffix for value in self._path_values(tool, segment.name)]
         else:
@@ -103,8 +104,7 @@ class _Completer:
         route = plan.route if plan else write.target.route if write and write.target else None
         fields = [part.field for part in (route.key if route else ()) if (part.place, part.name) == ("path", name)]
         held = field_values(sample(self._state, route), fields[0]) if fields else []
-        matches = (self._model.manifest.matches[ordinal] for ordinal in tool.ordinals[:_RECORDS_READ])
-        return list(dict.fromkeys([*held, *(match.path_values[name] for match in matches)]))
+        return list(dict.fromkeys([*held, *(match.path_values[name] for match in self._accepted(tool))]))
 
     def _query(self, before: str, query: str, tool: Tool) -> Iterator[Completion]:
         *earlier, pair = query.split("&")
@@ -124,9 +124,13 @@ class _Completer:
         roles = parameters_of(plan) if plan else {}
         hints = {name: "no role" for call in self._calls(tool) for name, _ in call.query}
         for name, role in roles.items():
-            if role.role != "none" and (name in hints or tool.method == "GET"):
-                hints[name] = f"{role.role} {', '.join(map(dotted, role.fields))}".rstrip()
-        return dict(sorted(hints.items(), key=lambda entry: (entry[1] in ("no role", "inert"), entry[0])))
+            if role.role != "none" and (
+                name in hints or (tool.method == "GET" and readable(name, self._model) == name)
+            ):
+                hints[name] = (
+                    f"{'ignored' if role.role == 'inert' else role.role} {', '.join(map(dotted, role.fields))}".rstrip()
+                )
+        return dict(sorted(hints.items(), key=lambda entry: (entry[1] in ("no role", "ignored"), entry[0])))
 
     def _values(self, tool: Tool, name: str) -> list[str]:
         if name in tool.template.parameters:
@@ -156,7 +160,12 @@ class _Completer:
         yield from _matching(f"{head} ", name, ((f"{one}=", one, hint) for one, hint in open_ones))
 
     def _calls(self, tool: Tool) -> list[Call]:
-        return [self._model.manifest.matches[ordinal].call for ordinal in tool.ordinals[:_RECORDS_READ]]
+        return [match.call for match in self._accepted(tool)]
+
+    def _accepted(self, tool: Tool) -> list[Match]:
+        """What the application rejected is not proposed."""
+        records = self._model.capture.records
+        return [self._model.manifest.matches[at] for at in tool.ordinals[:_RECORDS_READ] if records[at].status < 400]
 
 
 def _matching(before: str, partial: str, choices: Iterable[tuple[str, str, str]]) -> Iterator[Completion]:

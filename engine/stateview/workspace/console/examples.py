@@ -12,6 +12,7 @@ from stateview.model.model import Model
 from stateview.model.plans import Plan, query_of
 from stateview.review.subjects import parameters_of
 from stateview.review.summary import passes
+from stateview.review.wording import readable
 from stateview.serving.queries.arguments import arguments, with_argument
 from stateview.workspace.call_parsing import format_call
 from stateview.workspace.console.values import values_for
@@ -63,6 +64,8 @@ def call_for_role(model: Model, tool: str, parameter: str) -> Call | None:
     giving = (call for call in calls if parameter in dict(call.query) or parameter in arguments(call))
     if recorded := min(islice(giving, 20), key=lambda call: len(call.query), default=None):
         return recorded
+    if role and role.evidence.ordinals and readable(parameter, model) != parameter:
+        return model.capture.records[role.evidence.ordinals[0]].call  # A condition inside a filter language.
     plain = call_for_plan(model, tool)
     values = values_for(model.initial, plan, role) if plan and role else []
     return with_argument(plain, parameter, values[0]) if plain and values else plain
@@ -71,7 +74,8 @@ def call_for_role(model: Model, tool: str, parameter: str) -> Call | None:
 def _new_calls(model: Model, plan: Plan, kind: str) -> Iterator[Call]:
     """Calls that were never recorded, and for which the state lists something."""
     for name, role in parameters_of(plan).items():
-        if role.role != kind or (recorded := call_for_role(model, plan.tool, name)) is None:
+        recorded = call_for_role(model, plan.tool, name) if role.role == kind else None
+        if recorded is None or name not in arguments(recorded):
             continue
         fresh = (value for value in values_for(model.initial, plan, role) if value not in role.values)
         for value in islice(fresh, _VALUES_TRIED):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from stateview.basis.calls import Call
 from stateview.capture.records import Record
 from stateview.model.model import Model
+from stateview.review.glossary import code_in_words
 from stateview.serving.answers import Answer, Step
 from stateview.serving.nearest_call import Ranking, path_values, sent_names, sent_values
 from stateview.serving.replay import nearest_record
@@ -22,9 +23,11 @@ def _stage(step: Step) -> str:
 
 
 def provenance(answer: Answer) -> str:
+    if answer.view == "fixed":
+        return "fixed by hand"
     if answer.source == "state":
         return "from state"
-    why = f" ({answer.reason})" if answer.reason else ""
+    why = f": {code_in_words(answer.reason)} ({answer.reason})" if answer.reason else ""
     if answer.source == "none":
         return f"refused{why}"
     return f"recording{why}" if answer.record_ordinal is None else f"recording #{answer.record_ordinal}{why}"

@@ -180,7 +180,7 @@ def _side_entity(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
     side_entity = learn_side_entity(inputs.history, inputs.examples)
     if side_entity is None:
         return learned
-    sentence = f"It leaves a receipt in {side_entity.collection}, which its answer names."
+    sentence = f"It also adds an entity to {side_entity.collection}, which its answer names."
     evidence = Evidence("receipt", sentence, learned.operation.ordinals)
     return replace(
         learned,
