@@ -34,7 +34,7 @@ Entry: TypeAlias = int | Bound
 class TimelinePane(Pane[Entry]):
     title = "Timeline"
     about = (
-        "Every record in order. The first reads give the starting state; a bar marks the write that ends them for a type; "
+        "Every record in order. Early reads give the starting state; a bar marks the write that ends them; "
         "the reads after it check the writes."
     )
     empty = "The capture holds no records."

@@ -84,7 +84,7 @@ def _beside_a_constant(question: Question, expression: Expression, several: bool
         message = f"No recording shows whether {dotted(question.pointer)} follows from other fields or is a default."
         expression = Rivalled(Constant(want), (expression,), Doubt(DoubtCode.RIVAL, message))
     elif question.examples.mode == "create" and _seldom_holds(question, expression):
-        message = f"The rule for {dotted(question.pointer)} fits the recorded writes, but few of the entities that were there before."
+        message = f"The rule for {dotted(question.pointer)} fits the recorded writes, but few of the older entities."
         expression = Doubted(expression, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
     if question.examples.mode == "update" and expression.reads("own"):
         yield OnChange(expression)
