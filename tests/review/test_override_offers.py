@@ -1,7 +1,8 @@
 import pytest
 
+from stateview.basis.calls import Call
 from stateview.basis.overrides import KINDS, UseOrigin
-from stateview.review.override_offers import offers_for
+from stateview.review.override_offers import narrowed, offers_for
 from stateview.review.overrides import overrides_on, takes_effect
 from tests.support.har import Har
 from tests.support.learning import learned
@@ -103,3 +104,31 @@ def test_an_override_of_a_type_bears_on_all_of_its_tools():
     override = offers_for(model, type_id=book_type(), pointer="/genre")[0].override
     bearing = [tool for tool in model.plans if overrides_on(model, [override], tool)]
     assert bearing == ["get_books", "get_books_by_id"]
+
+
+def test_every_newer_kind_is_offered_and_takes_effect():
+    har = library()
+    har.get("/api/shelves", {"count": 2, "results": [{"id": 1, "book_id": 2}, {"id": 2, "book_id": 3}]})
+    har.get("/api/authors/1", {"id": 1, "name": "Ada"})
+    model = learned(har)
+    selections = [{"type_id": name} for name in model.types] + [{"tool": name} for name in model.manifest.tools]
+    selections += [{"tool": "get_books", "parameter": "genre"}, {"call": Call("GET", "/api/health")}]
+    first = {}
+    for offer in (offer for selection in selections for offer in offers_for(model, **selection)):
+        first.setdefault(type(offer.override), offer.override)
+    for kind in (kind for kind in KINDS.values() if kind.format == 2):
+        assert takes_effect(first[kind], learned(har, overrides=[first[kind]])), kind
+
+
+def test_the_likeliest_rule_comes_first():
+    har = library()
+    har.get("/api/shelves", {"count": 6, "results": BOOKS})
+    assert labels(tool="post_books", pointer="/genre")[0].startswith("Set the rule of genre to the sent genre")
+    rules = [one for one in labels(learned(har), tool="get_shelves", pointer="/count") if "rule of" in one]
+    assert rules[0].startswith("Set the rule of count to the number of matches")
+
+
+def test_without_a_text_a_few_of_each_kind_are_listed_and_a_text_finds_the_rest():
+    offers = offers_for(library_model(), tool="get_books", parameter="genre")
+    assert len(narrowed(offers, "")) < len(offers) / 2
+    assert [one.override.role for one in narrowed(offers, "FILTER year treat")] == ["filter:/year"]

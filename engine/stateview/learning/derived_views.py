@@ -32,7 +32,7 @@ _ABOUT_THE_VIEW: Final = ("_", "@", "$", "links")
 def learn_derived_views(model: Model, structure: Structure, context: Context) -> Model:
     views = model.served(EntityPlan) if model.profile.guesses else []
     plans = dict(model.plans)
-    for plan in context.progress.each("Comparing views", views):
+    for plan in context.progress.each("Comparing routes", views):
         plans[plan.tool] = _derived(model, structure, plan, views)
     return replace(model, plans=plans)
 

@@ -39,6 +39,7 @@ from stateview.values.pointers import Pointer, leaves
 __all__ = ["OverrideOffer", "identities", "leave_out", "narrowed", "offers_for", "on_tool", "segments", "volatile_at"]
 
 _SHOWN_OF_A_KIND: Final = 3
+_SHOWN_OF_THE_FIRST_KIND: Final = 7
 
 
 def offers_for(
@@ -89,7 +90,8 @@ def narrowed(offers: Sequence[OverrideOffer], text: str) -> list[OverrideOffer]:
         few = []
         for offer in offers:
             seen[offer.override.kind] += 1
-            if seen[offer.override.kind] <= _SHOWN_OF_A_KIND:
+            is_first = offer.override.kind == offers[0].override.kind
+            if seen[offer.override.kind] <= (_SHOWN_OF_THE_FIRST_KIND if is_first else _SHOWN_OF_A_KIND):
                 few.append(offer)
         return few
     labels = [(f"{offer.label} {offer.override.kind}".casefold(), offer) for offer in offers]

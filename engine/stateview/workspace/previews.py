@@ -12,6 +12,7 @@ from stateview.basis.overrides import FixAnswer, Override, RequiredField
 from stateview.basis.progress import Progress
 from stateview.model.model import Model
 from stateview.model.plans import ItemPlan, Plan
+from stateview.review.glossary import code_in_words
 from stateview.review.model_changes import compare_models
 from stateview.review.overrides import overrides_on, takes_effect
 from stateview.review.subjects import parameters_of, subjects_of
@@ -62,7 +63,7 @@ def preview_of(before: Model, after: Model, progress: Progress) -> Preview:
         if how := _difference(old, new):
             changed.append(ChangedAnswer(call, how))
         elif how := _doubts(old, new):
-            doubted.append(ChangedAnswer(call, readable(how, after)))
+            doubted.append(ChangedAnswer(call, how))
     change = compare_models(before, after)
     effective = all(takes_effect(one, after) for one in after.overrides if one in edited)
     conclusions = tuple(_conclusions(before, after))
@@ -143,7 +144,8 @@ def _value(value: Json) -> str:
 
 def _doubts(old: Answer, new: Answer) -> str:
     if len(new.doubts) > len(old.doubts):
-        return f"gains a doubt: {next((one for one in new.doubts if one not in old.doubts), new.doubts[0]).message}"
+        gained = next((one for one in new.doubts if one not in old.doubts), new.doubts[0])
+        return f"gains a doubt: {code_in_words(gained.code)}"
     lost = len(old.doubts) - len(new.doubts)
     return f"loses {counted(lost, 'doubt')}" if lost else ""
 

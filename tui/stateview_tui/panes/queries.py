@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ _SHOWN_VALUES = 12
 _NAME_LINES = 3
 """A long name wraps, because names that are cut look alike."""
 _WIDEST_PARAMETER = 26
-_ROLE_NAMES = {"inert": "ignored", "limit": "page size", "expression": "filter language", "shape": "picks fields"}
+_ROLE_NAMES = {"inert": "ignored", "limit": "page size", "expression": "conditions", "shape": "picks fields"}
 _LIST_COLUMNS = Columns([Column(keeps_end=True)])
 
 
@@ -168,6 +169,6 @@ def _unexplained(plan: Plan) -> tuple[UnexplainedLine, ...]:
 def _meaning(role: Role) -> list[Part]:
     if role.role == "none":
         return [warn("unknown")]
-    return joined(
-        [Span(_ROLE_NAMES.get(role.role, role.role), "name"), muted(", ".join(map(dotted, role.fields)))], " "
-    )
+    fields = ", ".join(map(dotted, role.fields))
+    is_evident = fields in re.split(r"[\[\]]", role.parameter)
+    return joined([Span(_ROLE_NAMES.get(role.role, role.role), "name"), muted("" if is_evident else fields)], " ")

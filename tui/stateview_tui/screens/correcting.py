@@ -22,7 +22,7 @@ from stateview.workspace import Workspace
 from stateview.workspace.call_parsing import format_call
 from stateview.workspace.previews import Preview
 from stateview_tui.display import Link, Part, Span, bad, good, muted, strong, warn
-from stateview_tui.jobs import start_job
+from stateview_tui.jobs import Stages, start_job
 from stateview_tui.keys import Scope, bindings
 from stateview_tui.screens.dialogs import Dialog
 from stateview_tui.widgets.bar import entitle, field
@@ -64,19 +64,25 @@ class CorrectionPicker(Dialog[Correction]):
     def __init__(
         self,
         workspace: Workspace,
-        title: str,
+        about: Sequence[str],
         first: Sequence[Entry],
         find_offers: Callable[[], Sequence[OverrideOffer]],
         last: Sequence[Entry],
     ) -> None:
-        """`first` and `last` are always listed, around the offers, which may take a while to find."""
-        super().__init__(title)
+        """`first` and `last` are always listed, around the offers, which may take a while to find.
+
+        `about` names the type or route, and then the part of it.
+        """
+        super().__init__(" · ".join(filter(None, ["Correct", *about])))
+        self._subject = about[0]
+        self._trying: Stages | None = None
         self._workspace, self._first, self._find_offers, self._last = workspace, first, find_offers, last
         self._offers: Sequence[OverrideOffer] | None = None
         self._entries: Sequence[Entry] = ()
         self._typing: OverrideOffer | None = None
         """The offer whose value is being typed."""
         self._narrowed_by = ""
+        self._chosen_by_click: object = None
         self._previews: dict[Correction, Preview] = {}
         self._input = Input(placeholder=_HINT, select_on_focus=False)
         self._table = Offers(id="offers")
@@ -91,6 +97,7 @@ class CorrectionPicker(Dialog[Correction]):
     def on_mount(self) -> None:
         entitle(self._preview, [strong("What it would change")])
         start_job(self, "offers", lambda _: self._find_offers(), self._found)
+        self.set_interval(2 * Stages.TICK_SECONDS, self._show_stage)
         self._list()
 
     def on_input_changed(self) -> None:
@@ -122,8 +129,6 @@ class CorrectionPicker(Dialog[Correction]):
             self.on_input_submitted()
         self._chosen_by_click = followed.link.target
 
-    _chosen_by_click: object = None
-
     def action_move(self, step: int) -> None:
         if self._typing is None:
             self._table.move_to(self._table.cursor + step)
@@ -151,7 +156,7 @@ class CorrectionPicker(Dialog[Correction]):
         first, last = ([one for one in side if _holds(one, text)] for side in (self._first, self._last))
         self._entries = entries = [*first, *(Entry(one, Correction((one.override,))) for one in offers), *last]
         self._chosen_by_click = None
-        self._table.show(each(range(len(entries)), lambda at: _row(at, entries[at])))
+        self._table.show(each(range(len(entries)), lambda at: _row(at, entries[at], self._subject)))
         hidden = len(self._offers or ()) - len(offers)
         self._entitle(
             f"{f'{hidden:,} more: type to find them · ' if hidden and not text else ''}↑↓ · ⏎ apply · Esc cancel"
@@ -181,14 +186,24 @@ class CorrectionPicker(Dialog[Correction]):
     def _show_preview(self) -> None:
         correction = self._correction()
         self.workers.cancel_group(self, "preview")
+        self._trying = None
         if not isinstance(correction, Correction):
             self._preview.say([prose(correction)])
         elif correction in self._previews:
             self._preview.say(_preview_rows(self._previews[correction]))
         else:
-            self._preview.say([prose(muted("Trying it on the capture…"))])
+            self._trying = Stages()
+            self._show_stage()
             work, done = partial(self._work_out, correction), partial(self._worked_out, correction)
-            start_job(self, "preview", work, done, refused=lambda why: self._preview.say([prose(bad(why))]))
+            start_job(self, "preview", work, done, refused=self._refused, progress=Progress(self._trying.hear))
+
+    def _show_stage(self) -> None:
+        if self._trying:
+            self._preview.say([prose(muted(f"Trying it on the capture… {self._trying.names[-1].lower()}"))])
+
+    def _refused(self, reason: str) -> None:
+        self._trying = None
+        self._preview.say([prose(bad(reason))])
 
     def _work_out(self, correction: Correction, progress: Progress) -> Preview:
         time.sleep(_PAUSE_SECONDS)
@@ -204,8 +219,10 @@ def _holds(entry: Entry, text: str) -> bool:
     return all(word in f"{entry.badge.text}{entry.offer.label}".casefold() for word in text.casefold().split())
 
 
-def _row(number: int, entry: Entry) -> Row:
-    spans = [entry.badge, Span(entry.offer.label), muted(f"  {entry.offer.note}" if entry.offer.note else "")]
+def _row(number: int, entry: Entry, subject: str) -> Row:
+    """The title names the subject, so the rows need not."""
+    label = entry.offer.label.removesuffix(f" in {subject}").removesuffix(",")
+    spans = [entry.badge, Span(label), muted(f"  {entry.offer.note}" if entry.offer.note else "")]
     return Row([Cell([span._replace(link=Link("choice", number)) for span in spans])], lines=2)
 
 

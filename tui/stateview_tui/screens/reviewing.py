@@ -77,7 +77,7 @@ class Reviewer:
             call=topic.get("call"),
         )
         first, last = [*self._rival(topic), *self._suggested(topic)], self._removals(topic)
-        picker = CorrectionPicker(self._session.workspace, self._title(topic), first, find_offers, last)
+        picker = CorrectionPicker(self._session.workspace, self._about(topic), first, find_offers, last)
         self._screen.app.push_screen(picker, self._correct)
 
     def apply(self, overrides: Sequence[Override]) -> None:
@@ -161,12 +161,11 @@ class Reviewer:
         elif correction:
             self.apply(correction.added)
 
-    def _title(self, topic: Topic) -> str:
+    def _about(self, topic: Topic) -> tuple[str, str]:
         model = self._session.model
         kind, tool = model.types.get(topic.get("type_id") or ""), model.manifest.tools.get(topic.get("tool", ""))
         part = readable(topic.get("parameter") or dotted(topic.get("pointer", "")), model)
-        whole = kind.name if kind else tool.label if tool else ""
-        return " · ".join(filter(None, ["Correct", whole, part]))
+        return kind.name if kind else tool.label if tool else "", part
 
     def _rival(self, topic: Topic) -> list[Entry]:
         rival = topic.get("rival")

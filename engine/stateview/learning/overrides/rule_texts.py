@@ -10,7 +10,7 @@ from stateview.values.clocks import Spelling
 from stateview.values.exact import ABSENT, loads
 from stateview.values.pointers import Pointer
 
-FORMAT_NAMES: Final = ("slug", "lower", "upper", "trimmed", "text", "number", "length", "negated", "filled", "sorted")
+FORMAT_NAMES: Final = ("slug", "lower", "upper", "trimmed", "text", "number", "length", "negated", "filled")
 _UUID: Final = x.Token("########-####-4###-8###-############", "0123456789abcdef")
 
 

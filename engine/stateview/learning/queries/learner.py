@@ -33,7 +33,7 @@ _LATER_ROWS: Final = 100
 def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, context: Context) -> dict[str, QueryPlan]:
     overrides = role_overrides_for(model, context)
     hypotheses = {}
-    for plan in context.progress.each("Queries", plans):
+    for plan in context.progress.each("Learning parameters", plans):
         samples, syntax = gather_samples(model, plan)
         if samples:
             hypotheses[plan.tool] = hypothesis = Hypothesis(samples, syntax, context.progress)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Final
+from typing import Any, Final
 
 from stateview.basis.overrides import GiveRole, SetDefaultOrder, SetOperator
 from stateview.model.model import Model
-from stateview.model.plans import Plan, query_of
+from stateview.model.plans import Line, Plan, query_of
 from stateview.model.queries import Role
 from stateview.review.offers.offer import Proposal, noted, on_tool, sample, scalar_fields
 from stateview.review.subjects import parameters_of
@@ -19,6 +19,7 @@ from stateview.values.pointers import Pointer, resolve
 from stateview.values.scalars import order_key
 from stateview.values.words import letters, words
 
+_PAGES_READ: Final = 8
 _FIELDLESS_ROLES: Final = ("inert", "sort", "direction", "limit", "offset", "page", "none")
 _FOR_TEXT: Final = ("eq", "contains any-case", "starts any-case", "eq any-case", "eq commas", "not eq", "ends any-case")
 _FOR_THE_REST: Final = ("eq", "gte", "lte", "gt", "lt", "eq commas", "not eq", "between commas", "null", "not null")
@@ -65,18 +66,34 @@ def default_orders(model: Model, plan: Plan) -> Iterator[Proposal]:
         return
     ordering = {name for name, role in parameters_of(plan).items() if role.role in ("sort", "direction")}
     plain = [line for line in plan.lines if ordering.isdisjoint(dict(line.match.call.query))]
-    longest = max(plain, key=lambda line: len(line.member_ids), default=None)
-    entities = (model.initial.get(longest.collection or "", one) for one in longest.member_ids) if longest else ()
-    listed = [entity.fields for entity in entities if entity]
-    orders = [(field, way) for field in scalar_fields(sample(model, plan)) for way in ("ascending", "descending")]
-    shares = {order: _share_in_order(listed, *order) for order in orders}
-    for field, way in sorted(orders, key=lambda order: -shares[order]):
-        note = "fits the recordings" if shares[field, way] == 1 else ""
+    objects, pages = sample(model, plan), [_listed(model, line) for line in plain[:_PAGES_READ]]
+    varying = [field for field in scalar_fields(objects) if len({*_keys(objects, field)}) > 1]
+    orders = [(field, way) for field in varying for way in ("ascending", "descending")]
+    longest = max(pages, key=len, default=[])
+    shares = {order: _share_in_order(longest, *order) for order in orders}
+    leads = {order: sum(_leads(page[0], objects, *order) for page in pages if page) for order in orders}
+    for field, way in sorted(orders, key=lambda order: (-shares[order], -leads[order])):
+        note = "fits the longest list" if shares[field, way] == 1 else ""
         yield noted(on_tool(model, plan.tool, SetDefaultOrder, field, way), note)
+
+
+def _listed(model: Model, line: Line) -> list[JsonObject]:
+    entities = (model.initial.get(line.collection or "", one) for one in line.member_ids)
+    return [entity.fields for entity in entities if entity]
+
+
+def _keys(objects: Sequence[JsonObject], field: Pointer) -> list[Any]:
+    return [order_key(value) for one in objects if is_scalar(value := resolve(one, field))]
+
+
+def _leads(first: JsonObject, objects: Sequence[JsonObject], field: Pointer, way: str) -> float:
+    """The share of the others that would come after it. Even a page of one entity tells so much."""
+    own, keys = _keys([first], field), _keys(objects, field)
+    return sum(own[0] < key if way == "ascending" else own[0] > key for key in keys) / len(keys) if own else 0
 
 
 def _share_in_order(listed: Sequence[JsonObject], field: Pointer, way: str) -> float:
     """Of the neighbours that differ in the field."""
-    keys = [order_key(value) for one in listed if is_scalar(value := resolve(one, field))]
+    keys = _keys(listed, field)
     steps = [(left < right) == (way == "ascending") for left, right in pairwise(keys) if left != right]
     return sum(steps) / len(steps) if steps else 0
