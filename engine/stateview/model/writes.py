@@ -123,30 +123,35 @@ class Operation:
 class Rejection:
     """A recorded failure, and the calls that would fail in the same way."""
 
-    cause: Literal["missing", "duplicate", "omitted", "value", "same-call"]
+    cause: Literal["missing", "value", "same-call"]
     ordinal: int
     members: tuple[Pointer, ...] = ()
-    field: Pointer = ""
-    """The field that must be unique."""
+    entity: Json = ABSENT
+    """The entity as it was. The same call fails again for as long as that is unchanged."""
 
 
 @dataclass(frozen=True, slots=True)
 class Constraint:
     """What the application demands of a write, as a recorded rejection or the analyst tells."""
 
-    kind: Literal["required", "one-of", "range", "length", "unique", "state"]
+    kind: Literal["required", "one-of", "range", "length", "form", "unique", "state"]
     field: Pointer
     """A member of the call, within the wrapper. For `state`, a field of the entity before the write."""
     evidence: Evidence
     ordinal: int | None = None
     """The recorded rejection whose words answer a call that breaks it."""
     values: tuple[Json, ...] = ()
-    """For `one-of`, those allowed. For `state`, those in which the write is rejected."""
+    """For `one-of`, those allowed. For `state`, those in which the write is rejected. For `form`, texts that the
+    value must hold."""
     minimum: float | None = None
     maximum: float | None = None
     """Both are allowed themselves."""
     certain: bool = False
     """The application's words state the rule. Otherwise it is the likeliest reading of them."""
+    rejected: Json = ABSENT
+    """The value that the recorded call sent."""
+    complaint: Pointer = ""
+    """Where the recorded answer speaks of this field alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,10 +181,12 @@ class WritePlan:
     """A served plan without any is harmless, and is answered from its recording."""
     rejections: tuple[Rejection, ...] = ()
     constraints: tuple[Constraint, ...] = ()
+    usual_values: Mapping[Pointer, tuple[str, ...]] = field(default_factory=dict)
+    """The few values of fields that the application may check. Another one is stored, with a doubt."""
     outcomes: Mapping[int, tuple[RecordedOutcome, ...]] = field(default_factory=dict)
     """By recorded call, one for each entity that it wrote."""
-    declined: frozenset[int] = frozenset()
-    """The recorded calls that were rejected in their body, under a status of success."""
+    rejected_ordinals: frozenset[int] = frozenset()
+    """Its recorded calls that were rejected, by their status or, under a status of success, in their body."""
     reaches: tuple[str, ...] = ()
     """The types and document tools that it may change, where that is not modelled."""
 

@@ -10,10 +10,10 @@ from stateview.basis.progress import Progress
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.observing.examples import Example, Examples
 from stateview.learning.writes.operations.building import LearnedOperation, learn_operations
-from stateview.learning.writes.operations.rejections import learn_rejections
 from stateview.learning.writes.operations.sentences import describe_target
 from stateview.learning.writes.operations.shared_conventions import in_agreement
 from stateview.learning.writes.reasons import withheld
+from stateview.learning.writes.rejections.learner import with_rejections, with_shared_constraints
 from stateview.manifest.tools import Tool
 from stateview.model.plans import Reason
 from stateview.model.writes import Effect, RecordedOutcome, Target, WritePlan
@@ -31,9 +31,12 @@ def draft_writes(
     plans = {}
     for tool in progress.each("Learning writes", tools):
         target = targets.get(tool.name)
-        plans[tool.name] = _draft(history, tool, target, observed) if target else _without_target(history, tool)
-        plans[tool.name] = replace(plans[tool.name], outcomes=_outcomes(tool, examples))
-    return in_agreement(model.profile, plans)
+        plan = _draft(history, tool, target, observed) if target else _without_target(history, tool)
+        if target and (plan.operations or model.profile.guesses):
+            plan = with_rejections(history, plan, observed)
+        rejected = (one for one in tool.ordinals if model.capture.records[one].status >= 400 or one in history.declined)
+        plans[tool.name] = replace(plan, outcomes=_outcomes(tool, examples), rejected_ordinals=frozenset(rejected))
+    return in_agreement(model.profile, with_shared_constraints(model, plans))
 
 
 def _outcomes(tool: Tool, examples: Examples) -> dict[int, tuple[RecordedOutcome, ...]]:
@@ -66,7 +69,6 @@ def _draft(history: History, tool: Tool, target: Target, observed: Sequence[Exam
         accepted_members=tuple(member_names(target, [one for operation in operations for one in operation.accepted])),
         evidence=tuple(dict.fromkeys((*plan.evidence, *evidence, *related))),
         operations=operations,
-        rejections=learn_rejections(history, tool, target, own),
     )
 
 

@@ -11,6 +11,7 @@ from typing import Final
 from stateview.capture.records import Record
 from stateview.learning.field_rules.name_hints import last_name
 from stateview.learning.structure import Reading, Structure
+from stateview.learning.writes.rejections.declined import declined_writes
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.timeline import Part
@@ -54,6 +55,7 @@ class History:
         self.model = model
         self.structure = structure
         self.routes = [reads.route for reads in structure.reads.values() if reads.route]
+        self.declined = declined_writes(model) if model.profile.models_write_idioms else frozenset()
         self.events = list(self._events()) if len(structure.reads) < len(model.manifest.tools) else []
         self._positions = {event.ordinal: at for at, event in enumerate(self.events)}
         self._samples: dict[str, list[JsonObject]] = {}
@@ -66,7 +68,7 @@ class History:
         written: set[int] = set()
         for ordinal, timeline_entry in model.timeline.entries.items():
             record, match = model.capture.records[ordinal], model.manifest.matches.get(ordinal)
-            if match is None or timeline_entry.part is Part.LEFT_OUT:
+            if match is None or timeline_entry.part is Part.LEFT_OUT or ordinal in self.declined:
                 continue
             if match.tool.name not in reads:
                 written.add(record.recording)

@@ -90,7 +90,12 @@ class Situations:
                 continue
             after = moment = moments.get(record.recording) or Moment(record.recording)
             plan = model.writes.get(match.tool.name)
-            if plan and record.status < 400 and record.status not in _NO_ANSWERS and ordinal not in plan.declined:
+            if (
+                plan
+                and record.status < 400
+                and record.status not in _NO_ANSWERS
+                and ordinal not in plan.rejected_ordinals
+            ):
                 changes = entry.part is Part.WRITE and bool(plan.reaches or (plan.served and plan.operations))
                 after = moments[record.recording] = Moment(
                     record.recording, moment.changes + changes, moment.writes + 1

@@ -146,7 +146,7 @@ def _in_place_of_a_refusal(situations: Situations, state: State, match: Match, r
 def _acknowledgement(model: Model, plan: WritePlan) -> Record | None:
     """The answer that every successful call got, if it tells nothing of what was sent and so fits any other."""
     records = [model.capture.records[ordinal] for ordinal in model.manifest.tools[plan.tool].ordinals]
-    succeeded = [record for record in records if record.succeeded and record.ordinal not in plan.declined]
+    succeeded = [record for record in records if record.succeeded and record.ordinal not in plan.rejected_ordinals]
     if not succeeded or plan.effect == "create" or "location" in succeeded[0].response_headers:
         return None
     first = succeeded[0]

@@ -12,7 +12,7 @@ from stateview.serving.answers import Answer, refusal
 from stateview.serving.expressions.scope import Refused
 from stateview.serving.replay import replay_record, same_request
 from stateview.serving.sign_in import sign_in_for
-from stateview.serving.writes.performing import perform
+from stateview.serving.writes.performing import perform, rejection_of
 
 __all__ = ["apply_write"]
 
@@ -30,6 +30,8 @@ def _apply(model: Model, plan: WritePlan | None, state: State, match: Match) -> 
     if plan is None:
         raise Refused("no-state-target", f"{match.tool.label} has no write plan.")
     if plan.reason:
+        if model.profile.guesses and (rejection := rejection_of(model, plan, state, match)):
+            return rejection, state
         raise Refused(plan.reason.code, f"This write is withheld. {plan.reason.sentence} {plan.reason.remedy}".strip())
     if not plan.operations:
         return _harmless(model, match), state
@@ -41,5 +43,6 @@ def _harmless(model: Model, match: Match) -> Answer:
     records = [model.capture.records[ordinal] for ordinal in match.tool.ordinals]
     if model.profile.guesses and (sign_in := sign_in_for(model, match.call, records)):
         return replace(replay_record(sign_in[0], match, "harmless-write"), doubts=sign_in[1])
-    record = max(records, key=lambda one: (one.status != 0, same_request(one, match), one.status < 400))
+    rejected = model.writes[match.tool.name].rejected_ordinals
+    record = max(records, key=lambda one: (one.status != 0, same_request(one, match), one.ordinal not in rejected))
     return replay_record(record, match, "harmless-write")

@@ -16,6 +16,7 @@ from stateview.serving.answers import Answer
 from stateview.serving.expressions.computing import apply_rules, write_fields
 from stateview.serving.expressions.scope import Refused, Scope, Trace
 from stateview.serving.writes.call_checks import admit, choose_operation
+from stateview.serving.writes.constraints import doubts_of_acceptance
 from stateview.serving.writes.rejections import answer_missing, rejected
 from stateview.serving.writes.relations import keep_in_step, maintained, parents, update_parent
 from stateview.serving.writes.replies import reply_to
@@ -72,11 +73,23 @@ def _perform_one(
         return answer_missing(model, target, match, state)
     if not recorded:
         trace.doubts += admit(target, operation, match)
+        trace.doubts += doubts_of_acceptance(plan, held, scope)
     if document:
         write_document(operation, draft, document, scope, recorded or RecordedOutcome())
     else:
         write_entity(model, plan, operation, draft, held, scope, recorded or RecordedOutcome())
     return operation, scope
+
+
+def rejection_of(model: Model, plan: WritePlan, state: State, match: Match) -> Answer | None:
+    """What the recorded rejections say of a call, which holds even where its success is not modelled."""
+    for single in single_calls(plan.target, match) if plan.target else ():
+        assert plan.target
+        held = named_entity(plan.target, single, state)
+        collection = held.collection if held else home_collection(model, plan.target, single)
+        if answer := rejected(model, plan, single, held, call_scope(plan.target, single, state, collection, 0)):
+            return answer
+    return None
 
 
 def _inherited_doubts(plan: WritePlan, operation: Operation, state: State) -> list[Doubt]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Final
 
@@ -12,19 +12,21 @@ from stateview.capture.records import Record
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.state import Entity, State
-from stateview.model.writes import Rejection, Target, WritePlan
+from stateview.model.writes import Constraint, Rejection, Target, WritePlan
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.entity_lookup import key_value
-from stateview.serving.expressions.lookups import entity_index, label
+from stateview.serving.expressions.lookups import label
 from stateview.serving.expressions.scope import Scope
 from stateview.serving.reads import answer_read
 from stateview.serving.replay import replay_record, same_request
+from stateview.serving.writes.constraints import breaks, demand, is_own, is_sure, offered
 from stateview.serving.writes.targets import single_calls
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
-from stateview.values.pointers import resolve
+from stateview.values.pointers import replaced, resolve
 
 _Renames = list[tuple[str | None, str | None]]
+_JSON: Final = {"content-type": "application/json"}
 _BORROWED: Final = Doubt(
     DoubtCode.BORROWED_CONVENTION, "This is the recorded answer to another call that failed alike."
 )
@@ -35,14 +37,73 @@ _AS_READ: Final = Doubt(
 
 def rejected(model: Model, plan: WritePlan, match: Match, held: Entity | None, scope: Scope) -> Answer | None:
     """`match` names one entity, which is `held` if the state has it."""
+    assert plan.target
     for rejection in plan.rejections:
         record = model.capture.records[rejection.ordinal]
-        assert plan.target
         recorded = single_calls(plan.target, model.manifest.matches[record.ordinal])[0]
         renames = _CAUSES[rejection.cause](plan, rejection, recorded, match, held, scope)
         if renames is not None:
             return _answer(record, match, renames)
-    return None
+    if held is None and plan.target.route and plan.target.route.kind == "item" and not _creates(plan):
+        return None
+    broken = [constraint for constraint in plan.constraints if breaks(constraint, plan, held, scope)]
+    return _for_breaking(model, plan, broken, match, held, scope) if broken else None
+
+
+def _creates(plan: WritePlan) -> bool:
+    return plan.effect == "create" or any(operation.kind == "create" for operation in plan.operations)
+
+
+def _for_breaking(
+    model: Model, plan: WritePlan, broken: Sequence[Constraint], match: Match, held: Entity | None, scope: Scope
+) -> Answer:
+    """In the words of the rejection that showed the first, with the complaints that this call deserves."""
+    value = offered(broken[0], held, scope)
+    first = next(
+        (one for one in broken if one.field == broken[0].field and type(one.rejected) is type(value)), broken[0]
+    )
+    if first.ordinal is None:
+        body = {"error": first.kind, "message": f"The write is rejected unless {demand(first)}."}
+        return Answer(409 if first.kind in ("unique", "state") else 422, body, _JSON, reason="constraint")
+    record = model.capture.records[first.ordinal]
+    answer = replay_record(record, match, "recorded-rejection")
+    renames: _Renames = [(label(one.rejected), label(offered(one, held, scope))) for one in broken]
+    if held and plan.target and plan.target.route and is_own(first, plan):
+        recorded = single_calls(plan.target, model.manifest.matches[record.ordinal])[0]
+        renames += [(key_value(part, recorded), key_value(part, match)) for part in plan.target.route.key]
+    # A number in the words is a limit, unless it is the very value and no limit.
+    limits = {f"{limit:.12g}" for one in broken for limit in (one.minimum, one.maximum) if limit is not None}
+    known = [(old, new) for old, new in renames if old and new is not None and old not in limits]
+    body = _renamed(_with_complaints(model, plan, first, broken, answer.body), known)
+    is_only_one = all(one.ordinal == first.ordinal or one.field == first.field for one in broken)
+    if is_only_one and is_sure(first, plan, value):
+        return replace(answer, body=body)
+    message = f"#{first.ordinal} suggests that a call is rejected, in these words, unless {demand(first)}."
+    return replace(answer, body=body, doubts=(Doubt(DoubtCode.BORROWED_CONVENTION, message),))
+
+
+def _with_complaints(
+    model: Model, plan: WritePlan, first: Constraint, broken: Sequence[Constraint], body: Json
+) -> Json:
+    kept = {one.complaint for one in broken if one.ordinal == first.ordinal}
+    spared = {one.complaint for one in plan.constraints if one.ordinal == first.ordinal and one.complaint} - kept
+    for complaint in sorted(spared, key=lambda one: (len(one), one), reverse=True):
+        body = replaced(body, complaint, ABSENT)
+    holder = first.complaint.rpartition("/")[0]
+    for other in broken if first.complaint else ():
+        if other.ordinal is None or other.ordinal == first.ordinal or other.field == first.field:
+            continue
+        if other.complaint and other.complaint.rpartition("/")[0] == holder:
+            words, others = (
+                resolve(model.capture.records[other.ordinal].response.value, other.complaint),
+                resolve(body, holder),
+            )
+            body = (
+                replaced(body, holder, [*others, words])
+                if type(others) is list
+                else replaced(body, other.complaint, words)
+            )
+    return body
 
 
 def _answer(record: Record, match: Match, renames: _Renames) -> Answer:
@@ -70,21 +131,6 @@ def _missing(
     return None if held else [(key_value(part, recorded), key_value(part, match)) for part in plan.target.route.key]
 
 
-def _duplicate(
-    plan: WritePlan, rejection: Rejection, recorded: Match, match: Match, held: Entity | None, scope: Scope
-) -> _Renames | None:
-    old, new = (label(resolve(one.call.body, rejection.members[0])) for one in (recorded, match))
-    collection = scope.state.collections.get(scope.collection)
-    other = entity_index(collection, rejection.field).get(new) if collection else None
-    return [(old, new)] if other is not None and other is not held else None
-
-
-def _omitted(
-    plan: WritePlan, rejection: Rejection, recorded: Match, match: Match, held: Entity | None, scope: Scope
-) -> _Renames | None:
-    return [] if all(resolve(match.call.body, member) is ABSENT for member in rejection.members) else None
-
-
 def _value(
     plan: WritePlan, rejection: Rejection, recorded: Match, match: Match, held: Entity | None, scope: Scope
 ) -> _Renames | None:
@@ -93,15 +139,14 @@ def _value(
 
 
 def _same_call(
-    plan: WritePlan, _: Rejection, recorded: Match, match: Match, held: Entity | None, scope: Scope
+    plan: WritePlan, rejection: Rejection, recorded: Match, match: Match, held: Entity | None, scope: Scope
 ) -> _Renames | None:
-    return [] if recorded.call.line == match.call.line else None
+    unchanged = rejection.entity is ABSENT or (held is not None and same(held.fields, rejection.entity))
+    return [] if unchanged and recorded.call.line == match.call.line else None
 
 
 _CAUSES: Final[dict[str, Callable[[WritePlan, Rejection, Match, Match, Entity | None, Scope], _Renames | None]]] = {
     "missing": _missing,
-    "duplicate": _duplicate,
-    "omitted": _omitted,
     "value": _value,
     "same-call": _same_call,
 }

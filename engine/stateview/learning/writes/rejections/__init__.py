@@ -1,0 +1,1 @@
+"""What the application's recorded rejections tell of the writes that it accepts."""
