@@ -121,7 +121,7 @@ def test_every_newer_kind_is_offered_and_takes_effect():
 
 
 def test_the_likeliest_rule_comes_first():
-    har = library()
+    har = Har()
     har.get("/api/shelves", {"count": 6, "results": BOOKS})
     assert labels(tool="post_books", pointer="/genre")[0].startswith("Set the rule of genre to the sent genre")
     rules = [one for one in labels(learned(har), tool="get_shelves", pointer="/count") if "rule of" in one]

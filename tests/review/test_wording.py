@@ -59,3 +59,7 @@ def test_every_reason_and_doubt_has_its_words():
 def test_terms_are_found_as_whole_words_in_their_order():
     found = terms_in("Withheld: 2 entities at /api/plans (unknown-place)")
     assert [term.name for term in found] == ["withheld", "entity", "unknown-place"]
+
+
+def test_a_route_that_lends_a_rule_is_shown_by_its_path():
+    assert readable("The rule is taken from get_books.", library_model()) == "The rule is taken from GET /api/books."

@@ -125,6 +125,8 @@ CODES: Final = {
     "body-not-kept": "the body was not kept",
     "unmodelled-effect": "a write may have changed more",
     "unknown-place": "its place in the list is unknown",
+    "may-be-rejected": "the application may reject it",
+    "not-applied": "an earlier write was not applied",
     "flagged": "you flagged what it rests on",
 }
 """Each reason and doubt, in a few words."""

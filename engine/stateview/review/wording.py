@@ -11,6 +11,7 @@ from stateview.model.model import Model
 from stateview.model.plans import query_of
 from stateview.review.glossary import code_in_words
 
+_LENDER: Final = re.compile(r"(?:(?<=that of )|(?<=taken from ))\w+")
 _RULE_WORDS: Final = {
     "sent": "as sent",
     "unsent": "as sent if it is",
@@ -32,7 +33,12 @@ _RULE_WORDS: Final = {
 
 
 def readable(text: str, model: Model) -> str:
-    """A condition inside a filter language is kept as `filter[status][=]`, and shown as `filter: status = …`."""
+    """The engine names a route `get_books`, and a condition inside a filter language `filter[status][=]`.
+
+    They are shown as `GET /books` and `filter: status = …`.
+    """
+    tools = model.manifest.tools
+    text = _LENDER.sub(lambda found: tools[found[0]].label if found[0] in tools else found[0], text)
     if "][" not in text:
         return text
     queries = filter(None, map(query_of, model.plans.values()))

@@ -18,8 +18,8 @@ def test_a_list_is_explained_as_a_funnel(workspace):
 
 def test_provenance_says_why(workspace):
     said = [provenance(ask(workspace, text)) for text in ("/api/books", "/api/loans", "/nowhere")]
-    assert said[:2] == ["from state", "recording #9 (fields-differ)"]
-    assert said[2].startswith("refused (")
+    assert said[:2] == ["from state", "recording #9: its values differ (fields-differ)"]
+    assert said[2].startswith("refused: no such route (")
 
 
 def test_reads_and_writes_have_a_nearest_recording(workspace):

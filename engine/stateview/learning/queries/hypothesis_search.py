@@ -122,13 +122,15 @@ def _add_aliases(hypothesis: Hypothesis, keys: list[str]) -> bool:
         for term in sample.terms:
             slot = value_slot(term.key, term.text)
             wrong = hypothesis.fit(sample).mismatch in (Mismatch.TOTAL, Mismatch.MEMBERS) and not hypothesis.exhausted
-            if (
-                wrong
-                and isinstance(hypothesis.value(parameter_slot(term.key)), Filter | Inert)
-                and not _borne_out(hypothesis, slot)
-            ):
+            if wrong and _may_have_aliases(hypothesis, parameter_slot(term.key)) and not _borne_out(hypothesis, slot):
                 changed |= _explains_more(hypothesis, slot, list(aliases(hypothesis, sample, term)))
     return changed
+
+
+def _may_have_aliases(hypothesis: Hypothesis, slot: AnySlot) -> bool:
+    """No value stands for a condition where the analyst said that the parameter is ignored."""
+    binding = hypothesis.value(slot)
+    return isinstance(binding, Filter) or (isinstance(binding, Inert) and slot not in hypothesis.pins)
 
 
 def _wrong(hypothesis: Hypothesis) -> int:

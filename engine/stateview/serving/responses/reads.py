@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import OVERRIDE_RULE, Doubt
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
@@ -88,7 +88,9 @@ def respond_list(
     shown = _keyed(plan, selection, shaped.items)
     asked = shaped.request and shaped.request.summary
     summary = response.summaries[asked] if asked else None
-    as_recorded = line.membership == "recorded" or _is_recorded(model, plan, line, match, state)
+    is_overridden = any(one.rule == OVERRIDE_RULE for one in response.evidence)
+    keeps_envelope = line.membership == "recorded" and not is_overridden
+    as_recorded = keeps_envelope or _is_recorded(model, plan, line, match, state)
     line = _lender(plan, line)
     if response.envelope is None or (as_recorded and not summary):
         body = _in_recorded_envelope(line.record, pointer, shown)
