@@ -33,8 +33,8 @@ def probe_results(application, workspace):
 
 
 def strict_digests(application):
-    """A digest of each part of the strict document. Sentences are left out, since they may be reworded."""
-    document = extraction_document(application.open(strict=True).model)
+    """A digest of each part of the strict document. Sentences may be reworded, and masking may learn more."""
+    document = extraction_document(application.open(strict=True, show_secrets=True).model)
     parts = {}
     for section, naming_member in _NAMED_BY.items():
         for entry in document[section]:

@@ -2,7 +2,6 @@ import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
 
 from stateview.transports.http import Access, BackgroundServer
@@ -10,12 +9,9 @@ from stateview.transports.http.addresses import readdress
 from stateview.workspace import Options, Workspace
 from tests.support.commands import DEMO, serving
 from tests.support.har import FIXTURES, Har
+from tests.support.http import connect
 
 SOURCE = {"name": "Churn", "type": "mysql", "region": "us-east", "timeout": 5}
-
-
-def connect(url):
-    return httpx.Client(base_url=url, trust_env=False, timeout=60)
 
 
 @pytest.fixture(scope="module")

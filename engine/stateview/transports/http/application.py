@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
+from asyncio import sleep
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
@@ -89,7 +89,7 @@ class Application:
     async def _stubbed(self, call: Call, client: Client) -> Answer | None:
         stub = self._stand_in.journal(client.sandbox).stubs.take(call)
         if stub and stub.delay_ms:
-            await asyncio.sleep(stub.delay_ms / 1000)
+            await sleep(stub.delay_ms / 1000)
         return stub.answer() if stub else None
 
     def _answer(self, call: Call, client: Client) -> Answer:
