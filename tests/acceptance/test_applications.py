@@ -1,10 +1,15 @@
 """Real applications' answers to calls that their captures never made, and the files that a release saved for them."""
 
 import json
+import re
 
+import jsonschema
+import openapi_spec_validator
 import pytest
 
 import stateview
+from stateview.review.interfaces.openapi import openapi_document
+from stateview.transports.mcp.tool_offers import offers
 from stateview.values.exact import dumps
 from stateview.workspace import Options
 from stateview.workspace.probes import read_probes
@@ -17,6 +22,8 @@ from tests.acceptance.pinning import (
     strict_digests,
 )
 from tests.support.applications import APPLICATIONS
+
+SCHEMAS = jsonschema.Draft202012Validator(jsonschema.Draft202012Validator.META_SCHEMA)
 
 
 @pytest.fixture(
@@ -69,6 +76,30 @@ def test_a_released_state_loads_whole(application, workspace):
     before, after = json.loads(saved), json.loads(stand_in.dump_state())
     assert _values(before) - _values(after) == set()
     assert (after["writes"], after["sequences"]) == (before["writes"], before["sequences"])
+
+
+def test_every_tool_has_names_and_schemas_that_clients_accept(workspace):
+    for offer in offers(workspace.model):
+        for name in (offer.name, *offer.input_schema["properties"]):
+            assert re.fullmatch(r"[a-zA-Z0-9_.-]{1,64}", name), offer.name
+        for schema in filter(None, [offer.input_schema, offer.output_schema]):
+            SCHEMAS.validate(schema)
+
+
+def test_the_openapi_document_is_valid_and_admits_the_recorded_bodies(workspace):
+    model = workspace.model
+    document = json.loads(dumps(openapi_document(model)))
+    openapi_spec_validator.validate(document)
+    operations = {one["operationId"]: one for path in document["paths"].values() for one in path.values()}
+    for ordinal, match in model.manifest.matches.items():
+        record, operation = model.capture.records[ordinal], operations[match.tool.name]
+        checked = [(operation["responses"].get(str(record.status)), record.response)]
+        checked += [(operation.get("requestBody"), record.request)] if record.succeeded else []
+        for described, body in checked:
+            if body.usable:
+                schema = described["content"][body.media_type or "application/json"]["schema"]
+                validator = jsonschema.Draft202012Validator({**schema, "components": document["components"]})
+                validator.validate(json.loads(dumps(body.value)))
 
 
 def _values(state):

@@ -4,6 +4,7 @@ import sys
 import jsonschema
 import pytest
 from mcp import Client, StdioServerParameters
+from mcp.shared.exceptions import MCPError
 
 from stateview.transports.mcp.server import build_server
 from stateview.workspace import Options, Workspace
@@ -65,11 +66,11 @@ async def test_the_analysis_views_are_the_extraction_and_the_tools():
     [
         ("inspect_analysis_view", {"view": {"kind": ["other"]}}),
         ("get_datasources_by_id", {}),
-        ("no_such_tool", {}),
-        ("delete_teams_by_id", {"id": 1}),
+        ("get_datasources", {"_show": {"limit": 0}}),
+        ("inspect_analysis_view", {"view": {"kind": "environment-state", "section": "other"}}),
     ],
 )
-async def test_a_bad_or_withheld_call_is_an_error_result(name, arguments):
+async def test_a_bad_call_is_an_error_result(name, arguments):
     async with connect() as client:
         result = await client.call_tool(name, arguments)
     assert result.is_error and "message" in result.content[0].text
@@ -88,3 +89,67 @@ def test_without_the_extra_the_message_says_what_to_install(command, monkeypatch
     monkeypatch.setitem(sys.modules, "mcp", None)
     finished = command("mcp", DEMO)
     assert finished.status == 2 and "[mcp]" in finished.err
+
+
+async def test_an_unknown_tool_is_a_protocol_error():
+    async with connect() as client:
+        with pytest.raises(MCPError, match="Did you mean get_datasources"):
+            await client.call_tool("get_datasorces", {})
+
+
+async def test_a_withheld_write_is_not_offered_and_says_so_when_called():
+    async with connect() as client:
+        result = await answer(client, "delete_teams_by_id", id=1)
+    assert result["state"]["source"] != "state" and (result["status"] == 501 or result["state"]["doubts"])
+
+
+async def test_a_whole_number_may_be_spelled_as_a_double():
+    async with connect() as client:
+        assert (await answer(client, "get_datasources_by_id", id=2.0))["body"]["id"] == 2
+
+
+async def test_descriptions_say_what_a_tool_does_and_results_are_marked_untrusted():
+    async with connect() as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        result = await client.call_tool("get_datasources", {})
+    listing, body = tools["get_datasources"], tools["post_datasources"].input_schema["properties"]["body"]
+    assert listing.description.startswith('Lists datasources. It returns an array under "datasources", each item with')
+    assert "Example: {" in listing.description
+    assert listing.input_schema["properties"]["limit"]["type"][0] == body["properties"]["timeout"]["type"] == "integer"
+    assert "eu-west" in body["properties"]["region"]["examples"]
+    jsonschema.validate(result.structured_content, listing.output_schema)
+    assert result.meta["stateview/untrusted"] is True
+    idempotent = [tools[name].annotations.idempotent_hint for name in ("get_teams", "post_folders", "put_preferences")]
+    assert idempotent == [True, False, True]
+
+
+def wordy():
+    har, rows = Har(), [{"id": n, "kind": "ab"[n % 2], "text": f"{n} " + "word " * 200} for n in range(40)]
+    har.get("/api/notes", rows)
+    for kind in "ab":
+        har.get(f"/api/notes?$where[kind]={kind}", [row for row in rows if row["kind"] == kind])
+    return har.to_bytes()
+
+
+async def test_an_odd_name_has_a_safe_one_and_both_work():
+    async with connect(wordy()) as client:
+        (notes,) = [tool for tool in (await client.list_tools()).tools if tool.name == "get_notes"]
+        answers = [await answer(client, "get_notes", **{name: "b"}) for name in ("where.kind", "$where[kind]")]
+    assert list(notes.input_schema["properties"]) == ["where.kind", "_show"]
+    assert answers[0] == answers[1] and len(answers[0]["body"]) == 20
+
+
+async def test_a_long_answer_says_how_to_narrow_it_and_a_view_is_paged():
+    async with connect(wordy()) as client:
+        whole = await answer(client, "get_notes")
+        narrowed = await answer(client, "get_notes", _show={"offset": 38, "fields": ["id"]})
+        view = {"kind": "environment-state", "section": "entities", "offset": 0}
+        pages = []
+        while view["offset"] is not None:
+            pages.append(await answer(client, "inspect_analysis_view", view=view))
+            view["offset"] = pages[-1]["next_offset"]
+        summary = await answer(client, "inspect_analysis_view", view={"kind": "summary"})
+    assert len(whole["body"]) == 40 and "give where.kind" in whole["note"]
+    assert narrowed["body"] == [{"id": 38}, {"id": 39}]
+    assert len(pages) > 1 and [one["id"] for page in pages for one in page["entities"]] == list(map(str, range(40)))
+    assert (summary["types"][0]["entities"], summary["types"][0]["read_by"]) == (40, ["get_notes"])

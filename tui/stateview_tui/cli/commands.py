@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from stateview import __version__
-from stateview_tui.cli import headless, interactive, servers
+from stateview_tui.cli import handing_on, headless, interactive, servers
 
 _OWN_FLAGS = ("--help", "-h", "--version")
 
@@ -40,7 +40,9 @@ class _OpensByDefault(click.Group):
         servers.mcp,
         headless.compare,
         headless.report,
-        headless.export,
+        handing_on.export,
+        handing_on.openapi,
+        handing_on.bundle,
         headless.schema,
     ],
 )

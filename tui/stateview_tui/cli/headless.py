@@ -120,23 +120,6 @@ def report(capture: Path, check: bool, options: Options) -> int:
 
 
 @click.command()
-@_capture
-@click.option("-o", "--output", type=FILE, metavar="FILE", required=True, help="The HAR to write.")
-@click.option("--assets", is_flag=True, help="Keep the pages, scripts, images and downloads too.")
-@click.option("--replace-emails", is_flag=True, help="Replace each email address by an invented one.")
-@capture_options
-def export(capture: Path, output: Path, assets: bool, replace_emails: bool, options: Options) -> int:
-    """Write a small HAR without secrets, and its review file."""
-    exported = open_workspace(capture, options).export(output, assets=assets, replace_emails=replace_emails)
-    say(f"Wrote {exported.har} and {exported.review}")
-    if replace_emails:
-        say(f"Replaced {counted(exported.emails, 'email address', 'email addresses')}.")
-    names = ", ".join(f"{name} ({count})" for name, count in exported.masked.items())
-    say(f"Masked {counted(sum(exported.masked.values()), 'secret')}{': ' if names else ''}{names}.")
-    return 0
-
-
-@click.command()
 @click.argument("document", required=False)
 def schema(document: str | None) -> int:
     """Print the JSON Schema of the documents.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,17 +20,27 @@ if TYPE_CHECKING:
 
 _state = click.option("--state", type=FILE, metavar="FILE", help="Start from a saved state document.")
 
+_ACCESS = (
+    click.option("--host", metavar="H", default="127.0.0.1", show_default=True, help="The address to bind."),
+    click.option("--allow-host", "hosts", metavar="NAME", multiple=True, help="Accept this Host header too."),
+    click.option(
+        "--allow-origin", "origins", metavar="URL", multiple=True, help="Let pages on this origin call; * is any."
+    ),
+)
+
+
+def _access(command: Callable[..., int]) -> Callable[..., int]:
+    for option in reversed(_ACCESS):
+        option(command)
+    return command
+
 
 @click.command()
 @click.argument("capture", type=FILE)
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", default=8000, help="0 takes a free one.  [default: 8000]"
 )
-@click.option("--host", metavar="H", default="127.0.0.1", show_default=True, help="The address to bind.")
-@click.option("--allow-host", "hosts", metavar="NAME", multiple=True, help="Accept this Host header too.")
-@click.option(
-    "--allow-origin", "origins", metavar="URL", multiple=True, help="Let pages on this origin call; * is any."
-)
+@_access
 @_state
 @click.option("--assets-from", metavar="URL", help="Pass whatever is not the API to this development server.")
 @click.option("--quiet", is_flag=True, help="Do not log each call.")
@@ -58,19 +69,45 @@ def serve(
 
 @click.command()
 @click.argument("capture", type=FILE)
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="Serve over HTTP, with AgentEnv's routes.")
+@_access
+@click.option("--allow-data", "data", metavar="FOLDER|URL", multiple=True, help="Let data/add read files under this.")
+@click.option("--name", metavar="NAME", help="The name on the environment's card.")
 @_state
 @capture_options
-def mcp(capture: Path, state: Path | None, options: Options) -> int:
-    """Offer the tools to an agent over MCP on stdio."""
-    if find_spec("mcp") is None:
+def mcp(
+    capture: Path,
+    port: int | None,
+    host: str,
+    hosts: tuple[str, ...],
+    origins: tuple[str, ...],
+    data: tuple[str, ...],
+    name: str | None,
+    state: Path | None,
+    options: Options,
+) -> int:
+    """Offer the tools to an agent over MCP, on stdio or over HTTP."""
+    if find_spec("mcp") is None or (port is not None and find_spec("agentenv_protocol") is None):
         raise InputError("The MCP server needs the extra `mcp`. In stateview's folder, run: pip install '.[mcp]'")
-    if capture == STANDARD_INPUT:
+    if port is None and capture == STANDARD_INPUT:
         raise InputError("MCP speaks on standard input, so the capture must be a file.")
     workspace = _open_on_state(capture, state, options)
-    from stateview.transports.mcp.server import serve_stdio
+    if port is None:
+        from stateview.transports.mcp.server import serve_stdio
 
+        with suppress(KeyboardInterrupt):
+            serve_stdio(workspace)
+        return 0
+    from stateview.transports.agentenv.application import environment
+    from stateview.transports.agentenv.bundle import environment_name
+    from stateview.transports.agentenv.file_parts import FileAccess
+    from stateview.transports.http import Access, Server
+
+    application = environment(workspace, name or environment_name(workspace.model.capture.name), FileAccess(data))
+    server = Server(application, port, Access(host, hosts, origins), lifespan=True)
     with suppress(KeyboardInterrupt):
-        serve_stdio(workspace)
+        say(f"Serving {workspace.model.capture.name} over MCP (/mcp) and AgentEnv at {server.url}")
+        server.run()
     return 0
 
 

@@ -9,8 +9,9 @@ from stateview.capture.records import Capture
 from stateview.capture.secrets.finding import UNKNOWN
 from stateview.capture.secrets.masking import Masker
 from stateview.capture.secrets.names import STAND_IN_PREFIX
+from stateview.capture.secrets.parts import map_strings
 from stateview.capture.secrets.places import Rewriter
-from stateview.values.exact import ABSENT
+from stateview.values.exact import ABSENT, Json
 
 # Forms that only people type: header lines, a pasted curl command's options, a password that is not quoted.
 _TYPED = re.compile(
@@ -31,6 +32,14 @@ def mask_call(call: Call, capture: Capture, *, always: bool = False) -> Call:
     body = call.body if call.body is ABSENT else masker.json(call.body)
     path, headers = masker.recurrences([rewriter.text(call.path), dict(call.headers)])
     return Call(call.method, path, query, body, headers)
+
+
+def mask_value(value: Json, capture: Capture) -> Json:
+    """A value of the state that is about to be handed on. It is masked even if secrets are shown."""
+    if not capture.vault.shown:
+        return value
+    masker = Masker(capture.vault)
+    return masker.json(map_strings(value, lambda text: capture.vault.stand_ins.get(text, text)))
 
 
 def mask_text(text: str, capture: Capture) -> str:

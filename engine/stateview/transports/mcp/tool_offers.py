@@ -2,38 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Final
 
-from stateview.manifest.tools import Tool
 from stateview.model.model import Model
-from stateview.model.plans import Plan, roles_of
-from stateview.model.queries import Role
-from stateview.model.writes import WritePlan
-from stateview.values.exact import ABSENT, Json, JsonObject, dumps
-from stateview.values.pointers import dotted
-from stateview.workspace.tool_arguments import Signature, signature_of
+from stateview.review.interfaces.descriptions import Argument, ToolDescription
+from stateview.transports.mcp.long_answers import SHOW_SCHEMA, entities_at
+from stateview.transports.mcp.views import VIEW_DESCRIPTION, VIEW_SCHEMA
+from stateview.values.exact import ABSENT, Json, JsonObject, dumps, loads
+from stateview.values.pointers import split
+from stateview.values.schemas import schema_of
+from stateview.workspace.tool_arguments import SHOW, signature_of
 
-INSPECT = "inspect_analysis_view"
-RESET = "reset_state"
-STATE_VIEW = "environment-state"
-MANIFEST_VIEW = "environment-manifest"
+INSPECT: Final = "inspect_analysis_view"
+RESET: Final = "reset_state"
 
-_EXAMPLES = 4
-_LONGEST_EXAMPLE = 200
-_SCALARS = ["string", "number", "boolean"]
-_ROLE_PHRASES = {
-    "filter": "Filters",
-    "search": "Searches",
-    "sort": "Sorts",
-    "direction": "The direction of the sort",
-    "limit": "How many to list",
-    "offset": "How many to skip",
-    "page": "The page number",
-    "inert": "Changed nothing for the recorded values",
-    "cursor": "Where the page starts",
-    "expression": "A filter expression",
-    "shape": "Chooses the members that are shown",
+_IDEMPOTENT_METHODS: Final = ("PUT", "DELETE")
+_LONGEST_EXAMPLE: Final = 500
+_SAMPLE: Final = 5
+_PROVENANCE: Final = {
+    "type": "object",
+    "properties": {
+        "source": {"enum": ["state", "recording", "none"], "description": "Computed, replayed or refused."},
+        "doubts": {"type": "array", "items": {"type": "object"}, "description": "Why the answer may be wrong."},
+    },
 }
 
 
@@ -42,80 +36,105 @@ class ToolOffer:
     name: str
     description: str
     input_schema: JsonObject
+    output_schema: JsonObject | None
     read_only: bool
     destructive: bool = False
+    idempotent: bool = True
 
 
 def offers(model: Model) -> Iterator[ToolOffer]:
     for name, tool in model.manifest.tools.items():
-        if plan := model.plans.get(name):
-            yield ToolOffer(name, _describe_read(tool, plan), _input_schema(model, tool), read_only=True)
-        elif (write := model.writes.get(name)) and write.served:
-            description = f"{tool.label}. A write ({write.effect}) on the offline state."
-            destructive = write.effect != "create"
-            yield ToolOffer(name, description, _input_schema(model, tool), read_only=False, destructive=destructive)
-    view = _object({"kind": {"type": "string", "enum": [STATE_VIEW, MANIFEST_VIEW]}}, ["kind"])
-    description = f"What was inferred from the capture: the extraction ({STATE_VIEW}) or the tools ({MANIFEST_VIEW})."
-    yield ToolOffer(INSPECT, description, _object({"view": view}, ["view"]), read_only=True)
+        write, described = model.writes.get(name), ToolDescription(model, tool)
+        if write is None or write.served:
+            example = f"Example: {text}" if len("{}") < len(text := _example(described)) <= _LONGEST_EXAMPLE else ""
+            words = [described.summary, described.returns, described.caveat, f"({tool.label})", example]
+            yield ToolOffer(
+                name,
+                " ".join(filter(None, words)),
+                _input_schema(described),
+                _output_schema(described),
+                read_only=write is None,
+                destructive=write is not None and write.effect != "create",
+                idempotent=write is None or tool.method in _IDEMPOTENT_METHODS,
+            )
+    yield ToolOffer(INSPECT, VIEW_DESCRIPTION, _object({"view": VIEW_SCHEMA}, ["view"]), None, read_only=True)
+    reset = _object({"state": {"const": "reset"}}, ["state"])
     description = "Discards every write and restores the initial state."
-    yield ToolOffer(RESET, description, _object({}, []), read_only=False, destructive=True)
+    yield ToolOffer(RESET, description, _object({}, []), reset, read_only=False, destructive=True)
 
 
-def _describe_read(tool: Tool, plan: Plan) -> str:
-    if plan.reason:
-        return f"{tool.label}. Replays its nearest recording ({plan.reason.code}), so it shows no write."
-    what = {"item": "Reads one entity", "list": "Lists entities", "document": "Reads a document"}[plan.shape]
-    return f"{tool.label}. {what} from the offline state."
+def is_exact_as_doubles(document: Json) -> bool:
+    """False where the SDK would round a number or fail on a lone surrogate."""
+    text = dumps(document).decode()
+    try:
+        return dumps(json.loads(text)).decode() == text and "\\ud" not in text
+    except ValueError:
+        return False
 
 
 def _object(properties: JsonObject, required: Sequence[str]) -> JsonObject:
     return {"type": "object", "properties": properties, "required": list(required)}
 
 
-def _input_schema(model: Model, tool: Tool) -> JsonObject:
-    signature, roles = signature_of(model, tool.name), roles_of(model.plans.get(tool.name))
-    properties: JsonObject = {
-        name: {"type": ["string", "number"], "description": f"Part of the path.{_examples([value])}"}
-        for name, value in model.manifest.matches[tool.ordinals[0]].path_values.items()
-    }
-    for name, example in signature.query.items():
-        role = roles.get(name)
-        description = _describe_role(role) + _examples(role.values if role and role.values else [example])
-        schema = {"type": [*_SCALARS, "array"], "items": {"type": _SCALARS}, "description": description}
-        properties[f"query.{name}" if name in properties else name] = schema
+def _named(described: ToolDescription) -> dict[str, Argument]:
+    safe, path = signature_of(described.model, described.tool.name).safe_names, described.tool.template.parameters
+    own = (
+        f"query.{one.name}" if one.place == "query" and one.name in path else one.name for one in described.arguments
+    )
+    return {safe[name]: one for name, one in zip(own, described.arguments, strict=True) if name in safe}
+
+
+def _input_schema(described: ToolDescription) -> JsonObject:
+    signature, arguments = signature_of(described.model, described.tool.name), _named(described)
+    properties = {name: _argument_schema(argument, name) for name, argument in arguments.items()}
+    required = [name for name, argument in arguments.items() if argument.place == "path"]
     if signature.takes_body:
-        body = _body_schema(signature, model.writes.get(tool.name), roles)
+        body = {**(described.body or {})}
+        body["description"] = f"The JSON body. {body.get('description', '')}".strip()
         if "body" in properties:
-            properties |= {f"body.{name}": member for name, member in body.get("properties", {}).items()}
+            members = (
+                (signature.safe_names.get(f"body.{name}"), one) for name, one in body.get("properties", {}).items()
+            )
+            properties |= {name: member for name, member in members if name}
         else:
             properties["body"] = body
-    return _object(properties, tool.template.parameters)
+    if entities_at(described.model, described.tool.name) is not None:
+        properties[SHOW] = SHOW_SCHEMA
+    return _object(properties, required)
 
 
-def _describe_role(role: Role | None) -> str:
-    if role is None:
-        return "Its role was not learned."
-    fields = f" by {', '.join(map(dotted, role.fields))}" if role.fields else ""
-    return f"{_ROLE_PHRASES.get(role.role, role.role)}{fields}."
+def _argument_schema(argument: Argument, name: str) -> JsonObject:
+    """A number or a flag may also be given as its text, since it goes into a URL."""
+    kinds: list[str] = list(dict.fromkeys([argument.kind, "string"]))
+    schema: JsonObject = {"type": kinds if kinds[1:] else "string"}
+    if argument.repeats:
+        schema = {"type": [*kinds, "array"], "items": schema}
+    spelled = f" The application calls it {dumps(argument.name).decode()}." if name != argument.name else ""
+    return {**schema, "description": argument.description + spelled}
 
 
-def _body_schema(signature: Signature, write: WritePlan | None, roles: Mapping[str, Role]) -> JsonObject:
-    description = "The JSON body."
-    if write and write.accepted_members:
-        description += f" Accepted members: {', '.join(write.accepted_members)}."
-    if not signature.body:
-        example = signature.example.body
-        return {"description": description + _examples([] if example is ABSENT else [example])}
-    members = {
-        name: {"description": (_describe_role(roles[name]) if name in roles else "A member.") + _examples([example])}
-        for name, example in signature.body.items()
-    }
-    return {"description": description, "type": "object", "properties": members}
+def _output_schema(described: ToolDescription) -> JsonObject | None:
+    """None for a tool whose answers a structured result could not hold exactly."""
+    bodies = [record.response.value for record in described.successes if record.response.usable]
+    if not is_exact_as_doubles(bodies):
+        return None
+    depth = len(split(entities_at(described.model, described.tool.name) or "")) + 1
+    # A write may store what no recording shows, so any other body is valid too.
+    body = {"anyOf": [schema_of(bodies[:_SAMPLE], depth=depth, exact=False), {}]} if bodies else {}
+    return _object({"status": {"type": "integer"}, "body": body, "state": _PROVENANCE}, ["status", "body", "state"])
 
 
-def _examples(values: Sequence[Json]) -> str:
-    """Quoted as JSON, so that captured text reads as a value."""
-    quoted = [
-        text for text in dict.fromkeys(dumps(value).decode() for value in values) if len(text) <= _LONGEST_EXAMPLE
-    ]
-    return f" Recorded: {', '.join(quoted[:_EXAMPLES])}." if quoted else ""
+def _example(described: ToolDescription) -> str:
+    """The arguments of the plainest recorded call that has any."""
+    calls = [record.call for record in described.successes]
+    if not calls:
+        return "{}"
+    call = min(
+        calls, key=lambda one: (not one.query, len(one.query), len(dumps(None if one.body is ABSENT else one.body)))
+    )
+    given = {"path": described.tool.template.match(call.segments) or {}, "query": dict(call.query)}
+    arguments: JsonObject = {}
+    for name, argument in _named(described).items():
+        if text := given[argument.place].get(argument.name):
+            arguments[name] = text if argument.kind == "string" else loads(text)
+    return dumps(arguments | ({} if call.body is ABSENT else {"body": call.body})).decode()

@@ -1,0 +1,1 @@
+"""The tools described for other programs: as OpenAPI, and for agents."""
