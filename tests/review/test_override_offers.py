@@ -1,7 +1,7 @@
 import pytest
 
 from stateview.basis.calls import Call
-from stateview.basis.overrides import KINDS, UseOrigin
+from stateview.basis.overrides import KINDS, GiveRole, UseOrigin
 from stateview.review.override_offers import narrowed, offers_for
 from stateview.review.overrides import overrides_on, takes_effect
 from tests.support.har import Har
@@ -132,3 +132,14 @@ def test_without_a_text_a_few_of_each_kind_are_listed_and_a_text_finds_the_rest(
     offers = offers_for(library_model(), tool="get_books", parameter="genre")
     assert len(narrowed(offers, "")) < len(offers) / 2
     assert [one.override.role for one in narrowed(offers, "FILTER year treat")] == ["filter:/year"]
+
+
+def test_the_field_that_holds_a_parameters_values_is_offered_first():
+    har = library()
+    model = learned(har, overrides=[GiveRole("GET", "/api/books", "genre", "search:/title")])
+    assert labels(model, tool="get_books", parameter="genre")[0] == "Treat genre as a filter on genre in GET /api/books"
+
+
+def test_the_fields_of_a_search_can_be_typed():
+    [typed] = [one.typed for one in offers_for(library_model(), tool="get_books", parameter="q") if one.typed]
+    assert typed.make("title, author.name").role == "search:/title,/author/name"

@@ -63,7 +63,9 @@ def meaning_of(override: Override) -> str:
         case SetFieldRule():
             return describe(field_expression(override.rule, override.field))
         case GiveRole() if (role := read_role(override)).pointers and role.details:
-            return describe_binding(role.as_filter(tuple(map(split, role.pointers)))).removeprefix("keeps entities ")
+            return describe_binding(role.as_filter(tuple(map(split, role.pointers)))).removeprefix(
+                "keeps entities whose "
+            )
         case SetOperator():
             role = read_role(override.as_role)
             if not role.pointers or role.details.isdisjoint(OPERATORS):

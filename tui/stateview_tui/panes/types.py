@@ -36,7 +36,7 @@ _MOST_OPEN_DOCUMENTS = 8
 _WIDEST_NAME = 22
 _SAMPLE_LENGTH = 32
 _FIELD_LINES = 3
-_WIDEST_IDENTITY = 12
+_WIDEST_IDENTITY = 18
 _DOCUMENT_COLUMNS = Columns([Column(keeps_end=True), REVIEW_COLUMN])
 
 
@@ -191,5 +191,7 @@ def _values(summary: ValueSummary) -> list[Part]:
 
 
 def _value(value: Json) -> Span:
+    if type(value) is dict and value:
+        return muted(shortened(f"{{{', '.join(value)}}}", _SAMPLE_LENGTH))
     tone = "string" if type(value) is str else "plain"
     return Span(shortened(as_text(value) or '""', _SAMPLE_LENGTH), tone)

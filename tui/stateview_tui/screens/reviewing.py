@@ -78,6 +78,9 @@ class Reviewer:
         )
         first, last = [*self._rival(topic), *self._suggested(topic)], self._removals(topic)
         picker = CorrectionPicker(self._session.workspace, self._about(topic), first, find_offers, last)
+        if not self.extracting:  # The preview should not wait for work that is out of sight.
+            self._screen.workers.cancel_group(self._screen, "learning")
+            self._fetching = None
         self._screen.app.push_screen(picker, self._correct)
 
     def apply(self, overrides: Sequence[Override]) -> None:
@@ -160,6 +163,7 @@ class Reviewer:
             self.edit(partial(self._session.workspace.remove_override, correction.removed[0]))
         elif correction:
             self.apply(correction.added)
+        self.fetch_extras()
 
     def _about(self, topic: Topic) -> tuple[str, str]:
         model = self._session.model

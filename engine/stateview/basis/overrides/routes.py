@@ -57,8 +57,11 @@ class GiveRole(Override):
             return f"Clear the role of {self.parameter} in {subject}"
         fields = ", ".join(dotted(one) if one.startswith("/") else one for one in pointers.split(","))
         words = ROLE_WORDS.get(role, role) + (f" on {fields}" if fields else "")
-        how = meaning or ", ".join(details)
-        return f"Treat {self.parameter} as {words}{f' ({how})' if how else ''} in {subject}"
+        if meaning:
+            words = f"{ROLE_WORDS.get(role, role)} where {meaning}"
+        elif details:
+            words += f" ({', '.join(details)})"
+        return f"Treat {self.parameter} as {words} in {subject}"
 
 
 @dataclass(frozen=True)
