@@ -47,9 +47,7 @@ def check_plans(model: Model, structure: Structure, context: Context) -> Model:
             raise
         except Exception as error:
             sentence = f"stateview failed while checking {model.manifest.tools[tool].label} ({describe_fault(error)})."
-            fault = Reason(
-                "internal-error", sentence, remedy="The fault is in stateview, not in the capture. Please report this."
-            )
+            fault = Reason("internal-error", sentence, remedy="The capture is not at fault. Please report this.")
             plans[tool] = replace(plans[tool], reason=fault, checks=())
             model = replace(model, limitations=(*model.limitations, sentence))
     return model
