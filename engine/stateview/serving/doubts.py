@@ -99,7 +99,7 @@ def _left_by_writes(case: _Answered) -> list[Doubt]:
 def _outdated_members(case: _Answered) -> list[Doubt]:
     if case.answer.membership != "recorded" or not case.entities_changed():
         return []
-    message = "No query explains this call, so it lists its recorded members and none that a write brought in."
+    message = "No rule explains this call, so it lists the entities that it did then, and none that a write added."
     return [Doubt(DoubtCode.OUTDATED, message)]
 
 
@@ -199,7 +199,7 @@ def _failed_checks(case: _Answered) -> list[Doubt]:
     if not odd:
         return []
     return [
-        Doubt(DoubtCode.FAILED_CHECK, f"The plan does not reproduce {counted(len(odd), 'line')}, such as #{odd[0]}.")
+        Doubt(DoubtCode.FAILED_CHECK, f"The plan does not reproduce {counted(len(odd), 'call')}, such as #{odd[0]}.")
     ]
 
 

@@ -11,7 +11,9 @@ from stateview.capture.secrets import mask_call
 from stateview.capture.secrets.parts import map_strings
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
+from stateview.model.plans import missing_ordinal_of
 from stateview.serving.answers import Answer
+from stateview.serving.responses.headers import served_headers
 from stateview.values.exact import ABSENT, Json
 
 
@@ -39,7 +41,11 @@ def set_missing_answer(model: Model, match: Match) -> Answer | None:
     for override in model.overrides:
         if isinstance(override, SetMissingAnswer) and model.manifest.tool_for(override) is match.tool:
             answer = _answer(override.status, map_strings(override.body, filled))
-            return replace(answer, view="missing", tool=match.tool.name)
+            usual = missing_ordinal_of(model.plans[match.tool.name])
+            recorded = (
+                {} if usual is None or answer.encoding == "empty" else served_headers(model.capture.records[usual])
+            )
+            return replace(answer, headers={**recorded, **answer.headers}, view="missing", tool=match.tool.name)
     return None
 
 

@@ -132,7 +132,8 @@ class Reviewer:
         self.extracting, self._session.extras = None, Extras()
         self._reload()
         undo = " z undoes the last override." if self._session.workspace.can_undo_override else ""
-        self._screen.notify(f"{result.sentence.removesuffix('.')}.{undo}", title="Extracted again")
+        outcome_told = result.sentence.replace("No conclusion changed", "It is in effect, and no check changed")
+        self._screen.notify(f"{outcome_told.removesuffix('.')}.{undo}", title="Extracted again")
         self.tell(filter(None, [*result.notices, self._session.shown.probe_problem]))
 
     def _refused(self, reason: str) -> None:

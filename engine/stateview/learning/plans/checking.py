@@ -131,7 +131,7 @@ def _replay_odd_lines(model: Model, plan: Plan, context: Context) -> Plan:
         return plan
     odd = {check.ordinal: _why(plan, [check]) for check in failed}
     sentence = (
-        f"It does not reproduce {counted(len(odd), 'line')} of {len(plan.checks)}. "
+        f"It does not reproduce {counted(len(odd), 'call')} of {len(plan.checks)}. "
         "Each is answered with its recording, and new calls are computed with a doubt."
     )
     evidence = Evidence("odd-lines", sentence, tuple(odd))
@@ -151,7 +151,7 @@ def _why(plan: Plan, failed: Sequence[Check]) -> Reason:
     place = min(places, key=lambda pattern: (-places[pattern], pattern))
     where = "in the status" if place == STATUS else f"at {place}" if place else "as a whole"
     verb = "differs" if len(failed) == 1 else "differ"
-    detail = f"{len(failed)} of {counted(len(plan.checks), 'line')} {verb} {where}"
+    detail = f"{len(failed)} of {counted(len(plan.checks), 'call')} {verb} {where}"
     return reason(code, [check.ordinal for check in failed], detail + (" and elsewhere" if len(places) > 1 else ""))
 
 

@@ -77,7 +77,7 @@ def _entity_plan(subject: _ToolInputs, route: Route) -> Plan:
         projected_query_keys=representations.query_keys,
     )
     if plan.projected_ordinals:
-        sentence = f"{counted(len(plan.projected_ordinals), 'line')} showed only some fields, or another form."
+        sentence = f"{counted(len(plan.projected_ordinals), 'call')} showed only some fields, or another form."
         plan = replace(plan, evidence=(Evidence("representations", sentence, plan.projected_ordinals),))
     if isinstance(plan, ItemPlan):
         return replace(plan, missing_ordinal=missing_ordinal(subject.model, route, subject.records))

@@ -28,7 +28,7 @@ def entity_lines(model: Model, route: Route, reads: ToolReads) -> tuple[Line, ..
 
 def list_evidence(lines: Sequence[Line]) -> list[Evidence]:
     whole = tuple(line.record.ordinal for line in lines if line.membership == "all")
-    sentence = f"{counted(len(whole), 'line')} listed the whole collection, with no sign of more."
+    sentence = f"{counted(len(whole), 'call')} listed the whole collection, with no sign of more."
     return [Evidence("whole-collection", sentence, whole)] if whole else []
 
 

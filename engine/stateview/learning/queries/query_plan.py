@@ -136,7 +136,7 @@ class QueryPlanBuilder:
             found = (self.hypothesis.value(parameter_slot(term.key)) for _, term in uses)
             fields = {pointer_to(field): None for it in found if isinstance(it, Filter) for field in it.fields}
             values = {text for it, _ in uses for key, text in it.line.match.call.query if key == name}
-            evidence = Evidence("expression", f"{name} holds an expression; each clause has its own role.", ordinals)
+            evidence = Evidence("expression", f"{name} holds conditions, and each has its own role.", ordinals)
             roles[name] = Role(name, "expression", evidence, tuple(fields), tuple(sorted(values)))
         return roles
 
@@ -144,7 +144,7 @@ class QueryPlanBuilder:
         slot, role_override = parameter_slot(key), self.overrides.get(key)
         ordinals = tuple(it.ordinal for it in self.hypothesis.touching(slot))
         if role_override:
-            evidence = role_override.override.evidence(f"The role of {key} was cleared by the analyst.", ordinals)
+            evidence = role_override.override.evidence(f"The role of {key} was cleared by an override.", ordinals)
         else:
             evidence = Evidence("no-role", f"No role for {key} lists what any of its calls recorded.", ordinals)
         closest = self._closest(slot, self.hypothesis.touching(slot)[0])

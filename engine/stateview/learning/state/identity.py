@@ -117,7 +117,7 @@ def _proved_everywhere(inputs: IdentityInputs) -> Identity | None:
 
 def _by_name(inputs: IdentityInputs, field: Pointer, because: str, rule: str = "identity-name") -> Identity:
     cited = tuple(ordinal for source in inputs.lists for ordinal in source.reads.cited)[:8]
-    sentence = f"Every listed item carries `{dotted(field)}` distinctly, and {because}."
+    sentence = f"Each listed item has its own `{dotted(field)}`, and {because}."
     return Identity((field,), "field-name", Evidence(rule, sentence, cited, field))
 
 

@@ -132,9 +132,7 @@ def _partial_runs(listing: CollectionReads) -> Order | None:
     runs = _unsorted(listing)
     if not runs:
         return None
-    sentence = (
-        f"{listing.path} keeps the order of its longest unsorted run, with the other entities beside their neighbours."
-    )
+    sentence = f"{listing.path} has the order of its longest unsorted list, with the others beside their neighbours."
     return _interleaved(runs, listing), Evidence("joined-runs", sentence, runs[0].cited)
 
 

@@ -44,7 +44,7 @@ def _enriched(model: Model, relation: Relation, written: Collection[str]) -> Rel
         child_lists=tuple(_child_lists(model, relation, by_parent)),
         mirrors=tuple(_mirrors(model, relation)) if may_mirror else (),
     )
-    return replace(relation, upkeep=replace(upkeep, evidence=tuple(_evidence(relation, upkeep))))
+    return replace(relation, upkeep=replace(upkeep, evidence=tuple(_evidence(model, relation, upkeep))))
 
 
 def _children_by_parent(model: Model, relation: Relation) -> list[_ParentAndChildren]:
@@ -158,8 +158,8 @@ def _mirrors(model: Model, relation: Relation) -> Iterator[tuple[Pointer, Pointe
                 break
 
 
-def _evidence(relation: Relation, upkeep: Upkeep) -> Iterator[Evidence]:
-    child, parent = relation.child, relation.parent
+def _evidence(model: Model, relation: Relation, upkeep: Upkeep) -> Iterator[Evidence]:
+    child, parent = model.types[relation.child].name, model.types[relation.parent].name
     for count in upkeep.child_counts:
         which = f" whose {dotted(count.condition[0])} is {as_text(count.condition[1])}" if count.condition else ""
         yield Evidence("counter", f"{dotted(count.field)} of {parent} counts its {child}{which}, and is kept in step.")

@@ -169,7 +169,9 @@ def _note(read_check: ReadCheck, blame: Blame) -> str:
             latest = sorted({change.ordinal for change in applied_changes})[-5:]
             return f"It {verb} {', '.join(f'#{ordinal}' for ordinal in latest)}."
     return (
-        "It matches, and covers no write." if read_check.check.passed else "It shows a change that no write explains."
+        "It matches the state, and shows nothing that a write changed."
+        if read_check.check.passed
+        else "It shows a change that no write explains."
     )
 
 

@@ -38,7 +38,8 @@ def with_deletions(
 def _with_fate(history: History, relation: Relation, deletes: Sequence[Example]) -> Relation:
     own = [example for example in deletes if example.held and example.held.type_id == relation.parent]
     seen = next((one for example in own[:_ORPHANS] for one in _fates(history, relation, example)), None)
-    which = f"{relation.child} whose {dotted(relation.field or '')} names a deleted entity of {relation.parent}"
+    child, parent = (history.model.types[own].name for own in (relation.child, relation.parent))
+    which = f"{child} whose {dotted(relation.field or '')} names one of the {parent} that was deleted"
     if seen:
         evidence = Evidence("on-delete", f"The {which} {_FATES[seen[0]]}.", (seen[1].ordinal,))
         upkeep = replace(relation.upkeep, on_delete=seen[0], evidence=(*relation.upkeep.evidence, evidence))

@@ -63,10 +63,9 @@ def _with_parent_update(model: Model, plan: WritePlan, kind: str, relation: Rela
     rules = as_rules(list(changed))
     if not rules:
         return plan
+    parent_name = model.types[relation.parent].name
     evidence = [
-        Evidence(
-            "ripple", f"In its parent in {relation.parent}, {dotted(rule.pointer)} becomes {describe(rule.value)}."
-        )
+        Evidence("ripple", f"In its parent in {parent_name}, {dotted(rule.pointer)} becomes {describe(rule.value)}.")
         for rule in rules
     ]
     operations = [
