@@ -14,9 +14,12 @@ def marked(verdicts, subject, verdict):
     return Verdicts(verdicts.model, verdicts.marked(subject, verdict))
 
 
-def test_failures_rank_first_then_weight_and_noise_comes_last():
-    first, *rest = unreviewed().subjects
-    weights = [subject.weight for subject in rest if not subject.noise]
+def test_failures_rank_first_then_guesses_then_weight_and_noise_comes_last():
+    verdicts = unreviewed()
+    first, *rest = verdicts.subjects
+    proved = [verdicts.risk(subject).is_proved for subject in rest]
+    weights = [subject.weight for subject in rest if not subject.noise and verdicts.risk(subject).is_proved]
+    assert proved == sorted(proved) != [True] * len(rest)
     assert (first.kind, first.key) == ("plan", "get_loans")
     assert weights == sorted(weights, reverse=True)
     assert {subject.label for subject in rest[-2:]} == {"GET /api/me", "GET /api/i18n/en"}

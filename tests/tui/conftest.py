@@ -3,10 +3,12 @@ import gc
 import pytest
 
 from stateview.learning.driver import learn
+from stateview.review.forecast import forecast
 from stateview.workspace import learned
 from stateview_tui import desktop
 
 _DEMO_MODELS = {}
+_FORECASTS = {}
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +23,15 @@ def _demo_learned_once(monkeypatch):
             _DEMO_MODELS[key] = learn(capture, context)
         return _DEMO_MODELS[key]
 
+    def remembered_forecast(model, context):
+        if model.capture.name != "demo.har":
+            return forecast(model, context)
+        if id(model) not in _FORECASTS:
+            _FORECASTS[id(model)] = forecast(model, context)
+        return _FORECASTS[id(model)]
+
     monkeypatch.setattr(learned, "learn", remembered)
+    monkeypatch.setattr(learned, "forecast", remembered_forecast)
 
 
 @pytest.fixture(autouse=True)

@@ -104,11 +104,13 @@ class Ui:
 
 
 @asynccontextmanager
-async def opened(capture=None, *, size=WIDE, wait=True, toasts=False, **request):
-    """The UI on a capture, or on the demo."""
+async def opened(capture=None, *, size=WIDE, wait=True, toasts=False, overview=False, **request):
+    """The UI on a capture, or on the demo. Unless `overview` is set, it has gone on from there to Types."""
     app = StateviewApp(Request(capture, **{"demo": capture is None, **request}))
     app.animation_level = "none"
     async with app.run_test(size=size, notifications=toasts) as pilot:
         ui = Ui(pilot)
         await (ui.settle() if wait else ui.drain())
+        if wait and not overview and app.screen.has_class("-overview"):
+            await ui.press("1")
         yield ui

@@ -1,10 +1,12 @@
 """Each screen, and the keys that lead to it. The snapshots and the screenshots are both taken of these."""
 
+import shutil
 from contextlib import asynccontextmanager, chdir
 from pathlib import Path
 from typing import NamedTuple
 
 from tests.support.commands import DEMO_PROBE
+from tests.support.har import FIXTURES
 from tests.tui.driving import opened
 
 
@@ -22,10 +24,15 @@ def _find(text):
     return "/", Typed(text), "enter"
 
 
+POCKETBASE = {"capture": Path("pocketbase.har.gz"), "overview": True}
 READ = Typed("GET /api/datasources?region=eu-west&sort=timeout&direction=desc&limit=3")
 UPDATE = Typed('PATCH /api/datasources/4 {"name": "Cold metrics", "timeout": 45}')
 
 SCENES = {
+    "overview": Scene(request={"overview": True}),
+    "overview-real": Scene(request=POCKETBASE),
+    "overview-accepted": Scene(("A", "tab", "tab", "enter"), POCKETBASE),
+    "plans-partly": Scene(("3", *_find("customers/records"), "escape"), POCKETBASE),
     "types": Scene(),
     "entities": Scene(("2", "l", "l", "l", "l", "s", "s", "j")),
     "plans": Scene(("3",)),
@@ -62,6 +69,8 @@ async def staged(name, size, folder):
     scene, captures = SCENES[name], folder / "captures"
     (captures / "older").mkdir(parents=True)
     (captures / "notes.har").write_text("These are notes, not a capture.")
+    if scene.request is POCKETBASE:
+        shutil.copy(FIXTURES / "casual" / "pocketbase" / "capture.har.gz", captures / POCKETBASE["capture"])
     with chdir(captures):
         async with opened(size=size, **(scene.request or {})) as ui:
             ui.app.theme = scene.theme or ui.app.theme

@@ -9,7 +9,7 @@ from tests.tui.driving import NARROW, WIDE, picture
 from tests.tui.scenes import SCENES, staged
 
 FOLDER = Path(__file__).parents[2] / "screenshots"
-ALSO_NARROW = ("plans", "console")
+ALSO_NARROW = ("overview-real", "plans", "console")
 
 
 async def take(name, size, path):

@@ -36,7 +36,7 @@ async def test_the_palette_runs_a_command():
         await ui.press("ctrl+p")
         await ui.type("accept the inference")
         await ui.press("enter")
-        assert "reviewed 1/" in ui.read("#header")
+        assert f"{ui.workspace.verdicts.total - 1} to review" in ui.read("#header")
 
 
 async def test_a_theme_is_chosen_in_the_palette_and_remembered():

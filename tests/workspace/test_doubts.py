@@ -73,3 +73,14 @@ def test_a_failed_self_test_doubts_new_calls_and_runs_once_when_first_needed(fai
 def test_the_strict_profile_has_no_self_test(failing_self_tests):
     assert codes(opened(library(), strict=True), "/api/books?genre=history") == []
     assert failing_self_tests == []
+
+
+def test_a_refused_write_doubts_later_reads_of_its_type_and_changes_no_data():
+    workspace = opened(library())
+    before = workspace.dump_state()
+    assert ask(workspace, "POST /api/books/2/lend {}").status == 501
+    assert codes(workspace, "/api/books/2") == ["not-applied"]
+    assert codes(workspace, "/api/me") == []
+    assert (workspace.dump_state(), workspace.has_writes) == (before, False)
+    workspace.reset()
+    assert codes(workspace, "/api/books/2") == []

@@ -69,6 +69,7 @@ KEYS: Final = (
     Key(Scope.READ, "m", "m", "maximise", "Maximise the focused part, or restore it"),
     Key(Scope.READ, "p", "p", "pager", "Open the body in $PAGER"),
     Key(Scope.REVIEW, "a", "a", "mark('accepted')", "Accept the inference, or take that back", "accept", 4),
+    Key(Scope.REVIEW, "A", "A", "accept_proved", "Accept what is well proved, or take that back", "accept proved", 2),
     Key(Scope.REVIEW, "x", "x", "mark('flagged')", "Flag the inference, or take that back", "flag", 4),
     Key(Scope.REVIEW, "c", "c", "comment", "Comment on the inference", "comment", 8),
     Key(Scope.REVIEW, "u", "u", "next_unreviewed", "Go to the next unreviewed inference", "unreviewed", 7),

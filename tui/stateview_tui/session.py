@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,9 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.compare import Comparison, compare
 from stateview.review.files import data_folder
+from stateview.review.forecast import Forecast
+from stateview.review.next_recordings import Advice, what_to_record
+from stateview.review.overview import DiagramNode, diagram
 from stateview.review.summary import ModelCounts, model_counts
 from stateview.review.verdicts import Verdicts
 from stateview.workspace import Workspace
@@ -60,7 +63,11 @@ class Shown:
     model_counts: ModelCounts
     settled: tuple[str, ...]
     comparison: Comparison
+    diagram: Mapping[str, DiagramNode]
+    advice: Sequence[Advice]
     probe_problem: str = ""
+    forecast: Forecast | None = None
+    """It arrives later, from a worker of its own."""
 
 
 class Session:
@@ -114,7 +121,8 @@ class Session:
         model, verdicts = workspace.model, workspace.verdicts
         _ = verdicts.reviewed, verdicts.unmatched
         settled = workspace.settled_doubts(progress) if workspace.options.also else ()
-        shown = Shown(model, verdicts, workspace.state, model_counts(model), settled, Comparison(()))
+        overview = diagram(model, verdicts), what_to_record(model)
+        shown = Shown(model, verdicts, workspace.state, model_counts(model), settled, Comparison(()), *overview)
         try:
             if self.probes:
                 evaluator = partial(evaluate_or_refuse, model)

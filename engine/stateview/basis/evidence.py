@@ -42,6 +42,7 @@ class DoubtCode(enum.StrEnum):
     RIVAL = "rival"
     BORROWED_CONVENTION = "borrowed-convention"
     UNKNOWN_PARAMETER = "unknown-parameter"
+    UNTESTED_ROLE = "untested-role"
     UNSEEN_VALUE = "unseen-value"
     INCOMPLETE_STATE = "incomplete-state"
     UNEXPLAINED_LINE = "unexplained-line"

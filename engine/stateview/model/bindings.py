@@ -179,6 +179,8 @@ class Grammar:
     rivals: Mapping[Slot[Any], tuple[Rival, ...]] = field(default_factory=dict)
     weak_points: Mapping[Slot[Any], Doubt] = field(default_factory=dict)
     """A doubt for every call that depends on the slot."""
+    guesses: Mapping[str, str] = field(default_factory=dict)
+    """By parameter, why its role was never tested. A value that was not recorded then names a doubt."""
     reproduced: frozenset[tuple[str, Query]] = frozenset()
     """The collections and queries of recorded lines, which need no caveat."""
     exhausted: Mapping[str, frozenset[frozenset[Condition]]] = field(default_factory=dict)

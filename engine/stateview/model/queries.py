@@ -23,6 +23,8 @@ class Role:
     details: Mapping[str, Json] = field(default_factory=dict)
     """Published beside the role in the extraction document."""
     rivals: tuple[Rival, ...] = ()
+    guess: str = ""
+    """Why no recording put it to the test, such as `it was only ever 1`. Empty if one did."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,9 +103,11 @@ class State:
     doubts: Mapping[str, tuple[Doubt, ...]] = field(default_factory=dict)
     """By type id, the doubts that writes left on later reads."""
     situation: Situation = field(default_factory=Situation)
+    refused: Mapping[str, str] = field(default_factory=dict)
+    """By type id, a write that was refused here and that the application may have made. It is no data, nor saved."""
 
     def holds_the_same(self, other: State) -> bool:
-        """The two differ in nothing but their situation."""
+        """The two differ in nothing but their situation, and what was refused."""
         return (
             self.collections is other.collections and self.documents is other.documents and self.doubts is other.doubts
         )

@@ -166,6 +166,7 @@ def _role(role: Role) -> JsonObject:
         "fields": [dotted(pointer) for pointer in role.fields],
         "values": list(role.values),
         **role.details,
+        **({"guess": role.guess} if role.guess else {}),
         "role": role.role,
         "rivals": [rival.sentence for rival in role.rivals],
         "evidence": _evidence([role.evidence]),

@@ -7,21 +7,24 @@ from collections.abc import Iterable, Sequence
 from typing import Final
 
 from stateview.capture.secrets import mask_text
+from stateview.learning.plans.coverage import Grade, coverage_of
 from stateview.model.model import Model
 from stateview.review.diagnosis import diagnose
+from stateview.review.forecast import Forecast
 from stateview.review.markdown import code, prose, table
 from stateview.review.overrides import describe_override, takes_effect
+from stateview.review.report_overview import overview_blocks
 from stateview.review.subjects import Subject
-from stateview.review.summary import model_counts, result_text
+from stateview.review.summary import coverage_text, grades_text, model_counts
 from stateview.review.verdicts import Verdicts
 from stateview.values.text import counted
 
 _SECTIONS: Final = {"flagged": "Flagged", "stale": "Stale", "unreviewed": "Unreviewed", "accepted": "Accepted"}
 
 
-def render_report(model: Model, verdicts: Verdicts) -> str:
+def render_report(model: Model, verdicts: Verdicts, forecast: Forecast | None = None) -> str:
     """It holds no date or path of this machine, so the same review gives the same text."""
-    return _Report(model, verdicts).render()
+    return _Report(model, verdicts).render(forecast)
 
 
 class _Report:
@@ -34,17 +37,19 @@ class _Report:
             if not subject.noise or standing.status != "unreviewed" or standing.comment:
                 self._by_status[standing.status].append(subject)
 
-    def render(self) -> str:
+    def render(self, forecast: Forecast | None) -> str:
         model = self._model
         applied = (one for one in model.overrides if takes_effect(one, model))
         blocks = [
             [f"# Review of {self._code(model.capture.name)}"],
             [self._verdict()],
             self._figures(),
+            *overview_blocks(self._verdicts, forecast),
             *self._marks("flagged"),
             *self._marks("stale"),
             *self._list("Overrides", (describe_override(override, model) for override in applied)),
-            *self._unserved("Failing plans", self._failures()),
+            *self._unserved("Failing plans", self._failures("failing")),
+            *self._unserved("Partly computed plans", self._failures("partly")),
             *self._unserved("Withheld writes", self._withheld()),
             *self._marks("unreviewed"),
             *self._marks("accepted"),
@@ -63,15 +68,13 @@ class _Report:
 
     def _figures(self) -> list[str]:
         model, figures = self._model, model_counts(self._model)
-        results = Counter(plan.result for plan in model.plans.values())
         noise = len(self._verdicts.subjects) - self._verdicts.total
         entities = sum(len(collection.entities) for collection in model.initial.collections.values())
         return [
             f"- Capture: {counted(figures.records, 'record')}, origin {self._code(model.manifest.origin)}, "
             f"{model.profile.name} rules",
             f"- State: {counted(entities, 'entity', 'entities')} of {counted(len(model.types), 'type')}",
-            f"- Reads: {figures.reads_from_state} of {figures.reads} from the state ({results['passes']} pass, "
-            f"{results['waived']} with waivers, {results['untested']} with nothing to test, {figures.failing} failing)",
+            f"- Reads: {grades_text(figures)}",
             f"- Writes: {figures.writes_served} of {figures.writes} served",
             *([f"- Folded as noise, and needing no review: {noise}"] if noise else []),
         ]
@@ -86,15 +89,16 @@ class _Report:
     def _row(self, subject: Subject) -> list[str]:
         standing = self._verdicts.standing(subject)
         conclusion = self._prose(subject.conclusion)
-        if subject.kind == "plan" and (plan := self._model.plans[subject.key]).result == "waived":
-            conclusion += f" ({result_text(plan)})"
+        if subject.kind == "plan" and not (plan := self._model.plans[subject.key]).reason:
+            conclusion += f" ({coverage_text(self._model, plan)})"
         if standing.was:
             conclusion += f" (**was:** {self._prose(standing.was)})"
         comment = " ".join(standing.comment.split())
         return [subject.kind, self._code(subject.label), conclusion, self._prose(comment)]
 
-    def _failures(self) -> list[tuple[str, str]]:
-        diagnoses = ((tool, diagnose(self._model, tool)) for tool in self._model.plans)
+    def _failures(self, grade: Grade) -> list[tuple[str, str]]:
+        tools = (tool for tool, plan in self._model.plans.items() if coverage_of(self._model, plan).grade == grade)
+        diagnoses = ((tool, diagnose(self._model, tool)) for tool in tools)
         return [(tool, diagnosis.sentence) for tool, diagnosis in diagnoses if diagnosis]
 
     def _withheld(self) -> list[tuple[str, str]]:
@@ -103,7 +107,7 @@ class _Report:
     def _unserved(self, title: str, entries: Sequence[tuple[str, str]]) -> list[list[str]]:
         tools = self._model.manifest.tools
         rows = [[self._code(tools[tool].label), self._prose(why)] for tool, why in entries]
-        return _section(title, len(rows), table(["Tool", "Why"], rows))
+        return _section(title, len(rows), table(["Route", "Why"], rows))
 
     def _list(self, title: str, sentences: Iterable[str]) -> list[list[str]]:
         items = [f"- {self._prose(sentence)}" for sentence in sentences]

@@ -43,18 +43,15 @@ class Subject:
 
 
 def subjects_of(model: Model) -> tuple[Subject, ...]:
-    """Ranked: failures, then by weight of evidence, with the noise last."""
     readers: dict[str, list[Tool]] = {}
     for plan in model.plans.values():
         if plan.route:
             readers.setdefault(plan.route.type_id, []).append(model.manifest.tools[plan.tool])
-    subjects = [
+    return (
         *(_type(model, held, readers[type_id]) for type_id, held in model.types.items() if type_id in readers),
         *(subject for plan in model.plans.values() for subject in _plan_and_roles(model, plan)),
         *(_write(model, write) for write in model.writes.values()),
-    ]
-    failing = {("plan", plan.tool, "") for plan in model.plans.values() if plan.result == "fails"}
-    return tuple(sorted(subjects, key=lambda one: (one.noise, one.address not in failing, -one.weight)))
+    )
 
 
 def address_of(model: Model, anchor: Anchor) -> Address | None:

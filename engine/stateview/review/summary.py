@@ -17,6 +17,7 @@ class ModelCounts:
     reads: int
     reads_from_state: int
     failing: int
+    whole: int
     partly: int
     """The plans whose rules give some of their recorded calls, and not all."""
     recorded: int
@@ -34,11 +35,20 @@ def model_counts(model: Model) -> ModelCounts:
         reads=len(plans),
         reads_from_state=len(plans) - recorded,
         failing=grades["failing"],
+        whole=grades["whole"],
         partly=grades["partly"],
         recorded=recorded,
         writes=len(model.writes),
         writes_served=sum(write.served for write in model.writes.values()),
     )
+
+
+def grades_text(counts: ModelCounts) -> str:
+    """Such as `9 whole, 2 partly computed, 1 failing, 3 only replayed`."""
+    replayed = counts.reads - counts.whole - counts.partly - counts.failing
+    figures = {"whole": counts.whole, "partly computed": counts.partly, "failing": counts.failing}
+    told = [f"{number:,} {grade}" for grade, number in {**figures, "only replayed": replayed}.items() if number]
+    return ", ".join(told) or "none"
 
 
 def passes(plan: Plan) -> bool:

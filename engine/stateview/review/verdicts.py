@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,6 +10,7 @@ from typing import Literal
 from stateview.model.model import Model
 from stateview.review.marks import Mark, Review, SubjectKind, Verdict
 from stateview.review.overrides import describe_override, takes_effect
+from stateview.review.risk import Risk, risk_of
 from stateview.review.subjects import Address, Subject, address_of, subjects_of
 
 
@@ -26,17 +28,35 @@ class Verdicts:
     def __init__(self, model: Model, review: Review) -> None:
         self.model = model
         self.review = review
+        self._risks: dict[Address, Risk] = {}
         self._marks: dict[Address | None, list[Mark]] = {}
         for mark in review.marks:
             self._marks.setdefault(address_of(model, mark.anchor), []).append(mark)
 
     @cached_property
     def subjects(self) -> tuple[Subject, ...]:
-        return subjects_of(self.model)
+        """Ranked: what may be wrong by its stake, then what is well proved by its weight, and the noise last."""
+
+        def rank(subject: Subject) -> tuple[bool, bool, float]:
+            risk = self.risk(subject)
+            return subject.noise, risk.is_proved, -(subject.weight if risk.is_proved else risk.stake(subject))
+
+        return tuple(sorted(self._by_address.values(), key=rank))
+
+    def risk(self, subject: Subject) -> Risk:
+        if subject.address not in self._risks:
+            self._risks[subject.address] = risk_of(self.model, subject)
+        return self._risks[subject.address]
+
+    @cached_property
+    def proved(self) -> tuple[Subject, ...]:
+        """Well proved, and not yet judged. A mark that went stale asks for a look of its own."""
+        waiting = (one for one in self.outstanding if self.standing(one).status == "unreviewed")
+        return tuple(one for one in waiting if self.risk(one).is_proved)
 
     @cached_property
     def _by_address(self) -> dict[Address, Subject]:
-        return {subject.address: subject for subject in self.subjects}
+        return {subject.address: subject for subject in subjects_of(self.model)}
 
     def find(self, kind: SubjectKind, key: str, parameter: str = "") -> Subject | None:
         return self._by_address.get((kind, key, parameter))
@@ -87,11 +107,18 @@ class Verdicts:
         )
 
     def marked(self, subject: Subject, verdict: Verdict | None) -> Review:
-        conclusion = subject.conclusion if verdict else ""
-        return self._with(subject, replace(self._mark_of(subject), verdict=verdict, conclusion=conclusion))
+        return self.all_marked([subject], verdict)
+
+    def all_marked(self, subjects: Iterable[Subject], verdict: Verdict | None) -> Review:
+        return self._with(
+            {
+                one.address: replace(self._mark_of(one), verdict=verdict, conclusion=one.conclusion if verdict else "")
+                for one in subjects
+            }
+        )
 
     def commented(self, subject: Subject, comment: str) -> Review:
-        return self._with(subject, replace(self._mark_of(subject), comment=comment))
+        return self._with({subject.address: replace(self._mark_of(subject), comment=comment)})
 
     def _is_judged(self, subject: Subject) -> bool:
         return self.standing(subject).status in ("accepted", "flagged")
@@ -102,9 +129,10 @@ class Verdicts:
         chosen = min(marks, key=lambda m: (m.verdict != "flagged", m.conclusion != subject.conclusion, not m.verdict))
         return replace(chosen, comment="\n".join(dict.fromkeys(mark.comment for mark in marks if mark.comment)))
 
-    def _with(self, subject: Subject, mark: Mark) -> Review:
-        superseded = self._marks.get(subject.address, ())
-        return Review.of([*(old for old in self.review.marks if old not in superseded), mark], self.review.overrides)
+    def _with(self, marks: Mapping[Address, Mark]) -> Review:
+        superseded = {old for address in marks for old in self._marks.get(address, ())}
+        kept = (old for old in self.review.marks if old not in superseded)
+        return Review.of([*kept, *marks.values()], self.review.overrides)
 
 
 def _describe_mark(mark: Mark) -> str:

@@ -1,4 +1,4 @@
-"""The doubts that only a workspace knows of: the analyst's flags, and self-tests."""
+"""The doubts that only a workspace knows of: the analyst's flags, self-tests, and writes that it refused."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Doubt, DoubtCode
+from stateview.manifest.tools import WRITE_METHODS
+from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.subjects import Address
 from stateview.review.verdicts import Verdicts
@@ -60,12 +62,34 @@ def _failed_self_test(exchange: Exchange) -> Iterator[Doubt]:
         )
 
 
-def with_doubts(answer: Answer, call: Call, learned: Learned, verdicts: Verdicts) -> Answer:
+def _after_refusal(model: Model, state: State, answer: Answer) -> Iterator[Doubt]:
+    """The same calls to the application would have changed what this read shows."""
+    plan = model.plans.get(answer.tool or "") if state.refused and answer.source == "state" else None
+    if plan and (write := state.refused.get(plan.route.type_id if plan.route else plan.tool)):
+        yield Doubt(DoubtCode.NOT_APPLIED, f"{write} was refused here. The application would show its effect.")
+
+
+def with_doubts(answer: Answer, call: Call, state: State, learned: Learned, verdicts: Verdicts) -> Answer:
     if answer.tool is None or answer.source == "none":
         return answer
     exchange = Exchange(learned, verdicts, call, answer.tool, answer)
-    found = [*_flagged(exchange), *(_failed_self_test(exchange) if learned.model.profile.guesses else ())]
+    found = list(_flagged(exchange))
+    if learned.model.profile.guesses:
+        found += (*_failed_self_test(exchange), *_after_refusal(learned.model, state, answer))
     return replace(answer, doubts=tuple(dict.fromkeys((*answer.doubts, *found)))) if found else answer
+
+
+def after_refused_write(state: State, call: Call, model: Model) -> State:
+    """Notes the types that it would have changed: those of its plan, or else those that its path lies under."""
+    match = model.manifest.route(call)
+    if call.method not in WRITE_METHODS or not model.profile.guesses or (match and match.tool.name in model.plans):
+        return state
+    write = model.writes.get(match.tool.name) if match else None
+    types = {*write.reaches, write.type_id or ""} - {""} if write else set()
+    types = types or {one.type_id for path, one in state.collections.items() if f"{call.path}/".startswith(f"{path}/")}
+    label = match.tool.label if match else f"A {call.method}"
+    new = dict.fromkeys(sorted(types - state.refused.keys()), label)
+    return replace(state, refused={**state.refused, **new}) if new else state
 
 
 def after_flagged_write(state: State, answer: Answer, verdicts: Verdicts) -> State:

@@ -18,7 +18,7 @@ from stateview.serving.files import asks_for_an_asset
 from stateview.serving.set_answers import fixed_answer
 from stateview.serving.sign_in import answer_signed_out
 from stateview.serving.situations import no_worse_than_replay
-from stateview.workspace.doubts import after_flagged_write, with_doubts
+from stateview.workspace.doubts import after_flagged_write, after_refused_write, with_doubts
 from stateview.workspace.faults import refused_on_fault
 from stateview.workspace.journal import Journal, Journals, journal_entry
 from stateview.workspace.learned import Learned
@@ -62,7 +62,9 @@ class _Served:
         answer, after = no_worse_than_replay(self.learned.situations, state, masked)
         if answer.changes:
             after = after_flagged_write(after, answer, self.verdicts)
-        return with_doubts(pages.with_content(answer), masked, self.learned, self.verdicts), after
+        elif answer.source == "none":
+            after = after_refused_write(after, masked, model)
+        return with_doubts(pages.with_content(answer), masked, state, self.learned, self.verdicts), after
 
 
 class StandIn:

@@ -91,6 +91,11 @@ class Workspace(StandIn):
         with self._editing:
             return self._save(self.verdicts.marked(subject, verdict), self._learned)
 
+    def mark_all(self, subjects: Iterable[Subject], verdict: Verdict | None) -> tuple[str, ...]:
+        """In one save. `verdicts.proved` holds those that are safe to accept so. Returns notices about the save."""
+        with self._editing:
+            return self._save(self.verdicts.all_marked(subjects, verdict), self._learned)
+
     def comment(self, subject: Subject, text: str) -> tuple[str, ...]:
         """An empty text removes the comment. Returns notices about the save."""
         with self._editing:

@@ -77,7 +77,7 @@ async def test_keys_work_while_it_extracts_again(monkeypatch):
         assert "Extracting again" in ui.read("#header") and ui.selected.startswith("1 GET")
         release.set()
         await ui.settle()
-        assert "reads 12/13" in ui.read("#header") and ui.selected.startswith("1 GET")
+        assert "✗1" not in ui.read("#tabs") and ui.selected.startswith("1 GET")
 
 
 async def test_the_old_rows_stay_whole_until_the_new_ones_are_ready(monkeypatch):
@@ -112,7 +112,7 @@ async def test_verdicts_and_comments_count_toggle_and_are_kept():
         await ui.press("a", "j", "x", "c")
         await ui.type("Is uid stable?")
         await ui.press("enter", "j", "a", "a")
-        assert "reviewed 2/" in ui.read("#header")
+        assert f"{ui.workspace.verdicts.total - 2} to review" in ui.read("#header")
     async with opened() as ui:
         assert ui.selected.endswith(" ok")
         await ui.press("j")
@@ -128,7 +128,7 @@ async def test_one_key_visits_everything_that_is_unreviewed(tmp_path):
             seen.add(subject.kind)
         for _ in range(len(ui.workspace.verdicts.outstanding)):
             await ui.press("u", "a")
-        assert f"reviewed {verdicts.total}/{verdicts.total}" in ui.read("#header")
+        assert verdicts.reviewed == verdicts.total and "all reviewed" in ui.read("#header")
         await ui.press("u")
         assert "Everything is reviewed" in ui.notices[-1]
 

@@ -112,7 +112,7 @@ def report(capture: Path, check: bool, options: Options) -> int:
     from stateview.review.report import render_report
 
     workspace = open_workspace(capture, options)
-    say(*render_report(workspace.model, workspace.verdicts).rstrip("\n").split("\n"))
+    say(*render_report(workspace.model, workspace.verdicts, _forecast(workspace)).rstrip("\n").split("\n"))
     if check and (outstanding := workspace.verdicts.outstanding):
         warn(f"{counted(len(outstanding), 'conclusion')} flagged, stale or unreviewed.")
         return THRESHOLD_MISSED

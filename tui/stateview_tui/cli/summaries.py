@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from stateview.model.model import Model
 from stateview.model.plans import Plan, Reason, query_of
+from stateview.model.queries import Role
 from stateview.review.forecast.results import CALL_KINDS, Forecast
 from stateview.review.overrides import describe_override
-from stateview.review.summary import coverage_text, glyph, model_counts
+from stateview.review.summary import coverage_text, glyph, grades_text, model_counts
+from stateview.review.unseen import seen_by_type
 from stateview.serving.answers import Answer
 from stateview.values.exact import dumps
 from stateview.values.pointers import dotted
@@ -29,8 +30,7 @@ def extraction_summary(workspace: Workspace, forecast: Forecast | None) -> Itera
     model = workspace.model
     figures = model_counts(model)
     yield f"{model.capture.name} · {model.manifest.origin} · {counted(figures.records, 'record')}"
-    reads, writes = f"{figures.reads_from_state}/{figures.reads}", f"{figures.writes_served}/{figures.writes}"
-    yield f"reads {reads} from state · writes {writes} served"
+    yield f"reads: {grades_text(figures)} · writes {figures.writes_served}/{figures.writes} served"
     if forecast:
         yield from ["", f"Forecast: {forecast.sentence}", *columns(_forecast_rows(forecast))]
     plans = sorted(model.plans.values(), key=lambda plan: _WORST_FIRST.index(glyph(model, plan)))
@@ -56,11 +56,10 @@ def _forecast_rows(forecast: Forecast) -> Iterator[Sequence[str]]:
 
 
 def _type_rows(model: Model) -> Iterator[Sequence[str]]:
-    counts: Counter[str] = Counter()
-    for collection in model.initial.collections.values():
-        counts[collection.type_id] += len(collection.entities)
+    seen = seen_by_type(model)
     for kind in model.types.values():
-        held = counted(counts[kind.id], "entity", "entities")
+        known = seen[kind.id]
+        held = counted(known.held, "entity", "entities") + (f" of {known.total:,}" if known.share < 1 else "")
         yield kind.collection_template, held, f"by {kind.id_field} ({kind.id_basis})"
 
 
@@ -78,8 +77,16 @@ def _query_lines(model: Model) -> Iterator[str]:
     for plan in model.plans.values():
         if (query := query_of(plan)) and query.roles:
             yield f"  {model.manifest.tools[plan.tool].label}"
-            rows = [(name, role.role, ", ".join(map(dotted, role.fields))) for name, role in query.roles.items()]
+            rows = [
+                (name, "ignored" if role.role == "inert" else role.role, _role_note(role))
+                for name, role in query.roles.items()
+            ]
             yield from (f"  {line}" for line in columns(rows))
+
+
+def _role_note(role: Role) -> str:
+    fields = ", ".join(map(dotted, role.fields))
+    return f"{fields} (a guess: {role.guess})".lstrip() if role.guess else fields
 
 
 def _write_rows(model: Model) -> Iterator[Sequence[str]]:

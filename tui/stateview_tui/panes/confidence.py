@@ -7,12 +7,14 @@ from functools import partial
 
 from stateview.basis.evidence import Rival
 from stateview.basis.overrides import GiveRole
+from stateview.review.forecast.results import in_ten
 from stateview.review.override_offers import OverrideOffer, on_tool
+from stateview.values.text import counted
 from stateview.workspace.call_parsing import format_call
-from stateview_tui.display import Part, bad, good, joined, muted, warn
+from stateview_tui.display import Part, Span, bad, good, joined, muted, warn
 from stateview_tui.panes import citing
 from stateview_tui.session import Session
-from stateview_tui.widgets.rows import Row, Topic, fact, prose, section
+from stateview_tui.widgets.rows import Row, Topic, bullet, fact, prose, section
 
 
 def self_test_row(session: Session, tool: str) -> Row:
@@ -28,6 +30,26 @@ def self_test_row(session: Session, tool: str) -> Row:
     misled: list[Part] = [bad("with no doubt "), *citing.cite_records(test.misled)] if test.misled else []
     score = tone(f"predicted {len(test.predicted)} of {hidden} hidden calls")
     return fact("Self-test", *joined([score, missed, misled]))
+
+
+def toned_share(text: str, share: float) -> Span:
+    return (good if share >= 0.8 else warn if share >= 0.5 else bad)(text)
+
+
+def forecast_rows(session: Session, tool: str, *, folded: bool = False) -> list[Row]:
+    """The evidence for the tool's share in the forecast: its hidden calls, and what was allowed for."""
+    found = session.shown.forecast.tools.get(tool) if session.shown.forecast else None
+    if found is None or not found.weight:
+        return []
+    model, hidden = session.model, len(found.predictions)
+    rows = [bullet(sentence) for sentence in found.allowances]
+    for one in sorted(found.predictions, key=lambda one: one.agreed):
+        rows.append(citing.record_row(model, one.ordinal, good("✓") if one.agreed else bad("✗")))
+        rows += [] if one.agreed else [prose(muted(one.sentence), lead=["  "])]
+    tested = f"{found.agreed} of {counted(hidden, 'hidden call')} agreed" if hidden else "no call could be hidden"
+    note = muted(f"expect {in_ten(found.expected)} new calls to be right · {tested}")
+    rows = rows or [bullet("It is expected to fare as the other routes' hidden calls did.")]
+    return section("Forecast", rows, note, starts_open=found.expected < 0.8 and not folded)
 
 
 def rival_rows(session: Session, tool: str, rivals: Iterable[tuple[str | None, Rival]]) -> list[Row]:

@@ -14,7 +14,7 @@ from stateview.values.text import counted
 from stateview.workspace.console.examples import call_for_plan
 from stateview_tui.display import Link, Part, Parts, Span, bad, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
-from stateview_tui.panes.confidence import rival_rows, self_test_row
+from stateview_tui.panes.confidence import forecast_rows, rival_rows, self_test_row
 from stateview_tui.panes.failures import check_row, group_rows, suggestion_row
 from stateview_tui.panes.pane import Detail, Group, Listing, Pane
 from stateview_tui.panes.queries import rivals_of
@@ -78,7 +78,9 @@ class PlansPane(Pane[Plan]):
             *([suggestion_row(session, item.tool)] if coverage.grade in ("partly", "failing") else []),
             *review_rows(session, self.subject("plan", item.tool)),
             *override_rows(session, item.tool),
-            *([*group_rows(model, diagnosis), *self._checks(item)] if diagnosis else []),
+            *(group_rows(model, diagnosis) if diagnosis else []),
+            *forecast_rows(session, item.tool, folded=diagnosis is not None),
+            *(self._checks(item) if diagnosis else []),
             *section("Plan", self._facts(item, failed=diagnosis is not None)),
             *rival_rows(session, item.tool, rivals_of(item)),
             *([] if diagnosis else self._checks(item)),

@@ -10,13 +10,13 @@ from stateview.review.overrides import describe_override, overrides_on
 from stateview.review.subjects import Subject
 from stateview.review.summary import glyph
 from stateview.review.wording import plain_conclusion
-from stateview_tui.display import Part, Span, accent, bad, good, joined, muted, warn
+from stateview_tui.display import Link, Part, Span, accent, bad, good, joined, muted, warn
 from stateview_tui.panes.citing import override_mark
 from stateview_tui.session import Session
 from stateview_tui.widgets.rows import Cell, Column, Row, fact
 
 REVIEW_COLUMN: Final = Column("review", 6)
-_TONES: Final = {"✓": "good", "✗": "bad", "○": "muted"}
+_TONES: Final = {"✓": "good", "✗": "bad", "!": "bad", "○": "muted"}
 _MARKS: Final = {"unreviewed": muted("·"), "accepted": good("ok"), "flagged": bad("flag"), "stale": warn("stale")}
 
 
@@ -26,6 +26,10 @@ def toned(sign: str) -> Span:
 
 def glyph_of(model: Model, plan: Plan) -> Span:
     return toned(glyph(model, plan))
+
+
+def link_to(subject: Subject) -> Link:
+    return Link(subject.kind, (subject.key, subject.parameter) if subject.kind == "role" else subject.key)
 
 
 def tool_cell(session: Session, name: str, glyph: Part) -> Cell:

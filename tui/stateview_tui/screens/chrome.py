@@ -3,57 +3,72 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
+from stateview.review.forecast.results import in_ten
 from stateview.values.text import counted
 from stateview_tui.display import Link, Part, Parts, Span, accent, good, joined, keycap, muted, plain, strong
 from stateview_tui.jobs import Stages
 from stateview_tui.keys import PANE_KEYS
+from stateview_tui.panes import overview
+from stateview_tui.panes.confidence import toned_share
 from stateview_tui.panes.pane import Pane
 from stateview_tui.session import Session
 from stateview_tui.widgets.bar import first_fitting, width_of
 
+OVERVIEW: Final = -1
+"""Its place among the panes."""
+_FORECAST_WORDINGS: Final = (("expect ", " new reads to be right"), ("", " new reads right"))
+
 
 def header(session: Session, extracting: Stages | None, width: int) -> Parts:
-    name, tally, verdicts = session.model.capture.name, session.shown.model_counts, session.verdicts
+    name, shown = session.model.capture.name, session.shown
     product: list[Part] = [keycap("stateview"), "  "]
     if extracting:
         share = "" if extracting.share is None else f" {extracting.share:.0%}"
         return [*product, accent("Extracting again"), muted(" · "), f"{extracting.names[-1]}{share}"]
-    reads = _figure("reads", tally.reads_from_state, tally.reads)
-    writes = _figure("writes", tally.writes_served, tally.writes)
-    reviewed = _figure("reviewed", verdicts.reviewed, verdicts.total)
-    probes = (
-        _figure("probes", session.shown.comparison.agreed, session.shown.comparison.total) if session.probes else []
-    )
-    records = muted(counted(tally.records, "record"))
-    explained = [[*reads, muted(" from state")], [*writes, muted(" served")], probes, reviewed]
-    brief = joined([reads, writes, probes, reviewed])
+    waiting = session.verdicts.total - session.verdicts.reviewed
+    review = f"{waiting:,} to review" if waiting else good("all reviewed")
+    probes = _figure("probes", shown.comparison.agreed, shown.comparison.total) if session.probes else []
+    records = muted(counted(shown.model_counts.records, "record"))
+    told, brief = (joined([_forecast(session, *words), probes, review]) for words in _FORECAST_WORDINGS)
     room = max(width - width_of(brief) - len(" · "), 2)
     return first_fitting(
         width,
-        [*product, *joined([strong(name), records, *explained])],
-        [*product, *joined([strong(name), records, brief])],
+        [*product, *joined([strong(name), records, told])],
+        [*product, *joined([strong(name), told])],
         [*product, *joined([strong(name), brief])],
         joined([strong(name if len(name) <= room else name[: room - 1] + "…"), brief]),
     )
+
+
+def _forecast(session: Session, before: str, after: str) -> list[Part]:
+    forecast, link = session.shown.forecast, Link("pane", OVERVIEW)
+    if forecast is None:
+        return [] if session.workspace.options.no_forecast else [muted("forecasting…")]
+    if forecast.reads is None:
+        return [Span("too few calls to forecast", "muted", link)]
+    share = toned_share(in_ten(forecast.reads), forecast.reads)._replace(link=link)
+    return [Span(before, "muted", link), share, Span(after, "muted", link)]
 
 
 def _figure(label: str, part: int, whole: int) -> list[Part]:
     return [muted(f"{label} "), (good if part == whole else Span)(f"{part:,}/{whole:,}")]
 
 
-def tabs(panes: Sequence[Pane[Any]], current: Pane[Any], width: int) -> Parts:
-    def tab(number: int, letters: int | None = None) -> list[Part]:
-        pane, link = panes[number], Link("pane", number)
-        key, badge = f" {PANE_KEYS[number]}", [*pane.badge(), " " if pane.badge() else ""]
-        if pane is current:
-            return [Span(f"{key} {pane.title} {plain(badge)}", "tab", link)]
-        return [Span(key, "keycap", link), Span(f" {pane.title[:letters]} ", "plain", link), *badge]
+def tabs(panes: Sequence[Pane[Any]], current: int, width: int) -> Parts:
+    """`current` is the place of a pane, or OVERVIEW."""
 
-    numbers = range(len(panes))
-    return first_fitting(
-        width,
-        joined(map(tab, numbers), " "),
-        *(joined([tab(number, letters) for number in numbers], "") for letters in (None, 7, 5, 4, 0)),
-    )
+    def tab(number: int, gap: str, letters: int | None) -> list[Part]:
+        pane, link = None if number == OVERVIEW else panes[number], Link("pane", number)
+        key, title = (PANE_KEYS[number], pane.title) if pane else (overview.KEY, overview.TITLE)
+        badge = [gap, *pane.badge()] if pane and pane.badge() else []
+        if number == current:
+            return [Span(f" {key} {title}{plain(badge)} ", "tab", link)]
+        return [Span(f" {key}", "keycap", link), Span(f"{gap}{title[:letters]}", "plain", link), *badge]
+
+    def wording(between: str, gap: str, letters: int | None = None) -> Parts:
+        return joined([tab(number, gap, letters) for number in range(OVERVIEW, len(panes))], between)
+
+    shortened = (wording("", "", letters) for letters in (None, 6, 4, 0))
+    return first_fitting(width, wording(" ", " "), wording("", " "), *shortened)

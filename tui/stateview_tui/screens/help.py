@@ -46,6 +46,6 @@ def _term_rows(terms: Sequence[Term]) -> list[Row]:
 
 
 def _keys_of(scope: Scope) -> list[Row]:
-    keys = [(f"{PANE_KEYS[0]}–{PANE_KEYS[-1]}", "Pick a pane")] if scope is Scope.GO else []
+    keys = [(f"0–{PANE_KEYS[-1]}", "Pick a pane")] if scope is Scope.GO else []
     keys += [(key.label, key.help) for key in KEYS if key.scope is scope]
     return section(scope.value, [prose(words, lead=[keycap(label.ljust(8))]) for label, words in keys])

@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, Final
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from stateview.review.forecast import Forecast
 from stateview.review.marks import Verdict
+from stateview.review.overview import concerns
+from stateview.review.subjects import Subject
+from stateview.values.text import counted
 from stateview.workspace.call_parsing import format_call
 from stateview_tui.console.console import Console
 from stateview_tui.display import Link, keycap
-from stateview_tui.jobs import Stages
+from stateview_tui.jobs import Stages, start_job
 from stateview_tui.keys import PANE_KEYS, Scope, bindings
-from stateview_tui.panes.browser import Browser
+from stateview_tui.panes import overview
+from stateview_tui.panes.browser import Browser, Place
 from stateview_tui.panes.entities import EntitiesPane
 from stateview_tui.panes.pane import Pane
 from stateview_tui.panes.plans import PlansPane
 from stateview_tui.panes.probes import ProbesPane
 from stateview_tui.panes.queries import QueriesPane
 from stateview_tui.panes.reasons import ReasonsPane
+from stateview_tui.panes.standing import link_to
 from stateview_tui.panes.timeline import TimelinePane
 from stateview_tui.panes.types import TypesPane
 from stateview_tui.panes.writes import WritesPane
 from stateview_tui.screens import chrome, sharing
+from stateview_tui.screens.chrome import OVERVIEW
 from stateview_tui.screens.framed import Command, Framed
 from stateview_tui.screens.reviewing import Reviewer
 from stateview_tui.screens.searching import SearchBox
@@ -38,24 +45,30 @@ _MAXIMISED: Final = ("-only-list", "-only-detail", "-only-console")
 
 
 class Workbench(Framed):
-    AUTO_FOCUS = "#list"
+    AUTO_FOCUS = "#concerns"
     BINDINGS: ClassVar[list[BindingType]] = [
         *bindings(Scope.GO, Scope.READ, Scope.REVIEW, Scope.ENTITIES),
         *(Binding(key, f"pane({number})") for number, key in enumerate(PANE_KEYS)),
+        Binding(overview.KEY, f"pane({OVERVIEW})"),
     ]
 
     def __init__(self, session: Session) -> None:
-        super().__init__(classes="-serving" if session.server else "")
+        super().__init__(classes="-overview -serving" if session.server else "-overview")
         self.session = session
         panes: list[Pane[Any]] = [make(session) for make in _PANES]
         self.browser = Browser(session, [*panes, ProbesPane(session)] if session.probes else panes)
+        self.overview = overview.OverviewBoard(session)
         self.console = Console(session)
         self.reviewer = Reviewer(self, session, self.browser.redraw, self._repaint, self._reload)
         self._search = SearchBox(self.browser)
+        self._from_overview: Place | None = None
+        """The step of the trail at which a row of the Overview was followed."""
+        self._accepted_together: Sequence[Subject] = ()
 
     def compose(self) -> ComposeResult:
         yield Bar(lambda width: chrome.header(self.session, self.reviewer.extracting, width), id="header")
-        yield Bar(lambda width: chrome.tabs(self.browser.panes, self.browser.pane, width), id="tabs")
+        yield Bar(lambda width: chrome.tabs(self.browser.panes, self._pane_number, width), id="tabs")
+        yield self.overview
         yield self.browser
         yield self.console
         yield field("/", self._search, id="search")
@@ -65,6 +78,7 @@ class Workbench(Framed):
         self.reviewer.tell(self.session.workspace.warnings)
         self.set_interval(Stages.TICK_SECONDS, self._show_progress)
         self.app.theme_changed_signal.subscribe(self, self._repaint)
+        self._start_forecast()
         if self.session.probes:
             self.call_after_refresh(self.action_pane, len(_PANES))
 
@@ -76,16 +90,19 @@ class Workbench(Framed):
         """The one that the keys act on."""
         if isinstance(self.focused, Sheet):
             return self.focused
-        return self.console.answer if self.console.has_focus_within else self.browser.table
+        return self.console.answer if self.console.has_focus_within else self._main_sheet
 
     @property
     def topic(self) -> Topic:
-        return self.console.answer.topic if self.console.has_focus_within else self.browser.topic
+        if self.console.has_focus_within:
+            return self.console.answer.topic
+        return self.overview.current.topic if self._on_overview else self.browser.topic
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("sort", "collection"):
-            return isinstance(self.browser.pane, EntitiesPane) and not self.console.has_focus_within
-        return action != "back" or bool(self.browser.trail)
+            elsewhere = self._on_overview or self.console.has_focus_within
+            return isinstance(self.browser.pane, EntitiesPane) and not elsewhere
+        return action != "back" or (bool(self.browser.trail) and not self._on_overview)
 
     def worth_a_hint(self, action: str) -> bool:
         name = action.partition("(")[0]
@@ -93,6 +110,8 @@ class Workbench(Framed):
             return not self.console.prompt.has_focus
         if name in ("mark", "comment"):
             return self.topic.get("subject") is not None
+        if name == "accept_proved":
+            return self._on_overview and bool(self.session.verdicts.proved)
         if name == "step":
             return self._stepped_sheet.can_step
         if name == "undo_override":
@@ -102,9 +121,11 @@ class Workbench(Framed):
     def help_rows(self) -> list[Row]:
         numbered = zip(PANE_KEYS, self.browser.panes, strict=False)
         panes = [prose(pane.about, lead=[keycap(f"{key} {pane.title}".ljust(12))]) for key, pane in numbered]
-        return section("Panes", panes)
+        first = prose(overview.ABOUT, lead=[keycap(f"{overview.KEY} {overview.TITLE}".ljust(12))])
+        return section("Panes", [first, *panes])
 
     def commands(self) -> Iterator[Command]:
+        yield Command(f"Go to {overview.TITLE}", overview.KEY, f"pane({OVERVIEW})", self)
         for number, pane in enumerate(self.browser.panes):
             yield Command(f"Go to {pane.title}", PANE_KEYS[number], f"pane({number})", self)
         yield from super().commands()
@@ -115,6 +136,7 @@ class Workbench(Framed):
         typing = self.focused in (self.console.prompt, self.console.answer)
         self.console.set_entered(typing)
         self.browser.set_class(typing, "-beside-console")
+        self.overview.set_class(typing, "-beside-console")
         self.browser.set_class(self.focused is self.browser.detail, "-reading")
 
     def on_sheet_moved(self) -> None:
@@ -142,8 +164,13 @@ class Workbench(Framed):
             )
 
     def action_pane(self, number: int) -> None:
-        if number < len(self.browser.panes):
+        if number == OVERVIEW:
             self._restore()
+            self._show_overview(True)
+            self.set_focus(self.overview.current)
+        elif number < len(self.browser.panes):
+            self._restore()
+            self._show_overview(False)
             self.browser.open(self.browser.panes[number])
             self.set_focus(self.browser.table)
 
@@ -157,11 +184,18 @@ class Workbench(Framed):
 
     def action_back(self) -> None:
         self._restore()
-        self.browser.go_back()
+        if self.browser.trail[-1] is self._from_overview:
+            self.browser.trail.pop()
+            self.action_pane(OVERVIEW)
+        else:
+            self.browser.go_back()
 
     def action_switch(self) -> None:
         if self.console.has_focus_within:
             self.set_focus(self.console.prompt)
+        elif self._on_overview:
+            self._restore()
+            self.set_focus(self.overview.next_box())
         else:
             self._restore()
             self.set_focus(self.browser.detail if self.focused is self.browser.table else self.browser.table)
@@ -169,12 +203,12 @@ class Workbench(Framed):
     def action_leave(self) -> None:
         """One step out at a time."""
         if not (self._search.clear_from(self.sheet) or self._restore()):
-            self.set_focus(self.browser.table)
+            self.set_focus(self._main_sheet)
 
     def action_maximise(self) -> None:
         if not self._restore():
             # Not `has_focus`, which is set by a message and so lags behind a key that was typed ahead.
-            places = (self.focused is self.browser.table, self.focused is self.browser.detail, True)
+            places = (self.focused is self._main_sheet, self.focused is self.browser.detail, True)
             self.add_class(_MAXIMISED[places.index(True)])
 
     def action_send(self) -> None:
@@ -215,7 +249,31 @@ class Workbench(Framed):
         sharing.offer_copies(self, self.session, self.topic, self.sheet.row.text if self.sheet.row else "")
 
     def action_mark(self, verdict: Verdict) -> None:
-        self.reviewer.mark(self.topic.get("subject"), verdict)
+        subjects = self.topic.get("subjects", ())
+        if len(subjects) > 1 and not self.session.is_behind:
+            again = all(self.session.verdicts.standing(one).status == verdict for one in subjects)
+            self.reviewer.tell(self.session.workspace.mark_all(subjects, None if again else verdict))
+            self._repaint()
+        else:
+            self.reviewer.mark(self.topic.get("subject"), verdict)
+
+    def action_accept_proved(self) -> None:
+        """Pressed again, it takes back what it accepted."""
+        session, verdicts = self.session, self.session.verdicts
+        if session.is_behind:
+            self.notify("The new extraction is about to be shown. Give the verdict on that.")
+            return
+        if proved := verdicts.proved:
+            self._accepted_together = proved
+            self.reviewer.tell(session.workspace.mark_all(proved, "accepted"))
+            left = counted(len(concerns(session.verdicts)), "thing is", "things are")
+            self.notify(f"Accepted {len(proved):,} that are well proved; A takes that back. {left} left to look at.")
+        elif accepted := [one for one in self._accepted_together if verdicts.standing(one).status == "accepted"]:
+            self.reviewer.tell(session.workspace.mark_all(accepted, None))
+            self.notify(f"{counted(len(accepted), 'inference is', 'inferences are')} unreviewed again.")
+        else:
+            self.notify("Nothing that is left is well proved. Press u to go through it.")
+        self._repaint()
 
     def action_comment(self) -> None:
         self.reviewer.comment(self.topic.get("subject"))
@@ -230,21 +288,61 @@ class Workbench(Framed):
             self.notify("There is no override to undo. To take back a write, type undo in the console.")
 
     def action_next_unreviewed(self) -> None:
-        subject = self.session.verdicts.next_unreviewed(self.topic.get("subject"))
+        subject = self.session.verdicts.next_unreviewed(None if self._on_overview else self.topic.get("subject"))
         if subject is None:
             self.notify("Everything is reviewed. stateview report writes it up.")
         else:
-            target = (subject.key, subject.parameter) if subject.kind == "role" else subject.key
-            self._go_to(Link(subject.kind, target), leave_trail=False)
+            self._go_to(link_to(subject), leave_trail=False)
 
     @property
     def _stepped_sheet(self) -> Sheet:
-        return self.console.answer if self.console.has_focus_within else self.browser.detail
+        if self.console.has_focus_within:
+            return self.console.answer
+        return self.overview.current if self._on_overview else self.browser.detail
+
+    @property
+    def _on_overview(self) -> bool:
+        return self.has_class("-overview")
+
+    @property
+    def _main_sheet(self) -> Sheet:
+        return self.overview.current if self._on_overview else self.browser.table
+
+    @property
+    def _pane_number(self) -> int:
+        return OVERVIEW if self._on_overview else self.browser.panes.index(self.browser.pane)
+
+    def _show_overview(self, shown: bool) -> None:
+        self.set_class(shown, "-overview")
+        self._redraw_overview()
+
+    def _redraw_overview(self) -> None:
+        if self._on_overview:
+            self.overview.redraw()
+        for bar in ("#header", "#tabs", "#footer"):
+            self.query_one(bar).refresh()
+
+    def _start_forecast(self) -> None:
+        shown = self.session.shown
+
+        def arrived(forecast: Forecast | None) -> None:
+            if self.session.workspace.model is shown.model:
+                shown.forecast = forecast
+                self._redraw_overview()
+                self.browser.redraw()
+
+        start_job(self, "forecast", self.session.workspace.forecast, arrived)
 
     def _go_to(self, link: Link, *, leave_trail: bool) -> None:
         self._restore()
-        if not self.browser.go_to(link, leave_trail=leave_trail):
+        from_overview = self._on_overview
+        self._show_overview(False)
+        if not self.browser.go_to(link, leave_trail=leave_trail or from_overview):
+            self._show_overview(from_overview)
             self.notify(f"That {link.kind} is no longer listed: a write or an override removed it.")
+        elif from_overview:
+            self._from_overview = self.browser.trail[-1]
+            self.set_focus(self.browser.table)
 
     def _send(self, text: str) -> None:
         self.action_console()
@@ -259,10 +357,14 @@ class Workbench(Framed):
     def _reload(self) -> None:
         self.browser.reload()
         self.console.forget()
+        self._accepted_together = ()
+        self._redraw_overview()
+        self._start_forecast()
 
     def _repaint(self, *_: object) -> None:
         """Also after a change of theme, since border titles hold the old colours."""
         self.browser.redraw()
+        self._redraw_overview()
         self.console.evaluate()
 
     def _show_progress(self) -> None:

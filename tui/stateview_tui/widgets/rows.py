@@ -30,6 +30,8 @@ class Topic(TypedDict, total=False):
     body: object
     call: Call
     subject: Subject | None
+    subjects: Sequence[Subject]
+    """All that a row stands for, when it stands for several. A verdict is given on them together."""
     ordinal: int
     tool: str
     type_id: str | None

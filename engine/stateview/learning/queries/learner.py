@@ -9,6 +9,7 @@ from typing import Any, Final
 
 from stateview.basis.context import Context
 from stateview.learning.queries.filter_candidates import unnamed_filters
+from stateview.learning.queries.guesses import with_guesses
 from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
 from stateview.learning.queries.hypothesis_search import search
 from stateview.learning.queries.query_plan import QueryPlanBuilder
@@ -51,7 +52,7 @@ def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, con
                 hypotheses[plan.tool], plan.route, rivals[plan.tool], overrides.get(plan.tool, {})
             )
             queries[plan.tool] = _with_unsampled(builder.plan(shared_conventions), plan)
-    return queries
+    return with_guesses(queries, hypotheses)
 
 
 def _search_as_overridden(

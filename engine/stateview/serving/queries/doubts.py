@@ -7,14 +7,14 @@ from itertools import islice
 from typing import Any, Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
-from stateview.model.bindings import TIES, Choices, Grammar, Slot
+from stateview.model.bindings import TIES, Choices, Grammar, Inert, Slot, parameter_slot
 from stateview.model.query_tree import Query
 from stateview.model.state import Collection
 from stateview.serving.queries.execution import QueryResult, levels, run
 from stateview.serving.queries.query_building import interpret
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.table import Table
-from stateview.serving.queries.terms import Node
+from stateview.serving.queries.terms import Node, terms_of
 
 _MOST_RIVAL_DOUBTS: Final = 3
 
@@ -30,6 +30,7 @@ def doubts_about(
         *slots.doubts,
         *(it for it in weak_points if it != grammar.weak_points.get(TIES) or _tied(query, outcome, slots)),
     ]
+    doubts += _guessed_roles(nodes, slots)
     doubts += islice(_rival_doubts(nodes, query, outcome, slots), _MOST_RIVAL_DOUBTS)
     if not _all_recorded(query, grammar, collection):
         doubts.append(Doubt(DoubtCode.INCOMPLETE_STATE, "The application may hold matches that no recording showed."))
@@ -45,6 +46,16 @@ def answers_otherwise(
         return False
     rival = run(table, other)
     return len(rival.matches) != len(outcome.matches) or rival.page != outcome.page
+
+
+def _guessed_roles(nodes: Sequence[Node], slots: SlotReader) -> Iterator[Doubt]:
+    """A parameter that is ignored has a doubt of its own for a new value."""
+    for term in terms_of(nodes) if slots.grammar.guesses else ():
+        why = slots.grammar.guesses.get(term.key)
+        is_new = term.text and not slots.recorded(term.key, term.text)
+        if why and is_new and not isinstance(slots.grammar.choices.get(parameter_slot(term.key)), Inert):
+            yield Doubt(DoubtCode.UNTESTED_ROLE, f"The role of {term.key} is a guess: {why}.")
+            return
 
 
 def _rival_doubts(nodes: Sequence[Node], query: Query, outcome: QueryResult, slots: SlotReader) -> Iterator[Doubt]:
