@@ -119,6 +119,7 @@ CODES: Final = {
     "other-view": "routes show this differently",
     "volatile": "a value changes by itself",
     "failed-check": "its plan fails a check",
+    "untested-role": "the role of a parameter is a guess",
     "self-test": "it mispredicted hidden calls",
     "other-request": "recorded for another call",
     "outdated": "recorded before your writes",
