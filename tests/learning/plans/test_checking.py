@@ -27,7 +27,7 @@ def test_a_failed_plan_keeps_what_it_rendered_and_the_diff():
     (difference,) = plan.checks[0].differences
     assert (difference.pattern, difference.recorded, difference.rendered) == ("/*/title", "Fern", "Moss")
     assert plan.checks[0].rendered == [MOSS]
-    assert "1 of 2 lines differs at /*/title" in plan.reason.sentence
+    assert "1 of 2 calls differs at /*/title" in plan.reason.sentence
 
 
 def test_a_field_marked_volatile_is_waived():
