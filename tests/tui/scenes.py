@@ -39,6 +39,12 @@ SCENES = {
     "plans-light": Scene(("3", "n"), theme="stateview-light"),
     "diff-unified": Scene(("3", "d", "n", "n", "m")),
     "overrides": Scene(("3", "o")),
+    "correct-type": Scene(("o",)),
+    "correct-rule": Scene(("6", *_find("POST /api/datasources"), "escape", "o", Typed("rule timeout"))),
+    "correct-role": Scene(("5", *_find("region"), "j", "o", Typed("ignored"))),
+    "correct-typing": Scene(
+        (":", Typed("GET /api/health"), "down", "o", Typed("fix"), "enter", "ctrl+u", Typed('200 {"up": true}'))
+    ),
     "overridden": Scene(("3", "o", "enter", "a")),
     "reasons": Scene(("4", "j")),
     "queries": Scene(("5", "j")),

@@ -37,7 +37,7 @@ def test_an_override_mends_a_plan_tells_so_and_survives_reopening(capture):
 def test_the_demos_failing_plan_gets_a_suggestion_that_works(tmp_path, strict):
     workspace = opened(demo_copy(tmp_path), strict=strict)
     suggestion = workspace.suggestions("get_alerts")[0]
-    assert suggestion.label == "Treat activeSeconds as volatile in /api/alerts"
+    assert suggestion.label == "Treat activeSeconds as volatile in alerts"
     assert workspace.apply_overrides(suggestion.overrides).sentence == suggestion.outcome
     assert result(workspace, "get_alerts") == "waived"
 

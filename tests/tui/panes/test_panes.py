@@ -145,7 +145,7 @@ async def test_queries_show_an_unexplained_line(tmp_path):
     async with opened(har.save(tmp_path / "books.har"), size=TALL) as ui:
         await ui.press("5")
         [line] = ui.workspace.model.plans["get_books"].query.unexplained
-        assert "Unexplained lines ? #2 GET /api/books?mood=odd" in ui.read("#detail")
+        assert "Unexplained calls ? #2 GET /api/books?mood=odd" in ui.read("#detail")
         assert line.sentence[:20].replace("`", "") in ui.read("#detail")
 
 
@@ -178,7 +178,7 @@ async def test_the_timeline_draws_a_bound_before_its_write_and_shows_both_bodies
         await ui.press("7")
         await ui.find("#57")
         await ui.press("escape")
-        assert "end of the initial reads of /api/datasources 57 POST /api/datasources 201 write" in ui.read("#list")
+        assert "end of the starting reads of datasources 57 POST /api/datasources 201 write" in ui.read("#list")
         assert '"name": "Build logs"' in ui.read("#detail") and '"id": 13' in ui.read("#detail")
 
 

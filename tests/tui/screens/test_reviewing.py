@@ -36,8 +36,9 @@ async def test_an_override_is_saved_beside_the_capture_and_can_be_undone_or_remo
         assert len(json.loads(review.read_text())["overrides"]) == 1
         await ui.press("z")
         assert not ui.workspace.overrides and "1 plan now fails" in ui.notices[-1]
-        await ui.press("o", "enter", "o", "G")
-        assert ui.selected.startswith("Remove: Treat activeSeconds")
+        await ui.press("o", "enter", "o")
+        await ui.type("remove")
+        assert ui.read("#offers").startswith("Remove: Treat activeSeconds")
         await ui.press("enter")
         assert json.loads(review.read_text())["overrides"] == []
 
@@ -45,15 +46,14 @@ async def test_an_override_is_saved_beside_the_capture_and_can_be_undone_or_remo
 async def test_the_overrides_fit_the_selection():
     async with opened() as ui:
         for keys, offer in (
-            (("2", "enter", "G", "o"), "Treat created as volatile in datasources"),
+            (("2", "enter", "G", "o"), "Treat created as volatile"),
             (("5", "j", "o"), "Clear the role of"),
             (("6", "o"), "Treat DELETE /api/teams/{id} as harmless"),
             (("7", "G", "o"), "Leave out #85"),
         ):
             await ui.press(*keys)
-            assert offer in " ".join(
-                ui.app.focused.outline.row((at,)).text for at in range(len(ui.app.focused.outline))
-            )
+            await ui.type(offer)
+            assert ui.read("#offers").startswith(offer)
             await ui.press("escape")
 
 
@@ -167,7 +167,7 @@ async def test_an_override_chooses_the_rival_under_the_cursor(tmp_path):
         await ui.find("or side keeps")
         rival = ui.selected.removeprefix("or ")
         await ui.press("o")
-        assert ui.selected == f"This rival: {rival}"
+        assert ui.read("#offers").startswith(f"This reading: {rival}")
         await ui.press("enter")
         assert "◆ side" in ui.read("#list") and "1 plan now fails" not in ui.notices[-1]
         assert [override.parameter for override in ui.workspace.overrides] == ["side"]
