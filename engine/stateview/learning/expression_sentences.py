@@ -26,6 +26,7 @@ _PLACES: Final = {
     "before": ("the earlier {}", "what it was"),
     "item": ("the element's {}", "the element"),
     "side_entity": ("the receipt's {}", "the receipt"),
+    "keys": ("the keys' {}", "the keys that the call names"),
     "url": ("the URL's {}", "the URL"),
     "first": ("the first entity's {}", "the first entity"),
     "last": ("the last entity's {}", "the last entity"),
@@ -84,6 +85,11 @@ def _lookup(lookup: x.Lookup) -> str:
     return f"the {dotted(lookup.take)} of the {found}" if lookup.take else f"a copy of the {found}"
 
 
+def _amended(amended: x.Amended) -> str:
+    changes = "; ".join(f"{dotted(rule.pointer)} becomes {_bare(rule.value)}" for rule in amended.rules)
+    return f"in the element whose {dotted(amended.key)} is {describe(amended.name)}, {changes}"
+
+
 def _choice(choice: x.Choice) -> str:
     if isinstance(choice.source, x.Condition):
         then, otherwise = (_bare(case.then) for case in choice.cases)
@@ -129,6 +135,7 @@ _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
     x.Combined: lambda one: f"{describe(one.left)} {OPERATORS[one.operator].phrase} {describe(one.right)}",
     x.Built: lambda one: f"an object made from {describe(one.source)}",
     x.Each: lambda one: f"for each element of {describe(one.source)}, {describe(one.element)}",
+    x.Amended: _amended,
     x.Lookup: _lookup,
     x.Choice: _choice,
     x.First: lambda one: "; otherwise ".join(map(describe, one.options)),

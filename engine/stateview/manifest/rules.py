@@ -46,6 +46,7 @@ def _with_caution(name: str, rule: Callable[..., None]) -> tuple[TemplateRule, T
 
 TEMPLATE_RULES: Final = (
     TemplateRule("affixed-value", Tier.EXTENDED, _everywhere(spelling_rules.affixed_values)),
+    TemplateRule("several-values", Tier.EXTENDED, _everywhere(spelling_rules.several_values)),
     TemplateRule("after-uid-literal", Tier.CORE, _everywhere(spelling_rules.after_uid_literal)),
     TemplateRule("opaque-token", Tier.CORE, _everywhere(spelling_rules.opaque_token)),
     TemplateRule("mixed-token", Tier.EXTENDED, _everywhere(spelling_rules.mixed_token)),

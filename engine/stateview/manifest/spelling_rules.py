@@ -37,6 +37,20 @@ def affixed_values(node: Node, trail: Trail) -> None:
         )
 
 
+def several_values(node: Node, trail: Trail) -> None:
+    """`/books/1,3` is `/books/{id}`; `/books/new,used` stays."""
+    formats = {
+        segment: {format_of(part) for part in re.split("[,;]", segment)}
+        for segment in node.literals()
+        if re.search("[,;]", segment)
+    }
+    found = {segment: own.pop() if len(own) == 1 else None for segment, own in formats.items()}
+    for name, segments in _grouped(found).items():
+        node.promote(
+            segments, Parameter(name), "several-values", f"{{{name}}} holds several values, each {_FORMATS[name]}."
+        )
+
+
 def _affixed(prefix: str, value: str, suffix: str) -> Parameter | None:
     name = format_of(value) or ("key" if prefix else "uid" if _OPAQUE.fullmatch(value) else None)
     return Parameter(name, prefix, suffix) if name and suffix else None

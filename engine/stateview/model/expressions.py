@@ -16,8 +16,9 @@ from stateview.values.pointers import Pointer, join
 
 CallPlace: TypeAlias = Literal["argument", "argument_list", "url", "first", "last"]
 """What an envelope reads: an argument as text or as its values, the call's URL, the first or the last entity shown."""
-Place: TypeAlias = Literal["sent", "body", "path", "query", "own", "before", "item", "side_entity"] | CallPlace
-"""`sent` is the body without its wrapper, `own` the entity as the write leaves it, `item` the element in hand."""
+Place: TypeAlias = Literal["sent", "body", "path", "query", "own", "before", "item", "side_entity", "keys"] | CallPlace
+"""`sent` is the body without its wrapper, `own` the entity as the write leaves it, `item` the element in hand,
+`keys` those of all the entities that a call names."""
 
 
 class Expression:
@@ -131,7 +132,7 @@ class Combined(Expression):
     operator: str
     left: Expression
     right: Expression
-    key: Pointer = ""
+    key: Pointer | tuple[Pointer, ...] = ""
     """What tells the elements of an array apart."""
 
 
@@ -155,6 +156,17 @@ class Built(Expression):
 class Each(Expression):
     source: Expression
     element: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Amended(Expression):
+    """The array with one element written by its own rules, as an entity would be."""
+
+    array: Expression
+    key: Pointer
+    name: Expression
+    """What that element holds at `key`."""
+    rules: tuple[FieldRule, ...]
 
 
 @dataclass(frozen=True, slots=True)

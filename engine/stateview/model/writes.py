@@ -30,6 +30,12 @@ class Target:
     """Where the body holds the entity's members."""
     many: bool = False
     """The wrapper holds an array, and each element is written on its own."""
+    listed: Pointer | None = None
+    """The body holds an array of keys or names here, and the call is carried out for each of them."""
+    separator: str = ""
+    """The key in the path or the query may be several, with this between them."""
+    patch: Literal["", "json", "merge"] = ""
+    """The body is a JSON Patch (RFC 6902), or a merge patch (RFC 7396) in which null removes a member."""
     marker: str = ""
     """What stands before the key in a query value, as in `?id=eq.7`."""
     action: bool = False
@@ -115,6 +121,8 @@ class Operation:
     """By read tool, how it shows the written entity otherwise."""
     parent_updates: tuple[ParentUpdate, ...] = ()
     side_entity: SideEntity | None = None
+    doubts: tuple[Doubt, ...] = ()
+    """Those that every call raises."""
     later_doubts: tuple[tuple[str, Doubt], ...] = ()
     """Each with the type whose later reads it is left on."""
 

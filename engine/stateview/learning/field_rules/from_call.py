@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Final, TypeAlias
+from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
-from stateview.learning.field_rules import format_candidates, from_relations
-from stateview.learning.field_rules.examples import ExampleSet, Question, Row
+from stateview.learning.field_rules import format_candidates, from_relations, nested_children
+from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.name_hints import Likeness, likeness
+from stateview.learning.field_rules.nested_children import Solve
 from stateview.learning.field_rules.shapes import distinct, identity_member, is_empty
 from stateview.model.expressions import Built, Combined, Each, Expression, FieldRule, Formatted, Lookup, Read, Rivalled
+from stateview.serving.expressions.lookups import label
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import dotted, join, resolve
 
-Solve: TypeAlias = Callable[[ExampleSet], Sequence[FieldRule] | None]
 _DEEPEST_NESTING: Final = 2
 
 
@@ -184,6 +185,12 @@ def _combined(offer: SentValue) -> Iterator[Expression]:
         yield from _array_edits(offer, held)
 
 
+def _is_named_by_the_path(row: Row, element: Json) -> bool:
+    """Then the call changes that element, and sends no new one."""
+    member = identity_member(element)
+    return member is not None and label(element[member]) in list(row.scope.path.values())[-1:]
+
+
 def _array_edits(offer: SentValue, held: Read) -> Iterator[Expression]:
     question = offer.question
     row = question.changed[0]
@@ -194,6 +201,8 @@ def _array_edits(offer: SentValue, held: Read) -> Iterator[Expression]:
     moved = next((one for one in (*new, *old) if (one in old) != (one in new)), None)
     members = sorted(moved, key=lambda one: (one != identity_member(moved), one)) if type(moved) is dict else []
     keys = [join("", name) for name in members] or [""]
+    if offer.source.place != "path" and len(old) == len(new) and _is_named_by_the_path(row, moved):
+        return
     yield from (Combined("excluding", held, offer.source, key) for key in keys)
     many = type(value) is list and bool(value)
     source = Read("item", "") if many else offer.source
@@ -205,6 +214,14 @@ def _array_edits(offer: SentValue, held: Read) -> Iterator[Expression]:
         yield Combined("appended", held, added)
 
 
+def _nested(
+    propose: Callable[[Question, Read, Solve], Iterator[Expression]],
+) -> Callable[[SentValue], Iterator[Expression]]:
+    return lambda offer: (
+        iter(()) if offer.question.examples.depth else propose(offer.question, offer.source, offer.solve)
+    )
+
+
 FORMS: Final = (
     Form("sent", Tier.EXTENDED, _in_the_types_form),
     Form("sent", Tier.CORE, _as_sent),
@@ -214,5 +231,8 @@ FORMS: Final = (
     Form("reformatted", Tier.EXTENDED, _reformatted),
     Form("each", Tier.EXTENDED, _copies),
     Form("object", Tier.EXTENDED, _nullable_object),
+    Form("nested", Tier.EXTENDED, _nested(nested_children.additions)),
     Form("combined", Tier.EXTENDED, _combined),
+    Form("nested", Tier.EXTENDED, _nested(nested_children.amendments)),
+    Form("nested", Tier.EXTENDED, _nested(nested_children.changes)),
 )

@@ -162,6 +162,14 @@ def composed(question: Question, row: Row) -> Iterator[Expression]:
         yield from _compositions(question, [source for source, _ in _values(question, row)])
 
 
+def framed(question: Question) -> Iterator[Expression]:
+    """An identity that is another field in a fixed frame, such as a name and a dot, in the initial entities too."""
+    for row, want in zip(question.rows[:1], question.wants, strict=False):
+        for source, value in _values(question, row):
+            framings = format_candidates.framings(source, value, want)
+            yield from (one for one in framings if not question.held or _holds(question, one))
+
+
 def composed_of_rewritten(question: Question, row: Row) -> Iterator[Expression]:
     """A URL may hold the slug of a title, an encoded name or the hash of an address."""
     want = resolve(row.want, question.pointer)

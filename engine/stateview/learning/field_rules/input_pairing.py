@@ -7,8 +7,9 @@ from typing import Final
 
 from stateview.basis.evidence import DoubtCode
 from stateview.learning.field_rules.examples import ExampleSet, Question, Row
-from stateview.learning.field_rules.from_call import FORMS, SentValue, Solve
+from stateview.learning.field_rules.from_call import FORMS, SentValue
 from stateview.learning.field_rules.name_hints import Likeness, last_name, likeness
+from stateview.learning.field_rules.nested_children import Solve
 from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
 from stateview.model.expressions import Expression, Place, Read
 from stateview.values.equality import same

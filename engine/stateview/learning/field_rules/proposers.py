@@ -62,7 +62,9 @@ _CONSTANTS: Final = (
     FieldProposer("table", Tier.EXTENDED, by_value.tables_by_example),
 )
 
-FOR_THE_KEY: Final = (*_EXAMPLES, *_GENERATED, *_TOKENS)
+_FRAMED: Final = (FieldProposer("composed", Tier.EXTENDED, from_fields.framed),)
+
+FOR_THE_KEY: Final = (*_EXAMPLES, *_GENERATED, *_FRAMED, *_TOKENS)
 """The identity comes first, since so much is made from it."""
 STAGES: Final = (_CLOCKS, _INVARIANTS, _EXAMPLES, _GENERATED, _LOOSE, _TOKENS)
 """What a stage explains becomes a source, and the earlier stages try again with it."""

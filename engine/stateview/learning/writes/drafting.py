@@ -54,9 +54,10 @@ def _draft(history: History, tool: Tool, target: Target, observed: Sequence[Exam
     model, type_id = history.model, target.type_id
     plan = WritePlan(tool.name, target.effect, type_id, target=target, evidence=(describe_target(model, tool, target),))
     own = [example for example in observed if example.event.tool == tool.name]
+    own = [example for example in own if not example.assumed] or own
     if reason := _unobservable(history, tool, own):
         return replace(plan, reason=reason)
-    kin = [one for one in observed if type_id and one.target.type_id == type_id]
+    kin = [one for one in observed if type_id and one.target.type_id == type_id and not one.assumed]
     learned = learn_operations(history, own, kin)
     operations = tuple(each.operation for each in learned)
     evidence = [one for each in learned for one in each.evidence]

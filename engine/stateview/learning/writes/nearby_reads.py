@@ -87,6 +87,22 @@ class NearbyReads:
                 return shown
         return None
 
+    def left_a_list(self, entity: Entity) -> bool:
+        """No later read shows it, and a call that listed it before the write no longer does."""
+        later = [event for event in self._of_the_type(self.history.following(self.write)) if event.reading]
+        if any(event.reading and entity.id in event.reading.ids for event in later):
+            return False
+        for event in later:
+            reads = self.history.structure.reads[event.tool]
+            listing = (one for one in (*reads.initial, *reads.later) if entity.id in one.ids)
+            if (
+                event.route
+                and event.route.kind == "list"
+                and any(one.match.line == event.match.line for one in listing)
+            ):
+                return True
+        return False
+
     def _answered(self, field: Pointer, name: str) -> Entity | None:
         members = self.history.members(self.type_id)
         for event in self.history.preceding(self.write):

@@ -137,7 +137,16 @@ def _each(expression: x.Each, scope: Scope) -> Json:
     if type(source) is not list:
         raise Refused("invalid-body", f"An array is expected in place of {as_text(source)[:40]}.")
     made = (compute(expression.element, replace(scope, item=element)) for element in source)
-    return [element for element in made if element is not ABSENT]
+    return [element for element in made if element is not ABSENT and element is not DROPPED]
+
+
+def _amended(expression: x.Amended, scope: Scope) -> Json:
+    array, name = compute(expression.array, scope), label(compute(expression.name, scope))
+    names = [label(resolve(element, expression.key)) for element in array] if type(array) is list else []
+    if name is None or name not in names:
+        raise Refused("missing-entity", f"The entity holds nothing whose {dotted(expression.key)} is {name}.")
+    at = names.index(name)
+    return [*array[:at], write_fields(expression.rules, array[at], replace(scope, before=array[at])), *array[at + 1 :]]
 
 
 def _lookup(expression: x.Lookup, scope: Scope) -> Json:
@@ -202,6 +211,7 @@ _COMPUTERS: Final[dict[type[x.Expression], Callable[[Any, Scope], Json]]] = {
     x.Combined: _combined,
     x.Built: _built,
     x.Each: _each,
+    x.Amended: _amended,
     x.Lookup: _lookup,
     x.Choice: _choice,
     x.First: _first,

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from stateview.model.expressions import Serial, Token
 from stateview.model.state import State
+from stateview.serving.expressions.lookups import values_at
 from stateview.serving.expressions.scope import Scope
 from stateview.values.equality import same
-from stateview.values.exact import Json
+from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import resolve
 
 _LONGEST_NUMBER = 40
@@ -31,7 +32,9 @@ def held_values(serial: Serial, scope: Scope) -> Iterator[Json]:
         if collection.type_id == serial.type_id and not (serial.per_collection and collection.path != scope.collection):
             for entity in (*collection.entities.values(), *collection.unlisted.values()):
                 if group is None or same(resolve(entity.fields, group), resolve(scope.own, group)):
-                    yield resolve(entity.fields, serial.field)
+                    value = resolve(entity.fields, serial.field)
+                    # Children that are nested in an array share one sequence too.
+                    yield from values_at(entity.fields, serial.field) if value is ABSENT else (value,)
 
 
 def sequence_name(serial: Serial, scope: Scope) -> str:

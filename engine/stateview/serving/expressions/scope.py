@@ -34,7 +34,7 @@ class Trace:
 
 @dataclass(slots=True)
 class Scope:
-    """Its members from `sent` to `side_entity` are the places that a `Read` names, and `facts` has the others."""
+    """Its members from `sent` to `keys` are the places that a `Read` names, and `facts` has the others."""
 
     state: State
     collection: str = ""
@@ -47,7 +47,10 @@ class Scope:
     before: Json = ABSENT
     item: Json = ABSENT
     side_entity: Json = ABSENT
+    keys: Json = ABSENT
     trace: Trace = field(default_factory=Trace)
+    removed: tuple[str, ...] = ()
+    """The members that a patch takes out before any rule applies."""
     facts: Facts | None = None
     """Only an envelope has them."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.manifest.tools import Match
@@ -17,12 +18,24 @@ from stateview.serving.expressions.computing import apply_rules, write_fields
 from stateview.serving.expressions.scope import Refused, Scope, Trace
 from stateview.serving.writes.call_checks import admit, choose_operation
 from stateview.serving.writes.constraints import doubts_of_acceptance
+from stateview.serving.writes.patches import as_plain_update, without
 from stateview.serving.writes.rejections import answer_missing, rejected
 from stateview.serving.writes.relations import keep_in_step, maintained, parents, update_parent
 from stateview.serving.writes.replies import reply_to
 from stateview.serving.writes.state_draft import Draft, changed_members, rewritten
-from stateview.serving.writes.targets import call_scope, home_collection, named_document, named_entity, single_calls
+from stateview.serving.writes.targets import (
+    call_scope,
+    home_collection,
+    keys_of,
+    named_document,
+    named_entity,
+    single_calls,
+)
 from stateview.values.exact import ABSENT, JsonObject
+
+_PASSED_OVER: Final = Doubt(
+    DoubtCode.INCOMPLETE_STATE, "The state lacks some of the entities that the call names, and they were passed over."
+)
 
 
 def perform(
@@ -35,24 +48,36 @@ def perform(
     assert plan.target
     draft, trace = Draft(state), Trace()
     done: list[tuple[Operation, Scope]] = []
-    for at, single in enumerate(single_calls(plan.target, match)):
+    singles = single_calls(plan.target, match)
+    for at, single in enumerate(singles):
         outcome = _perform_one(model, plan, draft, single, trace, recorded[at] if recorded else None)
-        if isinstance(outcome, Answer):
+        if not isinstance(outcome, Answer):
+            done.append(outcome)
+        elif _is_passed_over(model, plan, outcome) and (done or at + 1 < len(singles)):
+            trace.doubts.append(_PASSED_OVER)
+        else:
             return outcome, state
-        done.append(outcome)
     if not done:
         raise Refused("invalid-body", "The call sends an empty array, so there is nothing to write.")
     operation, scope = done[0]
     if operation.side_entity:
         leave_side_entity(model, operation.side_entity, draft, scope, recorded[0] if recorded else RecordedOutcome())
     _leave_doubts([operation for operation, _ in done], draft, trace.doubts)
+    keys = keys_of(plan.target, match)
     for _, scope in done:
         scope.state, scope.body = draft.state, match.call.body
+        scope.keys = keys
     answer = reply_to(model, operation.reply, [scope for _, scope in done])
     draft.draw(trace.serials)
     doubts = tuple(dict.fromkeys((*trace.doubts, *_inherited_doubts(plan, operation, state))))
     answer = replace(answer, view=plan.effect, doubts=doubts, changes=draft.changes)
     return answer, replace(draft.state, writes=state.writes + 1)
+
+
+def _is_passed_over(model: Model, plan: WritePlan, answer: Answer) -> bool:
+    """One of several entities is missing, and no recording shows the tool rejecting a call for that."""
+    is_missing = answer.view == "missing" or answer.reason == "missing-entity"
+    return model.profile.guesses and is_missing and not any(one.cause == "missing" for one in plan.rejections)
 
 
 def _perform_one(
@@ -62,8 +87,9 @@ def _perform_one(
     assert target
     held, document = named_entity(target, match, state), named_document(target, match, state)
     collection = held.collection if held else home_collection(model, target, match)
+    match, removed = as_plain_update(target, match, held.fields if held else document and document.value)
     scope = call_scope(target, match, state, collection, (model.timeline.end or 0) + state.writes + 1)
-    scope.trace = trace
+    scope.trace, scope.removed = trace, removed
     if not recorded and (answer := rejected(model, plan, match, held, scope)):
         return answer
     operation = choose_operation(plan.operations, match, held is not None or document is not None)
@@ -74,6 +100,7 @@ def _perform_one(
     if not recorded:
         trace.doubts += admit(target, operation, match)
         trace.doubts += doubts_of_acceptance(plan, held, scope)
+    trace.doubts += operation.doubts
     if document:
         write_document(operation, draft, document, scope, recorded or RecordedOutcome())
     else:
@@ -111,7 +138,7 @@ def write_document(
     operation: Operation, draft: Draft, document: Document, scope: Scope, recorded: RecordedOutcome
 ) -> None:
     scope.before = document.value
-    value = write_fields(operation.rules, document.value, scope, recorded.entity)
+    value = write_fields(operation.rules, without(document.value, scope.removed), scope, recorded.entity)
     draft.put_document(document, replace(document, value=value))
 
 
@@ -131,7 +158,9 @@ def write_entity(
     if before and operation.kind == "delete":
         draft.update([(before, None)])
     else:
-        fields = write_fields(operation.rules, before.fields if before else {}, scope, recorded.entity)
+        fields = write_fields(
+            operation.rules, without(before.fields, scope.removed) if before else {}, scope, recorded.entity
+        )
         after = _written(model.types[plan.type_id], operation, draft, before, fields, scope)
         if before and operation.kind == "unlist":
             draft.unlist(before, after)

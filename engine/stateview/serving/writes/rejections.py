@@ -16,10 +16,11 @@ from stateview.model.writes import Constraint, Rejection, Target, WritePlan
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.entity_lookup import key_value
 from stateview.serving.expressions.lookups import label
-from stateview.serving.expressions.scope import Scope
+from stateview.serving.expressions.scope import Refused, Scope
 from stateview.serving.reads import answer_read
 from stateview.serving.replay import replay_record, same_request
 from stateview.serving.writes.constraints import breaks, demand, is_own, is_sure, offered
+from stateview.serving.writes.patches import as_plain_update
 from stateview.serving.writes.targets import single_calls
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
@@ -142,7 +143,17 @@ def _same_call(
     plan: WritePlan, rejection: Rejection, recorded: Match, match: Match, held: Entity | None, scope: Scope
 ) -> _Renames | None:
     unchanged = rejection.entity is ABSENT or (held is not None and same(held.fields, rejection.entity))
-    return [] if unchanged and recorded.call.line == match.call.line else None
+    if plan.target and plan.target.patch and held and unchanged:
+        recorded = _as_plain(plan.target, recorded, held)
+    is_same = recorded.call.line == match.call.line and recorded.path_values == match.path_values
+    return [] if unchanged and is_same else None
+
+
+def _as_plain(target: Target, match: Match, held: Entity) -> Match:
+    try:
+        return as_plain_update(target, match, held.fields)[0]
+    except Refused:
+        return match
 
 
 _CAUSES: Final[dict[str, Callable[[WritePlan, Rejection, Match, Match, Entity | None, Scope], _Renames | None]]] = {

@@ -8,10 +8,11 @@ from stateview.basis.calls import split_path
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.state import Document, Entity, State
+from stateview.model.types import KeyPart
 from stateview.model.writes import Target
-from stateview.serving.entity_lookup import collection_path, find
+from stateview.serving.entity_lookup import collection_path, find, key_value
 from stateview.serving.expressions.scope import Scope
-from stateview.values.exact import ABSENT
+from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import replaced, resolve
 
 
@@ -20,10 +21,35 @@ def single_calls(target: Target, match: Match) -> list[Match]:
     call = match.call
     if target.marker:
         call = replace(call, query=tuple((name, value.removeprefix(target.marker)) for name, value in call.query))
-    wrapped = resolve(call.body, target.wrapper)
-    if not (target.many and type(wrapped) is list):
-        return [replace(match, call=call)]
-    return [replace(match, call=replace(call, body=replaced(call.body, target.wrapper, one))) for one in wrapped]
+    match = replace(match, call=call)
+    if target.separator and target.route:
+        return _for_each_key(target.route.key[-1], target.separator, match)
+    array = target.wrapper if target.many else target.listed
+    elements = ABSENT if array is None else resolve(call.body, array)
+    if array is None or type(elements) is not list:
+        return [match]
+    return [replace(match, call=replace(call, body=replaced(call.body, array, one))) for one in elements]
+
+
+def _for_each_key(part: KeyPart, separator: str, match: Match) -> list[Match]:
+    """`/books/1,3`, `?ids=1,3` or `?ids=1&ids=3`."""
+    if part.place == "path":
+        keys = match.path_values[part.name].split(separator)
+        return [replace(match, path_values={**match.path_values, part.name: key}) for key in dict.fromkeys(keys)]
+    query = match.call.query
+    keys = [key for name, value in query if name == part.name for key in value.split(separator)]
+    others = tuple(pair for pair in query if pair[0] != part.name)
+    singles = [replace(match.call, query=(*others, (part.name, key))) for key in dict.fromkeys(keys)]
+    return [replace(match, call=call) for call in singles] or [match]
+
+
+def keys_of(target: Target, match: Match) -> list[Json]:
+    """One value for each entity that the call writes: its key as sent, else null."""
+    part = target.route.key[-1] if target.route and target.route.key else None
+    singles = single_calls(target, match)
+    if part is None:
+        return [None] * len(singles)
+    return [resolve(one.call.body, part.name) if part.place == "body" else key_value(part, one) for one in singles]
 
 
 def named_entity(target: Target, match: Match, state: State) -> Entity | None:

@@ -12,6 +12,7 @@ from stateview.manifest.tools import Match
 from stateview.model.state import Entity, State
 from stateview.model.writes import RecordedOutcome, Target
 from stateview.serving.expressions.scope import Scope
+from stateview.serving.writes.patches import without
 from stateview.serving.writes.targets import call_scope
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer
@@ -42,6 +43,10 @@ class Example:
     listings: list[Event] = field(default_factory=list)
     """The lists of its type that were read before it was written again."""
     side_entity: Entity | None = None
+    removed: tuple[str, ...] = ()
+    """The members that its patch takes out."""
+    assumed: bool = False
+    """Nothing showed the entity again, so it is taken to hold what was sent."""
 
     def scope(self) -> Scope:
         scope = call_scope(self.target, self.match, self.state, self.collection, self.now)
@@ -54,7 +59,9 @@ class Example:
         return RecordedOutcome(self.after, self.side_entity.fields if self.side_entity else ABSENT)
 
     def row(self) -> Row:
-        return Row(self.scope(), self.after, {} if self.kind == "create" else self.before, self.seen)
+        return Row(
+            self.scope(), self.after, {} if self.kind == "create" else without(self.before, self.removed), self.seen
+        )
 
 
 Examples: TypeAlias = Mapping[int, Sequence[Example | None]]

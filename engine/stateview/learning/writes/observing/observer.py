@@ -20,6 +20,8 @@ from stateview.model.timeline import Part
 from stateview.model.writes import Target
 from stateview.serving.entity_lookup import key_value
 from stateview.serving.expressions.lookups import label
+from stateview.serving.expressions.scope import Refused
+from stateview.serving.writes.patches import as_plain_update, without
 from stateview.serving.writes.replies import enclosing_array
 from stateview.serving.writes.state_draft import changed_members
 from stateview.serving.writes.targets import home_collection, named_document, named_entity, single_calls
@@ -49,7 +51,14 @@ class Observer:
         target = self._targets[event.tool]
         held = named_entity(target, match, state)
         collection = held.collection if held else home_collection(self._model, target, match)
-        example = Example(event, match, target, state, collection, event.record.started or 0, held=held)
+        document = named_document(target, match, state) if target.patch else None
+        try:
+            match, removed = as_plain_update(target, match, held.fields if held else document and document.value)
+        except Refused:
+            return None
+        example = Example(
+            event, match, target, state, collection, event.record.started or 0, held=held, removed=removed
+        )
         example.answer = event.record.response.value
         if target.document:
             return self._document(example)
@@ -105,11 +114,22 @@ class Observer:
             entity = held
         reads_after = self._reads_after(example.event, entity)
         deletes = example.target.effect == "delete"
+        if not deletes and self._model.profile.models_write_idioms and self._vanished(example, entity, reads_after):
+            reads_after = replace(reads_after, gone=True)
         removed = deletes or (reads_after.gone and self._model.profile.models_write_idioms and _by_a_verb(example))
         if removed and not (self._model.profile.models_write_idioms and _softly_deleted(example, reads_after)):
             example.kind = "delete"
             return example
         return self._finish(example, entity, reads_after)
+
+    def _vanished(self, example: Example, entity: Entity, reads_after: _ReadsAfter) -> bool:
+        """A verb that sends nothing but keys, after which the entity is missing from a list and never seen again."""
+        if reads_after.shown or example.answer_pointer is not None or not reads_after.listings:
+            return False
+        sent = example.scope().sent
+        keys = len(example.target.route.key) if example.target.route else 0
+        is_bare = type(sent) is not dict or len(sent) <= keys * (not example.target.action)
+        return is_bare and NearbyReads(self._history, example.event, entity.type_id).left_a_list(entity)
 
     def _as_renamed(self, example: Example, held: Entity) -> JsonObject | None:
         """The entity under the identity that the call sends, if a read then shows it so."""
@@ -127,10 +147,29 @@ class Observer:
     def _finish(self, example: Example, entity: Entity, reads_after: _ReadsAfter) -> Example | None:
         answered = ABSENT if example.answer_pointer is None else resolve(example.answer, example.answer_pointer)
         if answered is ABSENT and not reads_after.shown:
-            return None
+            return self._assumed(example, entity) if self._model.profile.guesses and not reads_after.gone else None
         merge_shown(self._history, example, entity.type_id, answered, reads_after.shown)
         example.written = replace(entity, fields=example.after)
         example.listings = reads_after.listings
+        return example
+
+    def _assumed(self, example: Example, entity: Entity) -> Example | None:
+        """A PUT or a PATCH that sends the entity's own members, and is only acknowledged."""
+        sent, target = example.scope().sent, example.target
+        if example.kind != "update" or target.action or target.effect != "update" or type(sent) is not dict:
+            return None
+        members = self._history.members(entity.type_id)
+        stored = {name: value for name, value in sent.items() if name in members}
+        is_alike = all(
+            type(value) is type(example.before.get(name, value)) or value is None for name, value in stored.items()
+        )
+        if example.match.call.method not in ("PUT", "PATCH") or 2 * len(stored) <= len(sent) or not is_alike:
+            return None
+        example.after = without(example.before, example.removed) | stored
+        if self._model.types[entity.type_id].identify(example.after) not in (None, entity.id):
+            return None
+        example.seen, example.assumed = frozenset(stored), True
+        example.written = replace(entity, fields=example.after)
         return example
 
     def _entities_in_answer(self, example: Example, type_id: str) -> Iterator[tuple[Pointer, JsonObject]]:

@@ -7,17 +7,21 @@ from dataclasses import replace
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import ExampleSet, Row
-from stateview.learning.field_rules.shapes import distinct, is_telling
+from stateview.learning.field_rules.shapes import distinct, identity_member, is_telling
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
-from stateview.model.expressions import Doubted, FieldRule, Read
+from stateview.learning.writes.targets.wrappers import objects_in
+from stateview.model.expressions import Combined, Doubted, Each, FieldRule, Formatted, Read
 from stateview.model.model import Model
 from stateview.model.writes import Reply
 from stateview.serving.responses import served_headers
 from stateview.serving.writes.replies import enclosing_array, plain_body
+from stateview.serving.writes.state_draft import changed_members
+from stateview.serving.writes.targets import keys_of
+from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, replaced, resolve, within
+from stateview.values.pointers import Pointer, join, replaced, resolve, within
 
 
 def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
@@ -36,10 +40,35 @@ def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
         Row(one.scope(), one.answer, plain_body(reply, _blank(one.answer, reply.pointer), one.scope().own))
         for one in examples
     ]
-    rules = overlay_rules(history.model, rows)
+    child = _written_child(examples) if history.model.profile.models_write_idioms and reply.pointer is None else None
+    if child:
+        rows = [replace(row, base=replaced(row.base, child.pointer, resolve(row.want, child.pointer))) for row in rows]
+    rules = (*filter(None, [child]), *overlay_rules(history.model, rows))
     if history.model.profile.guesses:
-        rules = tuple(_guessed(reply, rule, examples) for rule in rules)
+        rules = tuple(_of_all_keys(reply, rule, examples) or _guessed(reply, rule, examples) for rule in rules)
     return replace(reply, rules=rules)
+
+
+def _written_child(examples: Sequence[Example]) -> FieldRule | None:
+    """The answer shows the nested child that the call added or changed."""
+    first = examples[0]
+    if type(first.before) is not dict or type(first.after) is not dict:
+        return None
+    rows = [Row(one.scope(), one.answer) for one in examples]
+    for field in (join("", name) for name in changed_members(first.before, first.after)):
+        gained = Combined("gained", Read("own", field), Read("before", field))
+        if type(resolve(first.after, field)) is not list or not identity_member(child := rows[0].compute(gained)):
+            continue
+        key = join("", identity_member(child) or "")
+        named = (
+            Combined("element", Read("own", field), Read("path", join("", name)), key)
+            for name in first.match.path_values
+        )
+        for pointer, _ in objects_in(first.answer):
+            for option in (*reversed(list(named)), gained) if same(resolve(first.answer, pointer), child) else ():
+                if all(same(row.compute(option), resolve(row.want, pointer)) for row in rows):
+                    return FieldRule(pointer, option, "nested")
+    return None
 
 
 def _always_shown(history: History, reply: Reply, examples: Sequence[Example]) -> tuple[str, ...]:
@@ -61,6 +90,19 @@ def _blank(body: Json, pointer: Pointer | None) -> Json:
     empty: Json = {} if type(body) is dict else [] if type(body) is list else ABSENT
     array = enclosing_array(body, pointer)
     return empty if array is None else replaced(empty, array, [])
+
+
+def _of_all_keys(reply: Reply, rule: FieldRule, examples: Sequence[Example]) -> FieldRule | None:
+    """`{"deleted": 2}` or `{"deleted": [1, 3]}`, in the answer to a call that names several entities."""
+    if reply.pointer is not None and within(rule.pointer, reply.pointer):
+        return None
+    keys = Read("keys", "")
+    rows = [Row(replace(one.scope(), keys=keys_of(one.target, one.event.match)), one.answer) for one in examples]
+    if not any(len(row.scope.keys) > 1 for row in rows):
+        return None
+    options = (Formatted(keys, "length"), keys, Each(keys, Formatted(Read("item", ""), "number")))
+    fitting = (option for option in options if all(row.fits(option, rule.pointer) for row in rows))
+    return next((FieldRule(rule.pointer, option, "all-keys") for option in fitting), None)
 
 
 def _guessed(reply: Reply, rule: FieldRule, examples: Sequence[Example]) -> FieldRule:

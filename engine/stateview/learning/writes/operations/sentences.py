@@ -15,6 +15,11 @@ from stateview.model.writes import Target
 from stateview.values.pointers import dotted
 
 _CITED: Final = 3
+_PATCHES: Final = {
+    "": "",
+    "json": " Its body is a JSON Patch.",
+    "merge": " Its body is a merge patch, in which null removes a member.",
+}
 
 
 def describe_target(model: Model, tool: Tool, target: Target) -> Evidence:
@@ -28,7 +33,11 @@ def describe_target(model: Model, tool: Tool, target: Target) -> Evidence:
         subject = f"a new entity of {route.type_id}"
     wrapped = f" Its members are sent in {dotted(target.wrapper)}." if target.wrapper else ""
     many = " Each element of the array is written on its own." if target.many else ""
-    return Evidence("target", f"It writes {subject}.{wrapped}{many}", tool.ordinals[:_CITED])
+    if target.listed is not None:
+        many = f" It does so for each element of {dotted(target.listed) or 'the body'}."
+    elif target.separator:
+        many = f' It does so for each of several keys, which "{target.separator}" sets apart.'
+    return Evidence("target", f"It writes {subject}.{wrapped}{many}{_PATCHES[target.patch]}", tool.ordinals[:_CITED])
 
 
 def describe_placing(placing: Placing, kind: str) -> list[Evidence]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -15,6 +16,8 @@ from stateview.learning.writes.observing.examples import Example
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity, State
 from stateview.model.writes import Target
+from stateview.serving.expressions.scope import Refused
+from stateview.serving.writes.patches import as_plain_update
 from stateview.serving.writes.targets import home_collection, named_entity
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, join, leaves, resolve, split, walk
@@ -41,6 +44,8 @@ class Failure:
     @cached_property
     def sent(self) -> Json:
         body = self.match.call.body
+        with suppress(Refused):
+            body = as_plain_update(self.target, self.match, self.held and self.held.fields)[0].call.body
         return ABSENT if body is ABSENT else resolve(body, self.target.wrapper)
 
     @cached_property

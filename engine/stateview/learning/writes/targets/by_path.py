@@ -10,6 +10,7 @@ from stateview.basis.profile import Tier
 from stateview.basis.progress import Progress
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.targets import by_values
+from stateview.learning.writes.targets.forms import as_json_patch, with_merge_patch, with_several_keys
 from stateview.learning.writes.targets.routes import aligned_routes, item_routes
 from stateview.learning.writes.targets.wrappers import with_wrapper
 from stateview.manifest.templates import Parameter
@@ -38,7 +39,12 @@ def _target(history: History, tool: Tool) -> Target | None:
     target = first_result(history.model.profile, _TARGETS, history, tool, calls)
     if target and target.action and _EDITS & set(words(str(tool.template.segments[-1]))):
         target = replace(target, action=False)
-    return target and with_wrapper(history, target, calls)
+    if target is None:
+        return None
+    if not history.model.profile.models_write_idioms:
+        return with_wrapper(history, target, calls)
+    target = with_several_keys(history, target, calls)
+    return as_json_patch(target, calls) or with_merge_patch(history, with_wrapper(history, target, calls), calls)
 
 
 def _item(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
@@ -75,6 +81,14 @@ def _document(history: History, tool: Tool, calls: Sequence[Event]) -> Target | 
     return None
 
 
+def _entities_behind_a_document(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+    """`PUT /tags {"ids": [7], "tags": ["new"]}` writes the entities that it names, though `/tags` is a document."""
+    if _document(history, tool, calls) is None:
+        return None
+    named = by_values.by_values(history, tool, calls, least_proof=3)
+    return named if named and (named.listed is not None or named.many) else None
+
+
 def _action(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
     """`POST /loans/{id}/return`."""
     for route, tail in item_routes(history, tool, calls):
@@ -99,6 +113,7 @@ _TARGETS: Final = (
     Rule(Tier.CORE, _item),
     Rule(Tier.EXTENDED, _keyed_collection),
     Rule(Tier.CORE, _collection),
+    Rule(Tier.EXTENDED, _entities_behind_a_document),
     Rule(Tier.CORE, _document),
     Rule(Tier.EXTENDED, by_values.by_values),
     Rule(Tier.CORE, _action),

@@ -11,6 +11,7 @@ from stateview.learning.field_rules.name_hints import last_name, likeness, names
 from stateview.learning.field_rules.shapes import identity_member, is_telling
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import NearbyReads
+from stateview.learning.writes.targets.forms import SEPARATORS
 from stateview.learning.writes.targets.routes import item_routes, restated, shared_length, shared_parameters
 from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.manifest.tools import Tool
@@ -26,6 +27,7 @@ from stateview.values.words import words
 
 KeyPlace = Literal["path", "query", "body"]
 _CALLS: Final = 3
+_LONG_KEY: Final = 8
 _REMOVING: Final = frozenset({"delete", "remove", "destroy", "del", "rm", "drop", "purge", "trash"})
 _MARKED: Final = re.compile(r"[a-z]{2}[.:]")
 
@@ -43,14 +45,16 @@ def removes(tool: Tool) -> bool:
     return tool.method == "DELETE" or bool(_REMOVING & set(words(str(tool.template.segments[-1:]))))
 
 
-def by_values(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+def by_values(history: History, tool: Tool, calls: Sequence[Event], least_proof: int = 1) -> Target | None:
     """An action's path already names its entity, so only a new entity speaks for another target."""
     calls = calls[:_CALLS]
     routes = [_within(history, tool, type_id) for type_id in history.model.types] if calls else []
     found = [one for route in routes if route and (one := _creation(history, tool, calls, route))]
     if next(item_routes(history, tool, calls), None) is None:
         found += [one for route in routes if route for one in _namings(history, tool, calls, route)]
-    best = max((one for one in found if one.proof), key=lambda one: (one.proof, one.kinship), default=None)
+    best = max(
+        (one for one in found if one.proof >= least_proof), key=lambda one: (one.proof, one.kinship), default=None
+    )
     return best.target if best else None
 
 
@@ -130,27 +134,45 @@ def _namings(
                 stem(last_name(member)) == stem(type_name)
             )
             unnamed = place == "path" or not last_name(member) or (names_an_identity(member) and not foreign)
-            if not (named or (rank == 0 and unnamed)):
-                continue
             keyed = replace(route, kind="item", key=(KeyPart(place, name, field),))
             target = replace(shape, effect=effect, route=keyed)
+            is_several = shape.listed is not None or bool(shape.separator)
+            speaks = not foreign and (place == "path" or rank == 0) and _names_by_value(target, calls, is_several)
+            if not (named or (rank == 0 and unnamed) or speaks):
+                continue
             proofs = [_effect_shown(history, call, target) for call in calls]
+            is_proposed = bool(named or (rank == 0 and unnamed))
+            if not is_proposed and not any(proof and (proof >= 2 or removes(tool)) for proof in proofs):
+                continue
             if any(proof is not None for proof in proofs) or (own_path and rank == 0):
                 kinship = _shared(history, tool, route) + named + 2 * (rank == 0)
                 yield _TargetCandidate(target, sum(proof or 0 for proof in proofs), kinship)
 
 
+def _names_by_value(target: Target, calls: Sequence[Event], is_several: bool) -> bool:
+    """Whatever the member is called: an array of keys, or a key too long to be one by chance."""
+    assert target.route
+    keys = [key_value(target.route.key[0], one) for call in calls for one in single_calls(target, call.match)[:1]]
+    return is_several or any(key and len(key) >= _LONG_KEY for key in keys)
+
+
 def _key_places(call: Event) -> Iterator[tuple[Target, KeyPlace, str]]:
     plain, body = Target("update"), call.match.call.body
     yield from ((plain, "path", name) for name in call.match.path_values)
+    names = [name for name, _ in call.match.call.query]
     for name, value in call.match.call.query:
-        yield replace(plain, marker=marked[0] if (marked := _MARKED.match(value)) else ""), "query", name
+        shape = replace(plain, marker=marked[0] if (marked := _MARKED.match(value)) else "")
+        if separator := next((one for one in SEPARATORS if one in value), "," if names.count(name) > 1 else ""):
+            yield replace(shape, separator=separator), "query", name
+        yield shape, "query", name
     for pointer, value in nodes(body, elements=1):
         holder, found, rest = f"{pointer}/".partition("/0/")
         if label(value) is None or pointer.count("/") > 3:
             continue
         if not found:
             yield plain, "body", pointer
+        elif type(resolve(body, holder)) is list and not rest:
+            yield replace(plain, listed=holder), "body", holder
         elif type(resolve(body, holder)) is list and "/0/" not in f"/{rest}":
             yield replace(plain, wrapper=holder, many=True), "body", f"{holder}/{rest}".removesuffix("/")
 
@@ -165,7 +187,7 @@ def _effect_shown(history: History, call: Event, target: Target) -> int | None:
     if before is None:
         return None
     after = nearby_reads.after(before)
-    if after is ABSENT:
+    if after is ABSENT or (after is None and nearby_reads.left_a_list(before)):
         return 3 if target.effect == "delete" else 2
     gained = _telling(after) - _telling(before.fields) if after else set()
     if gained & _telling(call.match.call.body):

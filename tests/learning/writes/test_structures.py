@@ -1,0 +1,223 @@
+import pytest
+
+from tests.support.shelf import LIST, Library, books
+
+
+def ids(served):
+    return [row["id"] for row in served.get(LIST).body]
+
+
+def codes(answer):
+    return {doubt.code for doubt in answer.doubts}
+
+
+BULK_DELETES = {
+    "path": lambda keys: ("DELETE", f"{LIST}/{','.join(map(str, keys))}"),
+    "query": lambda keys: ("DELETE", f"{LIST}?ids={','.join(map(str, keys))}"),
+    "repeated": lambda keys: ("DELETE", f"{LIST}?" + "&".join(f"pick={key}" for key in keys)),
+    "body": lambda keys: ("DELETE", LIST, {"Auswahl": keys}),
+    "bare": lambda keys: ("POST", f"{LIST}/entfernen", keys),
+}
+
+
+def after_a_bulk_delete(spell):
+    library = Library()
+    method, target, *body = spell([1, 3])
+    library.rows = [row for row in library.rows if row["id"] not in (1, 3)]
+    library.add(method, target, {"deleted": 2}, **({"sent": body[0]} if body else {}))
+    library.list()
+    library.read(1)
+    return library.served(strict=False)
+
+
+@pytest.mark.parametrize("form", BULK_DELETES)
+def test_a_bulk_delete_removes_and_counts_those_that_it_names(form):
+    served = after_a_bulk_delete(BULK_DELETES[form])
+    assert served.call(*BULK_DELETES[form]([2, 4, 5])).body == {"deleted": 3}
+    assert ids(served) == [1, 3]
+
+
+def test_a_bulk_write_passes_over_a_missing_entity_with_a_doubt():
+    served = after_a_bulk_delete(BULK_DELETES["query"])
+    assert "incomplete-state" in codes(served.call("DELETE", f"{LIST}?ids=77,2"))
+    assert ids(served) == [1, 3, 4, 5]
+
+
+def test_a_bulk_update_that_answers_only_ok():
+    library = Library(books(read=lambda n: False))
+    for row in library.rows[:2]:
+        row["read"] = True
+    library.put(LIST, {"IDs": [1, 2], "read": True}, text="ok", media_type="text/plain")
+    library.list()
+    served = library.served(strict=False)
+    assert served.call("PUT", LIST, {"IDs": [3, 5], "read": True}).status == 200
+    served.call("PUT", LIST, {"IDs": [5], "read": False})
+    assert [row["id"] for row in served.get(LIST).body if row["read"]] == [3]
+
+
+def test_a_create_makes_an_entity_of_each_name():
+    library = Library()
+    made = [{"id": 6, "title": "Reeds", "shelf": "b"}, {"id": 7, "title": "Rushes", "shelf": "b"}]
+    library.rows += made
+    library.post(LIST, {"titles": ["Reeds", "Rushes"], "shelf": "b"}, made, status=201)
+    library.list()
+    answer = library.served(strict=False).call("POST", LIST, {"titles": ["Ash", "Elm", "Oak"], "shelf": "a"})
+    assert answer.body == [{"id": n, "title": one, "shelf": "a"} for n, one in enumerate(["Ash", "Elm", "Oak"], 6)]
+
+
+def with_json_patch():
+    library = Library(books(tags=lambda n: ["old"], note=lambda n: f"note {n}"))
+    library.update(1, [{"op": "replace", "path": "/title", "value": "Ebbs"}], stored={"title": "Ebbs"})
+    library.read(1)
+    return library.served(strict=False)
+
+
+def test_a_json_patch_is_applied_whatever_its_steps():
+    steps = [
+        {"op": "replace", "path": "/title", "value": "Gnats"},
+        {"op": "add", "path": "/tags/-", "value": "new"},
+        {"op": "remove", "path": "/note"},
+    ]
+    answer = with_json_patch().call("PATCH", f"{LIST}/3", steps)
+    assert answer.body == {"id": 3, "title": "Gnats", "shelf": "b", "tags": ["old", "new"]}
+
+
+@pytest.mark.parametrize("step", [{"op": "test", "path": "/title", "value": "No"}, {"op": "add", "path": "x"}, 7])
+def test_a_json_patch_that_does_not_apply_changes_nothing(step):
+    served = with_json_patch()
+    assert served.call("PATCH", f"{LIST}/3", [step]).reason == "invalid-body"
+    assert served.state is served.model.initial
+
+
+@pytest.mark.parametrize("removes", [True, False])
+def test_a_null_removes_a_member_only_where_it_was_seen_to(removes):
+    library = Library(books(note=lambda n: f"note {n}", size=lambda n: {"wide": n, "high": 9}))
+    del library.row(1)["note"]
+    library.update(1, {"note": None}, stored={} if removes else None)
+    library.read(1)
+    answer = library.served(strict=False).call("PATCH", f"{LIST}/3", {"note": None})
+    assert answer.body.get("note", "gone") == ("gone" if removes else None)
+
+
+def test_an_identity_that_frames_a_sent_name():
+    rows = [{"id": f"{name}.", "name": name} for name in ("north-key", "south-key", "east-key")]
+    library = Library()
+    library.get("/api/keys", rows)
+    library.get("/api/keys/north-key.", rows[0])
+    library.post("/api/keys", {"name": "west-key"}, made := {"id": "west-key.", "name": "west-key"}, status=201)
+    library.get("/api/keys", [*rows, made])
+    assert library.served(strict=False).call("POST", "/api/keys", {"name": "up-key"}).body["id"] == "up-key."
+
+
+def test_a_write_may_name_its_entity_by_a_key_that_no_read_route_uses():
+    library = Library(books(ref=lambda n: f"7c1d02e{n}-aa4{n}-4b1c-9d3e-0a1b2c3d4e5{n}"))
+    library.delete(f"/api/volumes/{library.rows.pop(2)['ref']}", status=204)
+    library.list()
+    served = library.served(strict=False)
+    assert served.call("DELETE", f"/api/volumes/{library.row(5)['ref']}").status == 204
+    assert ids(served) == [1, 2, 3, 4]
+
+
+def test_writes_that_no_read_confirms_are_applied_with_a_doubt():
+    library = Library()
+    library.create({"title": "Reeds", "shelf": "a"})
+    library.patch(f"{LIST}/2", {"title": "Ebbs"}, status=204)
+    library.remove(1)
+    served = library.served(strict=False)
+    calls = [
+        ("POST", LIST, {"title": "Ash", "shelf": "b"}),
+        ("PATCH", f"{LIST}/4", {"title": "Elm"}),
+        ("DELETE", f"{LIST}/3"),
+    ]
+    assert all("unconfirmed" in codes(served.call(*call)) for call in calls)
+    listed = served.get(LIST)
+    assert [row["title"] for row in listed.body] == ["Tides", "Anchors", "Elm", "Quays", "Ash"]
+    assert "unconfirmed" in codes(listed)
+
+
+def with_chapters():
+    return Library(
+        books(chapters=lambda n: [{"id": 10 * n + at, "name": f"Part {n}.{at}", "done": False} for at in (1, 2)])
+    )
+
+
+def test_nested_children_are_added_changed_and_removed_through_their_parent():
+    library = with_chapters()
+    for book, number, name in ((1, 53, "Epilogue"), (2, 54, "Index")):
+        library.row(book)["chapters"] = [
+            *library.row(book)["chapters"],
+            made := {"id": number, "name": name, "done": False},
+        ]
+        library.post(f"{LIST}/{book}/chapters", {"name": name}, made, status=201)
+        library.read(book)
+    for book, number, sent in ((3, 31, {"name": "Preface"}), (4, 42, {"done": True})):
+        chapters = library.row(book)["chapters"] = [
+            one | sent if one["id"] == number else one for one in library.row(book)["chapters"]
+        ]
+        library.patch(f"{LIST}/{book}/chapters/{number}", sent, next(one for one in chapters if one["id"] == number))
+        library.read(book)
+    for book, number in ((5, 51), (1, 12)):
+        library.row(book)["chapters"] = [one for one in library.row(book)["chapters"] if one["id"] != number]
+        library.delete(f"{LIST}/{book}/chapters/{number}", status=204)
+        library.read(book)
+    served = library.served(strict=False)
+    added = {"id": 53, "name": "Notes", "done": False}
+    changed = {"id": 22, "name": "Coda", "done": True}
+    assert served.call("POST", f"{LIST}/2/chapters", {"name": "Notes"}).body == added
+    assert served.call("PATCH", f"{LIST}/2/chapters/22", {"name": "Coda", "done": True}).body == changed
+    served.call("DELETE", f"{LIST}/2/chapters/21")
+    assert served.get(f"{LIST}/2").body["chapters"] == [changed, added]
+
+
+def test_nested_children_are_replaced_and_removed_by_a_word_in_the_parents_update():
+    def entry(name, kind, value):
+        return {"name": name, "kind": kind, "value": value, "notes": []}
+
+    library = Library(
+        books(entries=lambda n: [entry("mail", "A", f"v{n}"), entry("www", "A", "w"), entry("www", "B", "x")])
+    )
+    changes = [
+        (1, {"name": "wiki", "kind": "A", "value": "new one", "change": "PUT"}),
+        (2, {"name": "www", "kind": "A", "value": "new two", "change": "PUT"}),
+        (3, {"name": "www", "kind": "B", "change": "DROP"}),
+    ]
+    for book, change in changes:
+        kept = [
+            one
+            for one in library.row(book)["entries"]
+            if (one["name"], one["kind"]) != (change["name"], change["kind"])
+        ]
+        made = [entry(change["name"], change["kind"], change["value"])] if "value" in change else []
+        library.row(book)["entries"] = sorted([*kept, *made], key=lambda one: (one["name"], one["kind"]))
+        library.patch(f"{LIST}/{book}", {"entries": [change]}, status=204)
+        library.read(book)
+    served = library.served(strict=False)
+    sent = [
+        {"name": "mail", "kind": "A", "change": "DROP"},
+        {"name": "www", "kind": "B", "value": "y", "change": "PUT"},
+    ]
+    served.call("PATCH", f"{LIST}/4", {"entries": sent})
+    assert served.get(f"{LIST}/4").body["entries"] == [entry("www", "A", "w"), entry("www", "B", "y")]
+
+
+def test_a_child_is_created_under_its_parent_and_addressed_on_its_own():
+    library = Library()
+    notes = [{"id": n, "book": n % 2 + 1, "text": f"Remark {n}"} for n in (11, 12, 13, 14)]
+    for book in (1, 2):
+        library.get(f"{LIST}/{book}/notes", [one for one in notes if one["book"] == book])
+    library.get("/api/notes/11", notes[0])
+    library.get("/api/notes/12", notes[1])
+    notes.append({"id": 15, "book": 1, "text": "Damp"})
+    library.post(f"{LIST}/1/notes", {"text": "Damp"}, notes[-1], status=201)
+    library.get("/api/notes/15", notes[-1])
+    notes[2] = {**notes[2], "text": "Torn"}
+    library.patch("/api/notes/13", {"text": "Torn"}, notes[2])
+    library.delete(f"/api/notes/{notes.pop(3)['id']}", status=204)
+    for book in (1, 2):
+        library.get(f"{LIST}/{book}/notes", [one for one in notes if one["book"] == book])
+    served = library.served(strict=False)
+    served.call("POST", f"{LIST}/2/notes", {"text": "Foxed"})
+    served.call("PATCH", "/api/notes/15", {"text": "Mended"})
+    served.call("DELETE", "/api/notes/11")
+    assert served.get("/api/notes/15").body == {"id": 15, "book": 2, "text": "Mended"}
+    assert [one["id"] for one in served.get(f"{LIST}/2/notes").body] == [13, 15]
