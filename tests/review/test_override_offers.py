@@ -143,3 +143,12 @@ def test_the_field_that_holds_a_parameters_values_is_offered_first():
 def test_the_fields_of_a_search_can_be_typed():
     [typed] = [one.typed for one in offers_for(library_model(), tool="get_books", parameter="q") if one.typed]
     assert typed.make("title, author.name").role == "search:/title,/author/name"
+
+
+def test_a_rule_is_said_to_fit_only_where_it_gives_the_recorded_value():
+    def fitting(field):
+        offers = offers_for(library_model(), tool="post_books", pointer=field)
+        return {one.override.rule for one in offers if one.note == "fits 2 of 2" and one.override.field == field}
+
+    assert fitting("/id") == {"next number"}
+    assert "sent /year" in fitting("/year") and not {"slug of sent /year", "next number"} & fitting("/year")

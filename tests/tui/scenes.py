@@ -40,7 +40,7 @@ SCENES = {
     "diff-unified": Scene(("3", "d", "n", "n", "m")),
     "overrides": Scene(("3", "o")),
     "correct-type": Scene(("o",)),
-    "correct-rule": Scene(("6", *_find("POST /api/datasources"), "escape", "o", Typed("rule timeout"))),
+    "correct-rule": Scene(("6", *_find("POST /api/datasources"), "escape", "o", Typed("rule of name"))),
     "correct-role": Scene(("5", *_find("region"), "j", "o", Typed("ignored"))),
     "correct-typing": Scene(
         (":", Typed("GET /api/health"), "down", "o", Typed("fix"), "enter", "ctrl+u", Typed('200 {"up": true}'))

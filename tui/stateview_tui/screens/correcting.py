@@ -230,7 +230,7 @@ def _preview_rows(preview: Preview) -> list[Row]:
     if not preview.takes_effect:
         return [bullet("Nothing: this capture has nothing that it could apply to.", mark=warn("○"))]
     differing = f"{len(preview.answers)} of {preview.asked} calls tried would be answered otherwise"
-    summary = differing if preview.answers else f"None of {preview.asked} calls tried would be answered otherwise"
+    summary = differing if preview.answers else f"none of {preview.asked} calls tried would be answered otherwise"
     checks = "It fits the capture as well as now" if "conclusion" in preview.sentence else preview.sentence
     rows = [bullet(strong(checks), muted(f" · {summary}"), mark=bad("✗") if preview.harms else good("✓"))]
     rows += [Row([Cell([one], [Span("◆ ", "accent")])]) for one in preview.conclusions[:_SHOWN_CONCLUSIONS]]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -14,12 +15,13 @@ from stateview.learning.responses.examples import observe_lines
 from stateview.manifest.words import format_of
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan
+from stateview.model.state import State
 from stateview.model.writes import WritePlan
 from stateview.review.offers.offer import Proposal, TypedValue, noted, on_tool, to_type
 from stateview.review.overrides import meaning_of
 from stateview.serving.expressions.computing import compute
 from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
-from stateview.serving.expressions.scope import Scope
+from stateview.serving.expressions.scope import Scope, Trace
 from stateview.serving.responses.parts import BODY, HEADERS, LINK_HEADER, Placeholder
 from stateview.values.clocks import read_clock
 from stateview.values.equality import same
@@ -77,12 +79,13 @@ def field_rules(model: Model, plan: WritePlan, only: Pointer | None = None) -> I
 
 def _recorded_scopes(model: Model, plan: WritePlan) -> Iterator[Scope]:
     """What each recorded call sent, and the entity that its answer showed."""
+    own_type = State({path: one for path, one in model.initial.collections.items() if one.type_id == plan.type_id})
     for operation in plan.operations:
         for record in (model.capture.records[ordinal] for ordinal in operation.ordinals[:_CALLS_TRIED]):
             sent = resolve(record.call.body, plan.target.wrapper if plan.target else "")
             shown_at = operation.reply.pointer
             yield Scope(
-                model.initial, sent=sent, own=ABSENT if shown_at is None else resolve(record.response.value, shown_at)
+                own_type, sent=sent, own=ABSENT if shown_at is None else resolve(record.response.value, shown_at)
             )
 
 
@@ -102,10 +105,15 @@ def _fits(rule: str, field: Pointer, scope: Scope) -> bool:
     recorded = resolve(scope.own, field)
     if rule in _LOOKS_MADE:
         return _LOOKS_MADE[rule](recorded)
+    if rule == "next number":
+        held = (resolve(entity.fields, field) for entity in scope.state.entities())
+        return type(recorded) is int and all(type(value) is not int or value < recorded for value in held)
+    own = replace(scope, trace=Trace())
     try:
-        return recorded is not ABSENT and same(compute(field_expression(rule, field), scope), recorded)
+        value = compute(field_expression(rule, field), own)
     except ValueError:  # A member's name may hold the word that starts a default.
         return False
+    return recorded is not ABSENT and same(value, recorded) and not own.trace.doubts
 
 
 def _ranked(
@@ -144,5 +152,4 @@ _LOOKS_MADE: Final[dict[str, Callable[[Json], bool]]] = {
     "now": lambda value: read_clock(value) is not None,
     "today": lambda value: type(value) is str and format_of(value) == "date",
     "uuid": lambda value: type(value) is str and format_of(value) == "uuid",
-    "next number": lambda value: type(value) is int and value > 1,
 }
