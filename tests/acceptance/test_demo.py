@@ -78,7 +78,7 @@ def test_the_gate_gives_each_write_its_verdict(extraction, flags):
         }.items()
     )
     assert writes["delete_teams_by_id"]["reason"] == "contradicted"
-    assert writes["post_playlists"]["reason"] == ("unconfirmed" if flags else None)
+    assert writes["post_playlists"]["reason"] == ("unconfirmed" if "--strict" in flags else None)
 
 
 @pytest.mark.parametrize("query", ["type=mysql", "query=aard", "sort=region&direction=desc&offset=4&limit=1"])

@@ -25,7 +25,7 @@ _MOST_OPEN_CONSTANTS = 3
 class WritesPane(Pane[WritePlan]):
     title = "Writes"
     about = (
-        "What each write does to the state. It is served only if later reads in the capture confirm it. "
+        "What each write does to the state. Later reads in the capture confirm it, or it names a doubt. "
         "✓ served, ✗ contradicted, ○ withheld for another reason."
     )
     empty = "The capture holds no writes. Record a create, an update or a delete, and a read after each."
@@ -63,6 +63,7 @@ class WritesPane(Pane[WritePlan]):
             *([fact("Accepts", ", ".join(item.accepted_members))] if item.accepted_members else []),
             *self._contradiction(item),
             *self._field_rules(item),
+            *section("Rejects", citing.evidence_rows(model, [one.evidence for one in item.constraints])),
             *section("Confirmed by", citing.record_rows(model, item.checked_ordinals, good("✓"))),
             *section("Recorded calls", citing.record_rows(model, tool.ordinals), muted("t tries one in the console")),
             *section("Evidence", citing.evidence_rows(model, [one for one in item.evidence if not one.pointer])),
@@ -107,6 +108,8 @@ class WritesPane(Pane[WritePlan]):
 
 
 def _served(write: WritePlan) -> Row:
+    if any(operation.doubts for operation in write.operations):
+        return prose("Served with a doubt: no later read shows whether it took effect. Record it with a read after it.")
     confirmed = "later reads confirm it, and none contradicts it"
     return prose(f"Served: {confirmed if write.checked_ordinals else 'no read contradicts it'}.")
 
