@@ -40,6 +40,7 @@ def test_the_console_proposes_only_forms_that_were_accepted():
     ("stored", "shown"),
     [
         ("inert", "ignored"),
+        ("list of /api/books, untested", "list of books, untested"),
         ("stays a recording (no-init-recording)", "only replayed (first read after a write)"),
         (
             "create, served; id next-in-sequence, state constant+unsent",
@@ -49,7 +50,7 @@ def test_the_console_proposes_only_forms_that_were_accepted():
     ],
 )
 def test_a_marks_phrase_is_shown_in_plain_words(stored, shown):
-    assert plain_conclusion(stored) == shown
+    assert plain_conclusion(stored, library_model()) == shown
 
 
 def test_every_reason_and_doubt_has_its_words():

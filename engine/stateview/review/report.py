@@ -17,6 +17,7 @@ from stateview.review.report_overview import overview_blocks
 from stateview.review.subjects import Subject
 from stateview.review.summary import coverage_text, grades_text, model_counts
 from stateview.review.verdicts import Verdicts
+from stateview.review.wording import plain_conclusion, readable
 from stateview.values.text import counted
 
 _SECTIONS: Final = {"flagged": "Flagged", "stale": "Stale", "unreviewed": "Unreviewed", "accepted": "Accepted"}
@@ -88,11 +89,11 @@ class _Report:
 
     def _row(self, subject: Subject) -> list[str]:
         standing = self._verdicts.standing(subject)
-        conclusion = self._prose(subject.conclusion)
+        conclusion = self._prose(plain_conclusion(subject.conclusion, self._model))
         if subject.kind == "plan" and not (plan := self._model.plans[subject.key]).reason:
             conclusion += f" ({coverage_text(self._model, plan)})"
         if standing.was:
-            conclusion += f" (**was:** {self._prose(standing.was)})"
+            conclusion += f" (**was:** {self._prose(plain_conclusion(standing.was, self._model))})"
         comment = " ".join(standing.comment.split())
         return [subject.kind, self._code(subject.label), conclusion, self._prose(comment)]
 
@@ -114,10 +115,10 @@ class _Report:
         return _section(title, len(items), items)
 
     def _code(self, text: str) -> str:
-        return code(mask_text(text, self._model.capture))
+        return code(mask_text(readable(text, self._model), self._model.capture))
 
     def _prose(self, text: str) -> str:
-        return prose(mask_text(text, self._model.capture))
+        return prose(mask_text(readable(text, self._model), self._model.capture))
 
 
 def _section(title: str, count: int, lines: list[str]) -> list[list[str]]:

@@ -53,9 +53,11 @@ def _clause(name: str) -> Callable[[re.Match[str]], str]:
     return lambda found: f"{name}: {found[1]} {found[2]} {'' if found[3] else '…'}"
 
 
-def plain_conclusion(conclusion: str) -> str:
+def plain_conclusion(conclusion: str, model: Model) -> str:
     """The phrase that a mark stores never changes. This is how it is shown."""
     head, *rules = conclusion.split("; ", 1)
+    names = {re.sub(r"\{[^}]*\}", "*", kind.collection_template): kind.name for kind in model.types.values()}
+    head = re.sub(r"(?<=^list of |^item of )[^\s,]+", lambda found: names.get(found[0], found[0]), head)
     role, on, fields = head.partition(" on ")
     head = ROLE_WORDS.get(role, role) + on + fields
     head = re.sub(r"\(([a-z-]+)\)$", lambda found: f"({code_in_words(found[1])})", head)

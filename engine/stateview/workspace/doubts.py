@@ -12,6 +12,7 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.subjects import Address
 from stateview.review.verdicts import Verdicts
+from stateview.review.wording import readable
 from stateview.serving.answers import Answer
 from stateview.serving.queries.arguments import arguments
 from stateview.workspace.learned import Learned
@@ -32,7 +33,7 @@ def _flagged(exchange: Exchange) -> Iterator[Doubt]:
     for address in _used(exchange) if verdicts.flagged else ():
         if subject := verdicts.flagged.get(address):
             comment = verdicts.standing(subject).comment
-            message = f"The {subject.kind} {subject.label} was flagged in the review"
+            message = f"The {subject.kind} {readable(subject.label, exchange.learned.model)} was flagged in the review"
             yield Doubt(DoubtCode.FLAGGED, f"{message}: {comment}" if comment else f"{message}.")
 
 

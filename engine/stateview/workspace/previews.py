@@ -164,7 +164,9 @@ def _concluded(model: Model) -> dict[tuple[str, str], str]:
     concluded: dict[tuple[str, str], str] = {}
     for subject in subjects_of(model):
         if subject.kind != "type":
-            concluded[subject.kind, readable(subject.label, model)] = plain_conclusion(subject.conclusion).split(";")[0]
+            concluded[subject.kind, readable(subject.label, model)] = plain_conclusion(subject.conclusion, model).split(
+                ";"
+            )[0]
     for kind in model.types.values():
         held = [one for one in model.initial.collections.values() if one.type_id == kind.id]
         seen = "complete" if all(one.complete for one in held) else "there may be more"

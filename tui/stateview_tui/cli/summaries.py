@@ -9,6 +9,7 @@ from stateview.model.model import Model
 from stateview.model.plans import Plan, Reason, query_of
 from stateview.model.queries import Role
 from stateview.review.forecast.results import CALL_KINDS, Forecast
+from stateview.review.glossary import code_in_words
 from stateview.review.overrides import describe_override
 from stateview.review.summary import coverage_text, glyph, grades_text, model_counts
 from stateview.review.unseen import seen_by_type
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from stateview.review.compare import Comparison
 
 _WORST_FIRST = "✗◐✓≈?○"
+
+_BASES = {"path-parameter": "as paths name it", "field-name": "going by its name", "override": "as you said"}
 
 
 def extraction_summary(workspace: Workspace, forecast: Forecast | None) -> Iterator[str]:
@@ -60,7 +63,7 @@ def _type_rows(model: Model) -> Iterator[Sequence[str]]:
     for kind in model.types.values():
         known = seen[kind.id]
         held = counted(known.held, "entity", "entities") + (f" of {known.total:,}" if known.share < 1 else "")
-        yield kind.collection_template, held, f"by {kind.id_field} ({kind.id_basis})"
+        yield kind.name, kind.collection_template, held, f"by {kind.id_field} ({_BASES[kind.id_basis]})"
 
 
 def _plan_row(model: Model, plan: Plan) -> Sequence[str]:
@@ -114,7 +117,10 @@ def comparison_summary(comparison: Comparison) -> Iterator[str]:
     yield from _section("By kind of difference", columns((str(n), kind) for kind, n in comparison.by_kind().items()))
     lines = []
     for outcome in comparison.disagreements:
-        call, doubts = outcome.record.call, ", ".join(doubt.code for doubt in outcome.answer.doubts)
+        call, doubts = (
+            outcome.record.call,
+            ", ".join(f"{code_in_words(doubt.code)} ({doubt.code})" for doubt in outcome.answer.doubts),
+        )
         lines.append(f"  {outcome.probe} #{outcome.record.ordinal}  {call.method} {call.target}")
         lines.append(f"    {outcome.sentence} ({provenance(outcome.answer)}{'; doubts: ' + doubts if doubts else ''})")
     yield from _section("Disagreements", lines)

@@ -51,8 +51,8 @@ def review_rows(session: Session, subject: Subject | None) -> list[Row]:
         return []
     standing = session.verdicts.standing(subject)
     verdict = Span(standing.status if standing.status != "unreviewed" else "", _MARKS[standing.status].tone)
-    now = plain_conclusion(subject.conclusion)
-    changed = f"It was judged as “{plain_conclusion(standing.was)}”, and is now “{now}”." if standing.was else ""
+    was, now = (plain_conclusion(one or "", session.model) for one in (standing.was, subject.conclusion))
+    changed = f"It was judged as “{was}”, and is now “{now}”." if standing.was else ""
     words = joined([verdict, changed, accent(f"“{standing.comment}”" if standing.comment else "")])
     return [fact("Review", *words)] if words else []
 

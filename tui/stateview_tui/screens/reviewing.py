@@ -56,7 +56,9 @@ class Reviewer:
                 self._saved(workspace.comment(about, text))
 
         if subject := self._markable(subject):
-            question = Question(f"Comment on {subject.label}", workspace.verdicts.standing(subject).comment)
+            question = Question(
+                f"Comment on {readable(subject.label, workspace.model)}", workspace.verdicts.standing(subject).comment
+            )
             self._screen.app.push_screen(question, partial(typed, subject))
 
     def offer_overrides(self, topic: Topic) -> None:
