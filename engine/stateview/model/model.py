@@ -16,7 +16,7 @@ from stateview.model.sessions import Sessions
 from stateview.model.state import State
 from stateview.model.timeline import Timeline
 from stateview.model.types import EntityType
-from stateview.model.writes import WritePlan
+from stateview.model.writes import ReadEffect, WritePlan
 
 Served = TypeVar("Served", bound=Plan)
 
@@ -38,6 +38,8 @@ class Model:
     overrides: tuple[Override, ...] = ()
     """The corrections that it was learned under."""
     sessions: Sessions = field(default_factory=Sessions)
+    read_effects: Mapping[str, ReadEffect] = field(default_factory=dict)
+    """By item tool."""
 
     @property
     def relations(self) -> list[Relation]:

@@ -91,6 +91,15 @@ DEPARTED: Final = Situation(departed=True)
 
 
 @dataclass(frozen=True, slots=True)
+class Job:
+    """An entity that is still moving on as it is polled."""
+
+    tool: str
+    """The write that started it."""
+    polls: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class State:
     collections: Mapping[str, Collection] = field(default_factory=dict)
     """By concrete path."""
@@ -102,6 +111,8 @@ class State:
     """The last number that each sequence gave out."""
     doubts: Mapping[str, tuple[Doubt, ...]] = field(default_factory=dict)
     """By type id, the doubts that writes left on later reads."""
+    jobs: Mapping[tuple[str, str], Job] = field(default_factory=dict)
+    """By collection and id."""
     situation: Situation = field(default_factory=Situation)
     refused: Mapping[str, str] = field(default_factory=dict)
     """By type id, a write that was refused here and that the application may have made. It is no data, nor saved."""

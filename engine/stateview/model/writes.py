@@ -95,6 +95,27 @@ class SideEntity:
 
 
 @dataclass(frozen=True, slots=True)
+class Progression:
+    """How a written entity moves on by itself while it is polled, as a job does."""
+
+    tool: str
+    """The read that polled it. A read of the entity alone counts as a poll too."""
+    stages: tuple[tuple[FieldRule, ...], ...]
+    """What changes after each poll."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadEffect:
+    """What reading one entity does to it, as opening a message marks it read."""
+
+    values: tuple[tuple[Pointer, Json], ...]
+    ordinals: frozenset[int]
+    """The recorded reads that changed their entity."""
+    is_shown: bool
+    """The read's own answer has the new values."""
+
+
+@dataclass(frozen=True, slots=True)
 class Operation:
     """One way in which a tool was seen to act. An upsert has two."""
 
@@ -121,6 +142,7 @@ class Operation:
     """By read tool, how it shows the written entity otherwise."""
     parent_updates: tuple[ParentUpdate, ...] = ()
     side_entity: SideEntity | None = None
+    progression: Progression | None = None
     doubts: tuple[Doubt, ...] = ()
     """Those that every call raises."""
     later_doubts: tuple[tuple[str, Doubt], ...] = ()

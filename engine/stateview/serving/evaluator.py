@@ -10,6 +10,7 @@ from stateview.model.state import State
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.reads import answer_head, answer_read, answer_without_doubts
 from stateview.serving.writes import apply_write
+from stateview.serving.writes.read_effects import after_read
 
 
 def evaluate(model: Model, state: State, call: Call, *, doubting: bool = True) -> tuple[Answer, State]:
@@ -25,7 +26,11 @@ def evaluate(model: Model, state: State, call: Call, *, doubting: bool = True) -
     plan = model.plans.get(match.tool.name)
     if plan is None:
         return apply_write(model, state, match)
-    return (answer_read if doubting else answer_without_doubts)(model, plan, match, state), state
+    read = answer_read if doubting else answer_without_doubts
+    answer, after = after_read(model, state, plan.tool, read(model, plan, match, state))
+    if answer.changes and (effect := model.read_effects.get(plan.tool)) and effect.is_shown:
+        answer = replace(read(model, plan, match, after), changes=answer.changes)
+    return answer, after
 
 
 def _no_such_tool(model: Model, call: Call) -> Answer:

@@ -14,8 +14,10 @@ from stateview.learning.structure import Reading, Structure
 from stateview.learning.writes.rejections.declined import declined_writes
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
+from stateview.model.state import State
 from stateview.model.timeline import Part
 from stateview.model.types import Route
+from stateview.serving.evaluator import evaluate
 from stateview.serving.expressions.lookups import label
 from stateview.serving.variants import matching_keys
 from stateview.values.exact import JsonObject
@@ -103,6 +105,15 @@ class History:
                         lacking |= any(2 * sum(name in one for one in held) > len(held) for name in absent)
                         filled |= any(value is None and name not in nulled for name, value in shown.items())
         return lacking and not filled
+
+    def start(self, recording: int) -> State:
+        """The state before a recording's first event, by when it may have opened some entities."""
+        state = self.model.initial
+        for ordinal in sorted(one for effect in self.model.read_effects.values() for one in effect.ordinals):
+            record = self.model.capture.records[ordinal]
+            if record.recording == recording and ordinal not in self._positions:
+                state = evaluate(self.model, state, record.call, doubting=False)[1]
+        return state
 
     def following(self, write: Event) -> Iterator[Event]:
         at = self._positions[write.ordinal]

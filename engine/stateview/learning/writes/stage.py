@@ -15,12 +15,14 @@ from stateview.learning.writes.late_item_plans import kept_if_checked, late_plan
 from stateview.learning.writes.observing.replay import gather_examples
 from stateview.learning.writes.operations.deletions import with_deletions
 from stateview.learning.writes.operations.parent_updates import with_parent_updates
+from stateview.learning.writes.read_effects import learn_read_effects
 from stateview.learning.writes.targets.by_path import find_targets
 from stateview.learning.writes.upkeep import with_upkeep
 from stateview.model.model import Model
 
 
 def learn_writes(model: Model, structure: Structure, context: Context) -> Model:
+    model = learn_read_effects(model, structure)
     late = late_plans(model, structure)
     history = History(replace(model, plans={**model.plans, **late}), structure)
     targets = find_targets(history, context.progress)

@@ -14,7 +14,7 @@ from stateview.basis.calls import split_path
 from stateview.basis.errors import InputError
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
-from stateview.model.state import DEPARTED, Collection, Document, Entity, Situation, State
+from stateview.model.state import DEPARTED, Collection, Document, Entity, Job, Situation, State
 from stateview.model.types import EntityType
 from stateview.review.formats.reading import Closed, read_document
 from stateview.values.exact import Json, JsonObject, dumps
@@ -71,6 +71,16 @@ class LingeringDoubt(Closed):
     message: str
 
 
+class JobEntry(Closed):
+    """An entity that is still moving on as it is polled."""
+
+    path: str
+    id: str
+    tool: str
+    """The write that started it."""
+    polls: Annotated[int, Field(ge=0)] = 0
+
+
 class SituationEntry(Closed):
     """How far the served writes have repeated the capture's own."""
 
@@ -95,6 +105,7 @@ class StateDocument(Closed):
     doubts: list[LingeringDoubt] = Field(default_factory=list)
     collections: list[CollectionEntry]
     documents: list[DocumentEntry] = Field(default_factory=list)
+    jobs: list[JobEntry] = Field(default_factory=list)
     situation: SituationEntry | None = None
     """Left out once the state is one that the capture never was in."""
 
@@ -128,6 +139,10 @@ def encode_state(state: State, model: Model) -> bytes:
         "collections": collections,
         "documents": documents,
     }
+    if state.jobs:
+        document["jobs"] = [
+            {"path": path, "id": own, "tool": job.tool, "polls": job.polls} for (path, own), job in state.jobs.items()
+        ]
     if not state.situation.departed:
         asked = {str(ordinal): count for ordinal, count in state.situation.asked.items()}
         last_write = state.situation.last_write
@@ -167,7 +182,8 @@ def decode_state(data: bytes, model: Model) -> State:
     """Raises InputError unless all of it fits the model."""
     document = read_document(data, StateDocument, kind=KIND, newest=FORMAT, name=_NAME)
     state = _Decoder(model).state(document)
-    return replace(state, situation=_situation(document.situation, state, model))
+    jobs = {(one.path, one.id): Job(one.tool, one.polls) for one in document.jobs}
+    return replace(state, jobs=jobs, situation=_situation(document.situation, state, model))
 
 
 class _Decoder:

@@ -35,7 +35,7 @@ class Placed:
     record: Record
     moment: Moment
     after: Moment
-    """It differs from `moment` for a write that took effect."""
+    """It differs from `moment` for a write that took effect, and for a read that had one."""
 
     @property
     def writes(self) -> bool:
@@ -100,5 +100,7 @@ class Situations:
                 after = moments[record.recording] = Moment(
                     record.recording, moment.changes + changes, moment.writes + 1
                 )
+            elif (effect := model.read_effects.get(match.tool.name)) and ordinal in effect.ordinals:
+                after = moments[record.recording] = Moment(record.recording, moment.changes + 1, moment.writes + 1)
             placed[ordinal] = Placed(record, moment, after)
         return placed

@@ -46,7 +46,8 @@ def no_worse_than_replay(situations: Situations, state: State, call: Call) -> tu
     if fitting := situations.in_situation(match, state.situation):
         placed, situation = _in_turn(fitting, state.situation)
         if plan is None:
-            answer = _recorded_read(model, placed.record, match, answer, varies=_varies(fitting))
+            read = _recorded_read(model, placed.record, match, answer, varies=_varies(fitting))
+            answer = replace(read, changes=answer.changes) if answer.changes else read
         elif not placed.writes:
             answer, after = _as_recorded(placed.record, match, "recorded-rejection"), state
         elif is_harmless:
@@ -56,8 +57,7 @@ def no_worse_than_replay(situations: Situations, state: State, call: Call) -> tu
         return answer, after if situation is state.situation else replace(after, situation=situation)
     if answer.source == "none":
         answer, after = _in_place_of_a_refusal(situations, state, match, answer)
-    departs = plan is not None and after is not state
-    return answer, replace(after, situation=DEPARTED) if departs else after
+    return answer, after if after is state else replace(after, situation=DEPARTED)
 
 
 def _varies(fitting: Sequence[Placed]) -> bool:

@@ -10,7 +10,7 @@ from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.relations import Relation
-from stateview.model.state import Document, Entity, State
+from stateview.model.state import Document, Entity, Job, State
 from stateview.model.types import EntityType
 from stateview.model.writes import Operation, RecordedOutcome, SideEntity, WritePlan
 from stateview.serving.answers import Answer
@@ -167,6 +167,8 @@ def write_entity(
         else:
             draft.put(before, after, operation.position)
     draft.draw(scope.trace.serials)
+    if written := after or before:
+        draft.follow(written, Job(plan.tool) if operation.progression and after else None)
     relations = maintained(model)
     keep_in_step(relations, draft, before, after)
     _update_parents(relations, operation, draft, after or before, scope)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from stateview.basis.evidence import Doubt
-from stateview.model.state import Collection, Document, Entity, State
+from stateview.model.state import Collection, Document, Entity, Job, State
 from stateview.model.writes import Position
 from stateview.serving.answers import Change
 from stateview.values.equality import same
@@ -87,6 +87,13 @@ class Draft:
             left = self.state.doubts.get(type_id, ())
             if doubt not in left:
                 self.state = replace(self.state, doubts={**self.state.doubts, type_id: (*left, doubt)})
+
+    def follow(self, entity: Entity, job: Job | None) -> None:
+        """With None, the entity no longer moves on by itself."""
+        address = entity.collection, entity.id
+        if job or address in self.state.jobs:
+            others = {one: own for one, own in self.state.jobs.items() if one != address}
+            self.state = replace(self.state, jobs={**others, address: job} if job else others)
 
     def draw(self, serials: Mapping[str, int]) -> None:
         if serials:

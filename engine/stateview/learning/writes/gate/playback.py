@@ -49,19 +49,20 @@ def play(model: Model, history: History, progress: Progress) -> GateResult:
     plays: dict[int, _Playback] = {}
     for event in progress.each("Checking writes", history.events):
         if event.record.recording not in plays:
-            plays[event.record.recording] = _Playback(outcome, history, arrays)
+            plays[event.record.recording] = _Playback(outcome, history, arrays, history.start(event.record.recording))
         own = plays[event.record.recording]
         if event.part is Part.WRITE:
             own.write(event)
         else:
             own.read(event)
+            own.move_on(event)
     return outcome
 
 
 class _Playback:
-    def __init__(self, outcome: GateResult, history: History, arrays: SortedArrays) -> None:
+    def __init__(self, outcome: GateResult, history: History, arrays: SortedArrays, start: State) -> None:
         self._outcome, self._history, self._arrays = outcome, history, arrays
-        self._state, self._write_log = outcome.model.initial, WriteLog()
+        self._state, self._write_log = start, WriteLog()
 
     @cached_property
     def _roots(self) -> Mapping[str, Hashable]:
@@ -120,6 +121,12 @@ class _Playback:
         elif self._outcome.model.profile.models_write_idioms and event.part is Part.LATER:
             for tool in _shown_by_a_recording(event, self._write_log, self._state):
                 self._outcome.evidence_by_tool[tool].confirmed_by[event.ordinal] = None
+
+    def move_on(self, event: Event) -> None:
+        """A read may have an effect of its own."""
+        if self._state.jobs or event.tool in self._outcome.model.read_effects:
+            after = evaluate(self._outcome.model, self._state, event.record.call, doubting=False)[1]
+            self._state = replace(after, doubts={})
 
     def _read_check(self, event: Event) -> ReadCheck | None:
         """None for a read that tells nothing: an error, or one that serving answers with a recording."""

@@ -17,6 +17,7 @@ from stateview.model.relations import Relation
 from stateview.model.state import State
 from stateview.model.timeline import Part
 from stateview.model.writes import Position, Target
+from stateview.serving.evaluator import evaluate
 from stateview.serving.writes.relations import keep_in_step
 from stateview.serving.writes.state_draft import Draft, rewritten
 from stateview.serving.writes.targets import named_document, single_calls
@@ -49,13 +50,15 @@ def gather_examples(
     examples: dict[int, list[Example | None]] = {}
     states: dict[int, State] = {}
     for event in progress.each("Observing writes", history.events):
-        state = states.get(event.record.recording, history.model.initial)
+        state = states.get(event.record.recording) or history.start(event.record.recording)
         if event.ordinal in played:
             examples[event.ordinal], state = _play(observer, history, event, targets[event.tool], relations, state)
         elif len(examples) == len(played):
             break
         elif event.part is Part.LATER and (event.route is None or event.route.type_id in written):
             state = adopt(history, event, state)
+        if event.tool in history.model.read_effects:
+            state = evaluate(history.model, state, event.record.call, doubting=False)[1]
         states[event.record.recording] = state
     return examples
 

@@ -14,6 +14,7 @@ from stateview.learning.overrides.field_rules import with_field_rules
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.operations.positions import learn_position, leaves_the_lists
+from stateview.learning.writes.operations.progressions import learn_progression
 from stateview.learning.writes.operations.replies import learn_reply, overlay_rules
 from stateview.learning.writes.operations.sentences import describe_placing, describe_rules
 from stateview.learning.writes.operations.side_entities import learn_side_entity
@@ -189,7 +190,14 @@ def _side_entity(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
     )
 
 
-"""How a field is stored is also learned from the type's other write tools."""
+def _progression(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:
+    found = learn_progression(inputs.history, inputs.examples)
+    if found is None:
+        return learned
+    operation = replace(learned.operation, progression=found[0])
+    return replace(learned, operation=operation, evidence=(*learned.evidence, found[1]))
+
+
 _STEPS: Final = (
     Rule(Tier.CORE, _field_rules),
     Rule(Tier.CORE, _members),
@@ -197,6 +205,7 @@ _STEPS: Final = (
     Rule(Tier.EXTENDED, _query_values),
     Rule(Tier.EXTENDED, _other_views),
     Rule(Tier.EXTENDED, _side_entity),
+    Rule(Tier.EXTENDED, _progression),
 )
 
 
