@@ -20,7 +20,7 @@ def test_version(command):
 
 def test_the_summary_names_types_failures_roles_and_writes(command):
     rows = [" ".join(line.split()) for line in command("extract", DEMO).out.splitlines()]
-    assert "/api/folders 4 entities by uid (path-parameter)" in rows
+    assert "folders /api/folders 4 entities by uid (as paths name it)" in rows
     assert rows[rows.index("Reads") + 1].startswith("✗ GET /api/alerts list")
     assert "region filter region" in rows
     withheld = next(row for row in rows if row.startswith("✗ DELETE /api/teams/{id}"))

@@ -108,6 +108,7 @@ CODES: Final = {
     "invalid-body": "a body of the wrong form",
     "unknown-reference": "it names an unknown entity",
     "duplicate-identity": "that id is taken",
+    "ui-page-or-asset": "a page or an asset",
     "rival": "another reading fits too",
     "borrowed-convention": "a rule taken from elsewhere",
     "unknown-parameter": "an unknown parameter",

@@ -16,7 +16,7 @@ async def test_types_tell_identity_count_fields_and_bound():
         detail = ui.read("#detail")
         assert "Identity uid" in detail
         assert "4 entities" in detail
-        assert "title string 4/4" in detail
+        assert "title string" in detail and "At /api/folders" in detail
         assert "#72" in detail
 
 
@@ -41,9 +41,9 @@ async def test_entities_sort_up_then_down_then_back():
 async def test_entities_go_from_type_to_type_by_key_and_by_click():
     async with opened() as ui:
         await ui.press("2", "]")
-        assert "/api/dashboards" in ui.read("#detail")
+        assert "Type dashboards" in ui.read("#detail")
         await ui.click("folders 4")
-        assert "/api/folders" in ui.read("#detail")
+        assert "Type folders" in ui.read("#detail")
 
 
 async def test_an_entity_names_each_fields_record_and_the_view_that_differs(tmp_path):
@@ -64,7 +64,7 @@ async def test_plans_put_the_failure_first_and_mark_every_line():
         assert ui.selected.startswith("✗ GET /api/alerts")
         detail = ui.read("#detail")
         assert detail.startswith("2 of 5 calls differ")
-        assert "/*/activeSeconds 3 differences in 2 lines" in detail
+        assert "/*/activeSeconds 3 differences in 2 calls" in detail
         assert "✗ #50" in detail and "✓ #52" in detail
 
 
@@ -94,7 +94,7 @@ async def test_citations_lead_to_types_entities_and_tools_and_return_in_order():
         await ui.click("12 entities")
         assert "Metrics primary" in ui.selected
         await ui.press("enter", "enter")
-        assert ui.selected.startswith("/api/datasources id")
+        assert ui.selected.startswith("datasources id")
         await ui.click("DELETE /api/datasources/{id}")
         assert ui.app.screen.browser.pane.title == "Writes"
         await ui.press("backspace", "backspace")
@@ -115,7 +115,7 @@ async def test_reasons_give_the_code_the_records_and_the_remedy():
         await ui.press("4")
         await ui.find("annotations")
         reason = ui.workspace.model.plans["get_annotations"].reason
-        assert "no-init-recording" in ui.selected
+        assert "first read after a write" in ui.selected and "recording)" in ui.read("#detail")
         assert reason.remedy in ui.read("#detail")
         assert "#82 GET /api/annotations" in ui.read("#detail")
 
@@ -125,7 +125,7 @@ async def test_reasons_list_limitations_unknowns_and_excluded_routes():
         await ui.press("4")
         assert all(heading in ui.read("#list") for heading in ("Limitations", "Unknowns", "Excluded routes"))
         await ui.find("app.js")
-        assert "ui-page-or-asset" in ui.selected
+        assert "a page or an asset" in ui.selected and "(ui-page-or-asset)" in ui.read("#detail")
 
 
 async def test_queries_tell_a_role_and_the_lines_that_taught_it():
@@ -133,7 +133,7 @@ async def test_queries_tell_a_role_and_the_lines_that_taught_it():
         await ui.press("5")
         await ui.find("datasources region")
         await ui.press("G")
-        assert ui.selected.startswith("region") and "filter region" in ui.selected
+        assert ui.selected.startswith("region filter") and "Fields region" in ui.read("#detail")
         assert "#31 GET /api/datasources?region=eu-west" in ui.read("#detail")
 
 

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from stateview.review.compare import Comparison
 
 _WORST_FIRST = "✗◐✓≈?○"
-
 _BASES = {"path-parameter": "as paths name it", "field-name": "going by its name", "override": "as you said"}
 
 

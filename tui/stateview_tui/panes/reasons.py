@@ -89,6 +89,10 @@ class ReasonsPane(Pane[Entry]):
         name = tool_cell(self.session, item.tool, glyph_of(self.model, self.model.plans[item.tool]))
         return Row([name, Cell([warn(code_in_words(item.reason.code))])], self.columns, topic=topic)
 
+    def searched_text(self, item: Entry) -> str:
+        code = item.reason.code if isinstance(item, Recorded) else item.reason if isinstance(item, Exclusion) else ""
+        return f"{self.row(item).text} {code}"
+
     def detail(self, item: Entry) -> Detail:
         if isinstance(item, Note):
             about = _NOTES.get(item.heading, "A read that the state could not reproduce would be listed here.")
@@ -115,7 +119,7 @@ class ReasonsPane(Pane[Entry]):
     def _exclusion(self, exclusion: Exclusion) -> Detail:
         rows = [
             prose(_EXCLUDED),
-            fact("Reason", code_in_words(exclusion.reason)),
+            fact("Reason", code_in_words(exclusion.reason), muted(f" ({exclusion.reason})")),
             fact("Origin", exclusion.origin),
             *section("Records", citing.record_rows(self.model, exclusion.ordinals)),
         ]

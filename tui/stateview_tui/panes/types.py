@@ -86,7 +86,7 @@ class TypesPane(Pane[Link]):
         )
 
     def searched_text(self, item: Link) -> str:
-        return " ".join([self.row(item).text, *(one.name for one in self._fields(item))])
+        return " ".join([self.row(item).text, item.target, *(one.name for one in self._fields(item))])
 
     def detail(self, item: Link) -> Detail:
         if item.kind == "document":
