@@ -109,6 +109,7 @@ CODES: Final = {
     "unknown-reference": "it names an unknown entity",
     "duplicate-identity": "that id is taken",
     "ui-page-or-asset": "a page or an asset",
+    "non-json": "its answer is not JSON",
     "rival": "another reading fits too",
     "borrowed-convention": "a rule taken from elsewhere",
     "unknown-parameter": "an unknown parameter",

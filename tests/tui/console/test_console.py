@@ -20,7 +20,7 @@ async def test_a_read_is_answered_as_it_is_typed_with_its_funnel():
 async def test_a_recording_a_refusal_and_a_doubt_say_why():
     async with opened() as ui:
         await ui.call("/api/annotations")
-        assert "recording #82 (no-init-recording)" in ui.read("#answer")
+        assert "recording #82: first read after a write (no-init-recording)" in ui.read("#answer")
         await ui.call("/api/nothing")
         assert ui.read("#answer").startswith("501 · refused")
         await ui.call("/api/datasources?colour=red")
@@ -134,7 +134,7 @@ async def test_a_withheld_write_is_refused_and_stays_in_the_prompt():
     async with opened() as ui:
         await ui.call("DELETE /api/teams/1")
         await ui.press("enter")
-        assert "refused (contradicted)" in ui.read("#answer")
+        assert "refused: a later read disagrees (contradicted)" in ui.read("#answer")
         assert ui.app.focused.value == "DELETE /api/teams/1" and not ui.workspace.has_writes
 
 

@@ -21,7 +21,7 @@ async def test_the_demos_suggested_override_mends_its_plan_for_good(command):
     async with opened() as ui:
         await ui.press("3")
         await ui.find("alerts")
-        assert "passes with 1 waiver" in ui.text
+        assert "calls computed, with 1 waiver" in ui.text
     review = data_folder() / "demo.har.review.json"
     views = command("extract", DEMO, "--review", review, "--json").document["views"]
     assert [view["shape"] for view in views if view["tool"] == "get_alerts"] == ["list"]
@@ -128,7 +128,7 @@ async def test_one_key_visits_everything_that_is_unreviewed(tmp_path):
             seen.add(subject.kind)
         for _ in range(len(ui.workspace.verdicts.outstanding)):
             await ui.press("u", "a")
-        assert verdicts.reviewed == verdicts.total and "all reviewed" in ui.read("#header")
+        assert ui.workspace.verdicts.reviewed == verdicts.total and "all reviewed" in ui.read("#header")
         await ui.press("u")
         assert "Everything is reviewed" in ui.notices[-1]
 
