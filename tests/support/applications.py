@@ -35,12 +35,15 @@ class Application:
     def open(self, **options):
         return Workspace.open(self.capture, Options(**options))
 
-    def agreement(self, workspace):
+    @property
+    def ignored(self):
         unjudged = self.folder / "ignore.txt"
-        ignored = unjudged.read_text().split() if unjudged.exists() else []
+        return unjudged.read_text().split() if unjudged.exists() else []
+
+    def agreement(self, workspace):
         files = [self.folder / "probe-reads.har.gz", self.folder / "probe-writes.har.gz"]
         reads, writes = (
-            compare(workspace.model, [probe], ignored=ignored, evaluator=workspace.evaluate)
+            compare(workspace.model, [probe], ignored=self.ignored, evaluator=workspace.evaluate)
             for probe in read_probes(files, workspace.options)
         )
         return Agreement(reads, writes)

@@ -7,6 +7,7 @@ from stateview.review.forecast import forecast
 from stateview.workspace import learned
 from stateview_tui import desktop
 
+_SHARED = ("demo.har", "pocketbase.har.gz")
 _DEMO_MODELS = {}
 _FORECASTS = {}
 
@@ -16,15 +17,15 @@ def _demo_learned_once(monkeypatch):
     """A model is frozen, so the many tests that open the demo can share it."""
 
     def remembered(capture, context):
-        if capture.name != "demo.har":
+        if capture.name not in _SHARED:
             return learn(capture, context)
-        key = len(capture.records), context.profile, context.overrides
+        key = capture.name, len(capture.records), context.profile, context.overrides
         if key not in _DEMO_MODELS:
             _DEMO_MODELS[key] = learn(capture, context)
         return _DEMO_MODELS[key]
 
     def remembered_forecast(model, context):
-        if model.capture.name != "demo.har":
+        if model.capture.name not in _SHARED:
             return forecast(model, context)
         if id(model) not in _FORECASTS:
             _FORECASTS[id(model)] = forecast(model, context)

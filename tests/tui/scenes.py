@@ -31,7 +31,7 @@ UPDATE = Typed('PATCH /api/datasources/4 {"name": "Cold metrics", "timeout": 45}
 SCENES = {
     "overview": Scene(request={"overview": True}),
     "overview-real": Scene(request=POCKETBASE),
-    "overview-accepted": Scene(("A", "tab", "tab", "enter"), POCKETBASE),
+    "overview-accepted": Scene(("A", "tab", "enter"), POCKETBASE),
     "plans-partly": Scene(("3", *_find("customers/records"), "escape"), POCKETBASE),
     "types": Scene(),
     "entities": Scene(("2", "l", "l", "l", "l", "s", "s", "j")),

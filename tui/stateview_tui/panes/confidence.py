@@ -46,8 +46,8 @@ def forecast_rows(session: Session, tool: str, *, folded: bool = False) -> list[
     for one in sorted(found.predictions, key=lambda one: one.agreed):
         rows.append(citing.record_row(model, one.ordinal, good("✓") if one.agreed else bad("✗")))
         rows += [] if one.agreed else [prose(muted(one.sentence), lead=["  "])]
-    tested = f"{found.agreed} of {counted(hidden, 'hidden call')} agreed" if hidden else "no call could be hidden"
-    note = muted(f"expect {in_ten(found.expected)} new calls to be right · {tested}")
+    tested = f"{found.agreed} of {counted(hidden, 'hidden call')} agreed" if hidden else "no hidden call"
+    note = muted(f"{in_ten(found.expected)} right · {tested}")
     rows = rows or [bullet("It is expected to fare as the other routes' hidden calls did.")]
     return section("Forecast", rows, note, starts_open=found.expected < 0.8 and not folded)
 
