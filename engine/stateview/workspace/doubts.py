@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Doubt, DoubtCode
+from stateview.learning.plans.coverage import coverage_of
 from stateview.manifest.tools import WRITE_METHODS
 from stateview.model.model import Model
 from stateview.model.state import State
@@ -63,6 +64,16 @@ def _failed_self_test(exchange: Exchange) -> Iterator[Doubt]:
         )
 
 
+def _mostly_uncomputed(model: Model, state: State, answer: Answer) -> Iterator[Doubt]:
+    """Rules that miss most of their own recordings give a new answer no standing."""
+    plan = model.view(answer.tool or "") if answer.source == "state" and answer.view in ("list", "item") else None
+    if plan and (state.writes or not answer.exact_match):
+        coverage = coverage_of(model, plan)
+        if len(coverage.failed) > coverage.computed:
+            message = f"This route's rules compute only {coverage.computed} of its {coverage.calls} recorded calls."
+            yield Doubt(DoubtCode.FAILED_CHECK, message)
+
+
 def _after_refusal(model: Model, state: State, answer: Answer) -> Iterator[Doubt]:
     """The same calls to the application would have changed what this read shows."""
     plan = model.plans.get(answer.tool or "") if state.refused and answer.source == "state" else None
@@ -76,7 +87,9 @@ def with_doubts(answer: Answer, call: Call, state: State, learned: Learned, verd
     exchange = Exchange(learned, verdicts, call, answer.tool, answer)
     found = list(_flagged(exchange))
     if learned.model.profile.guesses:
-        found += (*_failed_self_test(exchange), *_after_refusal(learned.model, state, answer))
+        found += _failed_self_test(exchange)
+        found += _mostly_uncomputed(learned.model, state, answer)
+        found += _after_refusal(learned.model, state, answer)
     return replace(answer, doubts=tuple(dict.fromkeys((*answer.doubts, *found)))) if found else answer
 
 

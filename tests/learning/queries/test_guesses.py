@@ -41,3 +41,11 @@ def test_a_parameter_that_another_list_tested_is_no_guess():
     others = [("/api/shops", shops), ("/api/shops?limit=2", shops[:2]), ("/api/shops?limit=4", shops[:4])]
     stand_in = served(EVERY, ("/api/books?limit=3", BOOKS[:3]), *others)
     assert stand_in.model.plans["get_books"].query.roles["limit"].guess == ""
+
+
+def test_a_new_sort_by_a_time_at_which_entities_tie_names_a_doubt():
+    books = [book | {"added": f"2026-03-0{book['id'] // 2 + 1}T09:00:00Z"} for book in BOOKS]
+    sorts = [(f"/api/books?sort={name}", sorted(books, key=lambda book: book[name])) for name in ("title", "shelf")]
+    stand_in = served(("/api/books", books), *sorts)
+    assert "untested-role" in doubts(stand_in.get("/api/books?sort=added"))
+    assert "untested-role" not in doubts(stand_in.get("/api/books?sort=pages"))

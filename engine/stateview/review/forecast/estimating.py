@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from math import sqrt
 from typing import Final
 
 from stateview.basis.calls import Call
@@ -38,6 +39,8 @@ _THINNING_CREDIT: Final = 0.368
 hidden call that was missed, and that the whole capture's rules compute, is weighed as in the .632 estimator."""
 _CONFIRMED_WRITE: Final = 0.75
 """What is assumed of a write that reproduced its recordings and the reads after them, until hidden ones tell more."""
+_MANY_CALLS: Final = 25
+"""Beyond this a route's weight grows as a root: so many calls come from a page's loop, not from a person."""
 _ENTITIES_TRIED: Final = 12
 _LACKS_DATA: Final = frozenset({DoubtCode.MISSING_FIELD, DoubtCode.INCOMPLETE_STATE})
 
@@ -94,6 +97,9 @@ class _ReadEstimator:
         credit = _THINNING_CREDIT if plan.kind == "list" else 0.0
         agreeing = sum(1.0 if one.agreed else credit * (one.ordinal in computed) for one in tested)
         agreeing += (rate + credit * (1 - rate)) * (len(untested) - len(unruled) - len(novel))
+        if unruled and not computed:
+            # The nearest recording is right as often as it was for the hidden calls, as where every answer is empty.
+            agreeing += len(unruled) * sum(one.agreed for one in tested) / (len(tested) + _PRIOR_CALLS)
         allowances = [
             f"No rule gives {counted(len(unruled), 'other call')}." if unruled else "",
             f"{counted(len(novel), 'call')} showed entities that no other did, as new ones will." if novel else "",
@@ -111,7 +117,8 @@ class _ReadEstimator:
         """A second visit makes about as many new calls as the first made different ones after its first."""
         if not calls:
             return 0
-        asked = len({_question(call.record.call) for call in calls})
+        distinct = len({_question(call.record.call) for call in calls})
+        asked = min(distinct, sqrt(distinct * _MANY_CALLS))
         if openings and openings.unopened:
             return asked
         can_vary = self.model.manifest.tools[plan.tool].template.parameters or named_values(calls[0].record.call)

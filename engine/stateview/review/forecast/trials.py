@@ -14,6 +14,7 @@ from stateview.learning.plans.coverage import unsteady_members
 from stateview.model.model import Model
 from stateview.model.timeline import Part
 from stateview.review.compare import Outcome, compare
+from stateview.review.forecast.hiding import type_of
 from stateview.review.forecast.results import Prediction
 
 
@@ -26,7 +27,7 @@ class Trial:
 
 
 def run_trial(model: Model, trial: Trial, context: Context) -> dict[int, Prediction]:
-    """By ordinal. A call is missing from it when hiding took its whole route away, which tests nothing."""
+    """By ordinal. A call is missing from it when hiding took its route or its collection away, which tests nothing."""
     matches, entries = model.manifest.matches, model.timeline.entries
     hidden = {matches[ordinal].line for ordinal in trial.asked if entries[ordinal].part is not Part.WRITE}
     kept = (at for at in trial.teaching if at not in trial.asked and not (at in matches and matches[at].line in hidden))
@@ -45,6 +46,8 @@ def _outcomes(model: Model, taught: Model, trial: Trial, context: Context) -> It
     """An initial read is asked of the initial state, and anything else after the writes that came before it."""
     entries, matches = model.timeline.entries, model.manifest.matches
     asked = [ordinal for ordinal in trial.asked if _has_route(model, taught, ordinal)]
+    upset = _upset_types(model, taught, len(asked))
+    asked = [ordinal for ordinal in asked if type_of(model, matches[ordinal].tool.name) not in upset]
     initial = [ordinal for ordinal in asked if entries[ordinal].part is Part.INITIAL]
     later = set(asked).difference(initial)
     writes = [at for at in {*trial.teaching, *later} if at in matches and entries[at].part is Part.WRITE]
@@ -52,6 +55,16 @@ def _outcomes(model: Model, taught: Model, trial: Trial, context: Context) -> It
     for ordinals in (initial, later and later.union(writes)):
         if ordinals:
             yield from compare(taught, [_part_of(model, ordinals)], ignored=ignored, progress=context.progress).outcomes
+
+
+def _upset_types(model: Model, taught: Model, hidden: int) -> set[str]:
+    """The calls that stayed list every entity. If a collection shrank all the same, its misses tell of the hiding."""
+    held = {path: len(collection.entities) for path, collection in taught.initial.collections.items()}
+    return {
+        collection.type_id
+        for path, collection in model.initial.collections.items()
+        if path in held and len(collection.entities) - held[path] > min(hidden, max(len(collection.entities) // 2, 3))
+    }
 
 
 def _has_route(model: Model, taught: Model, ordinal: int) -> bool:

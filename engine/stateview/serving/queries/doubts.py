@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.bindings import TIES, Choices, Grammar, Inert, Slot, parameter_slot
-from stateview.model.query_tree import Query
+from stateview.model.query_tree import POSITION, Query
 from stateview.model.state import Collection
 from stateview.serving.queries.execution import QueryResult, levels, run
 from stateview.serving.queries.query_building import interpret
@@ -31,6 +31,7 @@ def doubts_about(
         *(it for it in weak_points if it != grammar.weak_points.get(TIES) or _tied(query, outcome, slots)),
     ]
     doubts += _guessed_roles(nodes, slots)
+    doubts += _unseen_order(query, outcome, slots)
     doubts += islice(_rival_doubts(nodes, query, outcome, slots), _MOST_RIVAL_DOUBTS)
     if not _all_recorded(query, grammar, collection):
         doubts.append(Doubt(DoubtCode.INCOMPLETE_STATE, "The application may hold matches that no recording showed."))
@@ -56,6 +57,19 @@ def _guessed_roles(nodes: Sequence[Node], slots: SlotReader) -> Iterator[Doubt]:
         if why and is_new and not isinstance(slots.grammar.choices.get(parameter_slot(term.key)), Inert):
             yield Doubt(DoubtCode.UNTESTED_ROLE, f"The role of {term.key} is a guess: {why}.")
             return
+
+
+def _unseen_order(query: Query, outcome: QueryResult, slots: SlotReader) -> Iterator[Doubt]:
+    """An order that no recording shows, where the fields alone cannot give it."""
+    if len(outcome.ordered) < 2 or not outcome.page:
+        return
+    keys, recorded = query.order.keys, (known.order.keys for _, known in slots.grammar.reproduced)
+    by_time = keys and keys[-1].field != POSITION and slots.table.column(keys[-1].field).kind == "instant"
+    if not keys and slots.grammar.reproduced and all(recorded):
+        yield Doubt(DoubtCode.UNTESTED_ROLE, "Every recording of this list was sorted, so its own order is a guess.")
+    elif by_time and keys not in recorded and _tied(query, outcome, slots):
+        message = "Some entities show the same time, and the application may keep a finer one to sort by."
+        yield Doubt(DoubtCode.UNTESTED_ROLE, message)
 
 
 def _rival_doubts(nodes: Sequence[Node], query: Query, outcome: QueryResult, slots: SlotReader) -> Iterator[Doubt]:
