@@ -9,7 +9,7 @@ from stateview.values.equality import same
 from stateview.workspace import Options, Workspace
 from stateview.workspace.probes import read_probes
 from tests.support.generated.api import Api
-from tests.support.generated.sittings import record, try_new_calls
+from tests.support.generated.sittings import record, try_new_calls, visit_casually
 from tests.support.learning import Served, learned
 
 PROFILES = pytest.mark.parametrize("strict", [False, True], ids=["default", "strict"])
@@ -65,3 +65,28 @@ def test_undoubted_answers_to_new_calls_equal_the_apis(seed):
     assert not wrong, api.choices
     # Doubting everything would pass the line above.
     assert comparison.sure.total >= comparison.total / 3, api.choices
+
+
+CASUAL_SEEDS = pytest.mark.parametrize("seed", range(200, 212))
+
+
+@CASUAL_SEEDS
+def test_a_casual_visit_played_again_gets_its_own_answers(seed):
+    workspace = Workspace.open(visit_casually(Api(seed)).to_bytes(), Options())
+    for recorded in workspace.model.capture.records.values():
+        answer = workspace.call(recorded.call)
+        assert answer.status == recorded.status, recorded.call.target
+        assert not recorded.response.usable or same(answer.body, recorded.response.value), recorded.call.target
+
+
+@CASUAL_SEEDS
+def test_a_second_casual_visit_is_never_refused_nor_surely_wrong(seed):
+    api = Api(seed)
+    probes = read_probes([visit_casually(api.fork()).to_bytes()], Options())
+    workspace = Workspace.open(visit_casually(api).to_bytes(), Options())
+    comparison = compare(workspace.model, probes, evaluator=workspace.evaluate)
+    wrong = [
+        (one.record.call.method, one.record.call.target, one.sentence, one.sure) for one in comparison.disagreements
+    ]
+    assert not [one for one in wrong if one[3] or one[0] != "GET" or api.exports_path in one[1]], api.choices
+    assert len(wrong) <= comparison.total / 3, api.choices

@@ -36,6 +36,8 @@ class Target:
     """The key in the path or the query may be several, with this between them."""
     patch: Literal["", "json", "merge"] = ""
     """The body is a JSON Patch (RFC 6902), or a merge patch (RFC 7396) in which null removes a member."""
+    original: Route | None = None
+    """Finds the entity of which the new one is a copy."""
     marker: str = ""
     """What stands before the key in a query value, as in `?id=eq.7`."""
     action: bool = False

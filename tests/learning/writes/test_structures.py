@@ -221,3 +221,36 @@ def test_a_child_is_created_under_its_parent_and_addressed_on_its_own():
     served.call("DELETE", "/api/notes/11")
     assert served.get("/api/notes/15").body == {"id": 15, "book": 2, "text": "Mended"}
     assert [one["id"] for one in served.get(f"{LIST}/2/notes").body] == [13, 15]
+
+
+@pytest.mark.parametrize("keeps_the_original", [True, False])
+def test_an_action_that_answers_with_a_new_entity_copies_or_moves(keeps_the_original):
+    library = Library(books(note=lambda n: f"note number {n}"))
+    made = {**library.row(3), "id": 6, "title": "Moths again"}
+    library.rows = [*(row for row in library.rows if keeps_the_original or row["id"] != 3), made]
+    library.post(f"{LIST}/3/again", {"title": "Moths again"}, made, status=201)
+    library.list()
+    served = library.served(strict=False)
+    answer = served.call("POST", f"{LIST}/5/again", {"title": "Piers"})
+    assert answer.body == {"id": 6, "title": "Piers", "shelf": "b", "note": "note number 5"}
+    assert (5 in ids(served)) == keeps_the_original
+    assert served.call("POST", f"{LIST}/77/again", {"title": "Piers"}).status == 404
+
+
+def test_an_answer_that_lists_the_new_entities_may_show_them_otherwise_than_reads():
+    library = Library(books(extras=lambda n: {"loans": 0}))
+    made = [{"id": 6, "title": "Reeds", "shelf": "b"}, {"id": 7, "title": "Rushes", "shelf": "a"}]
+    library.rows += [{**one, "extras": {"loans": 0}} for one in made]
+    sent = [{"title": one["title"], "shelf": one["shelf"]} for one in made]
+    library.post(LIST, sent, [{**one, "extras": {}} for one in made], status=201)
+    library.list()
+    answer = library.served(strict=False).call("POST", LIST, [{"title": "Ash", "shelf": "a"}])
+    assert answer.body == [{"id": 6, "title": "Ash", "shelf": "a", "extras": {}}]
+
+
+def test_a_member_that_the_recorded_entity_lacked_is_not_hidden_in_the_answer():
+    library = Library(books(tags=lambda n: ["old"]))
+    library.create({"title": "Reeds", "shelf": "a"})
+    library.update(6, {"title": "Rushes"})
+    library.read(6)
+    assert library.served(strict=False).call("PATCH", f"{LIST}/2", {"title": "Ebbs"}).body["tags"] == ["old"]

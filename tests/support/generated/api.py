@@ -38,6 +38,9 @@ class Api:
         self.default_size = rng.choice([10, 100])
         self._last_number = 0
         self.rows = [self._identified(self.new_fields()) for _ in range(rng.randint(18, 28))]
+        self.exports_path = f"{self.choices['bases']}/exports"
+        self.exports = [{"id": number, "format": "csv", "state": "done"} for number in (1, 2)]
+        self._job_states = ["queued", *["running"] * (len(self.rows) % 3), "done"]
         self.har = Har(ORIGIN)
 
     def fork(self):
@@ -91,6 +94,23 @@ class Api:
         row |= sent
         answer = {"answer": self._wrap(row)} if self._echoes else {"status": 204}
         self.har.add(self._update_method, self._address(row), sent=self._wrap(sent), **answer)
+
+    def create_blank(self):
+        sent = {**self.new_fields(), self.title: ""}
+        if self.choices["identities"] == "sent-name":
+            sent[self.id_field] = self._make_id(0, self.rng)
+        self.har.post(self.path, self._wrap(sent), {"errors": {self.title: ["may not be blank"]}}, status=422)
+
+    def export(self):
+        """Starts a job, and polls it until it is done."""
+        job = {"id": len(self.exports) + 1, "format": self.rng.choice(["csv", "pdf", "xml"]), "state": "queued"}
+        self.exports.append(job)
+        self.har.post(self.exports_path, {"format": job["format"]}, job, status=202)
+        for job["state"] in self._job_states:
+            self.har.get(f"{self.exports_path}/{job['id']}", job)
+
+    def list_exports(self):
+        self.har.get(self.exports_path, self.exports)
 
     def delete(self, row):
         self.rows.remove(row)

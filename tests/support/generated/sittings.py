@@ -59,3 +59,25 @@ def _write_and_read_back(api):
     api.delete(row := api.rows[2])
     api.read(row)
     api.list(window=everything)
+
+
+def visit_casually(api):
+    """What a person does: one page, an early write, a few items, a mistake, a job, and a screen that polls."""
+    rng, page = api.rng, (0, 10)
+    api.list(window=page)
+    api.list_exports()
+    api.update(row := api.rows[rng.randrange(3)], api.title, api.amount)
+    if rng.random() < 0.5:
+        api.read(row)
+    for row in rng.sample(api.rows[3:10], 3):
+        api.read(row)
+    api.create_blank()
+    api.create()
+    for _ in range(rng.randint(1, 3)):
+        api.list(window=page)
+    api.list(search=rng.choice(WORDS), window=page)
+    api.export()
+    api.delete(api.rows[rng.randrange(10)])
+    if rng.random() < 0.5:
+        api.list(window=page)
+    return api.har

@@ -11,7 +11,7 @@ from stateview.learning.field_rules import from_fields
 from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.generated import is_now, stamp_like
 from stateview.learning.field_rules.name_hints import likeness
-from stateview.learning.field_rules.shapes import distinct, is_telling
+from stateview.learning.field_rules.shapes import distinct, is_telling, same_elements
 from stateview.model.expressions import Case, Choice, Constant, Doubted, Drop, Expression, OnChange, Read
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json, as_text
@@ -59,7 +59,7 @@ def tables_by_example(question: Question) -> Iterator[Expression]:
     rows = question.changed if question.examples.mode == "update" else question.rows
     # A value that no other entity has was made for this one, and belongs in no table.
     telling = (want for want in question.wants if is_telling(want) and not stamp_like(want))
-    if not all(any(same(want, held) for held in question.held) for want in telling):
+    if not all(any(same(want, held) or same_elements(want, held) for held in question.held) for want in telling):
         return
     for source in question.sources if rows else ():
         values = [row.compute(source) for row in rows]

@@ -76,6 +76,8 @@ class ExampleSet:
     """The application's creates were seen to leave out what they were not sent."""
     verb: str = ""
     depth: int = 0
+    entities_at: Pointer | None = None
+    """The array in which an answer lists the written entities."""
 
     @property
     def key(self) -> tuple[Pointer, ...]:

@@ -51,7 +51,9 @@ class Inputs:
     def _ranked(self, pointer: Pointer) -> list[tuple[Likeness, Read]]:
         pairs = ((likeness(read.pointer, pointer), read) for read in self._reads)
         reached = [(like, read) for like, read in pairs if self._may_try(read, like)]
-        return sorted(reached, key=lambda pair: (-pair[0], pair[1].place == "path", pair[1].place, pair[1].pointer))
+        # What a call sends goes before what it copies from the entity that it names.
+        last = ("path", "item") if self._examples.mode == "create" else ("path",)
+        return sorted(reached, key=lambda pair: (-pair[0], pair[1].place in last, pair[1].place, pair[1].pointer))
 
     def _may_try(self, read: Read, like: Likeness) -> bool:
         """`--strict` tries only the path's values, and the members that are named like the field."""

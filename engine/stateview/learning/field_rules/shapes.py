@@ -40,3 +40,8 @@ def same_copy(one: Json, other: Json) -> bool:
     if name is None or type(other) is not dict or not same(one[name], other.get(name, ABSENT)):
         return same(one, other)
     return 2 * sum(same(value, other.get(member, ABSENT)) for member, value in one.items()) > len({**one, **other})
+
+
+def same_elements(one: Json, other: Json) -> bool:
+    """Two arrays that differ at most in their order."""
+    return type(one) is list and type(other) is list and bool(one) and {*map(freeze, one)} == {*map(freeze, other)}

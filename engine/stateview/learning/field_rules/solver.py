@@ -10,10 +10,10 @@ from stateview.learning.field_rules.constants import unexplained
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Question, Row
 from stateview.learning.field_rules.input_pairing import Inputs
 from stateview.learning.field_rules.proposers import FieldProposer
-from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy
+from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy, same_elements
 from stateview.model.expressions import Constant, Doubted, Expression, FieldRule, Place, Read, first_of
 from stateview.serving.expressions.lookups import values_at
-from stateview.values.equality import freeze, same
+from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, join, nodes, resolve, within
 
@@ -105,6 +105,8 @@ class _Solver:
     def _may_be_given_whole(self, pointer: Pointer) -> bool:
         """An object with the same members in every entity, such as `attributes`, has a rule for each of them."""
         examples = self._examples
+        if pointer == examples.entities_at:
+            return False
         if not pointer:
             return any(type(row.want) is not dict for row in examples.rows)
         held = [resolve(row.want, pointer) for row in (*examples.population, *examples.rows)]
@@ -132,7 +134,7 @@ class _Solver:
         if own and all(map(_is_fixed_array, (*own, *bases))) and len(set(map(len, (*own, *bases)))) == 1:
             if not bases:
                 self._make(pointer, own[0])
-            elif any(identity_member(element) for element in own[0]) or all(map(same, own, bases)):
+            elif all(map(same, own, bases)) or (pointer != examples.entities_at and any(map(identity_member, own[0]))):
                 return []
             return [join(pointer, at) for at in range(len(own[0]))]
         return []
@@ -225,7 +227,7 @@ class _Solver:
             return
         places: tuple[Place, ...] = ("path", "item")
         if examples.mode == "overlay":
-            places = ("own", "side_entity", "item", "before", "path", "body")
+            places = ("side_entity", "own", "item", "before", "path", "body")
         for place in places:
             pointers = {pointer for row in examples.rows for pointer, _ in nodes(getattr(row.scope, place))}
             always_there = all(getattr(row.scope, place) is not ABSENT for row in examples.rows)
@@ -255,18 +257,17 @@ def _sent_unless_ignored(question: Question, read: Read) -> Expression | None:
     if all(same(row.base, row.want) for row in question.rows):
         return read
     changing = ((row.compute(read), resolve(row.want, question.pointer)) for row in question.changed)
-    if any(same(sent, want) or _same_elements(sent, want) for sent, want in changing):
+    if any(same(sent, want) or same_elements(sent, want) for sent, want in changing):
         return Doubted(read, unexplained(question))
     return None
 
 
-def _same_elements(one: Json, other: Json) -> bool:
-    return type(one) is list and type(other) is list and bool(one) and {*map(freeze, one)} == {*map(freeze, other)}
-
-
 def _best_guess(question: Question) -> Expression | None:
-    """What was sent, else the value before, else the last one recorded."""
+    """What was sent, else the value before, else the recorded one that most entities have."""
     known = [want for want in question.wants if want is not ABSENT]
-    fallback = Constant(known[-1]) if known else None
+    usual = max(
+        reversed(known), key=lambda want: sum(same(want, one) for one in (*known, *question.held)), default=None
+    )
+    fallback = Constant(usual) if known else None
     kept = Read("before", question.pointer) if question.examples.mode == "update" else None
     return Doubted(first_of(Read("sent", question.pointer), kept, fallback), unexplained(question))

@@ -87,6 +87,10 @@ class NearbyReads:
                 return shown
         return None
 
+    def is_gone(self, entity: Entity) -> bool:
+        after = self.after(entity)
+        return after is ABSENT or (after is None and self.left_a_list(entity))
+
     def left_a_list(self, entity: Entity) -> bool:
         """No later read shows it, and a call that listed it before the write no longer does."""
         later = [event for event in self._of_the_type(self.history.following(self.write)) if event.reading]

@@ -92,6 +92,8 @@ def _perform_one(
     scope.trace, scope.removed = trace, removed
     if not recorded and (answer := rejected(model, plan, match, held, scope)):
         return answer
+    if target.original and scope.item is ABSENT:
+        return answer_missing(model, replace(target, route=target.original), match, state)
     operation = choose_operation(plan.operations, match, held is not None or document is not None)
     if operation is None:
         if held:

@@ -76,4 +76,6 @@ def home_collection(model: Model, target: Target, match: Match) -> str:
 def call_scope(target: Target, match: Match, state: State, collection: str, now: float) -> Scope:
     call = match.call
     sent = ABSENT if call.body is ABSENT else resolve(call.body, target.wrapper)
-    return Scope(state, collection, now, sent, call.body, dict(match.path_values), dict(call.query))
+    original = find(target.original, match, state) if target.original else None
+    item = original.fields if original else ABSENT
+    return Scope(state, collection, now, sent, call.body, dict(match.path_values), dict(call.query), item=item)

@@ -108,7 +108,7 @@ class Observer:
         own = [pair for pair in answers if kind.identify(pair[1]) == kind.identify(held.fields)]
         renamed = answers[0][1] if answers and not own else self._as_renamed(example, held)
         entity = replace(held, id=kind.identify(renamed) or held.id, fields=renamed) if renamed else held
-        if own or (answers and self._was_sent(example, entity.id)):
+        if own or (answers and (self._was_sent(example, entity.id) or self._was_moved(example, held, entity))):
             self._cut_answer(example, (own or answers)[0][0])
         elif not self._was_sent(example, entity.id):
             entity = held
@@ -121,6 +121,13 @@ class Observer:
             example.kind = "delete"
             return example
         return self._finish(example, entity, reads_after)
+
+    def _was_moved(self, example: Example, held: Entity, answered: Entity) -> bool:
+        """An action answered with a new entity, and the one that it named is gone."""
+        if not (self._model.profile.models_write_idioms and example.target.action):
+            return False
+        nearby_reads = NearbyReads(self._history, example.event, held.type_id)
+        return not nearby_reads.was_known(answered.id) and nearby_reads.is_gone(held)
 
     def _vanished(self, example: Example, entity: Entity, reads_after: _ReadsAfter) -> bool:
         """A verb that sends nothing but keys, after which the entity is missing from a list and never seen again."""

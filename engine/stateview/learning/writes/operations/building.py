@@ -99,7 +99,7 @@ def _field_rules(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
     example_set = ExampleSet(
         model,
         "create" if first.kind == "create" else "update",
-        [example.row() for example in inputs.examples],
+        _rows(inputs.examples) if model.profile.guesses else [example.row() for example in inputs.examples],
         type_id,
         [one.row() for one in _varied(kin)] if model.profile.guesses else [],
         population(model, type_id, route.collection if route else None),
@@ -116,6 +116,23 @@ def _field_rules(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
         describe_rules(rules, learned.operation.ordinals),
         tuple(finding.pointer for finding in findings if finding.unexplained),
     )
+
+
+def _rows(examples: Sequence[Example]) -> list[Row]:
+    """Where answers and reads show a member differently, an entity that no read showed tells nothing of it."""
+    answered = [
+        (one, resolve(one.answer, one.answer_pointer))
+        for one in examples
+        if one.views and one.answer_pointer is not None
+    ]
+    differing = {name for one, shown in answered for name in changed_members(shown, one.after) if name in shown}
+    rows = [example.row() for example in examples]
+    return [
+        row
+        if example.views or not differing
+        else replace(row, seen=frozenset(row.want if row.seen is None else row.seen) - differing)
+        for example, row in zip(examples, rows, strict=True)
+    ]
 
 
 def _members(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:

@@ -18,7 +18,8 @@ from stateview.model.writes import Position
 from stateview.serving.evaluator import evaluate
 from stateview.serving.rules import Rule
 from stateview.serving.writes.state_draft import Draft
-from stateview.values.pointers import leaves
+from stateview.values.exact import ABSENT
+from stateview.values.pointers import leaves, resolve
 
 _SAME, _LAST, _FIRST = Position("same"), Position("last"), Position("first")
 _ORDERED_ENTITIES: Final = 4
@@ -46,6 +47,8 @@ def learn_position(model: Model, examples: Sequence[Example]) -> Placing:
     """Tries each position on the lists read next. A sorted list shows one only through a tie, as it does in serving."""
     creating = examples[0].kind == "create"
     options = _options(model, examples[0].collection, creating=creating)
+    # An order by a field that the written entity lacks says nothing of its place.
+    options = [one for one in options if not one.field or resolve(examples[0].after, one.field) is not ABSENT]
     misses = dict.fromkeys(options, 0)
     telling: list[int] = []
     for example in examples[:_EXAMPLES]:

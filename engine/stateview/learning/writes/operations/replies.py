@@ -40,10 +40,11 @@ def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
         Row(one.scope(), one.answer, plain_body(reply, _blank(one.answer, reply.pointer), one.scope().own))
         for one in examples
     ]
+    array = enclosing_array(examples[0].answer, reply.pointer) if history.model.profile.guesses else None
     child = _written_child(examples) if history.model.profile.models_write_idioms and reply.pointer is None else None
     if child:
         rows = [replace(row, base=replaced(row.base, child.pointer, resolve(row.want, child.pointer))) for row in rows]
-    rules = (*filter(None, [child]), *overlay_rules(history.model, rows))
+    rules = (*filter(None, [child]), *overlay_rules(history.model, rows, array))
     if history.model.profile.guesses:
         rules = tuple(_of_all_keys(reply, rule, examples) or _guessed(reply, rule, examples) for rule in rules)
     return replace(reply, rules=rules)
@@ -81,8 +82,8 @@ def _always_shown(history: History, reply: Reply, examples: Sequence[Example]) -
     return tuple(sorted(set(reply.members).intersection(*shown) - optional))
 
 
-def overlay_rules(model: Model, rows: Sequence[Row]) -> tuple[FieldRule, ...]:
-    return as_rules(solve(ExampleSet(model, "overlay", rows, sets_constants=True)))
+def overlay_rules(model: Model, rows: Sequence[Row], entities_at: Pointer | None = None) -> tuple[FieldRule, ...]:
+    return as_rules(solve(ExampleSet(model, "overlay", rows, sets_constants=True, entities_at=entities_at)))
 
 
 def _blank(body: Json, pointer: Pointer | None) -> Json:
@@ -126,7 +127,12 @@ def _with_members(history: History, reply: Reply, examples: Sequence[Example]) -
     shown = dict.fromkeys(name for one in examples for name in resolve(one.answer, reply.pointer))
     held = {name for one in examples for name in one.scope().own}
     plans = history.model.views_of(examples[0].target.type_id)
-    hidden = held.union(*(plan.required_fields for plan in plans)) - shown.keys()
+    required = {name for plan in plans for name in plan.required_fields}
+    if history.model.profile.guesses:
+        # Where a read left a member out too, the entity did not have it, and the answer hides nothing.
+        read = [(history.model.view(tool), fields) for one in examples for tool, fields in one.views.items()]
+        required -= {name for view, fields in read if view for name in view.required_fields if name not in fields}
+    hidden = (held | required) - shown.keys()
     return replace(
         reply, members=tuple(shown), open=len(held - shown.keys()) * 3 < len(held), hidden=tuple(sorted(hidden))
     )

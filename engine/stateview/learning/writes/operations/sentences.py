@@ -31,6 +31,7 @@ def describe_target(model: Model, tool: Tool, target: Target) -> Evidence:
         subject = f"the entity of {route.type_id} whose {keys}"
     else:
         subject = f"a new entity of {route.type_id}"
+    subject += ", made from the one that the path names" * bool(target.original)
     wrapped = f" Its members are sent in {dotted(target.wrapper)}." if target.wrapper else ""
     many = " Each element of the array is written on its own." if target.many else ""
     if target.listed is not None:

@@ -1,19 +1,20 @@
-"""The sequences that an application's write tools share."""
+"""The sequences and the habits that an application's write tools share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Profile
 from stateview.model.expressions import Expression, FieldRule, Serial
-from stateview.model.writes import Operation, WritePlan
+from stateview.model.writes import Operation, Position, WritePlan
 
 _Plans = Mapping[str, WritePlan]
 
 
 def in_agreement(profile: Profile, plans: _Plans) -> _Plans:
-    return _one_start(_side_entity_numbers(plans) if profile.models_write_idioms else plans)
+    return _one_start(_moving_alike(_side_entity_numbers(plans)) if profile.models_write_idioms else plans)
 
 
 def _each_operation(plans: _Plans, change: Callable[[Operation], Operation]) -> _Plans:
@@ -53,6 +54,25 @@ def _side_entity_numbers(plans: _Plans) -> _Plans:
         return replace(operation, reply=replace(operation.reply, rules=tuple(rules)))
 
     return _each_operation(plans, lambda one: one if one.side_entity or one.reply.pointer is not None else shared(one))
+
+
+def _moving_alike(plans: _Plans) -> _Plans:
+    """Where every update that a read could judge moved its entity to the end, the others probably do too."""
+    updates = [one for one in _operations(plans) if one.kind == "update"]
+    proved = {one.position.kind for one in updates if one.position.proved}
+    if proved not in ({"last"}, {"first"}):
+        return plans
+    position, moving = Position(proved.pop()), dict(plans)
+    doubt = Doubt(DoubtCode.UNKNOWN_PLACE, "An updated entity is put where other routes were seen to put theirs.")
+    for plan in (plan for plan in plans.values() if plan.type_id):
+        operations = [
+            replace(one, position=position, later_doubts=(*one.later_doubts, (plan.type_id or "", doubt)))
+            if one.kind == "update" and one.position == Position("same")
+            else one
+            for one in plan.operations
+        ]
+        moving[plan.tool] = replace(plan, operations=tuple(operations))
+    return moving
 
 
 def _one_start(plans: _Plans) -> _Plans:

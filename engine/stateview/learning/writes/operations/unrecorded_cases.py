@@ -77,7 +77,7 @@ def _replacements(example_set: ExampleSet, findings: Sequence[FieldSolution]) ->
         if one.given and not one.otherwise and one.pointer not in example_set.key:
             kept = Read("before", one.pointer)
             reset = resets if isinstance(resets, Drop) else _empty_value(example_set, one.pointer)
-            likely, rival = (reset, kept) if resets and not keeps else (kept, reset)
+            likely, rival = (reset, kept) if (resets or example_set.schemaless) and not keeps else (kept, reset)
             sure = isinstance(resets, Drop) and not keeps
             one = replace(one, otherwise=reset if sure else Rivalled(likely, (rival,), _unseen_default(one.pointer)))
         guessed.append(one)

@@ -21,7 +21,7 @@ from stateview.serving.entity_lookup import key_value
 from stateview.serving.expressions.lookups import label, values_at
 from stateview.serving.writes.targets import single_calls
 from stateview.values.equality import freeze
-from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import nodes, resolve
 from stateview.values.words import words
 
@@ -50,12 +50,25 @@ def by_values(history: History, tool: Tool, calls: Sequence[Event], least_proof:
     calls = calls[:_CALLS]
     routes = [_within(history, tool, type_id) for type_id in history.model.types] if calls else []
     found = [one for route in routes if route and (one := _creation(history, tool, calls, route))]
-    if next(item_routes(history, tool, calls), None) is None:
+    named = next((route for route, _ in item_routes(history, tool, calls)), None)
+    if named is None:
         found += [one for route in routes if route for one in _namings(history, tool, calls, route)]
     best = max(
         (one for one in found if one.proof >= least_proof), key=lambda one: (one.proof, one.kinship), default=None
     )
+    if best and named and best.target.type_id == named.type_id:
+        return _copy_or_move(history, calls, best.target, named)
     return best.target if best else None
+
+
+def _copy_or_move(history: History, calls: Sequence[Event], target: Target, named: Route) -> Target:
+    """`POST /books/7/copy` makes a new entity from one of its type. If that one is then gone, it only got a new id."""
+    for call in calls:
+        nearby_reads = NearbyReads(history, call, named.type_id)
+        before = nearby_reads.before(named.key[-1].field, key_value(named.key[-1], call.match) or "")
+        if before is None or not nearby_reads.is_gone(before):
+            return replace(target, original=named)
+    return Target("update", named, action=True)
 
 
 def keyed_within(history: History, tool: Tool, calls: Sequence[Event], route: Route) -> Target | None:
@@ -187,7 +200,7 @@ def _effect_shown(history: History, call: Event, target: Target) -> int | None:
     if before is None:
         return None
     after = nearby_reads.after(before)
-    if after is ABSENT or (after is None and nearby_reads.left_a_list(before)):
+    if nearby_reads.is_gone(before):
         return 3 if target.effect == "delete" else 2
     gained = _telling(after) - _telling(before.fields) if after else set()
     if gained & _telling(call.match.call.body):
