@@ -88,6 +88,8 @@ CODES: Final = {
     "projection": "it picks fields in an unknown way",
     "variant": "another form of the entities",
     "recorded-rejection": "rejected as it was in the capture",
+    "recorded-situation": "as recorded after the same writes",
+    "constraint": "it breaks a rule that you set",
     "harmless-write": "a write that changes nothing",
     "no-such-tool": "no such route",
     "no-recording": "never answered in the capture",

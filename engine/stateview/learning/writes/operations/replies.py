@@ -46,6 +46,8 @@ def learn_reply(history: History, examples: Sequence[Example]) -> Reply:
         rows = [replace(row, base=replaced(row.base, child.pointer, resolve(row.want, child.pointer))) for row in rows]
     rules = (*filter(None, [child]), *overlay_rules(history.model, rows, array))
     if history.model.profile.guesses:
+        # What the answers showed as it was stored needs no rule of its own.
+        rules = tuple(rule for rule in rules if rule is child or any(row.changes(rule.pointer) for row in rows))
         rules = tuple(_of_all_keys(reply, rule, examples) or _guessed(reply, rule, examples) for rule in rules)
     return replace(reply, rules=rules)
 
