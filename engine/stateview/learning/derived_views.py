@@ -14,13 +14,14 @@ from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, R
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure
-from stateview.model.expressions import Constant
+from stateview.model.expressions import Constant, FieldRule
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Plan, ViewRule
 from stateview.serving.expressions.scope import Scope
+from stateview.values.blanks import blank_like
 from stateview.values.equality import same
-from stateview.values.exact import ABSENT, JsonObject
-from stateview.values.pointers import dotted, split
+from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.pointers import dotted, join, split
 
 _EXAMPLES: Final = 6
 _SEARCHED: Final = 6000
@@ -67,6 +68,15 @@ def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: Enti
             firm = len(pairs) >= _FIRM_AFTER and all(map(_holds_for_others, findings))
             if firm or type(pairs[0][0][name]) is dict:
                 yield ViewRule(name, as_rules(findings), firm, basis.tool)
+                continue
+        if all(_is_of_another_kind(own.get(name), other.get(name, ABSENT)) for own, other in pairs):
+            blank = Constant(blank_like([own[name] for own, _ in pairs]))
+            yield ViewRule(name, (FieldRule(join("", name), blank),), False, basis.tool)
+
+
+def _is_of_another_kind(own: Json, other: Json) -> bool:
+    """The item lists the attachments that the list only counts."""
+    return type(own) in (list, dict) and other is not ABSENT and type(own) is not type(other)
 
 
 def _pairs(model: Model, structure: Structure, plan: Plan, basis: Plan) -> Iterator[tuple[JsonObject, JsonObject]]:

@@ -108,6 +108,15 @@ def _quantity(quantity: x.Quantity) -> str:
     return QUANTITIES[quantity.name].phrase + omission
 
 
+def _aggregate(figure: x.Aggregate) -> str:
+    field, among = dotted(figure.pointer), "the whole collection" if figure.whole else "all matches"
+    if figure.function == "count":
+        return f"the number of entities whose {field} is {as_text(figure.value)}, in {among}"
+    if figure.function == "distinct":
+        return f"the sorted values of {field} in {among}"
+    return f"the {figure.function} of {field} over {among}"
+
+
 def _link(link: x.Link) -> str:
     settings = " and ".join(f"{name} as {_bare(value).replace(_AS_TEXT, '')}" for name, value in link.sets)
     others = f"the call's parameters {_LINK_ORDERS[link.order]}" if link.carries else "none of the call's parameters"
@@ -146,7 +155,7 @@ _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
     x.Condition: lambda one: f"true when {_condition(one)}",
     x.Quantity: _quantity,
     x.Noun: lambda _: "the type's name",
-    x.Aggregate: lambda one: f"the {one.function} of {dotted(one.pointer)} over all matches",
+    x.Aggregate: _aggregate,
     x.Cursor: lambda _: "the cursor of the next page",
     x.SideLoaded: lambda one: f"the related entities, {_SIDE_ORDERS[one.order]}",
     x.Link: _link,

@@ -278,10 +278,14 @@ class Noun(Expression):
 
 @dataclass(frozen=True, slots=True)
 class Aggregate(Expression):
-    """A figure over a field of all the matches. A `tally` counts each value."""
+    """A figure over a field of all the matches. A `tally` counts each value, and `distinct` lists them."""
 
-    function: Literal["sum", "min", "max", "mean", "tally"]
+    function: Literal["sum", "min", "max", "mean", "tally", "count", "distinct"]
     pointer: Pointer
+    value: Json = None
+    """A `count` is of the entities that hold this."""
+    whole: bool = False
+    """It is taken over the whole collection, whatever the call's conditions."""
 
 
 @dataclass(frozen=True, slots=True)

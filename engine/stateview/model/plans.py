@@ -9,9 +9,10 @@ from typing import Any, ClassVar, Literal, TypeAlias
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
-from stateview.model.expressions import FieldRule
+from stateview.model.expressions import Aggregate, FieldRule
 from stateview.model.queries import QueryPlan, Role
 from stateview.model.responses import ResponsePlan
+from stateview.model.state import State
 from stateview.model.types import Route
 from stateview.values.clocks import Spelling
 from stateview.values.diff import Difference
@@ -35,6 +36,8 @@ class Line:
     """The envelope members that equal the number listed."""
     shaped: bool = False
     """It projects or expands its entities. If it cannot be reproduced it is replayed, and the plan stands."""
+    state: State | None = field(default=None, repr=False, compare=False)
+    """For a line that was first read after a write, the state as the writes had left it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +107,10 @@ class Count:
     place: str
     """A pointer into the body, or a header's name."""
     in_header: bool = False
+    figure: Aggregate | None = None
+    """It is this figure over the matches, and not their number."""
+    shortfalls: Mapping[Hashable, int] = field(default_factory=dict, hash=False)
+    """By the call's conditions, how many matches it counts that the state lacks."""
 
 
 @dataclass(frozen=True, slots=True)

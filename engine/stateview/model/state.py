@@ -52,6 +52,8 @@ class Collection:
     """The sub-lists that were recorded whole, each as its key's fields and values."""
     part: tuple[Hashable, ...] = ()
     """Which parent's sub-list this is, when it is one."""
+    unseen: int = 0
+    """How many more entities the application's totals counted. An incomplete collection may lack others too."""
     cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """Indexes over `entities`. A changed collection starts with none."""
 

@@ -7,14 +7,16 @@ from dataclasses import replace
 from stateview.basis.calls import Call
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
-from stateview.model.plans import DocumentPlan, Line, ListPlan, Plan
+from stateview.model.plans import Count, DocumentPlan, Line, ListPlan, Plan
 from stateview.model.state import Document, State
-from stateview.serving.answers import Answer
+from stateview.serving.answers import Answer, Selection
+from stateview.serving.expressions.envelope_values import figure_over
 from stateview.serving.lists import all_matches
 from stateview.serving.record_index import Recordings
 from stateview.serving.replay import same_request
 from stateview.serving.responses import served_headers
-from stateview.values.exact import ABSENT, dumps
+from stateview.serving.responses.call_facts import conditions_of
+from stateview.values.exact import ABSENT, Json, dumps
 from stateview.values.pointers import replaced, resolve
 
 
@@ -51,7 +53,7 @@ def with_counts(model: Model, plan: DocumentPlan, match: Match, state: State, an
         selection = all_matches(model, listing, match, state) if isinstance(listing, ListPlan) else None
         if selection is None:
             return None
-        number = len(selection.matches)
+        number = count_of(count, match, selection)
         if count.in_header:
             answer = replace(answer, headers={**answer.headers, count.place: str(number)})
         else:
@@ -59,6 +61,13 @@ def with_counts(model: Model, plan: DocumentPlan, match: Match, state: State, an
             answer = replace(answer, body=replaced(answer.body, count.place, typed))
         answer = replace(answer, doubts=(*answer.doubts, *selection.find_doubts()))
     return answer
+
+
+def count_of(count: Count, match: Match, selection: Selection) -> Json:
+    if count.figure:
+        figure = figure_over(count.figure, selection.matches)
+        return 0 if figure is None else figure
+    return len(selection.matches) + count.shortfalls.get(conditions_of(match, selection), 0)
 
 
 def _line_name(call: Call) -> str:

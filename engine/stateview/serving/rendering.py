@@ -99,7 +99,7 @@ def _doubts(guessed: set[str], lack: str | None) -> Iterator[Doubt]:
         )
         yield Doubt(DoubtCode.OTHER_VIEW, message)
     if lack:
-        yield Doubt(DoubtCode.MISSING_FIELD, f"{lack} Each has its usual value or is left out.")
+        yield Doubt(DoubtCode.MISSING_FIELD, f"{lack} Each has its usual value, or is blank.")
 
 
 def _respell(value: Json, spelling: Spelling) -> Json:

@@ -25,6 +25,7 @@ from stateview.model.expressions import Composed, Constant, FieldRule, Read
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ViewRule
 from stateview.model.state import Entity
+from stateview.values.blanks import blank_like
 from stateview.values.equality import freeze, same
 from stateview.values.exact import Json, JsonObject
 from stateview.values.pointers import join
@@ -146,7 +147,7 @@ def _filled(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPla
     if not wanted:
         return plan
     sample = list({id(entity): shown for shown, entity in islice(_showings(view, kind), _SAMPLE)}.values())
-    rules = [rule for name in wanted if sample and (rule := _lacking_member(name, sample, sorted(everywhere)))]
+    rules = [_lacking_member(name, sample, sorted(everywhere)) for name in wanted if sample]
     evidence = [
         Evidence("filler", f"{rule.name} is {describe(one.value)} in every recording.", _first(view), one.pointer)
         for rule in rules
@@ -156,7 +157,7 @@ def _filled(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPla
     return replace(plan, view_rules=tuple(rules), evidence=(*plan.evidence, *evidence))
 
 
-def _lacking_member(name: str, objects: Sequence[JsonObject], sources: Sequence[str]) -> ViewRule | None:
+def _lacking_member(name: str, objects: Sequence[JsonObject], sources: Sequence[str]) -> ViewRule:
     """`objects` show different entities, and all of them hold the member and the `sources`.
 
     A context URL that never varies is part of the view. A `false` that never varied may still be true elsewhere.
@@ -167,8 +168,9 @@ def _lacking_member(name: str, objects: Sequence[JsonObject], sources: Sequence[
     usual = values[keys.index(key)]
     if count < len(values) and (text := _composed(values, objects, sources)):
         return ViewRule(name, (FieldRule(pointer, text),), enough)
-    if count * 2 <= len(values):
-        return None
+    describes_view = name.startswith(_MARKS_METADATA) and count == len(values)
+    if count * 2 <= len(values) or (count < 2 and not describes_view):
+        return ViewRule(name, (FieldRule(pointer, Constant(blank_like(values))),), False)
     fixed_text = count == len(values) and type(usual) is str
     firm = fixed_text and (name.startswith(_MARKS_METADATA) or ("/" in usual and enough))
     return ViewRule(name, (FieldRule(pointer, Constant(usual)),), firm)

@@ -15,7 +15,7 @@ from stateview.model.query_tree import POSITION, Field, SortKey, is_joined, name
 from stateview.serving.queries.name_hints import is_clock
 from stateview.serving.queries.orders import NAMED_ORDERS
 from stateview.serving.queries.table import Table
-from stateview.serving.queries.weights import DEPTH, UNPROPOSED, DefaultOrderCost, SortCost
+from stateview.serving.queries.weights import DEPTH, RANK, UNPROPOSED, DefaultOrderCost, SortCost
 from stateview.values.words import words
 
 _NAMED: Final = 3
@@ -73,6 +73,17 @@ def default_orders(hypothesis: Hypothesis, later: Sequence[Table]) -> Iterator[C
         if added and not _follows_addition(longest, keys[0]):
             cost += DefaultOrderCost.BESIDE_RISING_ID
         yield Candidate(cost, keys)
+    if len(longest.listed) < 2 and hypothesis.mismatched(DEFAULT_ORDER, Mismatch.ORDER):
+        yield from _usual_orders(longest)
+
+
+def _usual_orders(sample: ParsedLine) -> Iterator[Candidate]:
+    """Pages of one entity show no order, though they tell which entity comes first."""
+    clocks = [field for field in sample.fields.own if is_clock(sample.fields.sample.column(field))]
+    clocks.sort(key=lambda field: not _CHANGE_WORDS.isdisjoint(words(names_in(field)[-1])))
+    for rank, field in enumerate(dict.fromkeys((sample.table.identity, *clocks))):
+        for descending in (False, True):
+            yield Candidate(DefaultOrderCost.FIELD + RANK * rank, (SortKey(field, descending),))
 
 
 def _is_unsorted(hypothesis: Hypothesis, sample: ParsedLine) -> bool:

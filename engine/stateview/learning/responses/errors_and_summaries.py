@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import Final
 
 from stateview.basis.context import Context
@@ -14,6 +15,7 @@ from stateview.learning.responses.member_rules import member_rules
 from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.responses.shared_envelopes import envelope_of
+from stateview.learning.responses.unrecorded_absences import guessed_absence, plainest_error
 from stateview.manifest.tools import Match
 from stateview.model.expressions import Aggregate, Quantity, Recorded, unrivalled
 from stateview.model.model import Model
@@ -39,12 +41,15 @@ def with_missing(model: Model, context: Context) -> dict[str, EntityPlan]:
         context.progress.check()
         if observations := _absences(model, plan):
             own[plan.tool] = envelope_of(member_rules(plan.tool, observations))
-    lenders = _lenders(model, own)
+    lenders, error = _lenders(model, own), cache(partial(plainest_error, model))
     plans = {}
     for plan in items:
         if envelope := own.get(plan.tool) or (plan.missing_ordinal is None and _borrowed(model, plan, lenders)):
             evidence = _evidence(envelope, "missing", "For an entity that does not exist, ")
             plans[plan.tool] = _with(plan, replace(_response(plan), missing=envelope), evidence)
+        elif plan.missing_ordinal is None:
+            guessed, because = guessed_absence(plan, error())
+            plans[plan.tool] = _with(plan, replace(_response(plan), missing=guessed), [because])
     return plans
 
 

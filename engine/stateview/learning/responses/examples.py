@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import Final, TypeVar
 
 from stateview.capture.records import Record
-from stateview.learning.state.totals import extent
+from stateview.learning.state.totals import match_totals
 from stateview.manifest.tools import Match
 from stateview.model.expressions import Expression
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Line, ListPlan, Plan
 from stateview.model.responses import Address
+from stateview.model.state import State
 from stateview.serving.answers import Selection
 from stateview.serving.entity_lookup import find, reach
 from stateview.serving.expressions.computing import compute
@@ -125,9 +126,13 @@ def _observe_list(model: Model, plan: ListPlan, line: Line) -> Observation | Non
     selection = _selection(model, plan, line) if _is_understood(plan, line) else None
     if selection is None:
         return None
-    match, entities = model.manifest.matches[line.record.ordinal], selection.entities
-    related = shape(model, plan, match, entities, [entity.fields for entity in entities], model.initial).related
-    facts = list_facts(model, plan, match, line.match, selection, model.initial, related)
+    match, entities, state = (
+        model.manifest.matches[line.record.ordinal],
+        selection.entities,
+        line.state or model.initial,
+    )
+    related = shape(model, plan, match, entities, [entity.fields for entity in entities], state).related
+    facts = list_facts(model, plan, match, line.match, selection, state, related)
     return observe(line.record, facts, plan.route.pointer)
 
 
@@ -137,15 +142,15 @@ def _is_understood(plan: Plan, line: Line) -> bool:
 
 
 def _selection(model: Model, plan: ListPlan, line: Line) -> Selection | None:
-    selection = selection_for(model, plan, line.match)
+    selection = selection_for(model, plan, line.match, line.state)
     if selection and tuple(entity.id for entity in selection.entities) == line.member_ids:
         return selection
     return _everything(model, plan, line.match) if line.membership == "all" else None
 
 
-def selection_for(model: Model, plan: ListPlan, plain: Match) -> Selection | None:
+def selection_for(model: Model, plan: ListPlan, plain: Match, state: State | None = None) -> Selection | None:
     if plan.query:
-        return select(model, plan, plain, model.initial)
+        return select(model, plan, plain, state or model.initial)
     return None if arguments(plain.call) else _everything(model, plan, plain)
 
 
@@ -170,12 +175,12 @@ def page_size(plan: ListPlan) -> int | None:
 def shortfalls(model: Model, plan: ListPlan) -> dict[Hashable, int]:
     """When only the first pages were recorded, the total still counts the entities on the others."""
     lacking: dict[Hashable, int] = {}
+    totals = match_totals(plan.lines, plan.route.pointer, model.profile)
     for line in plan.lines:
-        collection = reach(plan.route, line.match, model.initial) if line.membership == "query" else None
-        if collection is None or collection.complete or (key := conditions_of(plan, line.match)) in lacking:
+        collection, total = reach(plan.route, line.match, line.state or model.initial), totals[line.record.ordinal]
+        if collection is None or collection.complete or total is None or not plan.query:
             continue
-        total = extent(line.record, plan.route.pointer, model.profile).total
-        selection = None if total is None else selection_for(model, plan, line.match)
-        if total is not None and selection:
-            lacking[key] = max(total - len(selection.matches), 0)
+        selection = selection_for(model, plan, line.match, line.state)
+        if selection and {entity.id for entity in selection.matches}.issuperset(line.member_ids):
+            lacking.setdefault(conditions_of(line.match, selection), max(total - len(selection.matches), 0))
     return {key: count for key, count in lacking.items() if count}

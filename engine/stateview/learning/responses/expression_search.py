@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Final
 
-from stateview.learning.responses import text_candidates, value_candidates
+from stateview.learning.responses import figure_candidates, text_candidates, value_candidates
 from stateview.learning.responses.link_candidates import links
 from stateview.learning.responses.member_values import MemberValues, Proposal
 from stateview.model import expressions as x
@@ -25,12 +25,17 @@ _OF_MEMBERS: Final[tuple[_Proposer, ...]] = (
     value_candidates.flags,
     value_candidates.echoes,
     value_candidates.fields,
-    value_candidates.aggregates,
+    figure_candidates.sums,
+    figure_candidates.counts,
     text_candidates.templates,
     text_candidates.figures,
     value_candidates.constant,
 )
-_OF_CONTAINERS: Final[tuple[_Proposer, ...]] = (value_candidates.side_loads, value_candidates.tallies)
+_OF_CONTAINERS: Final[tuple[_Proposer, ...]] = (
+    value_candidates.side_loads,
+    figure_candidates.tallies,
+    figure_candidates.values_in_use,
+)
 
 
 def explain(member: MemberValues) -> list[x.Expression]:

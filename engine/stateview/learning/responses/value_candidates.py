@@ -1,4 +1,4 @@
-"""Proposals for members that one expression gives whole: a number, a flag, a word, a facet, the related entities."""
+"""Proposals for members that one expression gives whole: a number, a flag, a word, the related entities."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from stateview.serving.queries.vocabulary import hints, hints_at_paging
 from stateview.serving.responses.counts import is_canonical_count
 from stateview.serving.responses.parts import Placeholder
 from stateview.values.equality import same
-from stateview.values.exact import ABSENT, Json, as_text, is_number
+from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import leaves, split
 from stateview.values.words import letters, words
 
@@ -22,12 +22,6 @@ BLANKS: Final[tuple[Json, ...]] = (ABSENT, None, "", [], False, 0, "0", -1)
 
 # These differ only when nothing matches, and no name tells them apart.
 _TWINS: Final = {"pages": "last page", "last page": "pages"}
-_FUNCTIONS: Final[dict[Literal["sum", "min", "max", "mean"], str]] = {
-    "sum": ".*(sum|total).*",
-    "min": ".*(min|lowest).*",
-    "max": ".*(max|highest).*",
-    "mean": ".*(avg|average|mean).*",
-}
 _ORDERS: Final[tuple[Literal["mention", "relation", "text", "number"], ...]] = ("mention", "relation", "number", "text")
 
 
@@ -47,6 +41,8 @@ def quantities(member: MemberValues) -> Iterator[Proposal]:
     named = [name for name, quantity in QUANTITIES.items() if member.suggests(quantity.names)]
     if not member.suggests("last.*"):
         named += [_TWINS[name] for name in named if name in _TWINS]
+    if "total" in named and not as_texts and not member.fits(x.Quantity("total")):
+        named.append("all")
     for name in dict.fromkeys([*named, *(QUANTITIES if telling else ())]):
         rank = NAMED if name in named else RARE if QUANTITIES[name].rare else PLAIN
         counts = [x.Quantity(name, omitted) for omitted in omissions]
@@ -123,21 +119,6 @@ def fields(member: MemberValues) -> Iterator[Proposal]:
                 yield from list(member.fitting(rank, field, x.Formatted(field, "text")))[:1]
 
 
-def aggregates(member: MemberValues) -> Iterator[Proposal]:
-    """`sum.price`. The name must tell both the function and the field.
-
-    What stands for no matches is a case of its own, which the search explains beside this one.
-    """
-    if not all(cell.facts.matches for cell in member.cells) or not any(map(is_number, member.values)):
-        return
-    example = member.cells[0].facts.matches[0].fields
-    pointers = sorted(pointer for pointer, value in leaves(example) if is_number(value))
-    for function, pattern in _FUNCTIONS.items():
-        for pointer in pointers:
-            if member.suggests(pattern) and member.suggests(f".*{letters(split(pointer)[-1])}.*"):
-                yield from member.fitting(NAMED, x.Aggregate(function, pointer))
-
-
 def cursors(member: MemberValues) -> Iterator[Proposal]:
     """The token for the next page. One that works here but is not the application's own is a guess."""
     if member.kinds != {str} or not member.suggests(_CURSOR_NAMES) or member.suggests("prev.*"):
@@ -164,12 +145,3 @@ def side_loads(member: MemberValues) -> Iterator[Proposal]:
     """`included`: the related entities, each once, in one of the usual orders."""
     if member.kinds == {list} and any(cell.facts.related for cell in member.cells):
         yield from member.fitting(NAMED, *map(x.SideLoaded, _ORDERS))
-
-
-def tallies(member: MemberValues) -> Iterator[Proposal]:
-    """A facet: `{"poetry": 6, "travel": 9}` counts the matches by a field."""
-    cell = next((cell for cell in member.cells if cell.value and cell.facts.matches), None)
-    if cell and member.kinds == {dict} and all(type(count) is int for count in cell.value.values()):
-        for pointer, value in sorted(leaves(cell.facts.matches[0].fields)):
-            if type(value) is not str or value in cell.value:
-                yield from member.fitting(NAMED, x.Aggregate("tally", pointer))

@@ -45,6 +45,12 @@ def completeness(listing: CollectionReads, profile: Profile) -> tuple[bool, Evid
     )
 
 
+def unseen_in(listing: CollectionReads, profile: Profile) -> int:
+    """How many more entities the largest total counts than the state holds."""
+    totals = (_total(group, profile) or 0 for group in listing.runs if not group.route.key)
+    return max(max(totals, default=0) - len(listing.entities), 0)
+
+
 def whole_sub_lists(listing: CollectionReads, profile: Profile) -> list[PageGroup]:
     return [
         group for group in listing.runs if group.route.key and not group.conditions and is_exhausted(group, profile)

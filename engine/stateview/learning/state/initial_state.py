@@ -12,7 +12,7 @@ from stateview.basis.overrides import VolatileField
 from stateview.learning.state.bounds import Bound
 from stateview.learning.state.changes import Changes, find_changes
 from stateview.learning.state.chronology import Writes
-from stateview.learning.state.completeness import completeness
+from stateview.learning.state.completeness import completeness, unseen_in
 from stateview.learning.state.initial_order import CollectionReads, initial_order
 from stateview.learning.state.late_entities import late_entities
 from stateview.learning.state.merging import Merged, merge
@@ -153,7 +153,8 @@ def _collections(
         context.progress.check()
         entities, order = initial_order(listing, context.profile)
         complete, extent = completeness(listing, context.profile)
-        collections.append(Collection(entity_type.id, listing.path, entities, complete))
+        unseen = 0 if complete else unseen_in(listing, context.profile)
+        collections.append(Collection(entity_type.id, listing.path, entities, complete, unseen=unseen))
         evidence += [own for own in (order, extent) if own and len(collections) <= _DESCRIBED_COLLECTIONS]
     return collections, evidence
 

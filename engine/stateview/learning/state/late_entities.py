@@ -41,26 +41,34 @@ def with_untouched_reads(
     untouched: set[int] = set()
     for tool, (initial, later) in parts.items():
         lines: set[Hashable] = {reading.match.line for reading in initial} if later else set()
+        has_line = bool(initial)
         for reading in later:
             if (line := reading.match.line) not in lines and reach.can_tell(reading.record):
                 lines.add(line)
                 item = routes[tool].kind == "item"
                 spared = (
-                    _item_spared(reading, held, reach) if item else _list_spared(reading, held, reach, bool(initial))
+                    _item_spared(reading, held, reach, has_line)
+                    if item
+                    else _list_spared(reading, held, reach, bool(initial))
                 )
                 untouched.update((reading.record.ordinal,) if spared else ())
+                has_line |= spared
     return replace(bound, untouched=frozenset(untouched))
 
 
 def _item_spared(
-    reading: Reading, held: Mapping[str | None, Mapping[str | None, JsonObject]], reach: WriteReach
+    reading: Reading, held: Mapping[str | None, Mapping[str | None, JsonObject]], reach: WriteReach, has_line: bool
 ) -> bool:
-    """It adds something, too: a read of what the state already holds is of more use as a check on the writes."""
+    """It adds something, too: a read of what the state already holds is of more use as a check on the writes.
+
+    A route that has no initial line yet needs one more.
+    """
     if not reading.objects or (entity_id := reading.ids[0]) is None:
         return False
     shown, known = reading.objects[0], held.get(reading.collection, {}).get(entity_id)
     if known is not None and (
-        shown.keys() <= known.keys() or any(known.get(name, value) != value for name, value in shown.items())
+        (has_line and shown.keys() <= known.keys())
+        or any(known.get(name, value) != value for name, value in shown.items())
     ):
         return False
     named = any(reach.mention(value, reading.record) for value in list(reading.match.path_values.values())[-1:])

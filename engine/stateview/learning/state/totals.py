@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final
 
 from stateview.basis.profile import Profile
 from stateview.capture.records import Record
+from stateview.model.plans import Line
+from stateview.serving.queries.arguments import arguments
+from stateview.serving.queries.vocabulary import hints, hints_at_paging
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer, join
 from stateview.values.words import TOTAL_WORDS, letters, words
@@ -21,6 +24,7 @@ _JOINED_TOTAL = re.compile(f"(total|count)(of)?{_ITEMS}(count)?|(total|{_ITEMS})
 _MORE = re.compile(r"(has|is)?(more|next|truncated)(page|items|results|data)?|(odata|hydra)?next.*|continu(e|ation.*)")
 _LISTED = re.compile(r"num(ber)?(of)?(elements|items|results|records|rows|entries)")
 _LAST = re.compile(r"(is)?last(page)?|done")
+_PAGES = re.compile(r"(.*total|num|nb|numberof|max|last)pages?|pages?(count|total)|pages")
 _DECIMAL = re.compile(r"0|[1-9][0-9]{0,17}")
 _RANGE_TOTAL = re.compile(r".*/([0-9]{1,18})")
 _NEXT_LINK = re.compile(r"rel=\"?next")
@@ -50,6 +54,29 @@ def extent(record: Record, pointer: Pointer, profile: Profile) -> Extent:
     """`pointer` is where the list sits in the record's body."""
     read_extent = _from_whole_answer if profile.goes_by_values else _from_envelope
     return read_extent(record, pointer)
+
+
+def match_totals(lines: Sequence[Line], pointer: Pointer, profile: Profile) -> dict[int, int | None]:
+    """By ordinal, how many entities each line says that it matches.
+
+    Of `total`, `count` and `matched`, one that stays the same while another varies is the size of the collection.
+    """
+    said = {line.record.ordinal: extent(line.record, pointer, profile) for line in lines}
+    counts = {ordinal: {**one.members, **one.headers} for ordinal, one in said.items()}
+    seen: dict[str, set[int]] = {}
+    beyond_page = set()
+    for line in lines:
+        for name, count in counts[line.record.ordinal].items():
+            seen.setdefault(name, set()).add(count)
+            if count > len(line.member_ids):
+                beyond_page.add(name)
+    varying = {name for name, values in seen.items() if len(values) > 1}
+    several = len(seen) > 1 and (varying & beyond_page or len(varying) > 1)
+    telling = varying if several else seen.keys()
+    return {
+        ordinal: max((count for name, count in own.items() if name in telling), default=None)
+        for ordinal, own in counts.items()
+    }
 
 
 def item_totals(body: Json, pointer: Pointer) -> dict[Pointer, int]:
@@ -87,6 +114,7 @@ def _from_whole_answer(record: Record, pointer: Pointer) -> Extent:
             flags.append(_is_set(value))
         elif type(value) is bool and _LAST.fullmatch(spelled):
             flags.append(not value)
+    flags += _pages_follow(record, pointer)
     headers: dict[str, int] = {}
     for name, text in record.response_headers.items():
         if name == "content-range" and (found := _RANGE_TOTAL.fullmatch(text)):
@@ -98,6 +126,23 @@ def _from_whole_answer(record: Record, pointer: Pointer) -> Extent:
         elif _MORE.fullmatch(letters(name.removeprefix("x-"))):
             flags.append(text not in ("", "false"))
     return Extent(totals, headers, any(flags) if flags else None)
+
+
+def _pages_follow(record: Record, pointer: Pointer) -> list[bool]:
+    """`pages: 4` or `last_page: 4` on the first page says that more follow. It is empty when nothing tells."""
+    numbers = {letters(name): _count(value) for _, name, value in _members(record.response.value, pointer, 3)}
+    numbers |= {letters(name.removeprefix("x-")): _count(text) for name, text in record.response_headers.items()}
+    last = next((number for name, number in numbers.items() if number and _PAGES.fullmatch(name)), None)
+    if last is None:
+        return []
+    asked = {letters(name): _count(argument.text) for name, argument in arguments(record.call).items()}
+    given = (number for name, number in (numbers | asked).items() if "page" in hints(name) and number is not None)
+    page = next(given, None)
+    if page is None:
+        moved = any(hints_at_paging(name) and "limit" not in hints(name) for name in asked)
+        return [True] if last > 1 and not moved else []
+    # Pages may count from 0, so that the one before the last number proves nothing.
+    return [True] if max(page, 1) < last - (page > 1) else [False] if page >= last else []
 
 
 def _members(holder: Json, skipped: Pointer, depth: int, pointer: Pointer = "") -> Iterator[tuple[Pointer, str, Json]]:

@@ -38,12 +38,12 @@ class TypeGroup:
 
     @cached_property
     def known(self) -> dict[Hashable, JsonObject]:
-        """A sample of its entities, each as it was first shown without a query."""
+        """A sample of its entities, each member as it was first shown, without a query if it ever was."""
         shown = sorted((pair for own in self.sources for pair in own.shown), key=lambda pair: bool(pair[0].call.query))
         found: dict[Hashable, JsonObject] = {}
         for item in islice((item for _, objects in shown for item in objects), _KNOWN_OBJECTS * 2):
             if (name := _name(item, self.identity)) and len(found) < _KNOWN_OBJECTS:
-                found.setdefault(name, item)
+                found[name] = {**item, **found[name]} if name in found else item
         return found
 
     @property
@@ -89,8 +89,8 @@ def _alike(group: Sequence[Source], identify: Identify) -> Iterator[TypeGroup]:
         members, identity = remaining[:1], identify(remaining[:1])
         for source in remaining[1:]:
             plain = shape_of(source.collection.segments) == shape_of(members[0].collection.segments)
-            fits = len(source.scope) == len(members[0].scope) and (plain or not _differ(members, [source]))
-            if fits and (shared := identify([*members, source])) and (plain or not _conflict(members, source, shared)):
+            shared = identify([*members, source]) if len(source.scope) == len(members[0].scope) else None
+            if shared and (plain or _shows_the_same(members, source, shared)):
                 members, identity = [*members, source], shared
         remaining = [source for source in remaining if source not in members]
         yield TypeGroup(tuple(members), identity, members[0].home, evidence=_joined_evidence(members))
@@ -120,11 +120,23 @@ def _differ(ones: Sequence[Source], others: Sequence[Source]) -> bool:
     return bool(pairs) and all(one.differs_from(other) for one, other in pairs)
 
 
-def _conflict(members: Sequence[Source], source: Source, identity: Identity) -> bool:
-    agreeing, compared = _agreement(
-        TypeGroup(tuple(members), identity, source.home), TypeGroup((source,), identity, source.home)
+def _shows_the_same(members: Sequence[Source], source: Source, identity: Identity) -> bool:
+    """Routes with like members do unless their values conflict. A list of summaries and its item need values to agree."""
+    known = TypeGroup(tuple(members), identity, source.home)
+    agreeing, compared = _agreement(known, TypeGroup((source,), identity, source.home))
+    if compared and source.kind == "item" and (agreeing == compared or _is_linked_from(known, source)):
+        return True
+    return not _differ(members, [source]) and (agreeing > 0 or not compared)
+
+
+def _is_linked_from(listed: TypeGroup, item: Source) -> bool:
+    """A row that is a mere stub has nothing to compare, but it holds the address of its item."""
+    rows = ((match, listed.known.get(_name(objects[0], listed.identity))) for match, objects in item.shown if objects)
+    return any(
+        type(value) is str and value.rstrip("/").endswith(match.call.path.rstrip("/"))
+        for match, row in rows
+        for _, value in scalars(row or {}, 3)
     )
-    return compared > 0 and not agreeing
 
 
 def _current(group: TypeGroup, joined: Mapping[TypeGroup, TypeGroup]) -> TypeGroup:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import Final
@@ -13,8 +13,10 @@ from urllib.parse import quote
 from stateview.basis.calls import Pairs
 from stateview.manifest.templates import Parameter
 from stateview.model import expressions as x
+from stateview.model.state import Entity
 from stateview.serving.expressions.facts import Facts, Related
 from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
+from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text, is_number
 from stateview.values.pointers import resolve
 from stateview.values.words import letters, singular, words
@@ -60,12 +62,20 @@ def noun(expression: x.Noun, segments: tuple[str | Parameter, ...]) -> str:
 
 
 def aggregated(aggregate: x.Aggregate, facts: Facts) -> Json:
+    return figure_over(aggregate, facts.collection if aggregate.whole else facts.matches)
+
+
+def figure_over(aggregate: x.Aggregate, entities: Iterable[Entity]) -> Json:
     """None for a figure over no numbers."""
-    values = [resolve(entity.fields, aggregate.pointer) for entity in facts.matches]
+    values = [resolve(entity.fields, aggregate.pointer) for entity in entities]
+    if aggregate.function == "count":
+        return sum(same(value, aggregate.value) for value in values)
     values = [value for value in values if value is not None and value is not ABSENT]
+    items = (item for value in values for item in (value if type(value) is list else [value]))
     if aggregate.function == "tally":
-        items = (item for value in values for item in (value if type(value) is list else [value]))
         return dict(sorted(Counter(map(as_text, items)).items()))
+    if aggregate.function == "distinct":
+        return sorted({item for item in items if type(item) is str and item}, key=lambda text: (text.lower(), text))
     numbers = [Decimal(as_text(value)) for value in values if is_number(value)]
     if not numbers:
         return None

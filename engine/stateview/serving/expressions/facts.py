@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final
@@ -39,6 +39,8 @@ class Facts:
     related: Sequence[Related] = ()
     count_all: Callable[[], int] = field(default=int)
     make_cursor: Callable[[], Json] = field(default=lambda: None)
+    collection: Iterable[Entity] = ()
+    """All that the list holds, whatever the conditions."""
 
     @property
     def listed(self) -> int:

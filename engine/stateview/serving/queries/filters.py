@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from stateview.model.bindings import COMPARED_NULLS, FOLDING, NEGATED_NULLS, Filter, value_slot
+from stateview.model.bindings import COMPARED_NULLS, FOLDING, NEGATED_NULLS, Filter, parameter_slot, value_slot
 from stateview.model.query_tree import EVERYTHING, Condition, Field, Test, grouped
 from stateview.serving.queries.columns import Column
 from stateview.serving.queries.matching import COMPARISONS, PRESENCE, measure_of
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.terms import Term
+from stateview.serving.queries.vocabulary import hints
 from stateview.values.scalars import to_truth
 
 _WILDCARDS: Final = frozenset({"all", "any", "*", "both", "_all", "__all__"})
@@ -67,9 +68,23 @@ def _special(term: Term, binding: Filter, pieces: tuple[str, ...], slots: SlotRe
             meaning = "no condition" if word in _WILDCARDS else "no value"
             slots.unknown(f"{term.key}={term.text} was never recorded, and was read as {meaning}.")
         return EVERYTHING if word in _WILDCARDS else Test(field, "null", negated=binding.negated)
+    if new and _is_part_of_a_text(term, binding, slots):
+        slots.unknown(f"No entity has the {term.subject} {term.text}, so it was looked for as part of a text.")
+        beside = (it for it in slots.fields.own if it[:-1] == field[:-1] and slots.table.column(it).kind == "text")
+        searched = beside if len(field) > 1 else [field]
+        return grouped("or", [Test(it, "contains", pieces, folding="unicode") for it in (field, *searched)])
     if new and not all(_fits(column, piece) for piece in pieces):
         slots.unknown(f"{term.key}={term.text} is not a {column.kind}; the application may refuse it.")
     return None
+
+
+def _is_part_of_a_text(term: Term, binding: Filter, slots: SlotReader) -> bool:
+    """People type `to:ann` into a search box, and mean any recipient with that in the name or the address."""
+    if term.operator != ":" or binding.operator != "eq" or binding.negated:
+        return False
+    box, column = slots.grammar.choices.get(parameter_slot(term.parameter)), slots.table.column(binding.fields[0])
+    searches = box.search if isinstance(box, Filter) else "search" in hints(term.parameter)
+    return searches and column.kind == "text" and term.text not in column.texts("exact")
 
 
 def _fits(column: Column, piece: str) -> bool:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Final, NamedTuple, TypeAlias
 
-from stateview.basis.evidence import Doubt
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
-from stateview.model.bindings import Cursor, Grammar
+from stateview.model.bindings import Cursor, Filter, Grammar, parameter_slot
 from stateview.model.model import Model
 from stateview.model.plans import ListPlan
 from stateview.model.query_tree import Group, pointer_to
@@ -26,7 +26,7 @@ from stateview.serving.queries.sentences import describe_condition, describe_key
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.strict import interpret_strictly
 from stateview.serving.queries.table import Picked, Table
-from stateview.serving.queries.terms import open_arguments, read_terms
+from stateview.serving.queries.terms import Node, open_arguments, read_terms, terms_of
 from stateview.serving.rules import Rule, first_result
 from stateview.values.equality import freeze
 from stateview.values.exact import ABSENT, as_text
@@ -90,8 +90,29 @@ def _by_best_guess(asked: _QueryCall) -> Selection | None:
     nodes = read_terms(open_arguments(asked.route, asked.match), asked.grammar.syntax, slots.fields)
     found = interpret(nodes, slots)
     outcome = run(asked.table, found.query)
+    for wider in () if outcome.matches else _wider_searches(nodes, slots):
+        other = interpret(nodes, wider)
+        if (hits := run(asked.table, other.query)).matches:
+            slots, found, outcome = wider, other, hits
+            break
     doubts = _Once(partial(doubts_about, nodes, found.query, outcome, slots, asked.collection))
     return _selection(found, outcome, asked.table, doubts)
+
+
+def _wider_searches(nodes: Sequence[Node], slots: SlotReader) -> Iterator[SlotReader]:
+    """People search for what is there. A new word that finds nothing may stand in a field that no recording hit."""
+    grammar = slots.grammar
+    for term in terms_of(nodes):
+        slot = parameter_slot(term.key)
+        chosen = grammar.choices.get(slot)
+        if not (isinstance(chosen, Filter) and chosen.search) or slots.recorded(term.key, term.text):
+            continue
+        for rival in grammar.rivals.get(slot, ()):
+            if isinstance(rival.choice, Filter) and set(rival.choice.fields) > set(chosen.fields):
+                wider = SlotReader(grammar, {**grammar.choices, slot: rival.choice}, slots.table)
+                message = f"{term.text} is only in fields that no recording shows {term.key} to search."
+                wider.doubts.append(Doubt(DoubtCode.RIVAL, message))
+                yield wider
 
 
 _SELECTORS: Final = (Rule(Tier.STRICT, _by_roles), Rule(Tier.EXTENDED, _by_best_guess))

@@ -17,6 +17,7 @@ from stateview.serving.queries.arguments import Argument, Path, arguments, name_
 from stateview.serving.queries.field_names import Fields
 from stateview.serving.queries.filter_parser import Clause, Expression, clauses_of, parse_expression, parse_values
 from stateview.serving.queries.operators import meanings, takes_no_value
+from stateview.serving.queries.search_words import as_field_test
 from stateview.serving.queries.sort_spellings import gather_sorts
 from stateview.serving.queries.vocabulary import hints
 from stateview.serving.queries.weights import NameCost
@@ -99,7 +100,8 @@ def is_expression(argument: Argument, fields: Fields) -> bool:
     if "sort" in hints(argument.name):
         return False
     parsed = (parse_expression(text) for text in argument.texts if not text.isalnum())
-    named = (clause.field for found in parsed if found for clause in clauses_of(found) if meanings(clause.operator))
+    clauses = (as_field_test(clause, fields) for found in parsed if found for clause in clauses_of(found))
+    named = (clause.field for clause in clauses if meanings(clause.operator))
     return any(fit.cost < NameCost.PLAUSIBLE for name in named for fit in fields.fitting(words(name))[:1])
 
 
@@ -153,7 +155,7 @@ class _Reader:
         known = key in self.syntax.plain
         if key in self.syntax.expressions or (not known and is_expression(argument, self.fields)):
             logic = "or" if letters(part) == "or" else "and"
-            nodes = [_expression(text, key, name, logic) for text in texts if text.strip()]
+            nodes = [_expression(text, key, name, logic, self.fields) for text in texts if text.strip()]
             if logic == "or":
                 return [Branch("or", tuple(nodes))]
             return [part for node in nodes for part in _conjuncts(node)]
@@ -210,12 +212,12 @@ def _positional(items: list[tuple[str, ...]], key: str, parameter: str) -> Term 
     return _term(f"{key}[{field}]", parameter, field, operator, texts) if meanings(operator) else None
 
 
-def _expression(text: str, key: str, parameter: str, logic: str) -> Node:
+def _expression(text: str, key: str, parameter: str, logic: str, fields: Fields) -> Node:
     def convert(expression: Expression) -> Node:
         if isinstance(expression, Clause):
             if not expression.field:
                 return Term(key, parameter, expression.values, key)
-            field, operator, values = expression
+            field, operator, values = as_field_test(expression, fields)
             return _term(f"{key}[{field}]", parameter, field, operator, values or ("true",))
         named = expression.kind == "comma" and letters(key) in ("and", "or")
         return Branch(logic if named else expression.kind, tuple(map(convert, expression.parts)))
