@@ -59,6 +59,8 @@ class Representations:
     projected: tuple[Reading, ...] = ()
     """Projections and variants, initial or later."""
     query_keys: tuple[str, ...] = ()
+    on_request: frozenset[str] = frozenset()
+    """The members that only projections showed. The state holds them all the same."""
 
 
 @dataclass(frozen=True, slots=True)

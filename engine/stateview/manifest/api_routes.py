@@ -93,6 +93,11 @@ def dismissals(records: Sequence[Record], context: Context) -> dict[int, str]:
     return reasons
 
 
+def is_preflight(record: Record) -> bool:
+    """The browser asks whether another origin's page may make a call."""
+    return record.call.method == "OPTIONS" and "access-control-request-method" in record.call.headers
+
+
 def makes_a_tool(record: Record) -> bool:
     if record.response.json_like or (record.call.method in WRITE_METHODS and not record.response.size):
         return True

@@ -26,6 +26,8 @@ def build_manifest(capture: Capture, context: Context) -> Manifest:
     context.budget.charge(size, "grouping the records into routes")
     origins, limitations = api_routes.choose_origins(capture, context)
     reasons = {record.ordinal: "other-origin" for record in records if record.origin not in origins}
+    if context.profile.goes_by_values:
+        reasons.update((record.ordinal, "preflight") for record in records if api_routes.is_preflight(record))
     reasons.update(api_routes.dismissals(records, context))
     own = [record for record in records if record.ordinal not in reasons]
 

@@ -198,6 +198,8 @@ class EntityPlan(Plan):
     required_fields: tuple[str, ...] = ()
     hidden_fields: frozenset[str] | None = None
     """The view shows every field but these. When None, it shows `fields` alone."""
+    on_request: frozenset[str] = frozenset()
+    """Hidden fields that a call gets by naming them."""
     omitted_values: Mapping[str, Json] = field(default_factory=dict)
     """The view leaves out each of these fields when it has this empty value."""
     divergent_fields: tuple[str, ...] = ()

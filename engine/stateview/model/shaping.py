@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from stateview.model.relations import Relation
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer
 
-ShapingRole: TypeAlias = Literal["select", "exclude", "expand", "side-load", "summarise"]
+ShapingRole: TypeAlias = Literal["select", "exclude", "expand", "side-load", "summarise", "hide", "narrow", "skip"]
+TRIMMING_ROLES: Final = ("hide", "narrow", "skip")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,12 @@ class ShapingParameter:
     """The tool of another type whose recordings showed it, when none of this type's did."""
     flawed: bool = False
     """Some recordings that name it are not reproduced."""
+    members: tuple[str, ...] = ()
+    """Those that `hide` leaves out, or the array of children that `narrow` filters and `skip` pages."""
+    field: Pointer = ""
+    """The children that `narrow` keeps hold the parameter's value here."""
+    value: str = ""
+    """The value at which `hide` does so."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -68,6 +68,8 @@ class KeyPart:
     """Tried when no entity holds the value in `field`: an item may be named by its id or by its slug."""
     linked: bool = False
     """The field is a link that ends in the value."""
+    unshown: bool = False
+    """The item does not repeat the value. Only lists show the field."""
     through: Relation | None = None
     """The value names the parent in this relation."""
     parent_field: Pointer = ""

@@ -69,4 +69,6 @@ def _with_completeness(override: Completeness, kind: EntityType, structure: Stru
 
 
 def _declared(collection: Collection, complete: bool) -> Collection:
-    return replace(collection, complete=complete, complete_parts=frozenset())
+    return replace(
+        collection, complete=complete, complete_parts=frozenset(), unseen=0 if complete else collection.unseen
+    )

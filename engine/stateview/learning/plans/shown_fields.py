@@ -19,7 +19,7 @@ from stateview.learning.plans.clock_formats import (
     shows_as_stored,
 )
 from stateview.learning.state.variants import members_of
-from stateview.learning.structure import Reading, Structure
+from stateview.learning.structure import Reading, Structure, ToolReads
 from stateview.learning.text_templates import compose
 from stateview.model.expressions import Composed, Constant, FieldRule, Read
 from stateview.model.model import Model
@@ -28,7 +28,7 @@ from stateview.model.state import Entity
 from stateview.values.blanks import blank_like
 from stateview.values.equality import freeze, same
 from stateview.values.exact import Json, JsonObject
-from stateview.values.pointers import join
+from stateview.values.pointers import join, last_name
 
 _SAMPLE: Final = 200
 _FIRM_AFTER: Final = 3
@@ -72,12 +72,32 @@ def with_fields(model: Model, structure: Structure, context: Context) -> dict[st
             )
             for learn in steps:
                 plans[tool] = learn(plans[tool], view, kind)
+            plans[tool] = _without_unshown(plans[tool], [structure.reads[one] for one in own])
     return plans
 
 
 def _view(readings: Sequence[Reading]) -> _ToolFields:
     objects = [shown for reading in readings for shown in reading.objects]
     return _ToolFields(readings, objects, *members_of(objects))
+
+
+def _without_unshown(plan: EntityPlan, siblings: Sequence[ToolReads]) -> EntityPlan:
+    """The state also holds what only projections showed, and the identity of an item that does not repeat it."""
+    requested = frozenset().union(*(reads.representations.on_request for reads in siblings)) - set(plan.fields)
+    hidden = requested | {last_name(part.field) for part in plan.route.key if part.unshown}
+    if not hidden:
+        return plan
+    own = next(reads.representations for reads in siblings if reads.route and reads.route.tool == plan.tool)
+    sentence = f"It shows {', '.join(sorted(own.on_request))} only when a call asks for them."
+    cited = tuple(reading.record.ordinal for reading in own.projected[:3])
+    return replace(
+        plan,
+        fields=tuple(name for name in plan.fields if name not in hidden),
+        required_fields=tuple(name for name in plan.required_fields if name not in hidden),
+        hidden_fields=hidden | (plan.hidden_fields or frozenset()),
+        on_request=requested if plan.shape == "list" else own.on_request,
+        evidence=(*plan.evidence, *([Evidence("on-request", sentence, cited)] if own.on_request else [])),
+    )
 
 
 def _spelled_otherwise(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:

@@ -32,6 +32,9 @@ _EFFECTS: Final[dict[ShapingRole, str]] = {
     "expand": "names relations whose entities are put into the answer's",
     "side-load": "names relations whose entities are listed beside the answer's",
     "summarise": "asks for figures in place of entities",
+    "hide": "leaves out {members} when it is {value}",
+    "narrow": "keeps the {members} whose {field} is its value",
+    "skip": "skips that many of the {members}",
 }
 
 
@@ -104,7 +107,8 @@ def _plain_lines(model: Model, plan: EntityPlan, shaper: Shaper, readings: Seque
 
 def _role(shaper: Shaper, parameter: ShapingParameter, readings: Sequence[Reading]) -> Role:
     name, projection = name_of(parameter.path), shaper.projection
-    sentence = f"{name} {_EFFECTS[parameter.shaping_role]}."
+    details = {"members": ", ".join(parameter.members), "value": parameter.value, "field": dotted(parameter.field)}
+    sentence = f"{name} {_EFFECTS[parameter.shaping_role].format(**details)}."
     if parameter.shaping_role == "select":
         sentence += f" Always kept: {', '.join(projection.kept)}." * bool(projection.kept)
         sentence += f" Kept beside the identity: {', '.join(projection.companions)}." * bool(projection.companions)

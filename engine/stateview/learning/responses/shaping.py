@@ -20,10 +20,11 @@ from stateview.learning.responses.shaping_roles import (
     shaping_request_of,
     shaping_role_of,
 )
+from stateview.learning.responses.trimming_roles import trimming_parameter
 from stateview.learning.structure import Reading, Structure, ToolReads
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Plan
-from stateview.model.shaping import Expansion, Projection, Shaper, ShapingParameter
+from stateview.model.shaping import TRIMMING_ROLES, Expansion, Projection, Shaper, ShapingParameter
 from stateview.serving.queries.arguments import Path, arguments, path_of
 from stateview.serving.responses.field_selection import EVERY, ShapingRequest
 from stateview.values.pointers import join, split
@@ -82,6 +83,8 @@ def _survey(model: Model, plan: EntityPlan, reads: ToolReads) -> _ToolShaping:
     for path in tool.paths:
         if shaping_role := shaping_role_of(path, samples):
             tool.parameters[path] = ShapingParameter(path, shaping_role)
+        elif trimming := trimming_parameter(path, samples):
+            tool.parameters[path] = trimming
     for path in sorted(_summary_paths(reads.initial) if plan.shape == "list" else ()):
         tool.parameters[path] = ShapingParameter(path, "summarise")
     return tool
@@ -107,8 +110,9 @@ def _share_parameters(tools: Sequence[_ToolShaping]) -> None:
     by_type: dict[str, dict[Path, ShapingParameter]] = {}
     lent: dict[Path, ShapingParameter] = {}
     for tool in tools:
-        by_type.setdefault(tool.plan.route.type_id, {}).update(tool.parameters)
-        for path, parameter in tool.parameters.items():
+        shared = {path: one for path, one in tool.parameters.items() if one.shaping_role not in TRIMMING_ROLES}
+        by_type.setdefault(tool.plan.route.type_id, {}).update(shared)
+        for path, parameter in shared.items():
             lent.setdefault(path, replace(parameter, lender=tool.plan.tool))
     for tool in tools:
         for path, parameter in (lent | by_type[tool.plan.route.type_id]).items():

@@ -130,6 +130,8 @@ def _selects(sample: ShapedReading, request: ShapingRequest) -> bool:
         return True
     if any(inner and join("", name) in opened_members(sample) for name, inner in asked.selected.items()):
         return True
+    if sample.plan.on_request & asked.selected.keys() & _names_in(sample):
+        return True
     return bool(_dropped(sample) and asked.selected.keys() & _names_in(sample))
 
 

@@ -16,6 +16,7 @@ from stateview.model.timeline import Part, Timeline, TimelineEntry
 _EXCLUSIONS: Final = {
     "other-origin": "It went to another origin.",
     "ui-page-or-asset": "It is a page or an asset.",
+    "preflight": "It is a browser's CORS preflight.",
     "non-json": "Its answer is not JSON.",
     "left-out": "An override leaves it out.",
     "out-of-scope": "An override puts its path out of scope.",

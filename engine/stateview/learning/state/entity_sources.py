@@ -15,7 +15,7 @@ from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.tools import Match, Tool
 from stateview.model.types import KeyPart
 from stateview.values.exact import Json, JsonObject
-from stateview.values.pointers import Pointer, resolve
+from stateview.values.pointers import Pointer, replaced, resolve
 from stateview.values.sampling import spread
 
 _SAMPLED_READS: Final = 48
@@ -49,14 +49,19 @@ class Source:
     """What names an item."""
     keyed_by: Pointer | None = None
     evidence: Evidence | None = None
+    numbered: bool = False
+    """Lists show as a number the identity that this item does not repeat."""
 
     @property
     def tool(self) -> Tool:
         return self.reads.tool
 
-    def objects(self, body: Json) -> Sequence[JsonObject]:
+    def objects(self, body: Json, match: Match) -> Sequence[JsonObject]:
         found = resolve(body, self.pointer)
         if self.kind == "item":
+            for part in (part for part in self.key if part.unshown and type(found) is dict):
+                text = match.path_values[part.name]
+                found = replaced(found, part.field, int(text) if self.numbered and text.isdecimal() else text)
             return (found,) if type(found) is dict else ()
         if self.keyed_by is not None and type(found) is dict:
             found = list(found.values())
@@ -66,7 +71,7 @@ class Source:
     def shown(self) -> list[tuple[Match, Sequence[JsonObject]]]:
         """What the sample of its reads shows."""
         most = _SAMPLED_PER_LIST if self.reads.sampled else None
-        return [(match, self.objects(record.response.value)[:most]) for record, match in self.reads.sample]
+        return [(match, self.objects(record.response.value, match)[:most]) for record, match in self.reads.sample]
 
     @cached_property
     def members(self) -> BodyShape | None:

@@ -16,6 +16,7 @@ from stateview.learning.state.completeness import completeness, unseen_in
 from stateview.learning.state.initial_order import CollectionReads, initial_order
 from stateview.learning.state.late_entities import late_entities
 from stateview.learning.state.merging import Merged, merge
+from stateview.learning.state.requested_members import with_requested_members
 from stateview.learning.state.type_discovery import Discovered
 from stateview.learning.state.variants import split_representations
 from stateview.learning.state.write_reach import WriteReach
@@ -80,6 +81,10 @@ def extract(subject: TypeInputs, bound: Bound, context: Context) -> Extracted:
     context.budget.release(done.charged - _kept_size(merged, done.latest))
     late = late_entities(found.type.id, done.reads.values(), merged, subject.reach.until(done.bound), context.profile)
     listings, added = _with_late_entities(_listings(merged, done.latest, found), late, found, context)
+    if context.profile.goes_by_values:
+        done = replace(
+            done, reads=with_requested_members(done.reads, {own.path: dict(own.entities) for own in listings})
+        )
     collections, described = _collections(found.type, listings, context)
     evidence = (*found.type.evidence, *described, *added, *_volatile_evidence(done.changes, subject.volatile))
     entity_type = replace(found.type, bound=done.bound.evidence, volatile_fields=tuple(volatile), evidence=evidence)

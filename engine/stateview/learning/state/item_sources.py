@@ -11,7 +11,8 @@ from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
 from stateview.learning.state.entity_sources import Reads, Source
 from stateview.learning.state.identity import identity_rank
-from stateview.manifest.body_shapes import main_list, sounds_like_identity, wrapped_objects
+from stateview.learning.state.resource_paths import resource_of
+from stateview.manifest.body_shapes import main_list, object_lists, sounds_like_identity, wrapped_objects
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Match
 from stateview.model.types import KeyPart, link_tail
@@ -74,6 +75,34 @@ def item_by_argument(reads: Reads) -> Source | None:
     return None
 
 
+def item_of_a_list(reads: Reads, lists: Sequence[Source]) -> Source | None:
+    """`/books/7` has no 7 in it, but it shows texts that only row 7 of `/books` has."""
+    template = reads.tool.template
+    if not template.ends_in_parameter or any(type(record.response.value) is not dict for record, _ in reads.sample):
+        return None
+    name, resource = template.parameters[-1], resource_of(template.segments)[:-1]
+    rows = [row for own in lists if own.resource == resource for _, objects in own.shown for row in objects]
+    fields = [field for field, _ in scalars(rows[0], 1) if sounds_like_identity(field)] if rows else []
+    for field in sorted(fields, key=identity_rank):
+        texts = {as_text(resolve(row, field)): _texts_in(row) for row in rows}
+        holders = Counter(text for own in texts.values() for text in own)
+        shared = [
+            texts[match.path_values[name]] & _texts_in(record.response.value)
+            for record, match in reads.sample
+            if match.path_values[name] in texts
+        ]
+        if shared and 4 * sum(any(holders[text] == 1 for text in own) for own in shared) >= 3 * len(shared):
+            sentence = f"{reads.tool.label} shows the listed entity whose `{dotted(field)}` is {{{name}}}."
+            evidence = Evidence("listed-key", sentence, reads.cited, field)
+            part, numbered = KeyPart("path", name, field, unshown=True), type(resolve(rows[0], field)) is int
+            return Source(reads, "item", "", (part,), evidence=evidence, numbered=numbered)
+    return None
+
+
+def _texts_in(holder: Json) -> set[str]:
+    return {value for _, value in scalars(holder, 1) if type(value) is str and value}
+
+
 def _arguments(match: Match) -> list[KeyPart]:
     body = match.call.body
     parts = [KeyPart("query", name, "") for name, _ in match.call.query]
@@ -87,7 +116,7 @@ def _lists(source: Source, surely_item: bool) -> bool:
     bodies = [record.response.value for record, _ in source.reads.sample]
     field = source.key[0].field
     if "0" in split(source.pointer):
-        several = any(len(main_list(body) or ()) > 1 for body in bodies)
+        several = any(len(items) > 1 for body in bodies for _, items in object_lists(body, depth=2))
         return several or not surely_item or not sounds_like_identity(field)
     frame = not source.pointer and all(main_list(body) is not None and len(body) <= 6 for body in bodies if body)
     return frame and not surely_item

@@ -44,7 +44,7 @@ def _readings(
     fixed = route.collection.fill({}) if route.collection and not route.collection.parameters else None
     readings, roles = [], findings.roles.get(route.tool, {})
     for record, match in source.reads.answers:
-        objects = source.objects(record.response.value)
+        objects = source.objects(record.response.value, match)
         ids = identities(found.type, objects)
         collection = fixed or collection_path(route, match) or homes.get(ids[0] if ids else None) or str(source.home)
         readings.append(Reading(record, match, collection, objects, ids, roles))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -47,6 +47,8 @@ def discover(
                 sources.append(source)
             elif item_sources.moves_about(own) or list_sources.list_moves_about(own):
                 reasons[own.tool.name] = _moves_about(own)
+    if context.profile.goes_by_values:
+        sources = _with_items_of_lists(sources, reads, reasons)
     written = _written_values(manifest)
 
     def identity_of(group: Sequence[Source]) -> Identity | None:
@@ -57,6 +59,17 @@ def discover(
     group = type_grouping.by_evidence if context.profile.goes_by_values else type_grouping.by_template
     groups = grouped_as_overridden(group, sources, identity_of, manifest, context)
     return _named(groups, given_names(groups, manifest, context)), reasons
+
+
+def _with_items_of_lists(sources: Sequence[Source], reads: Sequence[Reads], reasons: Container[str]) -> list[Source]:
+    """An item that does not repeat its identity is found last, by the rows of a list. Its own arrays are no lists."""
+    by_tool = {source.tool.name: source for source in sources}
+    lists = [source for source in sources if source.kind == "list"]
+    for own in (own for own in reads if own.tool.method == "GET" and own.tool.name not in reasons):
+        known = by_tool.get(own.tool.name)
+        if (known is None or known.kind == "list") and (item := item_sources.item_of_a_list(own, lists)):
+            by_tool[own.tool.name] = item
+    return list(by_tool.values())
 
 
 def _moves_about(reads: Reads) -> Reason:

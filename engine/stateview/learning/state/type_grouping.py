@@ -121,7 +121,7 @@ def _differ(ones: Sequence[Source], others: Sequence[Source]) -> bool:
 
 
 def _shows_the_same(members: Sequence[Source], source: Source, identity: Identity) -> bool:
-    """Routes with like members do unless their values conflict. A list of summaries and its item need values to agree."""
+    """Routes with like members do, unless their values conflict. Summaries and their item need values that agree."""
     known = TypeGroup(tuple(members), identity, source.home)
     agreeing, compared = _agreement(known, TypeGroup((source,), identity, source.home))
     if compared and source.kind == "item" and (agreeing == compared or _is_linked_from(known, source)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Final
@@ -11,6 +11,7 @@ from stateview.basis.calls import Pairs
 from stateview.basis.context import Context
 from stateview.basis.profile import Tier
 from stateview.learning.structure import Reading, Representations
+from stateview.manifest.body_shapes import is_object_list
 from stateview.model.types import Route
 from stateview.serving.nearest_call import named_values
 from stateview.serving.queries.vocabulary import hints_at_paging, is_paging
@@ -138,10 +139,11 @@ def _variants(lines: dict[Hashable, _LatestLine], context: Context) -> _LineGrou
     others = {name: line for name, line in lines.items() if line not in taken}
     tests = context.profile.pick(_VARIANT_TESTS)
     variants: dict[Hashable, _LatestLine] = {}
+    trimming = _trimming_names(others.values(), base) if context.profile.goes_by_values else frozenset()
     # A line with fewer parameters is judged first, so that `?shelf=a` is base by the time `?shelf=a&expand=x` is met.
     for name, line in sorted(others.items(), key=lambda pair: len(pair[1].names)):
         context.progress.check()
-        if any(test.apply(line, base) for test in tests):
+        if line.names & trimming or any(test.apply(line, base) for test in tests):
             variants[name] = line
         else:
             base.add(line)
@@ -151,6 +153,23 @@ def _variants(lines: dict[Hashable, _LatestLine], context: Context) -> _LineGrou
     for name in [name for name in variants if not keys[name] and variants[name].identified]:
         base.add(variants.pop(name))
     return _LineGroups(base, variants, tuple(chain.from_iterable(keys.values())))
+
+
+def fewer_children(whole: JsonObject, shown: JsonObject) -> list[str]:
+    """The arrays of objects of which `shown` has only some elements."""
+    arrays = (name for name, value in whole.items() if is_object_list(value) and type(shown.get(name)) is list)
+    return [
+        name
+        for name in arrays
+        if len(shown[name]) < len(whole[name]) and all(child in whole[name] for child in shown[name])
+    ]
+
+
+def _trimming_names(lines: Iterable[_LatestLine], base: _Base) -> frozenset[str]:
+    """The parameters of item reads that showed only some of an entity's children. Any other read with them may too."""
+    single = (line for line in lines if len(line.reading.objects) == 1)
+    partial = (line for line in single if any(fewer_children(*pair) for pair in base.shared(line)))
+    return frozenset(name for line in partial for name in line.names - base.names)
 
 
 def _without_parameters(lines: Sequence[_LatestLine]) -> list[_LatestLine] | None:

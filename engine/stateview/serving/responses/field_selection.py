@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Final
 
 from stateview.basis.calls import Call
-from stateview.model.shaping import ShapingParameter, ShapingRole
+from stateview.model.shaping import TRIMMING_ROLES, ShapingParameter, ShapingRole
 from stateview.serving.queries.arguments import Argument, arguments, path_of, with_argument
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import join, replaced
@@ -66,6 +66,8 @@ class ShapingRequest:
     by_type: dict[str, FieldSelection] = field(default_factory=dict)
     """Sparse fieldsets, by the name in the brackets."""
     summary: tuple[Hashable, ...] = ()
+    trims: list[tuple[ShapingParameter, str]] = field(default_factory=list)
+    """The parameters that leave out members or children, with their values."""
 
 
 def read_shaping_request(parameters: Sequence[ShapingParameter], call: Call) -> ShapingRequest:
@@ -96,7 +98,9 @@ def _read_argument(request: ShapingRequest, parameter: ShapingParameter, argumen
     inner = [name for name in argument.path[len(parameter.path) :] if not name.isdigit()]
     texts = [text for value, text in zip(argument.values, argument.texts, strict=True) if value is not None]
     switches = bool(texts) and all(text in _ON + _OFF for text in texts)
-    if parameter.shaping_role == "summarise":
+    if parameter.shaping_role in TRIMMING_ROLES:
+        request.trims.append((parameter, argument.text))
+    elif parameter.shaping_role == "summarise":
         request.summary += ((argument.path, argument.texts),)
     elif parameter.shaping_role == "select" and len(inner) == 1 and not switches:
         _read_all(request.by_type.setdefault(inner[0], FieldSelection()), "select", texts)

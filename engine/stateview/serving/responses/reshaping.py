@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
@@ -13,6 +13,7 @@ from stateview.serving.expressions.facts import Related
 from stateview.serving.rendering import render
 from stateview.serving.responses.field_selection import EVERY, FieldSelection, ShapingRequest
 from stateview.serving.responses.relations import is_known, keys_of, relatives
+from stateview.serving.responses.trimming import trimmed
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, replaced, resolve, split
 from stateview.values.words import noun_of
@@ -39,7 +40,18 @@ class Reshaper:
         own = self._request.own
         selected = own.selected | self._sparse(plan.route.type_id).selected
         selection = FieldSelection(selected, own.excluded, own.expanded)
-        return [self._shape(entity, item, selection, plan.fields) for entity, item in zip(entities, items, strict=True)]
+        if plan.on_request:
+            items = [
+                item | _requested(entity.shown_by(plan.tool), selected)
+                for entity, item in zip(entities, items, strict=True)
+            ]
+        fields = (*plan.fields, *plan.on_request)
+        shaped = [self._shape(entity, item, selection, fields) for entity, item in zip(entities, items, strict=True)]
+        for parameter, text in self._request.trims:
+            shaped = [trimmed(item, parameter, text) for item in shaped]
+            if parameter.shaping_role == "hide" and text != parameter.value:
+                self._doubt(DoubtCode.UNSEEN_VALUE, f"No recording shows what {parameter.path[-1]}={text} leaves out.")
+        return shaped
 
     def side_loaded(self, entities: Sequence[Entity]) -> list[Related]:
         """Each related entity once, and none that is listed itself."""
@@ -163,6 +175,10 @@ class Reshaper:
 def type_noun(model: Model, type_id: str) -> str:
     segments = model.types[type_id].collection_template.split("/")
     return noun_of(next((segment for segment in reversed(segments) if segment and "{" not in segment), ""))
+
+
+def _requested(fields: JsonObject, selected: Mapping[str, FieldSelection]) -> JsonObject:
+    return {name: fields[name] for name in selected if name in fields}
 
 
 def _narrowed(value: Json, selection: FieldSelection) -> Json:
