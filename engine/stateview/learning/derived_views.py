@@ -64,7 +64,8 @@ def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: Enti
             continue
         rows = [Row(Scope(model.initial, own=other), {name: own[name]}, {}) for own, other in pairs if name in own]
         findings = solve(ExampleSet(model, "overlay", rows, sets_constants=True)) if len(rows) == len(pairs) else []
-        if findings and not any(finding.unexplained for finding in findings):
+        stamps = any(rule.stamps for rule in as_rules(findings))
+        if findings and not stamps and not any(finding.unexplained for finding in findings):
             firm = len(pairs) >= _FIRM_AFTER and all(map(_holds_for_others, findings))
             if firm or type(pairs[0][0][name]) is dict:
                 yield ViewRule(name, as_rules(findings), firm, basis.tool)

@@ -37,7 +37,7 @@ class Line:
     shaped: bool = False
     """It projects or expands its entities. If it cannot be reproduced it is replayed, and the plan stands."""
     state: State | None = field(default=None, repr=False, compare=False)
-    """For a line that was first read after a write, the state as the writes had left it."""
+    """The state at its time, where writes or the application itself had moved on from the initial one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,6 +153,13 @@ class Plan:
         """How it is served."""
         return "recorded" if self.reason else self.kind
 
+    def state_at(self, ordinal: int) -> State | None:
+        """The state that one of its lines was recorded in, if that is not the initial one."""
+        if "states" not in self.cache:
+            self.cache["states"] = {line.record.ordinal: line.state for line in self.lines if line.state}
+        state: State | None = self.cache["states"].get(ordinal)
+        return state
+
     @property
     def count_pointers(self) -> list[Pointer]:
         """Where its answers count what they list."""
@@ -202,6 +209,8 @@ class EntityPlan(Plan):
     """Hidden fields that a call gets by naming them."""
     omitted_values: Mapping[str, Json] = field(default_factory=dict)
     """The view leaves out each of these fields when it has this empty value."""
+    empty_values: Mapping[str, Json] = field(default_factory=dict)
+    """How it spells each of these fields when empty, where another view has `[]` for its null."""
     divergent_fields: tuple[str, ...] = ()
     """The type's views show these with different values."""
     view_rules: tuple[ViewRule, ...] = ()

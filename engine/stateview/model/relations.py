@@ -20,6 +20,8 @@ class ChildCount:
     field: Pointer
     condition: tuple[Pointer, Json] | None = None
     """Only the children with this value in this field are counted."""
+    summed: Pointer = ""
+    """Each child counts for as much as it holds in this field."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,6 +46,9 @@ class EntityType:
     def identify(self, shown: Json) -> str | None:
         """The id of the entity that an object shows. The parts of a longer key are joined by slashes."""
         parts = [resolve(shown, pointer) for pointer in self.key]
+        if self.id_basis == "field-name":
+            # Fields that only tell rows apart may be lacking in rows of another kind.
+            parts[1:] = ["" if part is ABSENT else part for part in parts[1:]]
         if any(part is ABSENT or part is None or type(part) in (dict, list, bool) for part in parts):
             return None
         return link_tail(as_text(parts[0])) if self.linked else "/".join(map(as_text, parts))

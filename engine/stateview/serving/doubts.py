@@ -14,15 +14,20 @@ from stateview.model.model import Model
 from stateview.model.plans import DocumentPlan, EntityPlan, Plan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer
-from stateview.serving.entity_lookup import find, reach
+from stateview.serving.entity_lookup import find, key_value, reach
+from stateview.serving.hidden_entities import in_a_gap, in_a_new_state
 from stateview.serving.nearest_call import named_values
+from stateview.serving.queries.terms import open_arguments
 from stateview.serving.record_index import Recordings
 from stateview.serving.rendering import view_rules_for
 from stateview.serving.responses import unshaped
 from stateview.serving.rules import Rule
-from stateview.serving.variants import LEFT_OUT, matching_keys
+from stateview.serving.variants import EVERY_FIELD, LEFT_OUT, matching_keys, projections
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
+
+_NONCE_VALUES: Final = 3
+"""A parameter that was recorded with so many values, and changed nothing, may have any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +140,31 @@ def _absent_from_a_part(case: _Answered) -> list[Doubt]:
     return [Doubt(DoubtCode.INCOMPLETE_STATE, message)]
 
 
+def _may_be_hidden(case: _Answered) -> list[Doubt]:
+    route = case.plan.route
+    initial = reach(route, case.match, case.model.initial) if route else None
+    if route is None or initial is None:
+        return []
+    if case.answer.view == "list":
+        return in_a_new_state(initial, case.entities) if case.state.writes else []
+    if case.answer.view != "missing" or case.answer.exact_match or find(route, case.match, case.model.initial):
+        return []
+    return in_a_gap(initial, key_value(route.key[-1], case.match) or "") if initial.complete else []
+
+
+def _unseen_value(case: _Answered) -> list[Doubt]:
+    """Every recorded item read said `?workspace=a`, and this one names another."""
+    if case.answer.view != "item" or case.answer.exact_match or not case.plan.route:
+        return []
+    recorded = Recordings.of(case.model, case.plan).parameter_values
+    given = open_arguments(case.plan.route, replace(case.match, call=case.plain))
+    for argument in (one for one in given if 0 < len(recorded.get(one.name, ())) < _NONCE_VALUES):
+        if argument.text not in recorded[argument.name]:
+            message = f"{argument.name}={argument.text} was never recorded here, so it is ignored."
+            return [Doubt(DoubtCode.UNSEEN_VALUE, message)]
+    return []
+
+
 def _unknown_parameter(case: _Answered) -> list[Doubt]:
     """A list's query speaks for its own parameters."""
     if case.answer.view != "item" or case.answer.exact_match or not case.plan.route:
@@ -159,6 +189,14 @@ def _unshaped_variant(case: _Answered) -> list[Doubt]:
     return [
         Doubt(DoubtCode.VARIANT, f"Recordings with {unexplained[0]} show the entities in a form that no rule explains.")
     ]
+
+
+def _unlearned_projection(case: _Answered) -> list[Doubt]:
+    if not (case.view and case.view.projected_ordinals and case.entities) or case.answer.exact_match:
+        return []
+    plain = {pair for line in case.view.lines if not line.shaped for pair in projections(line.match.call)}
+    asked = [name for name, value in projections(case.plain) if (name, value) not in plain and value != EVERY_FIELD]
+    return [Doubt(DoubtCode.VARIANT, f"No rule explains which members {name} selects.") for name in asked[:1]]
 
 
 def _other_view(case: _Answered) -> list[Doubt]:
@@ -213,7 +251,10 @@ _BY_SOURCE: Final = {
             _borrowed_envelope,
             _outdated_document,
             _absent_from_a_part,
+            _may_be_hidden,
             _unknown_parameter,
+            _unseen_value,
+            _unlearned_projection,
             _unshaped_variant,
             _other_view,
             _odd_identity,

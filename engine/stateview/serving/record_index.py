@@ -85,6 +85,14 @@ class Recordings:
         return frozenset(name for line in self._plan.lines for name, _ in named_values(line.match.call))
 
     @cached_property
+    def parameter_values(self) -> dict[str, set[str]]:
+        values: dict[str, set[str]] = {}
+        for line in self._plan.lines:
+            for name, value in named_values(line.match.call):
+                values.setdefault(name, set()).add(value)
+        return values
+
+    @cached_property
     def whole_lines(self) -> dict[str | None, Line]:
         """By collection, the first line that lists all of it."""
         return {line.collection: line for line in reversed(self._plan.lines) if line.membership == "all"}

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
 from operator import ge
+from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
@@ -16,8 +17,9 @@ from stateview.serving.expressions.computing import apply_rules
 from stateview.serving.expressions.scope import Refused, Scope
 from stateview.values.clocks import Spelling, read_clock, spell
 from stateview.values.equality import same
-from stateview.values.exact import Json, JsonObject
+from stateview.values.exact import ABSENT, Json, JsonObject
 
+EMPTIES: Final[tuple[Json, ...]] = (None, "", [], {})
 Rendered = tuple[list[JsonObject], tuple[Doubt, ...]]
 
 
@@ -29,6 +31,8 @@ def render(plan: EntityPlan, entity: Entity) -> JsonObject:
         hidden = {*hidden, *(name for name, empty in plan.omitted_values.items() if same(shown.get(name), empty))}
     if hidden:
         shown = {name: value for name, value in shown.items() if name not in hidden}
+    if plan.empty_values:
+        shown = shown | {name: own for name, own in plan.empty_values.items() if shown.get(name, ABSENT) in EMPTIES}
     if not (plan.clock_formats or plan.sorted_arrays):
         return shown
     recorded = entity.view_fields.get(plan.tool, {})
@@ -68,6 +72,8 @@ def view_rules_for(model: Model, plan: EntityPlan, entity: Entity, item: JsonObj
     def applies(rule: ViewRule) -> bool:
         if rule.basis is None:
             return rule.name not in item and rule.name in plan.required_fields
+        if rule.name in item and rule.name not in plan.divergent_fields:
+            return False
         return rule.basis in tools and plan.tool not in tools
 
     return {rule.name: rule for rule in reversed(plan.view_rules) if applies(rule)}

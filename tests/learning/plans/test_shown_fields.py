@@ -18,7 +18,7 @@ def test_an_entity_that_lacks_a_required_field_is_refused():
 
 def test_by_default_it_is_given_with_the_usual_values_and_a_doubt():
     answer = served(("/api/books", BOOKS), *DETAILED).get("/api/books/3")
-    assert (answer.body, doubts(answer)) == ({**BOOKS[2], "lent": False}, ["missing-field"])
+    assert (answer.body, doubts(answer)) == ({**BOOKS[2], "lent": False, "blurb": ""}, ["missing-field"])
 
 
 def test_by_default_a_context_and_a_link_made_of_the_id_are_filled_in_without_a_doubt():

@@ -35,8 +35,10 @@ def test_a_status_that_equals_the_id_is_no_echo():
     assert shop.doubts("/api/books/77") == []
 
 
-def test_without_any_recorded_absence_the_call_is_refused():
-    assert Shop(items(None), ITEMS).answer("/api/books/77").source == "none"
+def test_without_any_recorded_absence_a_404_is_guessed():
+    answer = Shop(items(None), ITEMS).answer("/api/books/77")
+    assert (answer.status, answer.body) == (404, {"error": "Not Found"})
+    assert answer.doubts
 
 
 def test_an_item_envelope_follows_the_key_and_the_entity():

@@ -56,12 +56,18 @@ def test_a_larger_total_in_any_spelling_denies_that_a_list_is_whole(strict, tota
     assert membership(total, strict) != "all"
 
 
+@pytest.mark.parametrize("member", [{"totalpages": 9}, {"pagecount": 9}, {"meta": {"last_page": 2}}])
+def test_a_count_of_pages_is_no_total_and_by_default_says_that_more_follow(member):
+    assert membership(member, strict=True) == "all"
+    assert membership(member, strict=False) != "all"
+
+
 def test_a_total_that_is_no_count_differs_too():
     assert membership({"total": -1}, strict=True) != "all"
 
 
 @both_profiles
-@pytest.mark.parametrize("member", [{"total": 4.0}, {"totalpages": 9}, {"pagecount": 9}, {"discount": 9}])
+@pytest.mark.parametrize("member", [{"total": 4.0}, {"totalpages": 1}, {"discount": 9}])
 def test_an_equal_total_or_another_number_does_not(strict, member):
     assert membership(member, strict) == "all"
 

@@ -55,7 +55,7 @@ def check_plans(model: Model, structure: Structure, context: Context) -> Model:
 
 def _check(model: Model, plan: Plan, record: Record, context: Context) -> Check:
     context.progress.check()
-    answer = evaluate(model, model.initial, record.call, doubting=False)[0]
+    answer = evaluate(model, plan.state_at(record.ordinal) or model.initial, record.call, doubting=False)[0]
     return sort_out(plan, record, answer, differences(model, plan, record, answer))
 
 

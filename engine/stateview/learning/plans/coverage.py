@@ -116,7 +116,7 @@ def _checks(model: Model, plan: Plan) -> Iterator[Check]:
             yield made[ordinal]
             continue
         record = model.capture.records[ordinal]
-        answer = evaluate(trial, model.initial, record.call, doubting=False)[0]
+        answer = evaluate(trial, plan.state_at(ordinal) or model.initial, record.call, doubting=False)[0]
         if answer.source == "state" and answer.membership != "recorded":
             check = sort_out(alone, record, answer, differences(model, alone, record, answer))
             if ordinal in made or not check.passed:

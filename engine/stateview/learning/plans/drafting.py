@@ -11,6 +11,7 @@ from stateview.basis.profile import Tier
 from stateview.capture.records import Record
 from stateview.learning.plans.lines import entity_lines, latest_readings, list_evidence
 from stateview.learning.plans.missing_answers import missing_ordinal
+from stateview.learning.plans.moments import with_moments
 from stateview.learning.plans.per_response_members import with_minted_members
 from stateview.learning.plans.reasons import reason
 from stateview.learning.plans.shown_fields import with_fields
@@ -51,7 +52,7 @@ def draft_plans(model: Model, structure: Structure, context: Context) -> Model:
         for name, reads in context.progress.each("Drafting plans", structure.reads.items())
     }
     model = replace(model, plans=plans)
-    for refine in (with_fields, with_minted_members, with_waivers):
+    for refine in (with_fields, with_minted_members, with_waivers, with_moments):
         model = replace(model, plans={**model.plans, **refine(model, structure, context)})
     return model
 

@@ -25,9 +25,10 @@ from stateview.model.expressions import Composed, Constant, FieldRule, Read
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ViewRule
 from stateview.model.state import Entity
+from stateview.serving.rendering import EMPTIES
 from stateview.values.blanks import blank_like
 from stateview.values.equality import freeze, same
-from stateview.values.exact import Json, JsonObject
+from stateview.values.exact import ABSENT, Json, JsonObject, dumps
 from stateview.values.pointers import join, last_name
 
 _SAMPLE: Final = 200
@@ -62,7 +63,15 @@ def with_fields(model: Model, structure: Structure, context: Context) -> dict[st
     for entity in model.initial.entities():
         if entity.view_fields:
             differing.setdefault(entity.type_id, []).append(entity)
-    extended = [_spelled_one_way, _optional_elsewhere, _open_to_other_fields, _omits_empty, _filled, _divergent]
+    extended = [
+        _spelled_one_way,
+        _optional_elsewhere,
+        _open_to_other_fields,
+        _omits_empty,
+        _filled,
+        _divergent,
+        _spells_empty,
+    ]
     steps = extended if model.profile.guesses else [_spelled_otherwise]
     for type_id, own in views.items():
         kind = _TypeFields(model, own, differing.get(type_id, ()))
@@ -217,6 +226,28 @@ def _divergent(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> Entity
                 if name in view.some and not same_instant(value, entity.fields.get(name))
             )
     return replace(plan, divergent_fields=tuple(sorted(names)))
+
+
+def _spells_empty(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
+    """One view gives `[]` where another gives null. Each keeps to its own spelling, and that is no difference."""
+    both = [
+        (name, value, one.fields.get(name))
+        for one in kind.differing
+        for own in one.view_fields.values()
+        for name, value in own.items()
+    ]
+    otherwise = {name for name, value, other in both if value not in EMPTIES or other not in EMPTIES}
+    spelled = {}
+    for name in sorted({name for name, _, _ in both} - otherwise):
+        empties = [shown[name] for shown in view.objects if shown.get(name, ABSENT) in EMPTIES]
+        if empties and all(value == empties[0] for value in empties):
+            spelled[name] = empties[0]
+    evidence = [
+        Evidence("empty-spelling", f"It spells an empty {name} as {dumps(value).decode()}.", _first(view))
+        for name, value in spelled.items()
+    ]
+    divergent = tuple(name for name in plan.divergent_fields if name not in spelled)
+    return replace(plan, empty_values=spelled, divergent_fields=divergent, evidence=(*plan.evidence, *evidence))
 
 
 def _first(view: _ToolFields) -> tuple[int, ...]:

@@ -17,11 +17,11 @@ def learn_queries(model: Model, structure: Structure, context: Context) -> Model
     lists = model.served(ListPlan)
     learn_lists = fit_lists if context.profile.goes_by_values else merge_lines
     queries = learn_lists(model, lists, structure, context)
-    learned = {plan.tool: _with_query(plan, queries[plan.tool]) for plan in lists if plan.tool in queries}
+    learned = {plan.tool: with_query(plan, queries[plan.tool]) for plan in lists if plan.tool in queries}
     return replace(model, plans={**model.plans, **learned})
 
 
-def _with_query(plan: ListPlan, query: QueryPlan) -> ListPlan:
+def with_query(plan: ListPlan, query: QueryPlan) -> ListPlan:
     """A line that lists the whole collection stays a whole line."""
     claimed = set(query.ordinals)
     lines = tuple(

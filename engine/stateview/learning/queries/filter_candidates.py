@@ -20,6 +20,7 @@ from stateview.serving.queries.weights import (
     DEPTH,
     JOINED,
     RANK,
+    TIE_BREAK,
     UNPROPOSED,
     DetailCost,
     FilterCost,
@@ -55,6 +56,14 @@ def named_filters(hypothesis: Hypothesis, key: str) -> Iterator[Candidate]:
         for guess in guess_filters(term, sample.fields, {})[:_GUESSES]:
             if guess.cost <= FilterCost.UNRELATED:
                 yield Candidate(guess.cost, guess.filter)
+                if guess.filter.operator in ("lte", "gt", "between") and _gives_days(guess.filter, sample, term):
+                    yield Candidate(guess.cost + TIE_BREAK, replace(guess.filter, by_day=True))
+
+
+def _gives_days(bound: Filter, sample: ParsedLine, term: Term) -> bool:
+    """`to=2026-02-14` beside times of day may mean that midnight, or the whole of that day."""
+    is_timed = sample.fields.sample.column(bound.fields[0]).kind == "instant"
+    return is_timed and not any(":" in text for text in term.texts)
 
 
 def variations(hypothesis: Hypothesis, key: str) -> Iterator[Candidate]:

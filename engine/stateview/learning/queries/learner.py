@@ -15,7 +15,13 @@ from stateview.learning.queries.hypothesis_search import search
 from stateview.learning.queries.query_plan import QueryPlanBuilder
 from stateview.learning.queries.recorded_lines import gather_samples
 from stateview.learning.queries.role_overrides import RoleOverride, role_overrides_for, spell_choice, target_of
-from stateview.learning.queries.shared_conventions import find_rivals, gather_shared_conventions, pool
+from stateview.learning.queries.shared_conventions import (
+    find_rivals,
+    gather_shared_conventions,
+    joined_conventions,
+    keep_settled,
+    pool,
+)
 from stateview.learning.structure import Structure
 from stateview.model.bindings import DEFAULT_ORDER, parameter_slot
 from stateview.model.model import Model
@@ -44,6 +50,12 @@ def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, con
     }
     pool(list(hypotheses.values()), list(rivals.values()))
     shared_conventions = gather_shared_conventions(list(hypotheses.values()), list(rivals.values()))
+    # A list that is learned again, with later calls, keeps what the application's other lists had settled for it.
+    for earlier in (plan.query for plan in model.served(ListPlan) if plan.query):
+        shared_conventions = joined_conventions(earlier.grammar.shared_conventions, shared_conventions)
+    for plan in plans:
+        if plan.query and plan.tool in hypotheses:
+            keep_settled(hypotheses[plan.tool], rivals[plan.tool], plan.query.grammar)
     queries = {}
     for plan in plans:
         if plan.route and plan.tool in hypotheses:

@@ -65,7 +65,8 @@ def default_orders(hypothesis: Hypothesis, later: Sequence[Table]) -> Iterator[C
     kept = [keys for keys in found if all(_direction(it, keys[0].field) in (keys[0].descending, "any") for it in later)]
     added = any(_follows_addition(longest, keys[0]) for keys in kept)
     convincing = any(len(longest.shown.column(keys[0].field).values) >= _CONVINCING for keys in kept)
-    yield Candidate(DefaultOrderCost.STATE if convincing and not added else 0.0, ())
+    only_firsts = len(longest.listed) == 1 and any(len(hypothesis.fit(it).outcome.matches) > 2 for it in samples)
+    yield Candidate(DefaultOrderCost.STATE if only_firsts or (convincing and not added) else 0.0, ())
     for keys in found:
         cost = _unlikeliness(longest, keys[0]) + DefaultOrderCost.SECOND_KEY * (len(keys) - 1)
         if keys not in kept:
@@ -73,7 +74,7 @@ def default_orders(hypothesis: Hypothesis, later: Sequence[Table]) -> Iterator[C
         if added and not _follows_addition(longest, keys[0]):
             cost += DefaultOrderCost.BESIDE_RISING_ID
         yield Candidate(cost, keys)
-    if len(longest.listed) < 2 and hypothesis.mismatched(DEFAULT_ORDER, Mismatch.ORDER):
+    if only_firsts:
         yield from _usual_orders(longest)
 
 

@@ -85,10 +85,11 @@ class ParsedLine(RecordedLine):
 
 def place(model: Model, plan: Plan, line: Line) -> RecordedLine | None:
     """None when the initial state does not hold what the line lists."""
-    collection = reach(plan.route, line.match, model.initial) if plan.route else None
+    state = line.state or model.initial
+    collection = reach(plan.route, line.match, state) if plan.route else None
     if collection is None:
         return None
-    table = Table.of(collection, model.types, model.initial)
+    table = Table.of(collection, model.types, state)
     if "positions" not in table.kept:
         table.kept["positions"] = {entity.id: row for row, entity in enumerate(table.entities)}
     listed = list(map(table.kept["positions"].get, line.member_ids))

@@ -17,6 +17,7 @@ from stateview.model.bindings import (
     Binding,
     Cursor,
     Filter,
+    Grammar,
     Inert,
     SharedConventions,
     parameter_slot,
@@ -114,3 +115,20 @@ def _travels(hypothesis: Hypothesis, key: str, binding: Binding) -> bool:
 
 def _commonest(counted: Mapping[Any, Counter[Any]]) -> dict[Any, Any]:
     return {key: votes.most_common(1)[0][0] for key, votes in counted.items()}
+
+
+def joined_conventions(earlier: SharedConventions, later: SharedConventions) -> SharedConventions:
+    return SharedConventions({**later.parameters, **earlier.parameters}, {**later.idioms, **earlier.idioms})
+
+
+def keep_settled(hypothesis: Hypothesis, rivals: Rivals, earlier: Grammar) -> None:
+    """More lines only narrow what is possible. A choice that they still allow stands, with no rival that it lacked."""
+    for slot, own in rivals.items():
+        was, allowed = earlier.choices.get(slot, slot.unset), [hypothesis.value(slot), *own]
+        was_open = slot in earlier.weak_points or (slot.kind in ("parameter", "word") and was is None)
+        if was_open or slot in hypothesis.pins or isinstance(was, Inert):
+            continue
+        if was in allowed or (slot in (MAX_LIMIT, NUMBERED_LIMIT) and hypothesis.gain({slot: was}, 0.0) is not None):
+            hypothesis.choose({slot: was})
+            left = [rival.choice for rival in earlier.rivals.get(slot, ())]
+            rivals[slot] = [choice for choice in allowed if choice != was and choice in left]

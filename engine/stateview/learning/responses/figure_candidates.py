@@ -38,9 +38,17 @@ def sums(member: MemberValues) -> Iterator[Proposal]:
         names_field = member.suggests(f".*{letters(last_name(pointer))}.*")
         for function, pattern in _FUNCTIONS.items():
             if names_field and member.suggests(pattern):
-                yield from member.fitting(NAMED, x.Aggregate(function, pointer))
+                yield from member.fitting(NAMED, _figure(member, function, pointer))
             elif function == "sum" and _is_convincing(member):
-                yield from member.fitting(PLAIN, x.Aggregate(function, pointer))
+                yield from member.fitting(PLAIN, _figure(member, function, pointer))
+
+
+def _figure(member: MemberValues, function: Literal["sum", "min", "max", "mean"], pointer: Pointer) -> x.Expression:
+    """A database's `sum` of nothing is null, and an application's own total is 0."""
+    figure = x.Aggregate(function, pointer)
+    if function != "sum" or member.suggests(".*sum.*"):
+        return figure
+    return x.when(x.Condition("no match", negated=True), figure, x.guessed(x.Constant(0)))
 
 
 def counts(member: MemberValues) -> Iterator[Proposal]:

@@ -23,6 +23,8 @@ _URL: Final = re.compile(r"(https?://|/)[^\s?]*|[^\s?]*\?(\S*=.*|\S+)")
 _LINK_NAMES: Final = r".*(self|next|prev|first|last|current).*|(href|url|uri|link|id)"
 _RELATION: Final = re.compile("next|prev|first|last")
 _PUNCTUATION: Final = "!$'()*,/:;=?@[]{}|\"<>^"
+_OFTEN_BARE: Final = "!'()*"
+"""JavaScript and Perl leave these as they are while they encode the rest."""
 _ORDERS: Final[tuple[Literal["kept", "sorted", "last", "first"], ...]] = ("kept", "sorted", "last", "first")
 _ESCAPE: Final = re.compile("%[0-9A-F]{2}")
 
@@ -122,6 +124,8 @@ def _spellings(queries: Sequence[str]) -> tuple[list[str], list[bool]]:
     unseen_bare = "".join(mark for mark in _PUNCTUATION if mark not in escaped)
     shows_one_way = escaped.isdisjoint(_PUNCTUATION) == bool(bare)
     bares = [unseen_bare if bare else ""] if shows_one_way else [bare, unseen_bare]
+    if shows_one_way and not bare and (spared := "".join(mark for mark in _OFTEN_BARE if mark not in escaped)):
+        bares.append(spared)
     if " " in text:
         return [marks + " " for marks in bares], [False]
     return bares, [False] if " " in escaped else [True] if "+" in text else [True, False]

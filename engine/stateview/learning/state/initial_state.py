@@ -16,6 +16,7 @@ from stateview.learning.state.completeness import completeness, unseen_in
 from stateview.learning.state.initial_order import CollectionReads, initial_order
 from stateview.learning.state.late_entities import late_entities
 from stateview.learning.state.merging import Merged, merge
+from stateview.learning.state.opened_entities import restore_unopened
 from stateview.learning.state.requested_members import with_requested_members
 from stateview.learning.state.type_discovery import Discovered
 from stateview.learning.state.variants import split_representations
@@ -77,7 +78,10 @@ def extract(subject: TypeInputs, bound: Bound, context: Context) -> Extracted:
     latest = {reading.record.ordinal for reading in done.latest}
     # Only the default profile waives a volatile field in the checks. Under `--strict` each view needs its own value.
     shared_by_views = volatile if context.profile.guesses else subject.marked_volatile
-    merged = merge(found.type.id, done.plain, latest, found.routes, shared_by_views)
+    merged = merge(
+        found.type.id, done.plain, latest, found.routes, shared_by_views, counts_lead=context.profile.guesses
+    )
+    opened = restore_unopened(merged, done.plain, found.routes, volatile) if context.profile.guesses else []
     context.budget.release(done.charged - _kept_size(merged, done.latest))
     late = late_entities(found.type.id, done.reads.values(), merged, subject.reach.until(done.bound), context.profile)
     listings, added = _with_late_entities(_listings(merged, done.latest, found), late, found, context)
@@ -86,7 +90,7 @@ def extract(subject: TypeInputs, bound: Bound, context: Context) -> Extracted:
             done, reads=with_requested_members(done.reads, {own.path: dict(own.entities) for own in listings})
         )
     collections, described = _collections(found.type, listings, context)
-    evidence = (*found.type.evidence, *described, *added, *_volatile_evidence(done.changes, subject.volatile))
+    evidence = (*found.type.evidence, *described, *added, *opened, *_volatile_evidence(done.changes, subject.volatile))
     entity_type = replace(found.type, bound=done.bound.evidence, volatile_fields=tuple(volatile), evidence=evidence)
     return Extracted(entity_type, found, done.bound, _with_disagreement(done), collections, listings)
 
@@ -113,6 +117,10 @@ def _read(subject: TypeInputs, bound: Bound, context: Context) -> _Pass:
     charged = sum(reading.record.response.size for reading in latest)
     context.budget.charge(charged, f"keeping the entities of {subject.found.type.collection_template}")
     changes = find_changes(lines, plain, subject.writes, subject.marked_volatile, context.profile)
+    # No write reached an untouched read, so where it differs from another route, the routes differ.
+    changes.across_writes = [
+        one for one in changes.across_writes if not (one.views and one.cut.cited[-1] in bound.untouched)
+    ]
     return _Pass(bound, reads, plain, latest, changes, charged)
 
 

@@ -43,7 +43,10 @@ def with_untouched_reads(
         lines: set[Hashable] = {reading.match.line for reading in initial} if later else set()
         has_line = bool(initial)
         for reading in later:
-            if (line := reading.match.line) not in lines and reach.can_tell(reading.record):
+            if not has_line and routes[tool].kind == "item" and _shows_what_is_held(reading, held):
+                untouched.add(reading.record.ordinal)
+                has_line = True
+            elif (line := reading.match.line) not in lines and reach.can_tell(reading.record):
                 lines.add(line)
                 item = routes[tool].kind == "item"
                 spared = (
@@ -56,6 +59,12 @@ def with_untouched_reads(
     return replace(bound, untouched=frozenset(untouched))
 
 
+def _shows_what_is_held(reading: Reading, held: Mapping[str | None, Mapping[str | None, JsonObject]]) -> bool:
+    """Whatever the writes did, they left this entity as the initial reads had it."""
+    known = held.get(reading.collection, {}).get(reading.ids[0]) if reading.ids else None
+    return known is not None and known.items() >= reading.objects[0].items()
+
+
 def _item_spared(
     reading: Reading, held: Mapping[str | None, Mapping[str | None, JsonObject]], reach: WriteReach, has_line: bool
 ) -> bool:
@@ -66,11 +75,10 @@ def _item_spared(
     if not reading.objects or (entity_id := reading.ids[0]) is None:
         return False
     shown, known = reading.objects[0], held.get(reading.collection, {}).get(entity_id)
-    if known is not None and (
-        (has_line and shown.keys() <= known.keys())
-        or any(known.get(name, value) != value for name, value in shown.items())
-    ):
-        return False
+    if known is not None and has_line:
+        differs = any(known.get(name, value) != value for name, value in shown.items())
+        if differs or shown.keys() <= known.keys():
+            return False
     named = any(reach.mention(value, reading.record) for value in list(reading.match.path_values.values())[-1:])
     return not named and reach.spared(entity_id, shown, reading.record)
 

@@ -36,6 +36,8 @@ def merge(
     latest: set[int],
     routes: Mapping[str, Route],
     volatile: Sequence[Pointer],
+    *,
+    counts_lead: bool = False,
 ) -> Merged:
     """`readings` are in order of time. Only those in `latest`, each line's last recording, give values."""
     ordinals: dict[str, dict[str | None, list[int]]] = {}
@@ -63,7 +65,8 @@ def merge(
                 type_id, collection, entity_id, own[0].fields, tuple(cited), own[0].source
             )
             if len(own) > 1 or own[0].older:
-                _combine(entity, sorted(own, key=lambda view: (view.tool in items, view.time), reverse=True), volatile)
+                own.sort(key=lambda view: (view.tool in items, view.time), reverse=True)
+                _combine(entity, own, volatile, counts_lead)
     return merged
 
 
@@ -84,10 +87,11 @@ def _observe(shown: dict[str | None, _LastShown], reading: Reading, time: int) -
         view.source, view.time = ordinal, time
 
 
-def _combine(entity: Entity, views: Sequence[_LastShown], volatile: Sequence[Pointer]) -> None:
+def _combine(entity: Entity, views: Sequence[_LastShown], volatile: Sequence[Pointer], counts_lead: bool) -> None:
     """The first view wins. Another adds its own members, and keeps for itself the values that differ."""
     first = views[0]
-    fields, sources, view_fields = first.fields, dict(first.older or {}), {}
+    fields, sources = first.fields, dict(first.older or {})
+    view_fields: dict[str, JsonObject] = {}
     for view in views[1:]:
         if same(view.fields, first.fields):
             continue
@@ -99,6 +103,12 @@ def _combine(entity: Entity, views: Sequence[_LastShown], volatile: Sequence[Poi
             differing = {name: value for name, value in view.fields.items() if not same(value, fields[name])}
             if own := _without_volatile(differing, fields, volatile):
                 view_fields[view.tool] = own
+    for tool, own in list(view_fields.items()) if counts_lead else ():
+        # The list counts the attachments that the item lists. Queries go by the count, which every entity has.
+        for name in [name for name, value in own.items() if type(value) is int and type(fields[name]) is list]:
+            view_fields[first.tool] = {**view_fields.get(first.tool, {}), name: fields[name]}
+            fields = {**fields, name: view_fields[tool].pop(name)}
+    view_fields = {tool: own for tool, own in view_fields.items() if own}
     for pointer in volatile:
         newest = max(
             (own for own in views if resolve(own.fields, pointer) is not ABSENT),

@@ -250,7 +250,8 @@ def _named_odd_members(line: _LatestLine, base: _Base) -> bool:
     if not (odd or opened) or not line.identified:
         return not line.identified
     reshaping = any(map(_may_reshape, line.names))
-    values = {letters(part) for _, value in line.parameters for part in value.split(",")}
+    unfiltered = (value for name, value in line.parameters if shown.get(name) != value)
+    values = {letters(part) for value in unfiltered for part in value.split(",")}
     return reshaping or any(letters(name) in values for name in (*odd, *opened))
 
 

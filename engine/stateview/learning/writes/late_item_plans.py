@@ -11,6 +11,7 @@ from stateview.learning.state.variants import members_of
 from stateview.learning.structure import Structure, ToolReads
 from stateview.model.model import Model
 from stateview.model.plans import Check, ItemPlan, Line, Plan
+from stateview.serving.variants import names_projection
 from stateview.values.equality import same
 from stateview.values.pointers import replaced
 
@@ -26,7 +27,9 @@ def late_plans(model: Model, structure: Structure) -> dict[str, Plan]:
 
 def _from_later_reads(model: Model, reads: ToolReads) -> Plan | None:
     route = reads.route
-    readings = [one for one in reads.later if one.objects and not one.match.call.query]
+    plainest = min((len(one.match.call.query) for one in reads.later), default=0)
+    readings = [one for one in reads.later if one.objects and len(one.match.call.query) == plainest]
+    readings = [one for one in readings if not names_projection(one.match.call)]
     if route is None or route.kind != "item" or not readings:
         return None
     envelopes = [replaced(one.record.response.value, route.pointer, None) for one in readings]

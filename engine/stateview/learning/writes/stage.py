@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from stateview.basis.context import Context
+from stateview.learning.later_lists import from_later_lists
 from stateview.learning.structure import Structure
 from stateview.learning.writes.drafting import draft_writes
 from stateview.learning.writes.events import History
@@ -33,6 +34,11 @@ def learn_writes(model: Model, structure: Structure, context: Context) -> Model:
         history.model = history.model.with_relations(with_deletions(history, relations, written, examples))
     drafted = replace(history.model, writes=draft_writes(history, targets, examples, context.progress))
     outcome = play(drafted, history, context.progress)
+    if lists := from_later_lists(drafted, structure, outcome.states, context):
+        late |= {tool: plan for tool, plan in lists.items() if model.plans[tool].reason}
+        history.model = replace(history.model, plans={**history.model.plans, **lists})
+        drafted = replace(drafted, plans=history.model.plans)
+        outcome = play(drafted, history, context.progress)
     if updated_parents := with_parent_updates(drafted, examples, outcome.unexplained_changes):
         outcome = play(replace(drafted, writes=updated_parents), history, context.progress)
     return kept_if_checked(

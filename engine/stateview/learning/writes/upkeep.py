@@ -16,15 +16,17 @@ from stateview.model.model import Model
 from stateview.model.relations import ChildCount, ChildList, Relation, Upkeep
 from stateview.model.state import Entity
 from stateview.serving.expressions.lookups import label
-from stateview.serving.writes.relations import counts, maintained, names_in, parents
+from stateview.serving.writes.relations import maintained, names_in, parents, share_of
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, dotted, join, leaves, resolve
 from stateview.values.scalars import order_key
+from stateview.values.words import COUNT_WORDS, ID_WORDS, words
 
 _ParentAndChildren = tuple[Entity, list[Entity]]
 _MOST_CONDITIONS: Final = 40
 _MOST_VALUES: Final = 5
+_CONVINCING: Final = 3
 
 
 def with_upkeep(model: Model, written: Collection[str]) -> list[Relation]:
@@ -80,17 +82,25 @@ def _child_counts(model: Model, relation: Relation, by_parent: Sequence[_ParentA
     """A number equal to the count of children in every parent. Where some children are unknown it may be higher."""
     conditions = [None, *islice(_conditions(by_parent), _MOST_CONDITIONS)]
     child = stem(last_name(model.types[relation.child].collection_template))
+    example = next((children[0].fields for _, children in by_parent if children), {})
+    numbers = (own for own, value in leaves(example) if type(value) is int)
+    amounts = sorted(own for own in numbers if ID_WORDS.isdisjoint(words(own)))
     for field, pairs in _columns(by_parent, int):
         named = set(child) <= set(stem(field))
         if field in (relation.key, *model.types[relation.parent].key):
             continue
-        options = (ChildCount(field, condition) for condition in conditions)
+        said = set(words(field))
+        options = [ChildCount(field, summed=own) for own in amounts if set(words(own)) <= said]
+        options += [ChildCount(field, condition) for condition in conditions]
+        # `open_count` may be 3 in every parent. Its name says that it counts, and the values say what.
+        is_figure = not COUNT_WORDS.isdisjoint(said) and len(pairs) >= _CONVINCING
         for child_count in sorted(
             options, key=lambda one: not (one.condition and likeness(as_text(one.condition[1]), field))
         ):
-            found = [(number, sum(counts(child_count, one) for one in children)) for number, children in pairs]
+            found = [(number, sum(share_of(child_count, one) for one in children)) for number, children in pairs]
             exact = [number for number, counted in found if number == counted]
             varied = len(set(exact)) > (1 if named or child_count.condition is None else 2) or (named and any(exact))
+            varied |= (is_figure or bool(child_count.summed)) and all(exact) and len(exact) == len(found)
             enough = len(exact) == len(found) or (named and 2 * len(exact) > len(found))
             if varied and enough and all(number >= counted for number, counted in found):
                 yield child_count
@@ -162,7 +172,8 @@ def _evidence(model: Model, relation: Relation, upkeep: Upkeep) -> Iterator[Evid
     child, parent = model.types[relation.child].name, model.types[relation.parent].name
     for count in upkeep.child_counts:
         which = f" whose {dotted(count.condition[0])} is {as_text(count.condition[1])}" if count.condition else ""
-        yield Evidence("counter", f"{dotted(count.field)} of {parent} counts its {child}{which}, and is kept in step.")
+        does = f"sums the {dotted(count.summed)} of" if count.summed else "counts"
+        yield Evidence("counter", f"{dotted(count.field)} of {parent} {does} its {child}{which}, and is kept in step.")
     for listing in upkeep.child_lists:
         yield Evidence("roster", f"{dotted(listing.field)} of {parent} lists its {child}, and is kept in step.")
     for own, theirs in upkeep.mirrors:

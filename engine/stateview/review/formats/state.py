@@ -15,8 +15,9 @@ from stateview.basis.errors import InputError
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.model import Model
 from stateview.model.state import DEPARTED, Collection, Document, Entity, Job, Situation, State
-from stateview.model.types import EntityType
+from stateview.model.types import EntityType, Route
 from stateview.review.formats.reading import Closed, read_document
+from stateview.values.equality import same
 from stateview.values.exact import Json, JsonObject, dumps
 
 KIND: Final = "stateview-state"
@@ -193,16 +194,36 @@ class _Decoder:
 
     def state(self, document: StateDocument) -> State:
         collections: dict[str, Collection] = {}
+        joined: list[tuple[Route, CollectionEntry, str]] = []
         for position, entry in enumerate(document.collections):
             at = f"/collections/{position}"
             _require(entry.path not in collections, at, f"the collection {entry.path} is given twice")
-            collections[entry.path] = self._collection(entry, at)
+            if entry.type in self._types or entry.type != entry.path or not (route := self._route_at(entry.path)):
+                collections[entry.path] = self._collection(entry, at)
+            else:
+                joined.append((route, entry, at))
+        for route, entry, at in joined:
+            assert route.collection
+            kind, path = self._model.types[route.type_id], route.collection.fill({})
+            held = collections.get(path) or Collection(kind.id, path, {})
+            collections[path] = _with_view(
+                held, self._entities(entry.entities, kind, path, f"{at}/entities"), route.tool
+            )
         documents: dict[str, Document] = {}
         for position, member in enumerate(document.documents):
-            held = self._document(member, at := f"/documents/{position}")
-            _require(held.key not in documents, at, f"the document of {held.tool} is given twice")
-            documents[held.key] = held
+            one = self._document(member, at := f"/documents/{position}")
+            _require(one.key not in documents, at, f"the document of {one.tool} is given twice")
+            documents[one.key] = one
         return State(collections, documents, document.writes, document.sequences, self._doubts(document.doubts))
+
+    def _route_at(self, path: str) -> Route | None:
+        """An earlier release kept `/message` apart from `/messages`, which are one type now."""
+        for route in filter(None, (plan.route for plan in self._model.plans.values())):
+            segments = self._model.manifest.tools[route.tool].template.segments
+            own = segments[:-1] if route.kind == "item" else segments
+            if own == split_path(path) and route.collection and not route.collection.parameters:
+                return route
+        return None
 
     def _doubts(self, entries: list[LingeringDoubt]) -> Mapping[str, tuple[Doubt, ...]]:
         doubts: dict[str, list[Doubt]] = {}
@@ -221,7 +242,8 @@ class _Decoder:
             _require(not known and _fits(entry.path, entry.type), at, f"{entry.path} is no collection of {entry.type}")
         listed = self._entities(entry.entities, entity_type, entry.path, f"{at}/entities")
         unlisted = self._entities(entry.unlisted, entity_type, entry.path, f"{at}/unlisted")
-        return Collection(entity_type.id, entry.path, listed, entry.complete, unlisted=unlisted)
+        unseen = known.unseen if known and not entry.complete else 0
+        return Collection(entity_type.id, entry.path, listed, entry.complete, unlisted=unlisted, unseen=unseen)
 
     def _entities(self, entries: list[EntityEntry], entity_type: EntityType, path: str, at: str) -> dict[str, Entity]:
         entities: dict[str, Entity] = {}
@@ -256,6 +278,21 @@ class _Decoder:
             if not (level := [member for members in held for member in members if type(member) in (dict, list)]):
                 return
         _require(False, at, f"a value nests deeper than {limit} levels")
+
+
+def _with_view(collection: Collection, shown: Mapping[str, Entity], tool: str) -> Collection:
+    """Its entities gain the members that only the tool showed, which keeps for itself the values that differ."""
+    entities = dict(collection.entities)
+    for entity_id, other in shown.items():
+        held = entities.get(entity_id, other)
+        own = {name: value for name, value in other.fields.items() if not same(held.fields.get(name, value), value)}
+        entities[entity_id] = replace(
+            held,
+            fields=other.fields | held.fields,
+            ordinals=tuple(dict.fromkeys(held.ordinals + other.ordinals)),
+            view_fields={**held.view_fields, **other.view_fields, **({tool: own} if own else {})},
+        )
+    return replace(collection, entities=entities)
 
 
 def _identity(entry: EntityEntry, entity_type: EntityType, at: str) -> str:

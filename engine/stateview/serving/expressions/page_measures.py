@@ -52,7 +52,7 @@ _TOTAL = (
 )
 _LISTED = rf"(item|result|row|record|page|current)?(count|size|length)|(num|numberof)?{_THINGS}(onpage|returned)?"
 _PAGE = r"(current|self)?(page(number|num|no|index)?|number)|current"
-_PAGES = r".*(total|num|nb|numberof|max)pages?|pages?(count|total)"
+_PAGES = r".*(total|num|nb|numberof|max)pages?|pages?(count|total)|pages"
 _LAST_PAGE = r"pages|last(page)?(number)?"
 _FIRST_SHOWN = r"from|(start|first)(index|item|row)?|pagingcounter"
 _LAST_SHOWN = r"to|(end|last)(index|item|row)?|stop"

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from stateview.model.bindings import COMPARED_NULLS, FOLDING, NEGATED_NULLS, Filter, parameter_slot, value_slot
-from stateview.model.query_tree import EVERYTHING, Condition, Field, Test, grouped
+from stateview.model.query_tree import EVERYTHING, Condition, Field, Test, grouped, names_in
+from stateview.serving.hidden_entities import names_a_state
 from stateview.serving.queries.columns import Column
 from stateview.serving.queries.matching import COMPARISONS, PRESENCE, measure_of
 from stateview.serving.queries.slot_reader import SlotReader
@@ -73,6 +74,9 @@ def _special(term: Term, binding: Filter, pieces: tuple[str, ...], slots: SlotRe
         beside = (it for it in slots.fields.own if it[:-1] == field[:-1] and slots.table.column(it).kind == "text")
         searched = beside if len(field) > 1 else [field]
         return grouped("or", [Test(it, "contains", pieces, folding="unicode") for it in (field, *searched)])
+    if new and binding.operator == "eq" and column.kind == "text" and names_a_state(names_in(field)[-1]):
+        for piece in (piece for piece in pieces if piece.lower() not in column.texts("unicode")):
+            slots.unknown(f"No entity is {piece}. The application may have some that its lists leave out unasked.")
     if new and not all(_fits(column, piece) for piece in pieces):
         slots.unknown(f"{term.key}={term.text} is not a {column.kind}; the application may refuse it.")
     return None

@@ -153,7 +153,11 @@ def _names(line: Line) -> frozenset[str]:
 def _is_recorded(model: Model, plan: EntityPlan, line: Line, match: Match, state: State) -> bool:
     """The line's own call on the untouched state needs no expression."""
     call, recorded = match.call, line.record.call
-    if plan.by_rules_alone or state is not model.initial or not (call is recorded or call.line == recorded.line):
+    if (
+        plan.by_rules_alone
+        or state is not (line.state or model.initial)
+        or not (call is recorded or call.line == recorded.line)
+    ):
         return False
     return all(call.headers.get(name) == recorded.headers.get(name) for name in STEERING_HEADERS)
 

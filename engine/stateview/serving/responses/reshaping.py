@@ -40,6 +40,8 @@ class Reshaper:
         own = self._request.own
         selected = own.selected | self._sparse(plan.route.type_id).selected
         selection = FieldSelection(selected, own.excluded, own.expanded)
+        for name in self._request.by_type.keys() & (plan.on_request if items else ()):
+            self._doubt(DoubtCode.UNKNOWN_PARAMETER, f"No recording shows what selecting inside {name} gives.")
         if plan.on_request:
             items = [
                 item | _requested(entity.shown_by(plan.tool), selected)

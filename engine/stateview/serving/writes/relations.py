@@ -103,6 +103,14 @@ def keep_in_step(
             _orphan_children(relations, relation, draft, before, depth)
 
 
+def share_of(child_count: ChildCount, child: Entity | None) -> int:
+    """What the child adds to its parent's count or sum."""
+    if child is None or not counts(child_count, child):
+        return 0
+    amount = resolve(child.fields, child_count.summed) if child_count.summed else 1
+    return amount if type(amount) is int else 0
+
+
 def update_parent(relations: Sequence[Relation], draft: Draft, parent: Entity, fields: JsonObject) -> None:
     if same(parent.fields, fields):
         return
@@ -126,7 +134,7 @@ def _update_parents(
         fields = parent.fields
         for child_count in relation.upkeep.child_counts:
             if type(number := resolve(fields, child_count.field)) is int:
-                step = bool(now and counts(child_count, now)) - bool(was and counts(child_count, was))
+                step = share_of(child_count, now) - share_of(child_count, was)
                 fields = replaced(fields, child_count.field, max(number + step, 0))
         for child_list in relation.upkeep.child_lists:
             if type(entries := resolve(fields, child_list.field)) is list:

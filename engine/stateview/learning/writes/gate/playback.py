@@ -42,6 +42,8 @@ class GateResult:
     checks: dict[str, list[Check]] = field(default_factory=lambda: defaultdict(list))
     """By read tool."""
     unexplained_changes: list[UnexplainedChange] = field(default_factory=list)
+    states: dict[int, State] = field(default_factory=dict)
+    """By ordinal, the state before each later read."""
 
 
 def play(model: Model, history: History, progress: Progress) -> GateResult:
@@ -110,6 +112,8 @@ class _Playback:
                 yield (held.collection, held.id) if held else Unheld(target.route.type_id)
 
     def read(self, event: Event) -> None:
+        if event.part is Part.LATER:
+            self._outcome.states[event.ordinal] = self._state
         type_is_written = event.route and self._write_log.applied_changes.get(event.route.type_id)
         if read_check := self._read_check(event):
             self._enter(read_check, judge(read_check))
