@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from urllib.parse import urlencode
 
 from stateview.basis.calls import Call, split_query
 from stateview.basis.profile import Profile, Tier
@@ -67,6 +68,13 @@ def live_call(
     headers = request_headers(header_pairs)
     body = parse_sent(data, headers.get("content-type", ""), profile.limits)
     return as_meant(Call(method.upper(), path, split_query(query), body, headers), profile.pick(METHOD_OVERRIDES))
+
+
+def own_credentials(call: Call, recorded: Call) -> dict[str, str]:
+    """By each `name=value` that `as_recorded` put in place of the caller's own, that one. Links hand it back."""
+    sent = dict(call.query)
+    swapped = ((name, value) for name, value in recorded.query if sent.get(name, value) != value)
+    return {urlencode([pair]): urlencode([(pair[0], sent[pair[0]])]) for pair in swapped}
 
 
 def as_recorded(call: Call, capture: Capture) -> Call:

@@ -5,7 +5,7 @@ People write early, and search, sort and page afterwards. Some lists are first o
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Final
 
@@ -70,7 +70,7 @@ def _as_a_list(model: Model, plan: Plan, later: Sequence[Reading]) -> ListPlan |
 def _new_lines(plan: ListPlan, later: Sequence[Reading], states: Mapping[int, State]) -> list[Line]:
     """The calls that no initial read made, where the state holds all that they list."""
     shaper = plan.response and plan.response.shaper
-    asked: set[Hashable] = {line.record.call.line for line in plan.lines}
+    asked = {line.match.line_of(line.record.call) for line in plan.lines}
     lines = []
     for reading in later:
         state, match = states[reading.record.ordinal], reading.match

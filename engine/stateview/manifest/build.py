@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Final
 
 from stateview.basis.context import Context
 from stateview.capture.records import Capture, Record
 from stateview.manifest import api_routes
 from stateview.manifest.rules import apply_rules, formatted_tree
+from stateview.manifest.steering import steered_tools
 from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.tools import Manifest, Match, Tool
 from stateview.manifest.tree import Node, Trail, numbered, unused
@@ -35,6 +37,9 @@ def build_manifest(capture: Capture, context: Context) -> Manifest:
     apply_rules(root, context)
     _add_bodiless(root, [record for record in own if not api_routes.makes_a_tool(record)])
     tools, matches = _tools(root)
+    for tool in steered_tools(capture, tools).values() if context.profile.goes_by_values else ():
+        tools[tool.name] = tool
+        matches.update((ordinal, replace(matches[ordinal], tool=tool)) for ordinal in tool.ordinals)
     left = (record for record in records if record.ordinal not in matches)
     excluded = api_routes.exclusions(
         (own, reasons.get(own.ordinal) or api_routes.exclusion_reason(own)) for own in left

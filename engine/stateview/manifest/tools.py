@@ -23,7 +23,12 @@ class Tool:
     template: Template
     ordinals: tuple[int, ...]
     evidence: tuple[Evidence, ...] = ()
-    """Why each parameter is one."""
+    """Why each parameter is one, and what else chooses its answer."""
+    chosen_by: str = ""
+    """A request header whose value chooses the answer, as a tenant's name does."""
+    by_header: Mapping[str, frozenset[int]] = field(default_factory=dict, hash=False)
+    """Its records, by their value of that header."""
+    depends_on_user: bool = False
 
     @property
     def label(self) -> str:
@@ -41,7 +46,11 @@ class Match:
     @cached_property
     def line(self) -> Hashable:
         """The call's request line, which most stages ask for."""
-        return self.call.line
+        return self.line_of(self.call)
+
+    def line_of(self, call: Call) -> Hashable:
+        """That of another call to the same tool."""
+        return (call.line, call.headers.get(self.tool.chosen_by)) if self.tool.chosen_by else call.line
 
 
 @dataclass(frozen=True, slots=True)

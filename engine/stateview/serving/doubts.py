@@ -152,6 +152,16 @@ def _may_be_hidden(case: _Answered) -> list[Doubt]:
     return in_a_gap(initial, key_value(route.key[-1], case.match) or "") if initial.complete else []
 
 
+def _chosen_by_more_than_the_call(case: _Answered) -> list[Doubt]:
+    tool = case.match.tool
+    if tool.depends_on_user:
+        return [Doubt(DoubtCode.OTHER_REQUEST, "The answer depends on who is signed in, and the capture mixes users.")]
+    if not tool.chosen_by or (case.answer.exact_match and not case.entities_changed()):
+        return []
+    message = f"The header {tool.chosen_by} chooses the answer, and only recordings tell what each value of it sees."
+    return [Doubt(DoubtCode.OTHER_REQUEST, message)]
+
+
 def _unseen_value(case: _Answered) -> list[Doubt]:
     """Every recorded item read said `?workspace=a`, and this one names another."""
     if case.answer.view != "item" or case.answer.exact_match or not case.plan.route:
@@ -242,7 +252,10 @@ def _failed_checks(case: _Answered) -> list[Doubt]:
 
 
 _BY_SOURCE: Final = {
-    "recording": tuple(Rule(Tier.EXTENDED, rule) for rule in (_another_request, _body_not_kept, _outdated_replay)),
+    "recording": tuple(
+        Rule(Tier.EXTENDED, rule)
+        for rule in (_another_request, _body_not_kept, _outdated_replay, _chosen_by_more_than_the_call)
+    ),
     "state": tuple(
         Rule(Tier.EXTENDED, rule)
         for rule in (
@@ -251,6 +264,7 @@ _BY_SOURCE: Final = {
             _borrowed_envelope,
             _outdated_document,
             _absent_from_a_part,
+            _chosen_by_more_than_the_call,
             _may_be_hidden,
             _unknown_parameter,
             _unseen_value,

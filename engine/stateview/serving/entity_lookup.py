@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, ValuesView
+from dataclasses import replace
 from typing import TypeAlias
 
 from stateview.manifest.tools import Match
@@ -51,6 +52,8 @@ def reach(route: Route, match: Match, state: State) -> Collection | None:
     """
     path = collection_path(route, match)
     collection = _spanning(route.type_id, state) if path is None else state.collections.get(path)
+    if collection and route.kind == "list" and match.tool.chosen_by:
+        collection = _under_its_header(collection, match)
     if collection is None or route.kind == "item" or not route.key:
         return collection
     name = part_name(route, match, state)
@@ -62,6 +65,24 @@ def reach(route: Route, match: Match, state: State) -> Collection | None:
         return Collection(collection.type_id, collection.path, {}, complete and parents_held, part=name)
     if (slot := ("sub-list", name)) not in collection.cache:
         collection.cache[slot] = Collection(route.type_id, collection.path, _by_id(members), complete, part=name)
+    narrowed: Collection = collection.cache[slot]
+    return narrowed
+
+
+def _under_its_header(collection: Collection, match: Match) -> Collection:
+    """Without the entities that the tool listed only for other values of the header that chooses its answer."""
+    tool = match.tool
+    value = match.call.headers.get(tool.chosen_by, "")
+    if value not in tool.by_header:
+        return collection
+    if (slot := ("header", tool.name, value)) not in collection.cache:
+        own, every = tool.by_header[value], frozenset(tool.ordinals)
+        members = {
+            name: entity
+            for name, entity in collection.entities.items()
+            if not own.isdisjoint(entity.ordinals) or every.isdisjoint(entity.ordinals)
+        }
+        collection.cache[slot] = replace(collection, entities=members, part=(tool.chosen_by, value), unseen=0)
     narrowed: Collection = collection.cache[slot]
     return narrowed
 

@@ -14,7 +14,7 @@ from stateview.serving.responses import served_headers
 
 
 def same_request(record: Record, match: Match) -> bool:
-    return record.call is match.call or record.call.line == match.line
+    return record.call is match.call or match.line_of(record.call) == match.line
 
 
 def nearest_record(model: Model, plan: Plan, match: Match) -> Record | None:

@@ -156,7 +156,7 @@ def _is_recorded(model: Model, plan: EntityPlan, line: Line, match: Match, state
     if (
         plan.by_rules_alone
         or state is not (line.state or model.initial)
-        or not (call is recorded or call.line == recorded.line)
+        or not (call is recorded or match.line == match.line_of(recorded))
     ):
         return False
     return all(call.headers.get(name) == recorded.headers.get(name) for name in STEERING_HEADERS)

@@ -1,0 +1,38 @@
+"""An answer that a request header chooses, or that depends on who signed in."""
+
+from stateview.basis.calls import Call
+from stateview.serving.evaluator import evaluate
+from tests.support.har import Har
+from tests.support.inbox import ids, messages
+from tests.support.learning import learned
+
+ROWS = messages()
+
+
+def asked_with(header, values):
+    har = Har()
+    for turn, value in enumerate(values):
+        har.get("/api/messages", ROWS[6:] if turn % 2 else ROWS[:6], request_headers={header: value})
+    return learned(har)
+
+
+def test_each_value_of_the_header_gets_its_own_entities():
+    model = asked_with("X-Office", ["north", "south", "north", "south"])
+
+    def ask(office, *query):
+        return evaluate(model, model.initial, Call("GET", "/api/messages", query, headers={"x-office": office}))[0]
+
+    assert (ask("north").body, ask("south").body) == (ROWS[:6], ROWS[6:])
+    assert ids(ask("south", ("read", "true")).body) == [10, 11]
+    assert ask("west").doubts
+
+
+def test_a_request_id_chooses_nothing():
+    model = asked_with("X-Request-Id", ["a1", "b2", "c3", "d4"])
+    assert not model.manifest.tools["get_messages"].chosen_by
+
+
+def test_an_answer_that_differs_by_user_is_in_doubt():
+    model = asked_with("Authorization", ["Bearer ada-0123456789abcdef", "Bearer bram-0123456789abcdef"] * 2)
+    answer = evaluate(model, model.initial, Call("GET", "/api/messages"))[0]
+    assert any("signed in" in doubt.message for doubt in answer.doubts)
