@@ -10,6 +10,7 @@ from typing import Final, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Capture, Record
+from stateview.capture.secrets.names import NameClass, classify
 from stateview.manifest.tools import WRITE_METHODS, Tool
 from stateview.values.equality import same
 
@@ -25,7 +26,7 @@ def steered_tools(capture: Capture, tools: Mapping[str, Tool]) -> dict[str, Tool
     """Only those tools, each with what chooses its answer."""
     writes, written = 0, {}
     for record in capture.records.values():
-        writes += record.call.method in WRITE_METHODS
+        writes += record.call.method in WRITE_METHODS and not _signs_in(record)
         written[record.ordinal] = record.recording, writes
     steered = {}
     for tool in (tool for tool in tools.values() if tool.method == "GET" and len(tool.ordinals) > 1):
@@ -34,6 +35,11 @@ def steered_tools(capture: Capture, tools: Mapping[str, Tool]) -> dict[str, Tool
         if found := _steered(tool, records, repeats, capture):
             steered[tool.name] = found
     return steered
+
+
+def _signs_in(record: Record) -> bool:
+    body = record.call.body
+    return type(body) is dict and any(classify(name) is NameClass.PASSWORD for name in body)
 
 
 def _repeats(records: Sequence[Record]) -> Iterator[_Repeat]:

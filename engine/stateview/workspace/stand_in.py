@@ -8,13 +8,14 @@ from functools import partial
 from threading import Lock
 
 from stateview.basis.calls import Call
-from stateview.capture.requests import as_recorded
+from stateview.capture.requests import as_recorded, own_credentials
 from stateview.capture.secrets import mask_call, mask_text
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.verdicts import Verdicts
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.files import asks_for_an_asset
+from stateview.serving.own_credentials import with_own_credentials
 from stateview.serving.set_answers import fixed_answer
 from stateview.serving.sign_in import answer_signed_out
 from stateview.serving.situations import no_worse_than_replay
@@ -60,6 +61,7 @@ class _Served:
         if answer:
             return pages.with_content(answer), state
         answer, after = no_worse_than_replay(self.learned.situations, state, masked)
+        answer = with_own_credentials(answer, own_credentials(call, masked))
         if answer.changes:
             after = after_flagged_write(after, answer, self.verdicts)
         elif answer.source == "none":

@@ -96,7 +96,8 @@ def states_in(entities: Iterable[Entity]) -> list[tuple[Pointer, Json]]:
 def names_state(name: str, pointer: Pointer, value: Json) -> bool:
     """`unread` names the flag `is_read`, and `open_count` the status `open`."""
     word = letters(last_name(pointer)).removeprefix("is") if type(value) is bool else letters(as_text(value))
-    return len(word) > 2 and word in name
+    is_negated = any(prefix + word in name for prefix in ("un", "not", "non", "in"))
+    return len(word) > 2 and word in name and is_negated == (value is False)
 
 
 def fields_holding(entities: Iterable[Entity], texts: list[Json]) -> list[Pointer]:

@@ -98,7 +98,7 @@ def _chosen_by_header(traffic: Traffic) -> Iterator[str]:
     for reads in traffic.reads:
         last: dict[Hashable, Record] = {}
         for record, match in reads.answers if _headers_vary(reads) else ():
-            earlier = last.get(line := match.line, record)
+            earlier = last.get(line := match.call.line, record)
             last[line] = record
             names = _differing_headers(earlier, record)
             if (
@@ -108,7 +108,7 @@ def _chosen_by_header(traffic: Traffic) -> Iterator[str]:
             ):
                 yield (
                     f"{reads.tool.label} answers differently by the header {names[0]} (#{earlier.ordinal}, "
-                    f"#{record.ordinal}). Headers are not modelled, so the latest answer stands for both."
+                    f"#{record.ordinal}). Each value gets what was recorded for it, but writes reach them all."
                 )
                 break
 
