@@ -118,6 +118,19 @@ def _listed(node: Node, trail: Trail, root: Node) -> Iterator[_SegmentEvidence]:
             )
 
 
+def _listed_as_words(node: Node, trail: Trail, root: Node) -> Iterator[_SegmentEvidence]:
+    """`/tags` answers `["old", "rare"]`, so `DELETE /tags/old` names a tag. What is read there may be a type."""
+    bodies = (record.response.value for record in answered(node.records) if record.call.method == "GET")
+    arrays = (one for body in bodies for one in (body.values() if type(body) is dict else [body]) if type(one) is list)
+    listed = {word for array in arrays for word in array[:_LISTED_OBJECTS] if type(word) is str}
+    segments = [
+        segment
+        for segment, child in node.literals().items()
+        if segment in listed and all(record.call.method != "GET" for record in child.all_records())
+    ]
+    yield _SegmentEvidence(segments, "/name", "listed-value", "the path above it lists its values")
+
+
 def _listings(node: Node, trail: Trail, root: Node) -> Iterator[list[JsonObject]]:
     """What the collection above the segments lists or creates: at its path, its plural or its search routes."""
     noun = noun_of(last_literal(trail))
@@ -195,4 +208,11 @@ def _acts_as_item(child: Node, varying: Node) -> bool:
     return bool(child.records) or not varying.children.keys().isdisjoint(child.children)
 
 
-_FINDERS: Final[tuple[_Finder, ...]] = (_repeated, _listed, _scoping, _sharing_routes, _beside_parameter)
+_FINDERS: Final[tuple[_Finder, ...]] = (
+    _repeated,
+    _listed,
+    _listed_as_words,
+    _scoping,
+    _sharing_routes,
+    _beside_parameter,
+)

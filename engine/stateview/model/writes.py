@@ -10,7 +10,7 @@ from stateview.basis.evidence import Doubt, Evidence
 from stateview.model.expressions import FieldRule
 from stateview.model.plans import Check, Reason
 from stateview.model.relations import Relation
-from stateview.model.types import Route
+from stateview.model.types import KeyPart, Route
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer
 
@@ -36,6 +36,9 @@ class Target:
     """The key in the path or the query may be several, with this between them."""
     patch: Literal["", "json", "merge"] = ""
     """The body is a JSON Patch (RFC 6902), or a merge patch (RFC 7396) in which null removes a member."""
+    every: bool = False
+    """It writes each entity of the collection, or with `holding` each that holds the call's value in that field."""
+    holding: KeyPart | None = None
     original: Route | None = None
     """Finds the entity of which the new one is a copy."""
     marker: str = ""

@@ -254,3 +254,42 @@ def test_a_member_that_the_recorded_entity_lacked_is_not_hidden_in_the_answer():
     library.update(6, {"title": "Rushes"})
     library.read(6)
     assert library.served(strict=False).call("PATCH", f"{LIST}/2", {"title": "Ebbs"}).body["tags"] == ["old"]
+
+
+def test_a_word_is_renamed_or_removed_in_every_entity_that_holds_it():
+    tags = {1: ["damp", "old"], 2: ["damp", "rare"], 3: ["old", "torn"], 4: ["rare", "torn"], 5: []}
+    library = Library(books(tags=tags.get))
+    library.get("/api/tags", ["damp", "old", "rare", "torn"])
+    for row in library.rows:
+        row["tags"] = sorted("wet" if tag == "damp" else tag for tag in row["tags"])
+    library.put("/api/tags/damp", {"name": "wet"}, status=204)
+    library.list()
+    for row in library.rows:
+        row["tags"] = [tag for tag in row["tags"] if tag != "old"]
+    library.delete("/api/tags/old", status=204)
+    library.list()
+    served = library.served(strict=False)
+    served.call("PUT", "/api/tags/torn", {"name": "bent"})
+    served.call("DELETE", "/api/tags/rare")
+    assert [row["tags"] for row in served.get(LIST).body] == [["damp", "old"], ["damp"], ["bent", "old"], ["bent"], []]
+    assert codes(served.call("DELETE", "/api/tags/rare")) == {"incomplete-state"}
+
+
+def test_a_delete_of_all_that_hold_a_value():
+    library = Library()
+    library.rows = [row for row in library.rows if row["shelf"] != "a"]
+    library.delete(f"{LIST}?shelf=a", {"deleted": 2})
+    library.list()
+    served = library.served(strict=False)
+    assert served.call("DELETE", f"{LIST}?shelf=b").body == {"deleted": 3}
+    assert ids(served) == [2, 4]
+
+
+def test_a_verb_on_the_collection_writes_every_entity():
+    library = Library(books(seen=lambda n: n == 2))
+    library.rows = [{**row, "seen": True} for row in library.rows]
+    library.post(f"{LIST}/see-all", status=204)
+    library.list()
+    served = library.served(strict=False)
+    served.call("POST", f"{LIST}/see-all")
+    assert all(row["seen"] for row in served.get(LIST).body)

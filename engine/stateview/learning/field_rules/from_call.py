@@ -188,7 +188,8 @@ def _combined(offer: SentValue) -> Iterator[Expression]:
 def _is_named_by_the_path(row: Row, element: Json) -> bool:
     """Then the call changes that element, and sends no new one."""
     member = identity_member(element)
-    return member is not None and label(element[member]) in list(row.scope.path.values())[-1:]
+    named = list(row.scope.path.values())[-1:] if type(row.scope.path) is dict else []
+    return member is not None and label(element[member]) in named
 
 
 def _array_edits(offer: SentValue, held: Read) -> Iterator[Expression]:
@@ -204,6 +205,14 @@ def _array_edits(offer: SentValue, held: Read) -> Iterator[Expression]:
     if offer.source.place != "path" and len(old) == len(new) and _is_named_by_the_path(row, moved):
         return
     yield from (Combined("excluding", held, offer.source, key) for key in keys)
+    for name in (
+        name
+        for name, word in (row.scope.path.items() if type(row.scope.path) is dict else ())
+        if word in old and type(value) is str
+    ):
+        # `PUT /tags/old {"name": "new"}` puts one word in the place of another.
+        others = Combined("excluding", held, Read("path", join("", name)))
+        yield _ordered(question, Combined("including", others, offer.source), likely=True)
     many = type(value) is list and bool(value)
     source = Read("item", "") if many else offer.source
     scope = replace(row.scope, item=value[0]) if many else row.scope

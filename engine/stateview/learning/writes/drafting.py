@@ -35,12 +35,16 @@ def draft_writes(
         if target and (plan.operations or model.profile.guesses):
             plan = with_rejections(history, plan, observed)
         rejected = (one for one in tool.ordinals if model.capture.records[one].status >= 400 or one in history.declined)
-        plans[tool.name] = replace(plan, outcomes=_outcomes(tool, examples), rejected_ordinals=frozenset(rejected))
+        plans[tool.name] = replace(
+            plan, outcomes=_outcomes(tool, target, examples), rejected_ordinals=frozenset(rejected)
+        )
     return in_agreement(model.profile, with_shared_constraints(model, plans))
 
 
-def _outcomes(tool: Tool, examples: Examples) -> dict[int, tuple[RecordedOutcome, ...]]:
-    observed = {ordinal: own for ordinal in tool.ordinals if (own := examples.get(ordinal)) and all(own)}
+def _outcomes(tool: Tool, target: Target | None, examples: Examples) -> dict[int, tuple[RecordedOutcome, ...]]:
+    """Of a call that writes every entity, reads seldom show them all."""
+    enough = any if target and target.every else all
+    observed = {ordinal: own for ordinal in tool.ordinals if (own := examples.get(ordinal)) and enough(own)}
     return {ordinal: tuple(one.outcome() for one in own if one) for ordinal, own in observed.items()}
 
 

@@ -25,6 +25,7 @@ from stateview.serving.writes.replies import reply_to
 from stateview.serving.writes.state_draft import Draft, changed_members, rewritten
 from stateview.serving.writes.targets import (
     call_scope,
+    calls_by_entity,
     home_collection,
     keys_of,
     named_document,
@@ -48,7 +49,11 @@ def perform(
     assert plan.target
     draft, trace = Draft(state), Trace()
     done: list[tuple[Operation, Scope]] = []
-    singles = single_calls(plan.target, match)
+    singles = calls_by_entity(plan.target, match, state)
+    if plan.target.every:
+        recorded = [RecordedOutcome()] * len(singles) if recorded else ()
+        if not singles:
+            return _nothing_to_write(model, plan, state, match), state
     for at, single in enumerate(singles):
         outcome = _perform_one(model, plan, draft, single, trace, recorded[at] if recorded else None)
         if not isinstance(outcome, Answer):
@@ -63,7 +68,7 @@ def perform(
     if operation.side_entity:
         leave_side_entity(model, operation.side_entity, draft, scope, recorded[0] if recorded else RecordedOutcome())
     _leave_doubts([operation for operation, _ in done], draft, trace.doubts)
-    keys = keys_of(plan.target, match)
+    keys = keys_of(plan.target, singles)
     for _, scope in done:
         scope.state, scope.body = draft.state, match.call.body
         scope.keys = keys
@@ -72,6 +77,14 @@ def perform(
     doubts = tuple(dict.fromkeys((*trace.doubts, *_inherited_doubts(plan, operation, state))))
     answer = replace(answer, view=plan.effect, doubts=doubts, changes=draft.changes)
     return answer, replace(draft.state, writes=state.writes + 1)
+
+
+def _nothing_to_write(model: Model, plan: WritePlan, state: State, match: Match) -> Answer:
+    assert plan.target
+    scope = call_scope(plan.target, match, state, "", (model.timeline.end or 0) + state.writes + 1)
+    scope.keys = []
+    doubt = Doubt(DoubtCode.INCOMPLETE_STATE, "The state holds no entity that this call would write.")
+    return replace(reply_to(model, plan.operations[0].reply, [scope]), view=plan.effect, doubts=(doubt,))
 
 
 def _is_passed_over(model: Model, plan: WritePlan, answer: Answer) -> bool:

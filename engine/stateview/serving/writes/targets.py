@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from stateview.basis.calls import split_path
@@ -10,9 +11,9 @@ from stateview.model.model import Model
 from stateview.model.state import Document, Entity, State
 from stateview.model.types import KeyPart
 from stateview.model.writes import Target
-from stateview.serving.entity_lookup import collection_path, find, key_value
+from stateview.serving.entity_lookup import collection_path, find, key_value, reach
 from stateview.serving.expressions.scope import Scope
-from stateview.values.exact import ABSENT, Json
+from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import replaced, resolve
 
 
@@ -31,6 +32,20 @@ def single_calls(target: Target, match: Match) -> list[Match]:
     return [replace(match, call=replace(call, body=replaced(call.body, array, one))) for one in elements]
 
 
+def calls_by_entity(target: Target, match: Match, state: State) -> list[Match]:
+    """As `single_calls`, also for a call whose entities only the state can tell."""
+    if not (target.every and target.route):
+        return single_calls(target, match)
+    collection = reach(
+        replace(target.route, kind="list", key=(target.holding,) if target.holding else ()), match, state
+    )
+    part = target.route.key[0]
+    keys = (
+        as_text(resolve(entity.fields, part.field)) for entity in (collection.entities.values() if collection else ())
+    )
+    return [replace(match, path_values={**match.path_values, part.name: key}) for key in keys]
+
+
 def _for_each_key(part: KeyPart, separator: str, match: Match) -> list[Match]:
     """`/books/1,3`, `?ids=1,3` or `?ids=1&ids=3`."""
     if part.place == "path":
@@ -43,10 +58,9 @@ def _for_each_key(part: KeyPart, separator: str, match: Match) -> list[Match]:
     return [replace(match, call=call) for call in singles] or [match]
 
 
-def keys_of(target: Target, match: Match) -> list[Json]:
+def keys_of(target: Target, singles: Sequence[Match]) -> list[Json]:
     """One value for each entity that the call writes: its key as sent, else null."""
     part = target.route.key[-1] if target.route and target.route.key else None
-    singles = single_calls(target, match)
     if part is None:
         return [None] * len(singles)
     return [resolve(one.call.body, part.name) if part.place == "body" else key_value(part, one) for one in singles]

@@ -45,6 +45,8 @@ class Example:
     side_entity: Entity | None = None
     removed: tuple[str, ...] = ()
     """The members that its patch takes out."""
+    singles: Sequence[Match] = ()
+    """The call, once for each entity that it writes."""
     assumed: bool = False
     """Nothing showed the entity again, so it is taken to hold what was sent."""
 

@@ -20,7 +20,7 @@ from stateview.model.writes import Position, Target
 from stateview.serving.evaluator import evaluate
 from stateview.serving.writes.relations import keep_in_step
 from stateview.serving.writes.state_draft import Draft, rewritten
-from stateview.serving.writes.targets import named_document, single_calls
+from stateview.serving.writes.targets import calls_by_entity, named_document, single_calls
 
 _ENTITY_STEPS: Final = 20_000
 _FEWEST_CALLS: Final = 2
@@ -67,10 +67,12 @@ def _play(
     observer: Observer, history: History, event: Event, target: Target, relations: Sequence[Relation], state: State
 ) -> tuple[list[Example | None], State]:
     examples = []
-    for at, match in enumerate(single_calls(target, event.match)):
+    singles = calls_by_entity(target, event.match, state)
+    for at, match in enumerate(singles[:_MOST_ELEMENTS]):
         example = observer.observe(event, match, at, state)
         examples.append(example)
         if example:
+            example.singles = singles
             example.side_entity = find_side_entity(history, example)
             state = after_example(example, relations, state)
     return examples, state

@@ -19,6 +19,7 @@ from stateview.learning.writes.operations.replies import learn_reply, overlay_ru
 from stateview.learning.writes.operations.sentences import describe_placing, describe_rules
 from stateview.learning.writes.operations.side_entities import learn_side_entity
 from stateview.learning.writes.operations.unrecorded_cases import with_omissions
+from stateview.model.types import KeyPart
 from stateview.model.writes import Operation, Target
 from stateview.serving.rules import Rule
 from stateview.serving.writes.state_draft import changed_members
@@ -166,7 +167,7 @@ def _query_values(learned: LearnedOperation, inputs: _OperationInputs) -> Learne
     target = inputs.examples[0].target
     queries = [example.match.call.query for example in inputs.examples]
     data = {read.pointer[1:] for rule in learned.operation.rules for read in rule.reads("query")}
-    data |= {part.name for part in (target.route.key if target.route else ()) if part.place == "query"}
+    data |= {part.name for part in _keys(target) if part.place == "query"}
     always = set(queries[0]).intersection(*queries).difference(*(one.match.call.query for one in inputs.others))
     switch = tuple(sorted(pair for pair in always if pair[0] not in data))
     names = {name for one in (*inputs.examples, *inputs.others) for name, _ in one.match.call.query}
@@ -247,7 +248,11 @@ def _stored(operation: Operation, target: Target) -> Iterator[Pointer]:
     for rule in operation.rules:
         yield from (target.wrapper + read.pointer for read in rule.reads("sent"))
         yield from (read.pointer for read in rule.reads("body"))
-    yield from (part.name for part in (target.route.key if target.route else ()) if part.place == "body")
+    yield from (part.name for part in _keys(target) if part.place == "body")
+
+
+def _keys(target: Target) -> list[KeyPart]:
+    return [*(target.route.key if target.route else ()), *filter(None, [target.holding])]
 
 
 def _recorded(

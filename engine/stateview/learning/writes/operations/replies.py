@@ -100,7 +100,7 @@ def _of_all_keys(reply: Reply, rule: FieldRule, examples: Sequence[Example]) -> 
     if reply.pointer is not None and within(rule.pointer, reply.pointer):
         return None
     keys = Read("keys", "")
-    rows = [Row(replace(one.scope(), keys=keys_of(one.target, one.event.match)), one.answer) for one in examples]
+    rows = [Row(replace(one.scope(), keys=keys_of(one.target, one.singles)), one.answer) for one in examples]
     if not any(len(row.scope.keys) > 1 for row in rows):
         return None
     options = (Formatted(keys, "length"), keys, Each(keys, Formatted(Read("item", ""), "number")))

@@ -26,6 +26,10 @@ def describe_target(model: Model, tool: Tool, target: Target) -> Evidence:
     route = target.route
     if route is None:
         subject = f"the document that {model.manifest.tools[target.document or ''].label} reads"
+    elif target.every:
+        holding = target.holding
+        which = f" whose {dotted(holding.field)} holds the value in the {holding.place}" if holding else ""
+        subject = f"every entity of {route.type_id}{which}"
     elif route.kind == "item":
         keys = " and ".join(f"{dotted(one.field)} is in the {one.place}" for one in route.key)
         subject = f"the entity of {route.type_id} whose {keys}"

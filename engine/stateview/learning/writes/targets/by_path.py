@@ -10,6 +10,7 @@ from stateview.basis.profile import Tier
 from stateview.basis.progress import Progress
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.targets import by_values
+from stateview.learning.writes.targets.by_holders import by_holders
 from stateview.learning.writes.targets.forms import as_json_patch, with_merge_patch, with_several_keys
 from stateview.learning.writes.targets.routes import aligned_routes, item_routes
 from stateview.learning.writes.targets.wrappers import with_wrapper
@@ -43,6 +44,8 @@ def _target(history: History, tool: Tool) -> Target | None:
         return None
     if not history.model.profile.models_write_idioms:
         return with_wrapper(history, target, calls)
+    if target.every:
+        return target
     target = with_several_keys(history, target, calls)
     return as_json_patch(target, calls) or with_merge_patch(history, with_wrapper(history, target, calls), calls)
 
@@ -118,4 +121,5 @@ _TARGETS: Final = (
     Rule(Tier.EXTENDED, by_values.by_values),
     Rule(Tier.CORE, _action),
     Rule(Tier.EXTENDED, _part_of_an_item),
+    Rule(Tier.EXTENDED, by_holders),
 )

@@ -48,7 +48,7 @@ def removes(tool: Tool) -> bool:
 def by_values(history: History, tool: Tool, calls: Sequence[Event], least_proof: int = 1) -> Target | None:
     """An action's path already names its entity, so only a new entity speaks for another target."""
     calls = calls[:_CALLS]
-    routes = [_within(history, tool, type_id) for type_id in history.model.types] if calls else []
+    routes = [route_within(history, tool, type_id) for type_id in history.model.types] if calls else []
     found = [one for route in routes if route and (one := _creation(history, tool, calls, route))]
     named = next((route for route, _ in item_routes(history, tool, calls)), None)
     if named is None:
@@ -83,7 +83,7 @@ def keyed_within(history: History, tool: Tool, calls: Sequence[Event], route: Ro
     return replace(best.target, effect="create") if identifies and best.proof else None
 
 
-def _within(history: History, tool: Tool, type_id: str) -> Route | None:
+def route_within(history: History, tool: Tool, type_id: str) -> Route | None:
     """The type's route that shares most of the write's path."""
     own = [route for route in history.routes if route.type_id == type_id]
     route = max(own, key=lambda one: (_shared(history, tool, one), one.kind == "item"), default=None)
