@@ -1,4 +1,4 @@
-"""Handing text to other programs: the clipboard and the pager."""
+"""Handing text to other programs: the clipboard, the pager and the browser."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import shlex
 import subprocess
 import sys
+import webbrowser
 from collections.abc import Iterator
 
 from stateview.review.files import data_folder, describe_failure, write_atomically
@@ -53,6 +54,12 @@ def _accepts(command: list[str], text: str) -> bool:
     except (OSError, subprocess.SubprocessError):
         return False
     return True
+
+
+def browse(url: str) -> bool:
+    """Without a display, Python would start a text browser over the UI."""
+    has_display = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    return has_display and webbrowser.open(url)
 
 
 def page(text: str) -> str:

@@ -22,6 +22,7 @@ class Scope(enum.Enum):
     CORRECTING = "While picking a correction"
     PICKER = "In the file picker"
     OPENING = "While a capture opens"
+    EXPLORING = "While asking the application"
     DIALOG = "In a dialog"
     APP = "Anywhere"
 
@@ -59,6 +60,8 @@ KEYS: Final = (
     Key(Scope.GO, "tab,shift+tab", "Tab", "switch", "Switch between the list and its detail"),
     Key(Scope.GO, "escape", "Esc", "leave", "Leave the search, the detail or the console"),
     Key(Scope.GO, "t", "t", "send", "Try the row's call in the console", "try", 6),
+    Key(Scope.GO, "e", "e", "explore", "Ask the live application what the capture leaves open", "explore", 6),
+    Key(Scope.GO, "b", "b", "browse", "Open the recorded front end in a browser, on this state", "browser", 9),
     Key(Scope.ENTITIES, "right_square_bracket", "]", "collection(1)", "Next type", "next type", 2),
     Key(Scope.ENTITIES, "left_square_bracket", "[", "collection(-1)", "Previous type"),
     Key(Scope.ENTITIES, "s", "s", "sort", "Sort by the chosen column: up, down, state order", "sort", 2),
@@ -97,6 +100,13 @@ KEYS: Final = (
     Key(Scope.PICKER, "backspace", "⌫", "parent", "Go to the parent folder", "parent folder"),
     Key(Scope.OPENING, "o", "o", "pick", "Open another capture, if this one was refused", "open another"),
     Key(Scope.OPENING, "ctrl+o", "^o", "abandon", "Abandon this capture, and open another", "open another"),
+    Key(Scope.EXPLORING, "y", "y", "begin", "Send the calls", "send the calls"),
+    Key(Scope.EXPLORING, "enter", "⏎", "open_result", "Review the capture with its new records", "review it"),
+    Key(Scope.EXPLORING, "h", "h", "give_header", "Send a header too, such as a fresh session", "add a header", 2),
+    Key(Scope.EXPLORING, "down,pagedown", "↓", "scroll(1)", "Next page", "more", 3),
+    Key(Scope.EXPLORING, "up,pageup", "↑", "scroll(-1)", "Previous page"),
+    Key(Scope.EXPLORING, "escape", "Esc", "cancel", "Stop, and keep what was gathered", "stop"),
+    Key(Scope.EXPLORING, "escape", "Esc", "close", "Go back to the review", "back"),
     Key(Scope.DIALOG, "escape", "Esc", "close", "Close it"),
     Key(Scope.APP, "ctrl+p", "^p", "command_palette", "Command palette, with the themes"),
     Key(Scope.APP, "question_mark", "?", "help", "Help", "help"),

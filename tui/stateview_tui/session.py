@@ -83,7 +83,12 @@ class Session:
         self.shown = self.prepare(progress)
         if self.shown.probe_problem:
             raise InputError(self.shown.probe_problem)
-        self.server = None if request.port is None else _serve(self.workspace, request.port)
+        self.live_capture = None if request.demo else request.capture
+        """The capture's file, unless its application is the invented one."""
+        self.has_pages = self.workspace.pages.first_page is not None
+        self.server: BackgroundServer | None = None
+        if request.port is not None:
+            self.serve(request.port)
 
     @property
     def model(self) -> Model:
@@ -140,6 +145,15 @@ class Session:
                 self._counted[1][collection.type_id] += len(collection.entities)
         return self._counted[1]
 
+    def serve(self, port: int = 0) -> BackgroundServer:
+        from stateview.transports.http import BackgroundServer
+
+        if self.server is None:
+            server = BackgroundServer(self.workspace, port)
+            server.start()
+            self.server = server
+        return self.server
+
     def close(self) -> None:
         if self.server:
             self.server.stop()
@@ -150,11 +164,3 @@ def _open(request: Request, progress: Progress) -> Workspace:
         return Workspace.open(request.capture, request.options, progress)
     # The package's folder may be read-only, and is replaced by an upgrade.
     return Workspace.open(DEMO, request.options, progress, review_path=data_folder() / "demo.har.review.json")
-
-
-def _serve(workspace: Workspace, port: int) -> BackgroundServer:
-    from stateview.transports.http import BackgroundServer
-
-    server = BackgroundServer(workspace, port)
-    server.start()
-    return server

@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
-from http import HTTPStatus
 from importlib import metadata
 
 from stateview.basis.calls import Call
 from stateview.capture.bodies.forms import MULTIPART, URLENCODED, read_form, write_form
 from stateview.capture.charsets import to_utf8
 from stateview.capture.files.entry_members import OWN
+from stateview.capture.files.new_entries import har_entry, har_pairs, har_text
 from stateview.capture.records import Body, Capture, Record, RedactedWrite
 from stateview.values.exact import JsonObject, dumps
-
-_PHRASES = {status.value: status.phrase for status in HTTPStatus}
-_MESSAGE: JsonObject = {"httpVersion": "HTTP/1.1", "cookies": [], "headersSize": -1}
 
 
 def export_har(capture: Capture, ordinals: Iterable[int], files: Mapping[int, bytes] | None = None) -> bytes:
@@ -26,9 +21,9 @@ def export_har(capture: Capture, ordinals: Iterable[int], files: Mapping[int, by
         record = capture.records[ordinal]
         entry = entries[ordinal] = _entry(record.masked or record)
         for side, pairs in zip(("request", "response"), capture.credentials_of(record), strict=True):
-            entry[side]["headers"] += _pairs(pairs)
+            entry[side]["headers"] += har_pairs(pairs)
         if files and ordinal in files:
-            entry["response"]["content"] |= _file(files[ordinal])
+            entry["response"]["content"] |= har_text(files[ordinal]) | {"size": len(files[ordinal])}
     log = {
         "version": "1.2",
         "creator": {"name": "stateview", "version": metadata.version("stateview")},
@@ -40,17 +35,10 @@ def export_har(capture: Capture, ordinals: Iterable[int], files: Mapping[int, by
 
 
 def _entry(record: Record) -> JsonObject:
-    milliseconds = round((record.finished - record.started) * 1000, 3) if record.started and record.finished else 0
-    return {
-        # HAR demands a start time. The epoch reads back as none.
-        "startedDateTime": datetime.fromtimestamp(record.started or 0, UTC).isoformat(timespec="microseconds"),
-        "time": milliseconds,
-        "request": _request(record),
-        "response": _response(record),
-        "cache": {},
-        "timings": {"send": 0, "wait": milliseconds, "receive": 0},
-        OWN: {"ordinal": record.ordinal, "recording": record.recording},
-    }
+    # HAR demands a start time. The epoch reads back as none.
+    span = (record.started or 0, (record.started and record.finished) or record.started or 0)
+    own = {"ordinal": record.ordinal, "recording": record.recording}
+    return {**har_entry(_request(record), _response(record), span), OWN: own}
 
 
 def _redacted_entry(write: RedactedWrite) -> JsonObject:
@@ -64,28 +52,24 @@ def _request(record: Record) -> JsonObject:
     request = {
         "method": call.method,
         "url": record.origin + call.target,
-        **_MESSAGE,
-        "headers": _pairs(call.headers.items()),
-        "queryString": _pairs(call.query),
+        "headers": har_pairs(call.headers.items()),
+        "queryString": har_pairs(call.query),
         "bodySize": 0,
     }
     if record.request.size or record.request.problem:
         content = _content(record.request)
         request |= {"bodySize": content.pop("size"), "postData": {"text": "", **content}}
         if content["mimeType"] == URLENCODED:
-            request["headers"] = _pairs({**call.headers, "content-type": URLENCODED}.items())
+            request["headers"] = har_pairs({**call.headers, "content-type": URLENCODED}.items())
     return request
 
 
 def _response(record: Record) -> JsonObject:
     return {
         "status": record.status,
-        "statusText": _PHRASES.get(record.status, ""),
-        **_MESSAGE,
-        "headers": _pairs(record.response_headers.items()),
+        "headers": har_pairs(record.response_headers.items()),
         "content": _content(record.response),
         "redirectURL": record.response_headers.get("location", ""),
-        "bodySize": -1,
     }
 
 
@@ -100,17 +84,7 @@ def _content(body: Body) -> JsonObject:
     return {"size": len(to_utf8(text)), "mimeType": media_type, "text": text}
 
 
-def _file(content: bytes) -> JsonObject:
-    if content.isascii():
-        return {"size": len(content), "text": content.decode()}
-    return {"size": len(content), "text": b64encode(content).decode(), "encoding": "base64"}
-
-
 def _as_form(body: Body) -> str | None:
     """None for JSON that was only labelled as a form."""
     text = write_form(body.value) if type(body.value) is dict else ""
     return text if read_form(text.encode(), URLENCODED) == body.value else None
-
-
-def _pairs(pairs: Iterable[tuple[str, str]]) -> list[Mapping[str, str]]:
-    return [{"name": name, "value": value} for name, value in pairs]

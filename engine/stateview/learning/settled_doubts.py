@@ -31,7 +31,12 @@ def settled_doubts(model: Model, context: Context) -> tuple[Settled, ...]:
     if len(first) == len(records):
         return ()
     before = learn(replace(model.capture, records=first), replace(context, budget=Budget(context.budget.limit)))
-    settled = []
+    return settled_between(before, model)
+
+
+def settled_between(before: Model, model: Model) -> tuple[Settled, ...]:
+    """`model` was learned from the records of `before`, and more."""
+    first, settled = before.capture.records, []
     for old_tool in before.manifest.tools.values():
         match = model.manifest.matches.get(old_tool.ordinals[0])
         if match:

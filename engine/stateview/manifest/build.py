@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Final
 
 from stateview.basis.context import Context
+from stateview.basis.evidence import Evidence
 from stateview.capture.records import Capture, Record
 from stateview.manifest import api_routes
 from stateview.manifest.rules import apply_rules, formatted_tree
@@ -36,7 +37,7 @@ def build_manifest(capture: Capture, context: Context) -> Manifest:
     root = formatted_tree(filter(api_routes.makes_a_tool, own))
     apply_rules(root, context)
     _add_bodiless(root, [record for record in own if not api_routes.makes_a_tool(record)])
-    tools, matches = _tools(root)
+    tools, matches = _tools(root, origins[0])
     for tool in steered_tools(capture, tools).values() if context.profile.goes_by_values else ():
         tools[tool.name] = tool
         matches.update((ordinal, replace(matches[ordinal], tool=tool)) for ordinal in tool.ordinals)
@@ -52,7 +53,7 @@ def _add_bodiless(root: Node, records: list[Record]) -> None:
     candidates = [own for own in records if not own.response.size or not own.succeeded or own.call.method != "GET"]
     if not candidates:
         return
-    tools, _ = _tools(root)
+    tools, _ = _tools(root, None)
     router = Manifest((), tools, {})
     homes = {(method, numbered(trail)): node for method, trail, node in _routes(root)}
     for record in candidates:
@@ -66,7 +67,7 @@ def _routes(root: Node) -> Iterator[tuple[str, Trail, Node]]:
             yield method, trail, node
 
 
-def _tools(root: Node) -> tuple[dict[str, Tool], dict[int, Match]]:
+def _tools(root: Node, primary_origin: str | None) -> tuple[dict[str, Tool], dict[int, Match]]:
     groups = [
         (sorted((own for own in node.records if own.call.method == method), key=_ordinal), method, trail)
         for method, trail, node in _routes(root)
@@ -76,6 +77,8 @@ def _tools(root: Node) -> tuple[dict[str, Tool], dict[int, Match]]:
         template = Template(numbered(trail))
         reasons = (root.reach(trail[: depth + 1]).evidence for depth in range(len(trail)))
         evidence = tuple({own.sentence: own for own in reasons if own}.values())
+        if primary_origin not in (None, records[0].origin):
+            evidence += (Evidence("origin", f"It is on {records[0].origin}.", (records[0].ordinal,)),)
         tool = Tool(tool_name(method, template, names), method, template, tuple(map(_ordinal, records)), evidence)
         tools[tool.name] = tool
         for record in records:

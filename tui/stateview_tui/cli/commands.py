@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from stateview import __version__
-from stateview_tui.cli import handing_on, headless, interactive, servers
+from stateview_tui.cli import gathering, handing_on, headless, interactive, servers
 
 _OWN_FLAGS = ("--help", "-h", "--version")
 
@@ -34,6 +34,8 @@ class _OpensByDefault(click.Group):
     commands=[
         interactive.open_capture,
         interactive.demo,
+        gathering.record,
+        gathering.explore,
         headless.extract,
         headless.call,
         servers.serve,

@@ -27,9 +27,9 @@ def open_capture(capture: Path | None, port: int | None, probes: Sequence[Path],
     """Review a capture in the UI, or pick one. This is the default."""
     if STANDARD_INPUT in (capture, *probes):
         raise InputError("The UI needs standard input for the keyboard. Save the capture to a file, or use extract.")
-    if not _has_terminal() and capture:
+    if not has_terminal() and capture:
         _refuse_unusable(capture, options)
-    return _run(capture, options, port, probes, demo=False)
+    return open_ui(capture, options, port, probes, demo=False)
 
 
 @click.command()
@@ -38,10 +38,10 @@ def open_capture(capture: Path | None, port: int | None, probes: Sequence[Path],
 @capture_options
 def demo(port: int | None, probes: Sequence[Path], options: Options) -> int:
     """Open the UI on a capture that ships with stateview."""
-    return _run(None, options, port, probes, demo=True)
+    return open_ui(None, options, port, probes, demo=True)
 
 
-def _has_terminal() -> bool:
+def has_terminal() -> bool:
     return bool(sys.stdin and sys.stdin.isatty())
 
 
@@ -52,8 +52,10 @@ def _refuse_unusable(capture: Path, options: Options) -> None:
     Workspace.open(capture, options)
 
 
-def _run(capture: Path | None, options: Options, port: int | None, probes: Sequence[Path], *, demo: bool) -> int:
-    if not _has_terminal():
+def open_ui(
+    capture: Path | None, options: Options, port: int | None = None, probes: Sequence[Path] = (), *, demo: bool = False
+) -> int:
+    if not has_terminal():
         raise InputError("The UI needs a terminal. In a script, use stateview extract, call or serve.")
     from stateview_tui.app import run
 

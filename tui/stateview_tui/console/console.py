@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import ClassVar, Final
 
 from textual.app import ComposeResult
@@ -15,11 +16,12 @@ from textual.widget import Widget
 
 from stateview.basis.errors import InputError
 from stateview.basis.progress import Progress
+from stateview.review.files import data_folder
 from stateview.workspace.call_parsing import parse_call
 from stateview.workspace.console.completions import complete
 from stateview.workspace.stand_in import Activity
 from stateview_tui.console.answers import Answered, View
-from stateview_tui.console.pages import COMMANDS, activity_parts, help_rows, log_rows, unfinished_rows
+from stateview_tui.console.pages import COMMANDS, activity_parts, help_rows, log_rows, task_rows, unfinished_rows
 from stateview_tui.console.prompt import Prompt
 from stateview_tui.display import accent, good, joined, muted, strong, warn
 from stateview_tui.jobs import start_job
@@ -49,6 +51,7 @@ class Console(Widget):
         """The outcome of a write or a command, which stays until something new is typed."""
         self._log: deque[Activity] = deque(maxlen=_LOGGED_CALLS)
         self._logged: Activity | None = None
+        self._is_following = False
         self._revision = session.workspace.revision
 
     def compose(self) -> ComposeResult:
@@ -57,7 +60,11 @@ class Console(Widget):
         yield self.answer
 
     def on_mount(self) -> None:
-        if self.session.server:
+        self.follow_server()
+
+    def follow_server(self) -> None:
+        if self.session.server and not self._is_following:
+            self._is_following = True
             # Polled, so that a busy client costs ten redraws a second and never waits for the UI.
             self.session.workspace.listen(self._log.append)
             self.set_interval(_LOG_SECONDS, self.catch_up)
@@ -129,6 +136,8 @@ class Console(Widget):
         if text == "reset":
             workspace.reset()
             return [prose(good("The state is back to how it started."), muted(" undo takes that back."))]
+        if text.partition(" ")[0] == "task":
+            return [prose(good(f"Saved {self._save_task(text)}."), muted(" stateview bundle takes it along."))]
         if not text or text in COMMANDS:
             self.on_prompt_passed()
             return None
@@ -141,6 +150,13 @@ class Console(Widget):
         # A refused write stays in the prompt, to be corrected.
         return None if answer.source == "none" else Answered(workspace.model, call, answer)
 
+    def _save_task(self, text: str) -> Path:
+        from stateview.workspace.tasks import save_task, tasks_folder
+
+        name, _, prompt = text.removeprefix("task").strip().partition(" ")
+        workspace, capture = self.session.workspace, self.session.live_capture or data_folder() / "demo.har"
+        return save_task(tasks_folder(capture), name, prompt.strip(), workspace.model, workspace.state)
+
     def _rows_for(self, text: str, view: View, _: Progress) -> Sequence[Row]:
         workspace, server, ran = self.session.workspace, self.session.server, self._ran
         if ran:
@@ -149,6 +165,8 @@ class Console(Widget):
             return log_rows(list(self._log), server.url if server else None)
         if text in ("", "help"):
             return help_rows(workspace.model)
+        if text.partition(" ")[0] == "task":
+            return task_rows(workspace.model, workspace.state)
         if text in COMMANDS:
             return [prose(accent(f"⏎ runs {text}: "), COMMANDS[text].lower())]
         call = parse_call(text, workspace.model)

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Final
 
 from stateview.model.model import Model
+from stateview.model.state import State
 from stateview.review.glossary import code_in_words
+from stateview.values.pointers import dotted
 from stateview.workspace.call_parsing import format_call
 from stateview.workspace.console.completions import Completion
 from stateview.workspace.console.examples import example_calls
@@ -22,6 +24,7 @@ COMMANDS: Final = {
     "undo": "Take back the last write",
     "reset": "Go back to the starting state",
     "log": "Show the calls from outside clients",
+    "task": "Save what the writes changed, as a task for an agent",
 }
 _CALLS: Final = Columns([Column(width=27), Column()])
 
@@ -41,6 +44,23 @@ def help_rows(model: Model) -> list[Row]:
         *section("A call is", forms, muted("a read is answered as you type, a write on ⏎")),
         *section("Commands", commands),
     ]
+
+
+def task_rows(model: Model, state: State) -> list[Row]:
+    """What `task` would save."""
+    from stateview.workspace.tasks import expected_changes
+
+    changes = [(kind, one) for kind, own in expected_changes(model, state).items() for one in own]
+    rows = [
+        prose(
+            accent(kind.ljust(8)),
+            one["collection"],
+            muted(f" {one.get('id', '')}  {', '.join(map(dotted, one.get('fields', ())))}"),
+        )
+        for kind, one in changes
+    ]
+    usage = prose(accent("task NAME PROMPT"), muted(" saves these as what an agent must achieve:"))
+    return [usage, *(rows or [prose(muted("Nothing yet. First make the writes that the task asks for."))])]
 
 
 def unfinished_rows(completions: Sequence[Completion]) -> list[Row]:

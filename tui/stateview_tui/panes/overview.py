@@ -85,7 +85,8 @@ class OverviewBoard(Widget):
         self._fill(self.concerns, "Look at these first", self._concern_rows(found), len(found), accept)
         tested = "Tested on unseen calls" if self._is_narrow else "Tested on calls that it had not seen"
         self._fill(self.tested, tested, self._forecast_rows())
-        self._fill(self.advice, "To do better", _advice_rows(session, shown.advice), len(shown.advice))
+        asking = [keycap("e"), " ask the application now"] if session.live_capture and shown.advice else []
+        self._fill(self.advice, "To do better", _advice_rows(session, shown.advice), len(shown.advice), asking)
 
     @property
     def _is_narrow(self) -> bool:

@@ -98,10 +98,10 @@ class LoadingScreen(Card):
     def show_stages(self) -> None:
         *finished, current = self._stages.names[-_SHOWN_STAGES:]
         rows = [bullet(muted(name), mark=good("✓")) for name in finished]
-        self._card.say([*rows, bullet(strong(current), "  ", *_meter(self._stages.share), mark=Span("›", "keycap"))])
+        self._card.say([*rows, bullet(strong(current), "  ", *meter(self._stages.share), mark=Span("›", "keycap"))])
 
 
-def _meter(share: float | None) -> list[Part]:
+def meter(share: float | None) -> list[Part]:
     if share is None:
         return [muted("…")]
     filled = round(share * _METER_WIDTH)

@@ -1,4 +1,4 @@
-"""Copying and paging what is selected."""
+"""Copying and paging what is selected, and opening the front end."""
 
 from __future__ import annotations
 
@@ -44,6 +44,21 @@ def _copy(screen: Screen[None], text: str | None) -> None:
     if text:
         screen.app.copy_to_clipboard(text)
         start_job(screen, "copy", lambda _: desktop.copy_without_terminal(text), copied)
+
+
+def open_front_end(screen: Screen[None], session: Session) -> bool:
+    """Whether the state is now served."""
+    page = session.workspace.pages.first_page
+    if page is None:
+        screen.notify("The capture holds no page. Start recording before the application loads.")
+        return False
+    url = session.serve().url + page.call.path
+
+    def told(opened: bool) -> None:
+        screen.notify(f"{'Opened' if opened else 'No browser was found. Open'} {url}. Its calls appear in the console.")
+
+    start_job(screen, "browse", lambda _: desktop.browse(url), told)
+    return True
 
 
 def page_body(screen: Screen[None], topic: Topic) -> None:

@@ -112,6 +112,10 @@ class Workbench(Framed):
             return self.topic.get("subject") is not None
         if name == "accept_proved":
             return self._on_overview and bool(self.session.verdicts.proved)
+        if name in ("explore", "browse"):
+            return self._on_overview and bool(
+                self.session.live_capture if name == "explore" else self.session.has_pages
+            )
         if name == "step":
             return self._stepped_sheet.can_step
         if name == "undo_override":
@@ -178,6 +182,21 @@ class Workbench(Framed):
         if not self.has_class("-only-console"):
             self._restore()
         self.set_focus(self.console.prompt)
+
+    def action_explore(self) -> None:
+        from stateview_tui.screens.exploring import ExploringScreen
+
+        if capture := self.session.live_capture:
+            self.app.push_screen(ExploringScreen(capture, self.session.workspace.options))
+        else:
+            self.notify(
+                "The demo's application is invented, so nothing can be asked. Try: stateview record URL -o FILE"
+            )
+
+    def action_browse(self) -> None:
+        if sharing.open_front_end(self, self.session):
+            self.add_class("-serving")
+            self.console.follow_server()
 
     def action_search(self) -> None:
         self._search.open_on(self.sheet)

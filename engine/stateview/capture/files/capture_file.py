@@ -25,7 +25,9 @@ _SAMPLE = 4096
 
 
 class CaptureFile:
-    def __init__(self, source: ByteSource, context: Context, notes: Notes) -> None:
+    def __init__(self, source: ByteSource, context: Context, notes: Notes, *, whole: bool = False) -> None:
+        """With `whole`, an entry keeps the members that stateview does not use."""
+        self._parse_many = (lambda _: None) if whole else parse_regular_entries
         self.members: JsonObject = {}
         """All but the entries, from the top level and from `log`. Whole once the entries are read."""
         self._name = source.name
@@ -82,7 +84,7 @@ class CaptureFile:
 
     def _list(self) -> Iterator[Json]:
         self._has_entries = True
-        for entry in self._scanner.items(partial(parse_any, notes=self._notes), parse_regular_entries):
+        for entry in self._scanner.items(partial(parse_any, notes=self._notes), self._parse_many):
             self._count += 1
             yield entry
 
