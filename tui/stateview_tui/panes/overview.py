@@ -85,7 +85,7 @@ class OverviewBoard(Widget):
         self._fill(self.concerns, "Look at these first", self._concern_rows(found), len(found), accept)
         tested = "Tested on unseen calls" if self._is_narrow else "Tested on calls that it had not seen"
         self._fill(self.tested, tested, self._forecast_rows())
-        asking = [keycap("e"), " ask the application now"] if session.live_capture and shown.advice else []
+        asking: Parts = [keycap("e"), " ask the application now"] if session.live_capture and shown.advice else []
         self._fill(self.advice, "To do better", _advice_rows(session, shown.advice), len(shown.advice), asking)
 
     @property
