@@ -72,11 +72,8 @@ def test_it_never_signs_out_and_a_hostile_capture_widens_nothing(explore, shop):
         har = shop.visited(("GET", "/api/logout"))
         names = ["a-1", "logout", "..", "../logout", "b-2"]
         har.get("/api/tags", {"tags": [{"id": name} for name in names], "next": f"{other.url}/api/other?page=2"})
-        har.get(
-            "/api/tags/a-1",
-            {"id": "a-1"},
-            request_headers={"Host": "elsewhere.test", "X-HTTP-Method-Override": "DELETE"},
-        )
+        har.get("/api/tags/a-1", {"id": "a-1"}, request_headers={"X-HTTP-Method-Override": "DELETE"})
+        har.get("/api/books/4", shop.answer("GET", "/api/books/4", None)[1], request_headers={"Host": "elsewhere.test"})
         for number in (1, 2):
             har.get(f"/api/books/{number}/delete", {"id": number})
             har.get(f"/api/shelves?action=remove&page={number}", [{"id": number}])
@@ -154,6 +151,13 @@ def test_writes_touch_only_its_own_entities_and_leave_none_behind(explore, shop,
     ]
     assert shop.books == books and "could not be removed" not in finished.out
     assert [entry["response"]["status"] for entry in new_entries(tmp_path)].count(422) == 1
+
+
+def test_an_invalid_write_that_the_application_accepts_is_removed_too(explore, shop):
+    har = shop.visited()
+    books, shop.title_kinds = copy.deepcopy(shop.books), (str, list)
+    explore("--yes", "--writes", har=har)
+    assert shop.last_id == 27 and shop.books == books
 
 
 def test_it_never_overwrites_its_capture(command, shop, tmp_path):

@@ -51,6 +51,7 @@ class Shop:
             f"n-{word}": {"id": f"n-{word}", "subject": f"On {word}", "read": word == "Tide"} for word in WORDS
         }
         self.last_id, self.calls, self.url = 23, [], ""
+        self.title_kinds = (str,)
         self.intercept = lambda path: None
 
     def answer(self, method, target, sent):
@@ -84,7 +85,7 @@ class Shop:
         return 200, {"total": len(rows), "books": rows[page * 10 - 10 : page * 10]}
 
     def _create(self, sent):
-        if not sent.get("title"):
+        if not (sent.get("title") and isinstance(sent["title"], self.title_kinds)):
             return 422, {"error": "title is required"}
         self.last_id += 1
         self.books[self.last_id] = {"id": self.last_id, **sent}

@@ -139,9 +139,7 @@ class TrialWriter:
         objects = (
             one for _, one in walk(body, elements=sys.maxsize) if type(one) is dict and kind.identify(one) is not None
         )
-        return next(
-            (one for one in objects if mark and any(type(text) is str and mark in text for text in one.values())), None
-        )
+        return next((one for one in objects if mark and any(_holds(value, mark) for value in one.values())), None)
 
     def _items(self, made_by: Call, entity: JsonObject | None) -> Iterator[Call]:
         for plan in self._model.plans_of(self._trial.type_id) if entity else ():
@@ -209,6 +207,11 @@ class TrialWriter:
         call, mark = self._with_new_values(create, create.calls[0])
         first, *others = self._free_texts(create, create.calls[0])
         return replace(call, body=replaced(call.body, first, "" if others else [mark])), mark
+
+
+def _holds(value: Json, mark: str) -> bool:
+    """An invalid write sends its text in a list, which the application may accept."""
+    return any(type(text) is str and mark in text for text in (value if type(value) is list else [value]))
 
 
 def _keyed(tool: Tool, route: Route, call: Call, made_by: Call, entity: JsonObject) -> Call | None:

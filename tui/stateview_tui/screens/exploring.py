@@ -60,7 +60,7 @@ class ExploringScreen(Card):
         self._sheet = Sheet()
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="card", classes="box -exploring"):
+        with Vertical(id="card", classes="box -tall"):
             yield self._sheet
         yield self.footer()
 
