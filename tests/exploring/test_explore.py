@@ -53,6 +53,12 @@ def test_it_learns_the_pages_items_and_orders_that_the_visit_left_open(explore, 
     assert after.call("/api/books/77").body == {"error": "no such thing"}
 
 
+def test_the_forecast_counts_on_the_items_that_it_opened(explore, tmp_path):
+    explore("--yes")
+    before, after = (stateview.extract(tmp_path / name).to_dict()["forecast"] for name in ("shop.har", "more.har"))
+    assert before["tools"]["get_books_by_id"]["expected"] < 0.5 < after["tools"]["get_books_by_id"]["expected"]
+
+
 @pytest.mark.parametrize(("flags", "typed", "status"), [(["--dry-run"], "", 0), ([], "n\n", 1), ([], "", 2)])
 def test_it_shows_its_plan_and_sends_nothing_unasked(explore, shop, tmp_path, monkeypatch, flags, typed, status):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))

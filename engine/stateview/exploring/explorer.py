@@ -135,7 +135,8 @@ class Explorer:
             for trial in trials:
                 self._try_writes(trial)
             self._tell_round("Writes")
-        self.status.ending = "Little is left open." if self.questions() else "Nothing is left open."
+        is_open = self.questions() or self._given_up
+        self.status.ending = "Some questions are left open." if is_open else "Nothing is left open."
 
     def _ask_round(self, questions: list[Question], reserved: int) -> None:
         """Every question gets a few calls before any gets many, so that a small budget still reaches all."""

@@ -106,6 +106,9 @@ class _ReadEstimator:
             f"The state lacks data for {1 - answerable:.0%} of the unopened entities." if answerable < 1 else "",
         ]
         expected = agreeing / max(len(calls), 1)
+        if openings and _all_are_recorded(openings, calls):
+            expected, tested = 1.0, ()
+            allowances = [f"It was called for all {openings.opened:,} known entities, so a new call has a recording."]
         if openings and (seen := self.seen[openings.type_id]).share < 1:
             # People open what their lists show, and about half of the time that is a page which was recorded.
             expected *= (1 + seen.share) / 2
@@ -143,6 +146,12 @@ class _ReadEstimator:
         answers = [evaluate(self.model, self.model.initial, call)[0] for call in calls]
         whole = [one.source == "state" and _LACKS_DATA.isdisjoint(it.code for it in one.doubts) for one in answers]
         return sum(whole) / len(whole)
+
+
+def _all_are_recorded(openings: Openings, calls: Sequence[RecordedCall]) -> bool:
+    """The calls differ in their entity alone, and none is left to ask for."""
+    successes = sum(call.record.succeeded for call in calls)
+    return not openings.unopened and _ENTITIES_TRIED <= successes <= openings.opened
 
 
 def _question(call: Call) -> Hashable:
