@@ -119,3 +119,10 @@ def test_what_a_default_or_an_unvaried_parameter_may_hide_is_in_doubt(target):
 @pytest.mark.parametrize("target", ["/api/tasks/50?team=a", "/api/tasks/4?team=a"])
 def test_an_id_past_the_last_and_a_listed_item_are_not(target):
     assert not tasks().get(target).doubts
+
+
+def test_an_entity_that_only_its_parent_held_is_read_on_its_own():
+    folders = [{"id": 50 + n, "name": f"Folder {n}", "messages": ROWS[n * 3 : n * 3 + 3]} for n in range(2)]
+    har = recorded(*((f"/api/folders/{one['id']}", one) for one in folders), ("/api/messages/1", ROWS[0]))
+    har.get("/api/messages/2", ROWS[1])
+    assert serve(har).get("/api/messages/5").body == ROWS[4]

@@ -6,11 +6,13 @@ Fill it only with what differs from the guess, so that most captures are learned
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Mapping
 from typing import Final
 
 from stateview.learning.structure import Findings, Structure
 from stateview.model.model import Model
-from stateview.model.plans import Plan, query_of
+from stateview.model.plans import Plan, query_of, roles_of
 from stateview.model.writes import WritePlan
 from stateview.serving.queries.vocabulary import hints
 
@@ -26,7 +28,19 @@ def findings_of(model: Model, structure: Structure) -> Findings:
         for plan in model.writes.values()
         if plan.type_id and _was_missed_as_a_bound(plan, model, structure)
     }
-    return Findings(roles, effects)
+    return Findings(_shared(model, roles) if roles else {}, effects)
+
+
+def _shared(model: Model, unexpected: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:
+    """What the best-recorded list found of a name is the first guess for every list, as its spelling would be."""
+    votes: dict[str, Counter[str]] = {}
+    for plan in model.plans.values():
+        for name, found in roles_of(plan).items():
+            if name in unexpected.get(plan.tool, ()) or (found.role == "search" and not hints(name)):
+                votes.setdefault(name, Counter())[found.role] += len(found.evidence.ordinals)
+    best = {name: own.most_common(1)[0][0] for name, own in votes.items()}
+    common = {name: role for name, role in best.items() if not hints(name)}
+    return {tool: {**unexpected.get(tool, {}), **common} for tool in model.plans}
 
 
 def _unexpected_roles(plan: Plan) -> dict[str, str]:

@@ -213,6 +213,8 @@ class EntityPlan(Plan):
     """How it spells each of these fields when empty, where another view has `[]` for its null."""
     divergent_fields: tuple[str, ...] = ()
     """The type's views show these with different values."""
+    agrees_with: frozenset[str] = frozenset()
+    """The routes that were seen to show the divergent fields just as this one does."""
     view_rules: tuple[ViewRule, ...] = ()
     """For each member, the first that applies to an entity is used."""
     volatile_fields: tuple[Pointer, ...] = ()

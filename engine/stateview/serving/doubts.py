@@ -215,6 +215,9 @@ def _other_view(case: _Answered) -> list[Doubt]:
         return []
     own = Recordings.of(case.model, case.plan).ordinals
     for entity in (one for one in case.entities if own.isdisjoint(one.ordinals)):
+        shown_by = {case.model.manifest.matches[ordinal].tool.name for ordinal in entity.ordinals}
+        if shown_by and shown_by <= case.view.agrees_with:
+            continue
         derived = view_rules_for(case.model, case.view, entity, entity.fields)
         if fields := ", ".join(name for name in case.view.divergent_fields if name not in derived):
             message = f"Routes differ in how they show {fields}, and this one never showed {entity.id}."

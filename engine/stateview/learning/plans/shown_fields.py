@@ -71,6 +71,7 @@ def with_fields(model: Model, structure: Structure, context: Context) -> dict[st
         _filled,
         _divergent,
         _spells_empty,
+        _agreeing,
     ]
     steps = extended if model.profile.guesses else [_spelled_otherwise]
     for type_id, own in views.items():
@@ -248,6 +249,20 @@ def _spells_empty(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> Ent
     ]
     divergent = tuple(name for name in plan.divergent_fields if name not in spelled)
     return replace(plan, empty_values=spelled, divergent_fields=divergent, evidence=(*plan.evidence, *evidence))
+
+
+def _agreeing(plan: EntityPlan, view: _ToolFields, kind: _TypeFields) -> EntityPlan:
+    """A list and a search may differ from the item in the same way, and then either speaks for the other."""
+    if not plan.divergent_fields:
+        return plan
+    own = {id(entity): shown for shown, entity in islice(_showings(view, kind), _SAMPLE)}
+    agreeing = set()
+    for tool, other in kind.views.items():
+        pairs = [(own[id(one)], shown) for shown, one in islice(_showings(other, kind), _SAMPLE) if id(one) in own]
+        alike = (same(one.get(name), its.get(name)) for one, its in pairs for name in plan.divergent_fields)
+        if tool != plan.tool and len(pairs) >= _FIRM_AFTER and all(alike):
+            agreeing.add(tool)
+    return replace(plan, agrees_with=frozenset(agreeing))
 
 
 def _first(view: _ToolFields) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from stateview.basis.progress import Progress
@@ -10,6 +10,7 @@ from stateview.learning.queries.loss import LineFit, Mismatch, judge, passed_ove
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import Choices, Grammar, Inert, Slot, Syntax, parameter_slot
 from stateview.serving.queries.terms import Term
+from stateview.serving.queries.vocabulary import hints
 from stateview.serving.queries.weights import RIVAL_MARGIN, UNPROPOSED
 
 AnySlot: TypeAlias = Slot[Any]
@@ -29,7 +30,10 @@ class Candidate(NamedTuple):
 
 
 class Hypothesis:
-    def __init__(self, samples: Sequence[ParsedLine], syntax: Syntax, progress: Progress) -> None:
+    def __init__(
+        self, samples: Sequence[ParsedLine], syntax: Syntax, progress: Progress, found_roles: Mapping[str, str]
+    ) -> None:
+        self._found_roles = found_roles
         self.samples = samples
         self.uses: dict[str, list[tuple[ParsedLine, Term]]] = {}
         """By key, where each parameter was recorded."""
@@ -53,6 +57,10 @@ class Hypothesis:
     @property
     def exhausted(self) -> bool:
         return self.steps > _MOST_STEPS
+
+    def hints(self, key: str) -> tuple[str, ...]:
+        """The roles that its name suggests, or the one that a first pass found under a name that suggests none."""
+        return hints(key) or ((self._found_roles[key],) if key in self._found_roles else ())
 
     def fit(self, sample: ParsedLine) -> LineFit:
         return self._fits[sample.ordinal]

@@ -26,7 +26,6 @@ from stateview.model.bindings import (
 )
 from stateview.model.query_tree import Test
 from stateview.serving.queries.table import Table
-from stateview.serving.queries.vocabulary import hints
 from stateview.serving.queries.weights import RoleCost
 
 _ROUNDS: Final = 4
@@ -36,7 +35,9 @@ _ORDINARY_FIRST: Final = ("limit", "offset", "page", "end", "sort", "direction")
 
 def search(hypothesis: Hypothesis, later: Sequence[Table]) -> None:
     """`later` holds what plain lines listed after writes."""
-    keys = sorted(hypothesis.uses, key=lambda key: (not any(it in _ORDINARY_FIRST for it in hints(key)), key))
+    keys = sorted(
+        hypothesis.uses, key=lambda key: (not any(it in _ORDINARY_FIRST for it in hypothesis.hints(key)), key)
+    )
     _start(hypothesis, keys)
     _settle(hypothesis, keys, later)
     for _ in range(_ROUNDS):

@@ -29,7 +29,6 @@ from stateview.model.plans import ListPlan
 from stateview.model.queries import QueryPlan
 from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.table import Table
-from stateview.serving.queries.vocabulary import hints
 from stateview.serving.queries.weights import RANK
 from stateview.values.sampling import spread
 
@@ -43,7 +42,9 @@ def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, con
     for plan in context.progress.each("Learning parameters", plans):
         samples, syntax = gather_samples(model, plan)
         if samples:
-            hypotheses[plan.tool] = hypothesis = Hypothesis(samples, syntax, context.progress)
+            hypotheses[plan.tool] = hypothesis = Hypothesis(
+                samples, syntax, context.progress, _found_roles(structure, plan)
+            )
             _search_as_overridden(hypothesis, overrides.get(plan.tool, {}), _listed_later(hypothesis, structure, plan))
     rivals = {
         tool: find_rivals(hypotheses[tool]) for tool in context.progress.each("Looking for other readings", hypotheses)
@@ -65,6 +66,11 @@ def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, con
             )
             queries[plan.tool] = _with_unsampled(builder.plan(shared_conventions), plan)
     return with_guesses(queries, hypotheses)
+
+
+def _found_roles(structure: Structure, plan: ListPlan) -> Mapping[str, str]:
+    reads = structure.reads[plan.tool]
+    return next((reading.found_roles for reading in (*reads.initial[:1], *reads.later[:1])), {})
 
 
 def _search_as_overridden(
@@ -99,12 +105,12 @@ def _is_spelled(slot: AnySlot, text: str, value: Any) -> bool:
 def _listed_later(hypothesis: Hypothesis, structure: Structure, plan: ListPlan) -> list[Table]:
     """What calls that name no order and no search listed after writes."""
     later = [it for it in spread(structure.reads[plan.tool].later, 4 * _LATER_LISTS) if len(it.objects) > 1]
-    plain = [it for it in later if not any(_may_order(name) for name in arguments(it.match.call))]
+    plain = [it for it in later if not any(_may_order(hypothesis.hints(name)) for name in arguments(it.match.call))]
     return [hypothesis.samples[0].table.showing(it.objects[:_LATER_ROWS]) for it in spread(plain, _LATER_LISTS)]
 
 
-def _may_order(name: str) -> bool:
-    return not {"sort", "direction", "search"}.isdisjoint(hints(name))
+def _may_order(roles: Sequence[str]) -> bool:
+    return not {"sort", "direction", "search"}.isdisjoint(roles)
 
 
 def _with_unsampled(query: QueryPlan, plan: ListPlan) -> QueryPlan:

@@ -16,7 +16,7 @@ from stateview.model.query_tree import Field
 from stateview.serving.queries.cursors import ENCODINGS, decode, write_cursor
 from stateview.serving.queries.query_building import joins_every
 from stateview.serving.queries.sort_spellings import direction_in, sort_items
-from stateview.serving.queries.vocabulary import descends, hints
+from stateview.serving.queries.vocabulary import descends
 from stateview.serving.queries.weights import TIE_BREAK, CursorCost, FilterCost, NameCost, RoleCost, SortCost
 from stateview.serving.queries.windows import UNLIMITED
 from stateview.values.exact import as_text
@@ -39,7 +39,7 @@ class QueryParameter(NamedTuple):
 
     def cost_as(self, role: str) -> float | None:
         """None when the role is not to be tried yet."""
-        return 0.0 if role in hints(self.key) else RoleCost.UNHINTED if self.wide else None
+        return 0.0 if role in self.hypothesis.hints(self.key) else RoleCost.UNHINTED if self.wide else None
 
 
 def _inert(parameter: QueryParameter) -> Iterator[Candidate]:
@@ -48,7 +48,7 @@ def _inert(parameter: QueryParameter) -> Iterator[Candidate]:
 
 def _filter(parameter: QueryParameter) -> Iterator[Candidate]:
     hypothesis, key, wide = parameter
-    extra = FilterCost.OTHER_ROLE if hints(key) else 0.0
+    extra = FilterCost.OTHER_ROLE if hypothesis.hints(key) else 0.0
     yield from (it._replace(cost=it.cost + extra) for it in named_filters(hypothesis, key))
     yield from variations(hypothesis, key)
     if wide:
@@ -98,8 +98,8 @@ def _sort(parameter: QueryParameter) -> Iterator[Candidate]:
     named = items and all(
         any(it.cost <= NameCost.EXACT for it in s.fields.fitting(words(item.word))) for s, item in items
     )
-    if "sort" in hints(key) or named:
-        cost = 0.0 if "sort" in hints(key) else RoleCost.SORT_BY_VALUE
+    if "sort" in hypothesis.hints(key) or named:
+        cost = 0.0 if "sort" in hypothesis.hints(key) else RoleCost.SORT_BY_VALUE
         yield Candidate(cost, Sort())
         directed = any(isinstance(it, Direction) for it in hypothesis.choices.values())
         extra = RoleCost.FALLING_BESIDE_DIRECTION if directed else RoleCost.CONTRARY

@@ -12,6 +12,7 @@ from stateview.capture.records import Capture
 from stateview.learning.state.bounds import Bound, Cut, build_timeline
 from stateview.learning.state.changes import bound_by_change
 from stateview.learning.state.chronology import Chronology, Write, Writes
+from stateview.learning.state.embedded_entities import with_embedded_entities
 from stateview.learning.state.entity_sources import Reads
 from stateview.learning.state.foreign_creates import NamedId, foreign_create_cuts, named_ids
 from stateview.learning.state.harmless_writes import SubjectReads, harmless_writes
@@ -179,6 +180,8 @@ def _assemble(
 ) -> tuple[dict[str, EntityType], State]:
     """What concerns several types: the lists below parents, and relations."""
     context.progress.report("Finding references")
+    if context.profile.goes_by_values:
+        extracted = with_embedded_entities(extracted)
     collections = {collection.path: collection for own in extracted for collection in own.collections}
     by_type = {own.type.id: own for own in extracted}
     for empty, evidence in counted_as_empty(extracted, manifest) if context.profile.goes_by_values else ():

@@ -41,6 +41,7 @@ class Facts:
     make_cursor: Callable[[], Json] = field(default=lambda: None)
     collection: Iterable[Entity] = ()
     """All that the list holds, whatever the conditions."""
+    roles: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def listed(self) -> int:
@@ -59,8 +60,8 @@ class Facts:
         return self.make_cursor()
 
     def gives(self, role: str) -> bool:
-        """A parameter is given whose name suggests the role."""
-        return any(role in hints(name) for name in self.arguments)
+        """A parameter is given that has the role, or whose name suggests it."""
+        return any(role in hints(name) or self.roles.get(name) == role for name in self.arguments)
 
     def read(self, place: str, pointer: Pointer) -> Json:
         if place in ("first", "last"):

@@ -199,6 +199,10 @@ def _triple(entries: list[_Entry], way: Path) -> Term | None:
         next((members[name] for name in names if name in members), None)
         for names in (_FIELD_MEMBERS, _OPERATOR_MEMBERS, _VALUE_MEMBERS)
     )
+    if not field and operator and value:
+        # Whatever its member is called, the field is what remains of a condition.
+        field = next((it for name, it in members.items() if name not in (*_OPERATOR_MEMBERS, *_VALUE_MEMBERS)), None)
+        field = field if meanings(operator.text) else None
     token = operator.text if operator else "="
     if not field or not (value or takes_no_value(token)):
         return None

@@ -55,6 +55,7 @@ def list_facts(
         count_all,
         make_cursor,
         held,
+        {name: found.role for name, found in plan.query.roles.items()} if plan.query else {},
     )
 
 
