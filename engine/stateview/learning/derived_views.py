@@ -14,7 +14,7 @@ from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, R
 from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure
-from stateview.model.expressions import Constant, FieldRule
+from stateview.model.expressions import Constant, FieldRule, Serial, Stamp, Token
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Plan, ViewRule
 from stateview.serving.expressions.scope import Scope
@@ -64,10 +64,10 @@ def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: Enti
             continue
         rows = [Row(Scope(model.initial, own=other), {name: own[name]}, {}) for own, other in pairs if name in own]
         findings = solve(ExampleSet(model, "overlay", rows, sets_constants=True)) if len(rows) == len(pairs) else []
-        stamps = any(rule.stamps for rule in as_rules(findings))
-        if findings and not stamps and not any(finding.unexplained for finding in findings):
+        made_up = any(isinstance(part, Stamp | Token | Serial) for rule in as_rules(findings) for part in rule.walk())
+        if findings and not made_up and not any(finding.unexplained for finding in findings):
             firm = len(pairs) >= _FIRM_AFTER and all(map(_holds_for_others, findings))
-            if firm or type(pairs[0][0][name]) is dict:
+            if firm or type(pairs[0][0][name]) is dict or all(map(_holds_for_others, findings)):
                 yield ViewRule(name, as_rules(findings), firm, basis.tool)
                 continue
         if all(_is_of_another_kind(own.get(name), other.get(name, ABSENT)) for own, other in pairs):

@@ -17,10 +17,10 @@ from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.responses.shared_envelopes import envelope_of
 from stateview.learning.responses.unrecorded_absences import guessed_absence, plainest_error
 from stateview.manifest.tools import Match
-from stateview.model.expressions import Aggregate, Quantity, Recorded, unrivalled
+from stateview.model.expressions import Aggregate, Constant, Quantity, Recorded, guessed, unrivalled
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ItemPlan, ListPlan, Plan
-from stateview.model.responses import Envelope, ResponsePlan
+from stateview.model.responses import Envelope, EnvelopePart, ResponsePlan
 from stateview.model.timeline import Part
 from stateview.serving.expressions.facts import Facts
 from stateview.serving.expressions.page_measures import SITUATIONS
@@ -28,6 +28,7 @@ from stateview.serving.responses.call_facts import list_facts
 from stateview.serving.responses.field_selection import ShapingRequest
 from stateview.serving.responses.parts import BODY
 from stateview.serving.responses.reads import plain_match
+from stateview.values.words import words
 
 _SAMPLE: Final = 12
 _PAGE_ERRORS: Final = (400, 404, 416, 422)
@@ -40,7 +41,7 @@ def with_missing(model: Model, context: Context) -> dict[str, EntityPlan]:
     for plan in items:
         context.progress.check()
         if observations := _absences(model, plan):
-            own[plan.tool] = envelope_of(member_rules(plan.tool, observations))
+            own[plan.tool] = _doubting_echoes(envelope_of(member_rules(plan.tool, observations)), observations[0])
     lenders, error = _lenders(model, own), cache(partial(plainest_error, model))
     plans = {}
     for plan in items:
@@ -48,9 +49,21 @@ def with_missing(model: Model, context: Context) -> dict[str, EntityPlan]:
             evidence = _evidence(envelope, "missing", "For an entity that does not exist, ")
             plans[plan.tool] = _with(plan, replace(_response(plan), missing=envelope), evidence)
         elif plan.missing_ordinal is None:
-            guessed, because = guessed_absence(plan, error())
-            plans[plan.tool] = _with(plan, replace(_response(plan), missing=guessed), [because])
+            guess, because = guessed_absence(plan, error())
+            plans[plan.tool] = _with(plan, replace(_response(plan), missing=guess), [because])
     return plans
+
+
+def _doubting_echoes(envelope: Envelope, example: Observation) -> Envelope:
+    """`No key 'backup'` for `/keys/backup.` names what was asked in a spelling that no rule gives."""
+    asked = [set(words(value)) for value in list(example.facts.match.path_values.values())[-1:] if words(value)]
+
+    def doubted(part: EnvelopePart) -> EnvelopePart:
+        text = part.expression.value if isinstance(part.expression, Constant) else None
+        echoes = type(text) is str and any(own <= set(words(text)) for own in asked)
+        return replace(part, expression=guessed(part.expression)) if echoes else part
+
+    return replace(envelope, parts=tuple(map(doubted, envelope.parts)))
 
 
 def _absences(model: Model, plan: ItemPlan) -> list[Observation]:

@@ -41,7 +41,7 @@ def _completed(own: Extracted, extracted: Sequence[Extracted]) -> Extracted:
         for name in _holders(parents, set(members)):
             copies = [(parent, copy, own.type.identify(copy)) for parent, copy in _copies(parents, name)]
             known = [
-                is_copy(copy, held.entities[key].fields, own.type.key)
+                is_copy(copy, held.entities[key or ""].fields, own.type.key)
                 for _, copy, key in copies
                 if key in held.entities
             ]

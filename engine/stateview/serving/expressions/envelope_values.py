@@ -105,9 +105,11 @@ def write_link(link: x.Link, base: str, query: Pairs, values: Mapping[str, str |
     carried = query if link.carries else ()
     others = [pair for pair in carried if pair[0] not in values]
     if link.order == "kept":
-        names = dict.fromkeys([*(name for name, _ in carried), *values])
-        places = {name: place for place, name in enumerate(names)}
-        pairs = sorted([*others, *given], key=lambda pair: places[pair[0]])
+        unplaced, pairs = dict(given), []
+        for name, value in carried:
+            if name not in values or name in unplaced:
+                pairs.append((name, unplaced.pop(name, value)))
+        pairs += unplaced.items()
     elif link.order == "sorted":
         pairs = sorted([*others, *given], key=lambda pair: pair[0])
     else:

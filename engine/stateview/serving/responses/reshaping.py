@@ -40,8 +40,6 @@ class Reshaper:
         own = self._request.own
         selected = own.selected | self._sparse(plan.route.type_id).selected
         selection = FieldSelection(selected, own.excluded, own.expanded)
-        for name in self._request.by_type.keys() & (plan.on_request if items else ()):
-            self._doubt(DoubtCode.UNKNOWN_PARAMETER, f"No recording shows what selecting inside {name} gives.")
         if plan.on_request:
             items = [
                 item | _requested(entity.shown_by(plan.tool), selected)
@@ -49,11 +47,22 @@ class Reshaper:
             ]
         fields = (*plan.fields, *plan.on_request)
         shaped = [self._shape(entity, item, selection, fields) for entity, item in zip(entities, items, strict=True)]
+        for name in self._request.by_type.keys() & plan.on_request:
+            self._doubt(DoubtCode.BORROWED_CONVENTION, f"No recording selects inside {name}; it follows a reference.")
+            shaped = [self._with_stub_filled(*pair, name) for pair in zip(entities, shaped, strict=True)]
         for parameter, text in self._request.trims:
             shaped = [trimmed(item, parameter, text) for item in shaped]
             if parameter.shaping_role == "hide" and text != parameter.value:
                 self._doubt(DoubtCode.UNSEEN_VALUE, f"No recording shows what {parameter.path[-1]}={text} leaves out.")
         return shaped
+
+    def _with_stub_filled(self, entity: Entity, shown: JsonObject, name: str) -> JsonObject:
+        """`fields[Queue]=Name` adds the queue's name to the stub that stands for it."""
+        expansion = self._shaper.expansions.get(entity.type_id, {}).get(noun_of(name))
+        found = relatives(expansion, entity, self._state) if expansion and expansion.target_type else []
+        if not found or type(shown.get(name)) is not dict:
+            return shown
+        return shown | {name: shown[name] | _requested(found[0].fields, self._request.by_type[name].selected)}
 
     def side_loaded(self, entities: Sequence[Entity]) -> list[Related]:
         """Each related entity once, and none that is listed itself."""
