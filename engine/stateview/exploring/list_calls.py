@@ -43,9 +43,10 @@ def further_pages(model: Model, plan: Plan, records: Sequence[Record]) -> Iterat
     widest: dict[Hashable, list[Record]] = {}
     for pages in sorted(selections.values(), key=lambda own: (_reach(model, plan, own), -len(arguments(own[0].call)))):
         widest[pages[0].call.segments] = pages
-    for record in (record for pages in widest.values() for record in pages):
-        if call := next_page(model, plan, record, meanings):
-            yield call
+    for pages in widest.values():
+        longest = _reach(model, plan, pages)
+        full = (record for record in pages if _reach(model, plan, [record]) == longest)
+        yield from filter(None, (next_page(model, plan, record, meanings) for record in full))
 
 
 def next_page(model: Model, plan: Plan, record: Record, meanings: dict[str, str] | None = None) -> Call | None:
