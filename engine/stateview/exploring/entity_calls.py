@@ -1,4 +1,4 @@
-"""A recorded call that names one entity, made again for each of the others."""
+"""A recorded call that names one entity, made again for each of the others, and with other options."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ from stateview.values.words import IDENTITY_WORDS, singular, words
 _QUOTED: Final = re.compile(r"""=\s*(['"])([^'"%]+)\1""")
 _COUNTING_ROLES: Final = {"limit", "offset", "page", "end", "range", "cursor", "sort", "direction", "search"}
 _EXAMPLES: Final = 20
+_OPPOSITES: Final = {"true": "false", "false": "true"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,27 @@ def calls_by_entity(model: Model, state: State, tool: Tool, records: Sequence[Re
             example = min(given.values(), key=lambda call: len(arguments(call)))
             others = (one for one in _varied_first(entities) if as_text(resolve(one.fields, field)) not in given)
             yield [call for one in others if (call := _call_for(model, tool, example, spot, field, one))]
+
+
+def other_options(model: Model, tool: Tool, records: Sequence[Record]) -> Iterator[list[Call]]:
+    """An item's flags the other way, and its small numbers a little higher, on the two items that show most."""
+    route = model.plans[tool.name].route
+    if route is None or route.kind != "item":
+        return
+    fullest = sorted(records, key=lambda record: -record.response.size)
+    examples = list({record.call.segments: record.call for record in fullest}.values())[:2]
+    keys = {part.name for part in route.key}
+    for name in dict.fromkeys(name for call in examples for name, _ in call.query if name not in keys):
+        spot = Spot(name)
+        recorded = {spot.value_in(tool, record.call) or "" for record in records}
+        if len(recorded) == 1 and "" not in recorded:
+            yield [spot.filled(tool, call, text) for call in examples for text in _next_to(*recorded)]
+
+
+def _next_to(text: str) -> list[str]:
+    if text.isascii() and text.isdecimal() and len(text) < 3:
+        return [str(int(text) + 1), str(int(text) + 3)]
+    return [_OPPOSITES[text]] if text in _OPPOSITES else []
 
 
 def _spots(model: Model, tool: Tool, calls: Sequence[Call]) -> Iterator[Spot]:

@@ -8,7 +8,7 @@ from typing import Final, Literal, TypeAlias
 
 from stateview.basis.calls import Call
 from stateview.capture.records import Record
-from stateview.exploring.entity_calls import calls_by_entity
+from stateview.exploring.entity_calls import calls_by_entity, other_options
 from stateview.exploring.list_calls import further_pages, other_values
 from stateview.exploring.safety import may_read
 from stateview.manifest.tools import Tool
@@ -74,3 +74,4 @@ def _proposals(model: Model, state: State) -> Iterator[tuple[Tool, Topic, Iterab
     for name, records in recorded.items():
         yield from ((tools[name], "items", calls) for calls in calls_by_entity(model, state, tools[name], records))
         yield from ((tools[name], "values", calls) for calls in other_values(model, state, model.plans[name], records))
+        yield from ((tools[name], "values", calls) for calls in other_options(model, tools[name], records))

@@ -140,6 +140,15 @@ def test_a_later_read_that_no_write_touched_adds_to_the_state():
     assert [entity.id for entity in learned(har).initial.entities()] == ["1", "2"]
 
 
+def test_a_bodiless_write_below_one_entity_leaves_the_other_known_ones_as_they_were():
+    har = reads(("/api/books", BOOKS), ("/api/books/1", {**TIDES, "blurb": "Wet"}))
+    har.add("PUT", "/api/books/3/note", sent={"text": "Torn"}, status=204)
+    har.get("/api/books/2", {**MOSS, "blurb": "Green"})
+    har.get("/api/books/3", {**ATLAS, "blurb": "Torn"})
+    blurbs = {entity.id: entity.fields.get("blurb") for entity in learned(har).initial.entities()}
+    assert (blurbs["2"], blurbs["3"]) == ("Green", None)
+
+
 def page(number, listed, **members):
     return f"/api/books?limit=2&page={number}", {"items": listed, **members}
 

@@ -42,13 +42,14 @@ def with_untouched_reads(
     for tool, (initial, later) in parts.items():
         lines: set[Hashable] = {reading.match.line for reading in initial} if later else set()
         has_line = bool(initial)
+        item = routes[tool].kind == "item"
         for reading in later:
-            if not has_line and routes[tool].kind == "item" and _shows_what_is_held(reading, held):
+            of_known = item and not held.get(reading.collection, {}).keys().isdisjoint(reading.ids)
+            if not has_line and item and _shows_what_is_held(reading, held):
                 untouched.add(reading.record.ordinal)
                 has_line = True
-            elif (line := reading.match.line) not in lines and reach.can_tell(reading.record):
+            elif (line := reading.match.line) not in lines and reach.can_tell(reading.record, of_known=of_known):
                 lines.add(line)
-                item = routes[tool].kind == "item"
                 spared = (
                     _item_spared(reading, held, reach, has_line)
                     if item
