@@ -1,4 +1,5 @@
 from tests.support.books import ATLAS, BOOKS, KELP, MOSS, TIDES, doubts, only, plan_of, reads, served
+from tests.support.har import Har
 from tests.support.learning import Served, learned
 
 WHOLE = ("/api/books", BOOKS)
@@ -127,3 +128,17 @@ def test_by_default_an_unexplained_variant_replays_itself_and_puts_new_calls_in_
     api = served(WHOLE, *ITEMS, ("/api/books/1?mode=x", odd[0]), ("/api/books/3?mode=x", odd[2]))
     assert api.get("/api/books/1?mode=x").body == odd[0]
     assert doubts(api.get("/api/books/2?mode=x"))
+
+
+def test_a_later_read_that_pages_an_items_children_teaches_the_parameter():
+    def book(number, first=0):
+        return {"id": number, "parts": [{"id": number * 10 + part, "pages": part + 7} for part in range(first, 4)]}
+
+    har = Har()
+    for number in (1, 2, 3):
+        har.get(f"/api/books/{number}?after=0", book(number))
+    har.delete("/api/books/3")
+    har.get("/api/books/1?after=1", book(1, 1))
+    har.get("/api/books/1?after=3", book(1, 3))
+    api = Served(learned(har))
+    assert [api.get(f"/api/books/2?after={first}").body for first in (0, 2)] == [book(2), book(2, 2)]

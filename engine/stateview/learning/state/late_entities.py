@@ -11,6 +11,7 @@ from stateview.basis.profile import Profile, Tier
 from stateview.learning.state.bounds import Bound
 from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.merging import Merged
+from stateview.learning.state.variants import fewer_children
 from stateview.learning.state.write_reach import WriteReach
 from stateview.learning.structure import Reading, ToolReads
 from stateview.manifest.body_shapes import sounds_like_identity
@@ -77,8 +78,9 @@ def _item_spared(
         return False
     shown, known = reading.objects[0], held.get(reading.collection, {}).get(entity_id)
     if known is not None and has_line:
-        differs = any(known.get(name, value) != value for name, value in shown.items())
-        if differs or shown.keys() <= known.keys():
+        trimmed = fewer_children(known, shown) if reading.match.call.query else []
+        differs = any(known.get(name, value) != value for name, value in shown.items() if name not in trimmed)
+        if differs or (shown.keys() <= known.keys() and not trimmed):
             return False
     named = any(reach.mention(value, reading.record) for value in list(reading.match.path_values.values())[-1:])
     return not named and reach.spared(entity_id, shown, reading.record)

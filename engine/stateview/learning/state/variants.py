@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Final
@@ -100,12 +100,14 @@ def split_representations(
     if not any(named_values(reading.match.call) for reading in chain(initial, later)):
         return Representations(tuple(initial))
     names = [reading.match.line for reading in initial]
-    lines = _latest(dict(zip(names, initial, strict=True)), context)
+    lines = _latest(route, dict(zip(names, initial, strict=True)), context)
     projected = _projections(route, lines)
     split = _variants({name: line for name, line in lines.items() if name not in projected}, context)
     reshaped = projected | split.reshaped
     fresh = {reading.match.line: reading for reading in later} if route.kind == "item" else {}
-    late = [line for name, line in _latest(fresh, context).items() if name not in lines and _late(line, split.base)]
+    late = [
+        line for name, line in _latest(route, fresh, context).items() if name not in lines and _late(line, split.base)
+    ]
     late_keys = [name for line in late if not selects_some_fields(line.call) for name in line.names - split.base.names]
     return Representations(
         tuple(reading for name, reading in zip(names, initial, strict=True) if name not in reshaped),
@@ -114,8 +116,12 @@ def split_representations(
     )
 
 
-def _latest(readings: dict[Hashable, Reading], context: Context) -> dict[Hashable, _LatestLine]:
-    pages = hints_at_paging if context.profile.goes_by_values else is_paging
+def _latest(route: Route, readings: dict[Hashable, Reading], context: Context) -> dict[Hashable, _LatestLine]:
+    """A page of a list shows its entities whole. What pages an item cuts its children, so it counts as a parameter."""
+
+    def pages(name: str) -> bool:
+        return route.kind == "list" and hints_at_paging(name) if context.profile.goes_by_values else is_paging(name)
+
     return {
         name: _LatestLine(reading, tuple(pair for pair in named_values(reading.match.call) if not pages(pair[0])))
         for name, reading in readings.items()
@@ -139,11 +145,14 @@ def _variants(lines: dict[Hashable, _LatestLine], context: Context) -> _LineGrou
     others = {name: line for name, line in lines.items() if line not in taken}
     tests = context.profile.pick(_VARIANT_TESTS)
     variants: dict[Hashable, _LatestLine] = {}
-    trimming = _trimming_names(others.values(), base) if context.profile.goes_by_values else frozenset()
+    usual = {pair for line in first for pair in line.parameters}
+    trimming = _trimming_names(others.values(), base, usual) if context.profile.goes_by_values else frozenset()
     # A line with fewer parameters is judged first, so that `?shelf=a` is base by the time `?shelf=a&expand=x` is met.
     for name, line in sorted(others.items(), key=lambda pair: len(pair[1].names)):
         context.progress.check()
-        if line.names & trimming or any(test.apply(line, base) for test in tests):
+        if not trimming.isdisjoint(name for name, _ in set(line.parameters) - usual) or any(
+            test.apply(line, base) for test in tests
+        ):
             variants[name] = line
         else:
             base.add(line)
@@ -165,11 +174,12 @@ def fewer_children(whole: JsonObject, shown: JsonObject) -> list[str]:
     ]
 
 
-def _trimming_names(lines: Iterable[_LatestLine], base: _Base) -> frozenset[str]:
-    """The parameters of item reads that showed only some of an entity's children. Any other read with them may too."""
+def _trimming_names(lines: Collection[_LatestLine], base: _Base, usual: set[tuple[str, str]]) -> frozenset[str]:
+    """The parameters of item reads that showed only some of an entity's children. Any unusual value of them may."""
     single = (line for line in lines if len(line.reading.objects) == 1)
-    partial = (line for line in single if any(fewer_children(*pair) for pair in base.shared(line)))
-    return frozenset(name for line in partial for name in line.names - base.names)
+    wholes = _Base([*base.lines, *(line for line in lines if usual.issuperset(line.parameters))])
+    partial = (line for line in single if any(fewer_children(*pair) for pair in wholes.shared(line)))
+    return frozenset(name for line in partial for name, _ in set(line.parameters) - usual)
 
 
 def _without_parameters(lines: Sequence[_LatestLine]) -> list[_LatestLine] | None:
