@@ -99,6 +99,8 @@ class Serial(Expression):
     width: int = 0
     reuses: bool = False
     """A deleted number is given out again."""
+    either_spelling: bool = False
+    """Some entities hold the number as text, and others as a number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +193,8 @@ class Lookup(Expression):
     """Copies that only the answers to writes showed."""
     closed: bool = False
     """The pools hold all that may be named, so any other name is refused."""
+    respells: bool = False
+    """A number becomes text, or text a number, where `like` has it so."""
 
 
 @dataclass(frozen=True, slots=True)

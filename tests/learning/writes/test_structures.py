@@ -293,3 +293,55 @@ def test_a_verb_on_the_collection_writes_every_entity():
     served = library.served(strict=False)
     served.call("POST", f"{LIST}/see-all")
     assert all(row["seen"] for row in served.get(LIST).body)
+
+
+def test_two_writes_before_one_read_are_told_apart_by_what_each_sent():
+    library = Library(books(tags=lambda n: ["old"], seen=lambda n: True))
+    library.row(2).update(tags=["rare"], seen=False)
+    library.post(f"{LIST}/2/label", {"words": ["rare"]}, status=204)
+    library.post(f"{LIST}/2/mark", {"seen": False}, status=204)
+    library.list()
+    served = library.served(strict=False)
+    served.call("POST", f"{LIST}/3/label", {"words": ["torn"]})
+    served.call("POST", f"{LIST}/4/mark", {"seen": False})
+    assert [(row["tags"], row["seen"]) for row in served.get(LIST).body[2:4]] == [(["torn"], True), (["old"], False)]
+
+
+def test_a_create_that_was_not_opened_says_nothing_of_the_members_that_only_items_show():
+    library = Library(item=lambda row: {**row, "heading": row["title"].upper()})
+    for number, title in ((6, "Reeds"), (7, "Rushes")):
+        library.rows.append({"id": number, "title": title, "shelf": "a"})
+        library.post(LIST, {"title": title, "shelf": "a"}, library.row(number), status=201)
+        library.list()
+    library.read(6)
+    served = library.served(strict=False)
+    served.call("POST", LIST, {"title": "Sedges", "shelf": "b"})
+    assert served.get(f"{LIST}/6").body["heading"] == "SEDGES"
+
+
+def test_an_update_does_not_set_the_clock_that_the_create_stamped():
+    library = Library(books(made=lambda n: f"2025-01-0{n}T08:00:00Z"))
+    library.create({"title": "Reeds", "shelf": "a"}, made=library.now)
+    library.update(1, {**library.row(1), "title": "Ebbs"})
+    library.list()
+    answer = library.served(strict=False).call("PATCH", f"{LIST}/2", {"title": "Oars", "made": "2020-01-01T00:00:00Z"})
+    assert answer.body["made"] == "2025-01-02T08:00:00Z"
+
+
+def test_an_answer_that_is_one_message_is_composed():
+    library = Library()
+    library.row(2)["title"] = "Ebbs"
+    library.put(f"{LIST}/2", {"title": "Ebbs"}, ["Title changed from Anchors to Ebbs"])
+    library.read(2)
+    answer = library.served(strict=False).call("PUT", f"{LIST}/3", {"title": "Gnats"})
+    assert answer.body == ["Title changed from Moths to Gnats"]
+
+
+def test_a_write_to_an_entity_on_a_page_that_nobody_saw():
+    library = Library(listing=lambda rows: {"total": len(rows) + 10, "items": rows})
+    library.remove(1)
+    library.list()
+    served = library.served(strict=False)
+    answer = served.call("DELETE", f"{LIST}/9")
+    assert (answer.status, served.get(LIST).body["total"]) == (204, 14) and "incomplete-state" in codes(answer)
+    assert served.call("DELETE", f"{LIST}/900").status == 404

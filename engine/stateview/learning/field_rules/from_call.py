@@ -110,7 +110,10 @@ def _referent(offer: SentValue) -> Iterator[Expression]:
 
 
 def _copy(offer: SentValue) -> Iterator[Expression]:
-    yield from _element_forms(offer.question, offer.source, *offer.sample)
+    value, want = offer.sample
+    yield from _element_forms(offer.question, offer.source, value, want)
+    if type(want) is list and len(want) == 1 and type(want[0]) is dict and label(value):
+        yield from (Formatted(one, "listed") for one in _element_forms(offer.question, offer.source, value, want[0]))
 
 
 def _element_forms(question: Question, source: Read, value: Json, want: Json) -> Iterator[Expression]:

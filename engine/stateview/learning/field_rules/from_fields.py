@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import permutations
 from typing import Final
 
@@ -27,7 +28,7 @@ from stateview.model.expressions import (
 from stateview.serving.expressions.formats import apply_format, as_decimal
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
-from stateview.values.pointers import Pointer, dotted, resolve
+from stateview.values.pointers import Pointer, dotted, join, resolve
 from stateview.values.sampling import spread
 from stateview.values.words import words
 
@@ -168,6 +169,14 @@ def framed(question: Question) -> Iterator[Expression]:
         for source, value in _values(question, row):
             framings = format_candidates.framings(source, value, want)
             yield from (one for one in framings if not question.held or _holds(question, one))
+
+
+def composed_alone(question: Question) -> Iterator[Expression]:
+    """An answer that is one message in an array: `["Book 7: title changed to Tides"]`."""
+    is_one_text = all(type(want) is list and len(want) == 1 and type(want[0]) is str for want in question.wants)
+    if question.examples.mode == "overlay" and is_one_text and question.changed:
+        inner = replace(question, pointer=join(question.pointer, 0))
+        yield from (Formatted(text, "listed") for text in composed(inner, question.changed[0]))
 
 
 def composed_of_rewritten(question: Question, row: Row) -> Iterator[Expression]:

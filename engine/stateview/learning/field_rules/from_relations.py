@@ -116,7 +116,7 @@ def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iter
             if label(held) == name and pointer != key:
                 closed = source.place == "path" and is_complete(examples.model, type_id)
                 lookup = Lookup(source, pointer, (Pool(type_id),), closed=closed)
-                yield replace(lookup, like=want) if member else replace(lookup, take=key)
+                yield replace(lookup, like=want, respells=True) if member else replace(lookup, take=key)
 
 
 def standing_copies(question: Question) -> Iterator[Expression]:

@@ -17,6 +17,7 @@ from stateview.learning.field_rules.shapes import distinct
 from stateview.model.expressions import Doubted, Expression, Formatted, Read, Serial, Stamp, Token
 from stateview.serving.expressions.formats import DAY, apply_format, stamp
 from stateview.serving.expressions.generating import held_values, highest, number_in
+from stateview.serving.expressions.lookups import label
 from stateview.values.clocks import Spelling, read_clock
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
@@ -141,12 +142,14 @@ def _serial(question: Question) -> Serial | None:
     if type(first) is str and (found := _NUMBERED.fullmatch(first)):
         prefix, width = found[1], len(found[2]) if found[2].startswith("0") else 0
     values = [value for value in (*question.wants, *question.held) if value is not None and value is not ABSENT]
-    if not values or any(number_in(value, prefix) is None for value in (*question.wants, *values)):
+    either = question.examples.model.profile.guesses and not prefix and {*map(type, values)} == {int, str}
+    numbers = [number_in(label(one), "") if either else number_in(one, prefix) for one in values]
+    if not values or None in numbers or any(number_in(want, prefix) is None for want in question.wants):
         return None
     if prefix and sum(map(str.isdigit, prefix)) > 4:
         return None
     type_id = question.examples.type_id if question.examples.mode != "overlay" else None
-    return Serial(type_id, question.pointer, prefix=prefix, width=width)
+    return Serial(type_id, question.pointer, prefix=prefix, width=width, either_spelling=either)
 
 
 def _fitting(question: Question, options: Sequence[Serial], *, exact: bool = False) -> Iterator[Serial]:
@@ -178,6 +181,8 @@ def tokens(question: Question) -> Iterator[Expression]:
     if not wants or len(question.changed) < len(wants) or any(type(want) is not str for want in wants):
         return
     if len({*wants}) < len(wants) or {*wants} & {*held} or not all(map(_TOKEN.fullmatch, wants)):
+        return
+    if question.examples.model.profile.guesses and all(read_clock(want) for want in wants):
         return
     alike = [*wants, *(value for value in held if len(value) == len(wants[0]))]
     identifies = question.pointer in question.examples.key or names_an_identity(question.pointer)

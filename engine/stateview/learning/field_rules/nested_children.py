@@ -15,6 +15,7 @@ from stateview.serving.expressions.lookups import label
 from stateview.values.equality import freeze
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, join, resolve
+from stateview.values.scalars import order_key
 
 Solve: TypeAlias = Callable[[ExampleSet], Sequence[x.FieldRule] | None]
 _MOST_KEY_MEMBERS: Final = 6
@@ -134,8 +135,11 @@ def _arranged(question: Question, source: x.Read, written: x.Each, key: tuple[Po
     held = x.Read("before", question.pointer)
     dropped = x.Combined("excluding", source, written, key)
     in_place = x.Combined("including", x.Combined("excluding", held, dropped, key), written, key)
-    is_telling = any(type(array) is list and len(array) > 2 for array in question.wants)
-    for order in dict.fromkeys((key, key[::-1])) if is_telling else ():
+    arrays = [array for array in question.wants if len(array) > 2]
+    for order in dict.fromkeys((key, key[::-1])) if arrays else ():
+        keys = [[[order_key(resolve(one, part)) for part in order] for one in array] for array in arrays]
+        if any(own != sorted(own) for own in keys):
+            continue
         ordered: x.Expression = in_place
         for part in reversed(order):
             ordered = x.Formatted(ordered, "sorted", (part, False))

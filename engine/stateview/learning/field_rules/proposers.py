@@ -50,6 +50,7 @@ _LOOSE: Final = (
     FieldProposer("composed", Tier.CORE, by_example(from_fields.composed)),
     FieldProposer("reference", Tier.EXTENDED, by_example(from_fields.borrowed)),
     FieldProposer("composed", Tier.EXTENDED, by_example(from_fields.composed_of_rewritten)),
+    FieldProposer("composed", Tier.EXTENDED, from_fields.composed_alone),
 )
 _TOKENS: Final = (FieldProposer("token", Tier.CORE, generated.tokens),)
 _CONSTANTS: Final = (

@@ -9,10 +9,11 @@ from stateview.learning.field_rules import proposers
 from stateview.learning.field_rules.constants import unexplained
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Question, Row
 from stateview.learning.field_rules.input_pairing import Inputs
+from stateview.learning.field_rules.nested_children import changes
 from stateview.learning.field_rules.proposers import FieldProposer
 from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy, same_elements
 from stateview.model.expressions import Constant, Doubted, Expression, FieldRule, Place, Read, first_of
-from stateview.serving.expressions.lookups import values_at
+from stateview.serving.expressions.lookups import label, values_at
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, join, nodes, resolve, within
@@ -152,6 +153,8 @@ class _Solver:
         holds_key = any(within(key, pointer) for key in self._examples.key)
         if not pointer or holds_key or self._examples.mode == "overlay":
             return False
+        if self._examples.model.profile.guesses and self._names_itself(pointer, rows):
+            return False
         first = next(values_at(wants[0], ""), None)
         held = [copy for row in self._examples.population for copy in values_at(row.want, pointer)]
         copies = [value for value in held if identity_member(value)]
@@ -160,6 +163,14 @@ class _Solver:
         if type(wants[0]) is list:
             return all(any(same_copy(one, copy) for copy in copies) for one in wants[0])
         return self._is_embedded(pointer) or (len(distinct(copies)) < len(copies) and len(wants[0]) > 1)
+
+    def _names_itself(self, pointer: Pointer, rows: Sequence[Row]) -> bool:
+        """An object that holds the entity's own id is a link to it, and no copy of another."""
+        key = self._examples.key[-1] if self._examples.key else None
+        pairs = (
+            [(label(resolve(row.want, pointer + key)), label(resolve(row.want, key))) for row in rows] if key else []
+        )
+        return bool(pairs) and all(inner is not None and inner == own for inner, own in pairs)
 
     def _sends_into(self, pointer: Pointer) -> bool:
         return any(type(resolve(row.scope.sent, pointer)) is dict for row in self._examples.rows)
@@ -270,4 +281,15 @@ def _best_guess(question: Question) -> Expression | None:
     )
     fallback = Constant(usual) if known else None
     kept = Read("before", question.pointer) if question.examples.mode == "update" else None
-    return Doubted(first_of(Read("sent", question.pointer), kept, fallback), unexplained(question))
+    sent = Read("sent", question.pointer)
+    if question.examples.mode == "overlay" and not question.pointer and fallback:
+        return Doubted(fallback, unexplained(question))
+    if _keeps_unsent_children(question, sent) and (merged := next(changes(question, sent, _solve_nested), None)):
+        return Doubted(first_of(merged, kept), unexplained(question))
+    return Doubted(first_of(sent, kept, fallback), unexplained(question))
+
+
+def _keeps_unsent_children(question: Question, sent: Read) -> bool:
+    """Then the sent ones do not replace the array, though its order may be unexplained."""
+    pairs = zip((row.compute(sent) for row in question.rows), question.wants, strict=True)
+    return all(type(one) is list and type(want) is list and len(one) < len(want) for one, want in pairs)

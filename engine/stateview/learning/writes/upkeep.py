@@ -91,6 +91,7 @@ def _child_counts(model: Model, relation: Relation, by_parent: Sequence[_ParentA
             continue
         said = set(words(field))
         options = [ChildCount(field, summed=own) for own in amounts if set(words(own)) <= said]
+        options = [one for one in options if (relation.child, one.summed) != (relation.parent, field)]
         options += [ChildCount(field, condition) for condition in conditions]
         # `open_count` may be 3 in every parent. Its name says that it counts, and the values say what.
         is_figure = not COUNT_WORDS.isdisjoint(said) and len(pairs) >= _CONVINCING

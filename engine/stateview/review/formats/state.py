@@ -49,6 +49,8 @@ class CollectionEntry(Closed):
     path: str
     complete: bool = False
     """The application held no other entities here."""
+    unseen: Annotated[int, Field(ge=0)] | None = None
+    """How many more the application's totals count. Left out, as many as in the capture."""
     entities: list[EntityEntry]
     """In state order."""
     unlisted: list[EntityEntry] = Field(default_factory=list)
@@ -118,6 +120,7 @@ def encode_state(state: State, model: Model) -> bytes:
             "type": templates[held.type_id],
             "path": held.path,
             "complete": held.complete,
+            **({"unseen": held.unseen} if held.unseen != _first_unseen(held.path, model) else {}),
             "entities": list(map(_encode_entity, held.entities.values())),
             "unlisted": list(map(_encode_entity, held.unlisted.values())),
         }
@@ -149,6 +152,11 @@ def encode_state(state: State, model: Model) -> bytes:
         last_write = state.situation.last_write
         document["situation"] = {"last_write": last_write, "asked": asked, "digest": _digest(state, model, last_write)}
     return dumps(document)
+
+
+def _first_unseen(path: str, model: Model) -> int:
+    first = model.initial.collections.get(path)
+    return first.unseen if first else 0
 
 
 def _digest(state: State, model: Model, last_write: int | None) -> str:
@@ -242,7 +250,8 @@ class _Decoder:
             _require(not known and _fits(entry.path, entry.type), at, f"{entry.path} is no collection of {entry.type}")
         listed = self._entities(entry.entities, entity_type, entry.path, f"{at}/entities")
         unlisted = self._entities(entry.unlisted, entity_type, entry.path, f"{at}/unlisted")
-        unseen = known.unseen if known and not entry.complete else 0
+        unseen = _first_unseen(entry.path, self._model) if entry.unseen is None else entry.unseen
+        unseen = 0 if entry.complete else unseen
         return Collection(entity_type.id, entry.path, listed, entry.complete, unlisted=unlisted, unseen=unseen)
 
     def _entities(self, entries: list[EntityEntry], entity_type: EntityType, path: str, at: str) -> dict[str, Entity]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from stateview.model.expressions import Serial, Token
 from stateview.model.state import State
-from stateview.serving.expressions.lookups import values_at
+from stateview.serving.expressions.lookups import label, values_at
 from stateview.serving.expressions.scope import Scope
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
@@ -43,7 +43,8 @@ def sequence_name(serial: Serial, scope: Scope) -> str:
 
 
 def highest(serial: Serial, scope: Scope) -> int:
-    numbers = (number_in(value, serial.prefix) for value in held_values(serial, scope))
+    held = held_values(serial, scope)
+    numbers = (number_in(label(one), "") if serial.either_spelling else number_in(one, serial.prefix) for one in held)
     return max((number for number in numbers if number is not None), default=0)
 
 

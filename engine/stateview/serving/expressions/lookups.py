@@ -10,6 +10,8 @@ from stateview.model.state import Collection, Entity, State
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text
 from stateview.values.pointers import Pointer, resolve, split
 
+_LONGEST_NUMBER = 19
+
 
 def values_at(value: Json, pointer: Pointer) -> Iterator[Json]:
     """What a field holds besides null, looking into every array on the way."""
@@ -67,7 +69,17 @@ def look_up(lookup: Lookup, name: str, state: State, path: str) -> Json:
     taken = [value for held in found if (value := resolve(held, lookup.take)) is not ABSENT]
     if not taken or lookup.like is None:
         return next(iter(taken), ABSENT)
-    return taken[0] if pooled and pooled[0][0].field else _cut(taken, lookup.like)
+    copy = taken[0] if pooled and pooled[0][0].field else _cut(taken, lookup.like)
+    if lookup.respells and type(copy) is dict:
+        return {name: _spelled_like(value, lookup.like.get(name)) for name, value in copy.items()}
+    return copy
+
+
+def _spelled_like(value: Json, like: Json) -> Json:
+    if type(value) is int and type(like) is str:
+        return str(value)
+    is_number = type(value) is str and value.isascii() and value.isdecimal() and len(value) < _LONGEST_NUMBER
+    return int(value) if is_number and type(like) is int else value
 
 
 def _in_pool(pool: Pool, key: Pointer, name: str, state: State, path: str) -> JsonObject | None:

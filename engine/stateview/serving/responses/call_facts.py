@@ -34,6 +34,14 @@ def list_facts(
     total, limit = len(selection.matches), selection.limit
     if response.shortfalls:
         total += response.shortfalls.get(conditions_of(plain, selection), 0)
+        if (
+            collection
+            and state.writes
+            and not selection.narrowed
+            and (first := reach(plan.route, match, model.initial))
+        ):
+            # A write may have named one of those that nobody saw.
+            total -= first.unseen - collection.unseen
     if limit is None and response.page_size and len(selection.entities) <= response.page_size:
         limit = response.page_size
 

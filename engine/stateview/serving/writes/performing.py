@@ -32,6 +32,7 @@ from stateview.serving.writes.targets import (
     named_entity,
     single_calls,
 )
+from stateview.serving.writes.unseen_entities import ASSUMED, as_one_of_the_unseen
 from stateview.values.exact import ABSENT, JsonObject
 
 _PASSED_OVER: Final = Doubt(
@@ -99,6 +100,11 @@ def _perform_one(
     target, state = plan.target, draft.state
     assert target
     held, document = named_entity(target, match, state), named_document(target, match, state)
+    creates = any(operation.kind == "create" for operation in plan.operations)
+    if not (held or creates or recorded) and (unseen := as_one_of_the_unseen(model, target, match, state)):
+        held, state = unseen
+        draft.state = state
+        trace.doubts.append(ASSUMED)
     collection = held.collection if held else home_collection(model, target, match)
     match, removed = as_plain_update(target, match, held.fields if held else document and document.value)
     scope = call_scope(target, match, state, collection, (model.timeline.end or 0) + state.writes + 1)

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from stateview.learning.field_rules.shapes import is_telling
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import NearbyReads, alone, denied_by, shown_in
+from stateview.learning.writes.observing.assumptions import assumed_as_sent, seen_after_other_writes
 from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.observing.stored_fields import ShownFields, merge_shown
 from stateview.learning.writes.targets.wrappers import objects_in
@@ -21,7 +22,7 @@ from stateview.model.writes import Target
 from stateview.serving.entity_lookup import key_value
 from stateview.serving.expressions.lookups import label
 from stateview.serving.expressions.scope import Refused
-from stateview.serving.writes.patches import as_plain_update, without
+from stateview.serving.writes.patches import as_plain_update
 from stateview.serving.writes.replies import enclosing_array
 from stateview.serving.writes.state_draft import changed_members
 from stateview.serving.writes.targets import home_collection, named_document, named_entity, single_calls
@@ -154,29 +155,14 @@ class Observer:
     def _finish(self, example: Example, entity: Entity, reads_after: _ReadsAfter) -> Example | None:
         answered = ABSENT if example.answer_pointer is None else resolve(example.answer, example.answer_pointer)
         if answered is ABSENT and not reads_after.shown:
-            return self._assumed(example, entity) if self._model.profile.guesses and not reads_after.gone else None
+            if reads_after.gone or not self._model.profile.guesses:
+                return None
+            return seen_after_other_writes(self._history, example, entity) or assumed_as_sent(
+                self._history, example, entity
+            )
         merge_shown(self._history, example, entity.type_id, answered, reads_after.shown)
         example.written = replace(entity, fields=example.after)
         example.listings = reads_after.listings
-        return example
-
-    def _assumed(self, example: Example, entity: Entity) -> Example | None:
-        """A PUT or a PATCH that sends the entity's own members, and is only acknowledged."""
-        sent, target = example.scope().sent, example.target
-        if example.kind != "update" or target.action or target.effect != "update" or type(sent) is not dict:
-            return None
-        members = self._history.members(entity.type_id)
-        stored = {name: value for name, value in sent.items() if name in members}
-        is_alike = all(
-            type(value) is type(example.before.get(name, value)) or value is None for name, value in stored.items()
-        )
-        if example.match.call.method not in ("PUT", "PATCH") or 2 * len(stored) <= len(sent) or not is_alike:
-            return None
-        example.after = without(example.before, example.removed) | stored
-        if self._model.types[entity.type_id].identify(example.after) not in (None, entity.id):
-            return None
-        example.seen, example.assumed = frozenset(stored), True
-        example.written = replace(entity, fields=example.after)
         return example
 
     def _entities_in_answer(self, example: Example, type_id: str) -> Iterator[tuple[Pointer, JsonObject]]:

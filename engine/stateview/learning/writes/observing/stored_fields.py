@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from stateview.learning.field_rules.name_hints import stem
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
+from stateview.model.state import Entity
 from stateview.model.types import Route
+from stateview.serving.expressions.lookups import label
 from stateview.values.clocks import read_clock
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
@@ -37,6 +39,8 @@ def merge_shown(history: History, example: Example, type_id: str, answered: Json
     if example.kind == "create":
         example.after = observed
         return
+    if history.model.profile.uses_later_reads and example.held:
+        observed |= _only_shown_otherwise(example.held, ranked, observed)
     routes = [one.route for one in ranked if one.route.kind == "item"] or [one.route for one in ranked]
     telling = [view for route in routes if (view := history.model.view(route.tool))]
     dropped = {name for plan in telling for name in plan.fields if name not in observed}
@@ -45,6 +49,19 @@ def merge_shown(history: History, example: Example, type_id: str, answered: Json
     always = {name for plan in telling for name in plan.required_fields} | (observed.keys() - history.members(type_id))
     unknown = {name: observed[name] for name in observed if name in always and name not in sources.sent}
     example.before = unknown | example.before
+
+
+def _only_shown_otherwise(held: Entity, shown: Sequence[ShownFields], observed: JsonObject) -> JsonObject:
+    """The held values of the members that did not change: a list shows null where the item has `[]`, or `"7"` for 7."""
+    kept = {}
+    for name, value in observed.items():
+        old = held.fields.get(name, ABSENT)
+        if old is ABSENT or same(old, value):
+            continue
+        as_before = any(same(held.view_fields.get(one.route.tool, {}).get(name, ABSENT), value) for one in shown)
+        if as_before or (label(old) is not None and label(old) == label(value)):
+            kept[name] = old
+    return kept
 
 
 @dataclass(frozen=True, slots=True)

@@ -105,7 +105,7 @@ def _field_rules(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
         [one.row() for one in _varied(kin)] if model.profile.guesses else [],
         population(model, type_id, route.collection if route else None),
         sets_constants=not plain or verb,
-        replaces=tool.method == "PUT" and plain,
+        replaces=tool.method == "PUT" and plain and target.listed is None,
         schemaless=inputs.history.leaves_unsent_out,
         verb=str(tool.template.segments[-1:]),
     )
@@ -120,20 +120,35 @@ def _field_rules(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
 
 
 def _rows(examples: Sequence[Example]) -> list[Row]:
-    """Where answers and reads show a member differently, an entity that no read showed tells nothing of it."""
+    """An entity tells nothing of a member that only other reads show, or that only its answer showed otherwise."""
     answered = [
         (one, resolve(one.answer, one.answer_pointer))
         for one in examples
         if one.views and one.answer_pointer is not None
     ]
     differing = {name for one, shown in answered for name in changed_members(shown, one.after) if name in shown}
-    rows = [example.row() for example in examples]
-    return [
-        row
-        if example.views or not differing
-        else replace(row, seen=frozenset(row.want if row.seen is None else row.seen) - differing)
-        for example, row in zip(examples, rows, strict=True)
-    ]
+    rows = []
+    for example in examples:
+        row = example.row()
+        untold = set() if example.views else set(differing)
+        if example.kind == "create":
+            untold |= _left_to_other_reads(example, examples)
+        members = (
+            row.want.keys() | {name for one in examples for name in one.after}
+            if row.seen is None and untold
+            else row.seen
+        )
+        rows.append(replace(row, seen=frozenset(members or ()) - untold) if untold else row)
+    return rows
+
+
+def _left_to_other_reads(example: Example, examples: Sequence[Example]) -> set[str]:
+    names: set[str] = set()
+    for other in examples:
+        answered = {} if other.answer_pointer is None else resolve(other.answer, other.answer_pointer)
+        shown_alike = {*answered, *(name for tool in example.views for name in other.views.get(tool, ()))}
+        names |= other.after.keys() - shown_alike if other.views.keys() >= example.views.keys() else set()
+    return names.difference(example.after)
 
 
 def _members(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:

@@ -10,10 +10,10 @@ from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules import format_candidates
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution
-from stateview.learning.field_rules.generated import stamp_like
+from stateview.learning.field_rules.generated import is_now, stamp_like
 from stateview.learning.field_rules.name_hints import names_a_modification
 from stateview.learning.field_rules.shapes import is_empty
-from stateview.model.expressions import Constant, Doubted, Drop, Expression, Read, Rivalled
+from stateview.model.expressions import Constant, Doubted, Drop, Expression, First, Read, Rivalled
 from stateview.serving.rules import Rule
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
@@ -116,7 +116,26 @@ def _may_be_sent(example_set: ExampleSet, finding: FieldSolution, findings: Sequ
     return finding.otherwise is None or isinstance(finding.otherwise, Constant | Drop)
 
 
+def _echoed_clocks(example_set: ExampleSet, findings: Sequence[FieldSolution]) -> Sequence[FieldSolution]:
+    """A form sends the whole entity back, with the clock that the create stamped. That is not the caller's to set."""
+    creates = [row for row in example_set.shared if row.scope.before is ABSENT] if example_set.mode == "update" else []
+
+    def is_echoed(pointer: Pointer) -> bool:
+        stamped = (
+            resolve(row.scope.sent, pointer) is ABSENT and is_now(resolve(row.want, pointer), row) for row in creates
+        )
+        return bool(creates) and all(stamped) and not any(row.changes(pointer) for row in example_set.rows)
+
+    return [
+        replace(one, given=First((Read("before", one.pointer), one.given)))
+        if one.given and is_echoed(one.pointer)
+        else one
+        for one in findings
+    ]
+
+
 _GUESSES: Final = (
+    Rule(Tier.EXTENDED, _echoed_clocks),
     Rule(Tier.EXTENDED, _defaults),
     Rule(Tier.EXTENDED, _replacements),
     Rule(Tier.EXTENDED, _unsent_members),
