@@ -345,3 +345,15 @@ def test_a_write_to_an_entity_on_a_page_that_nobody_saw():
     answer = served.call("DELETE", f"{LIST}/9")
     assert (answer.status, served.get(LIST).body["total"]) == (204, 14) and "incomplete-state" in codes(answer)
     assert served.call("DELETE", f"{LIST}/900").status == 404
+
+
+def test_an_update_moves_its_entity_as_those_of_other_routes_were_seen_to():
+    library = Library()
+    library.update(5, {"title": "Oars", "shelf": "b"}, method="PUT")
+    library.list()
+    library.update(2, {"title": "Ebbs"})
+    library.rows.append(library.rows.pop(1))
+    library.list()
+    served = library.served(strict=False)
+    served.call("PUT", f"{LIST}/3", {"title": "Gnats", "shelf": "b"})
+    assert ids(served) == [1, 2, 4, 5, 3] and "unknown-place" in codes(served.get(LIST))

@@ -60,7 +60,8 @@ def learn_position(model: Model, examples: Sequence[Example]) -> Placing:
     best = min(options, key=misses.__getitem__)
     tied = [option for option in options if misses[option] == misses[best] and option.kind != "sorted"]
     return Placing(
-        replace(best, proved=bool(telling)),
+        # An entity that was last already stays there whether or not an update moves it to the end.
+        replace(best, proved=bool(telling) and not (best == _SAME and len(tied) > 1)),
         tuple(telling),
         bool(misses[best]) or (creating and not telling and len(tied) > 1),
     )

@@ -14,7 +14,9 @@ _Plans = Mapping[str, WritePlan]
 
 
 def in_agreement(profile: Profile, plans: _Plans) -> _Plans:
-    return _one_start(_moving_alike(_side_entity_numbers(plans)) if profile.models_write_idioms else plans)
+    return _one_start(
+        _moving_alike(_side_entity_numbers(_one_numbering(plans))) if profile.models_write_idioms else plans
+    )
 
 
 def _each_operation(plans: _Plans, change: Callable[[Operation], Operation]) -> _Plans:
@@ -37,6 +39,25 @@ def _remade(operation: Operation, change: Callable[[Expression], Expression]) ->
     side_entity = operation.side_entity and replace(operation.side_entity, rules=remade(operation.side_entity.rules))
     reply = replace(operation.reply, rules=remade(operation.reply.rules))
     return replace(operation, rules=remade(operation.rules), reply=reply, side_entity=side_entity)
+
+
+def _one_numbering(plans: _Plans) -> _Plans:
+    """Where one write numbers its tasks, another's task that happens to have its entity's id is numbered too."""
+    sides = [one.side_entity for one in _operations(plans) if one.side_entity]
+    numbered = {
+        (side.type_id, rule.pointer): rule for side in sides for rule in side.rules if isinstance(rule.value, Serial)
+    }
+
+    def alike(operation: Operation) -> Operation:
+        if not (side := operation.side_entity):
+            return operation
+        rules = tuple(
+            numbered.get((side.type_id, rule.pointer), rule) if rule.reads("item", "path") else rule
+            for rule in side.rules
+        )
+        return replace(operation, side_entity=replace(side, rules=rules))
+
+    return _each_operation(plans, alike)
 
 
 def _side_entity_numbers(plans: _Plans) -> _Plans:
