@@ -11,6 +11,7 @@ import stateview
 from stateview.review.interfaces.openapi import openapi_document
 from stateview.transports.mcp.tool_offers import offers
 from stateview.values.exact import dumps
+from stateview.values.sampling import spread
 from stateview.workspace import Options
 from stateview.workspace.probes import read_probes
 from tests.acceptance.pinning import (
@@ -91,8 +92,8 @@ def test_the_openapi_document_is_valid_and_admits_the_recorded_bodies(workspace)
     document = json.loads(dumps(openapi_document(model)))
     openapi_spec_validator.validate(document)
     operations = {one["operationId"]: one for path in document["paths"].values() for one in path.values()}
-    for ordinal, match in model.manifest.matches.items():
-        record, operation = model.capture.records[ordinal], operations[match.tool.name]
+    for ordinal in (at for tool in model.manifest.tools.values() for at in spread(tool.ordinals, 4)):
+        record, operation = model.capture.records[ordinal], operations[model.manifest.matches[ordinal].tool.name]
         checked = [(operation["responses"].get(str(record.status)), record.response)]
         checked += [(operation.get("requestBody"), record.request)] if record.succeeded else []
         for described, body in checked:

@@ -39,12 +39,15 @@ def test_a_dashboard_is_read_from_its_wrapper(extraction):
     assert (view["shape"], view["pointer"]) == ("item", "/dashboard")
 
 
-@pytest.mark.parametrize(
-    ("tool", "reason"), [("get_annotations", "no-init-recording"), ("get_alerts", "fields-differ")]
-)
-def test_a_recording_says_why(extraction, tool, reason):
-    view = named(extraction["views"])[tool]
-    assert (view["shape"], view["reason"]) == ("recorded", reason)
+def test_a_recording_says_why(extraction):
+    view = named(extraction["views"])["get_alerts"]
+    assert (view["shape"], view["reason"]) == ("recorded", "fields-differ")
+
+
+def test_a_list_first_read_after_a_write_is_replayed_under_strict_alone(extraction, flags):
+    view = named(extraction["views"])["get_annotations"]
+    expected = ("recorded", "no-init-recording") if "--strict" in flags else ("list", None)
+    assert (view["shape"], view["reason"]) == expected
 
 
 def test_every_role_is_learned(extraction):

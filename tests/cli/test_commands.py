@@ -117,7 +117,7 @@ def test_captured_text_cannot_act_on_a_terminal(command, tmp_path, words):
 
 def test_the_same_capture_gives_the_same_bytes_anywhere():
     def extracted(**environment):
-        words = [*STATEVIEW, "extract", FIXTURES / "sweeps/gitea/capture.har.gz", "--json"]
+        words = [*STATEVIEW, "extract", FIXTURES / "sweeps/drf/capture.har.gz", "--json"]
         return subprocess.run(words, env=os.environ | environment, capture_output=True, check=True).stdout
 
     assert extracted(PYTHONHASHSEED="1", TZ="UTC") == extracted(PYTHONHASHSEED="2", TZ="Asia/Tokyo", LC_ALL="C")

@@ -39,10 +39,10 @@ def test_a_new_query_is_answered_with_its_provenance(client):
 
 
 def test_replays_and_refusals_say_why(client):
-    replayed, refused = client.get("/api/annotations"), client.get("/api/nothing")
+    replayed, refused = client.get("/api/alerts?severity=none"), client.get("/api/nothing")
     assert (replayed.headers["x-stateview-source"], replayed.headers["x-stateview-reason"]) == (
         "recording",
-        "no-init-recording",
+        "fields-differ",
     )
     assert (refused.status_code, refused.headers["x-stateview-source"]) == (501, "none")
 

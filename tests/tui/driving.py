@@ -108,6 +108,7 @@ async def opened(capture=None, *, size=WIDE, wait=True, toasts=False, overview=F
     """The UI on a capture, or on the demo. Unless `overview` is set, it has gone on from there to Types."""
     app = StateviewApp(Request(capture, **{"demo": capture is None, **request}))
     app.animation_level = "none"
+    app.NOTIFICATION_TIMEOUT = 600  # A slow machine must not lose a notice before the test reads it.
     async with app.run_test(size=size, notifications=toasts) as pilot:
         ui = Ui(pilot)
         await (ui.settle() if wait else ui.drain())

@@ -14,7 +14,7 @@ def test_the_manual_lists_every_key():
 
 
 async def test_the_help_lists_every_key_and_pane():
-    async with opened(size=(120, 140)) as ui:
+    async with opened(size=(120, 160)) as ui:
         await ui.press("?")
         assert [key.help for key in KEYS if key.help not in ui.read("#card")] == []
         assert "7 Timeline" in ui.read("#card")

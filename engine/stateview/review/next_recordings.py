@@ -10,6 +10,7 @@ from typing import Final, Literal
 
 from stateview.basis.calls import Call
 from stateview.learning.plans.coverage import coverage_of
+from stateview.learning.responses.unrecorded_absences import GUESSED_MISSING
 from stateview.model.model import Model
 from stateview.model.plans import ItemPlan, Line, ListPlan, Plan, query_of, response_of
 from stateview.model.queries import Role
@@ -103,7 +104,8 @@ def _unopened(model: Model, plan: Plan) -> Iterator[Advice]:
 
 def _missing_entity(model: Model, plan: Plan) -> Iterator[Advice]:
     response = response_of(plan)
-    own_rule = response and response.missing and not response.missing.lender
+    is_guessed = response and any(one.rule == GUESSED_MISSING for one in response.evidence)
+    own_rule = response and response.missing and not (response.missing.lender or is_guessed)
     if isinstance(plan, ItemPlan) and plan.missing_ordinal is None and not own_rule:
         openings = openings_of(model, plan)
         sentence = f"Nothing shows the answer when one of the {model.types[plan.route.type_id].name} is missing."

@@ -19,8 +19,8 @@ async def test_a_read_is_answered_as_it_is_typed_with_its_funnel():
 
 async def test_a_recording_a_refusal_and_a_doubt_say_why():
     async with opened() as ui:
-        await ui.call("/api/annotations")
-        assert "recording #82: first read after a write (no-init-recording)" in ui.read("#answer")
+        await ui.call("POST /api/ds/query {}")
+        assert "recording #27: no rule computes this call (unrecorded-request)" in ui.read("#answer")
         await ui.call("/api/nothing")
         assert ui.read("#answer").startswith("501 · refused")
         await ui.call("/api/datasources?colour=red")

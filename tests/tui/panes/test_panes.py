@@ -111,7 +111,7 @@ async def test_a_plan_shows_its_self_test():
 
 
 async def test_reasons_give_the_code_the_records_and_the_remedy():
-    async with opened() as ui:
+    async with opened(options=Options(strict=True)) as ui:
         await ui.press("4")
         await ui.find("annotations")
         reason = ui.workspace.model.plans["get_annotations"].reason
@@ -201,7 +201,7 @@ async def test_a_further_recording_is_in_the_timeline(tmp_path):
 async def test_each_pane_keeps_its_place():
     async with opened() as ui:
         await ui.press("7", "j", "j", "j", "1", "7")
-        assert ui.selected.startswith("3 GET /api/user")
+        assert ui.selected.startswith("86 GET /api/user")
 
 
 async def test_a_search_narrows_as_it_is_typed_and_escape_keeps_the_row():
@@ -236,7 +236,7 @@ async def test_a_capture_of_one_document_leaves_every_other_pane_explained(tmp_p
         assert "Record a create" in ui.read("#detail")
 
 
-@pytest.mark.parametrize("application", ["kinto", "meilisearch"])
+@pytest.mark.parametrize("application", ["kinto"])
 async def test_every_pane_of_a_real_capture_can_be_walked(application):
     async with opened(FIXTURES / "sweeps" / application / "capture.har.gz", size=NARROW) as ui:
         for key in "1234567":

@@ -16,6 +16,7 @@ from stateview.serving.responses.parts import BODY, HEADERS, STATUS, Placeholder
 from stateview.values.exact import Json
 from stateview.values.words import words
 
+GUESSED_MISSING: Final = "guessed-missing"
 _MISSING: Final = HTTPStatus.NOT_FOUND
 _MESSAGE_WORDS: Final = frozenset({"message", "msg", "detail", "error", "errors", "title", "reason", "description"})
 _DOUBT: Final = Doubt(DoubtCode.UNEXPLAINED_RESPONSE, "No recording shows how this route words a missing entity.")
@@ -37,7 +38,7 @@ def guessed_absence(plan: ItemPlan, error: Record | None) -> tuple[Envelope, Evi
     cited = ((error or plan.lines[0].record).ordinal,)
     envelope = Envelope((replace(first, expression=Doubted(first.expression, _DOUBT)), *others), cited)
     style = f"in the style of #{error.ordinal}" if error else "in plain words, since the capture holds no error"
-    return envelope, Evidence("guessed-missing", f"An entity that does not exist gets a 404 {style}.", cited)
+    return envelope, Evidence(GUESSED_MISSING, f"An entity that does not exist gets a 404 {style}.", cited)
 
 
 def _reworded(value: Json, name: str, status: int) -> Json:

@@ -56,9 +56,8 @@ def identities(model: Model, tool: str) -> list[Override]:
 def about_type(model: Model, plan: Plan, kind: EntityType) -> Iterator[Proposal]:
     """`plan` is that of a tool which reads it."""
     rename = partial(on_tool, model, plan.tool, NameType)
-    typed = TypedValue(
-        "The name is used wherever the type is shown.", kind.name[-60:], lambda text: rename(text.strip())
-    )
+    proposed = "".join(filter(str.isprintable, kind.name)).strip()[-60:] or "entities"
+    typed = TypedValue("The name is used wherever the type is shown.", proposed, lambda text: rename(text.strip()))
     yield to_type(f"Name {kind.name}…", typed)
     held = [one.complete for one in model.initial.collections.values() if one.type_id == kind.id]
     if not all(held):
