@@ -123,7 +123,8 @@ def _forms(column: Column, term: Term) -> Iterable[tuple[float, Filter]]:
     texts = [text for text in term.texts if text]
     pieces = [piece for text in texts for piece in text.replace("|", ",").replace(";", ",").split(",")]
     separator = next((it for it in "|;" if any(it in text for text in texts)), ",")
-    if column.nulls and all(map(is_truth, texts)):
+    # A member that is only ever left out may be one that no recording showed of those entities.
+    if len(column.nulls) > len(column.absent) and all(map(is_truth, texts)):
         yield from ((FormCost.PRESENCE, Filter((), "null", negated)) for negated in (False, True))
     if column.kind == "nothing" or not pieces:
         return
