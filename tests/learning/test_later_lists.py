@@ -1,5 +1,6 @@
 """Reads that came after a write teach too."""
 
+from stateview.model.timeline import Part
 from tests.support.har import Har
 from tests.support.inbox import codes, ids, messages, recorded, serve
 from tests.support.learning import learned
@@ -64,3 +65,11 @@ def test_a_cors_preflight_is_no_route():
     har.add("OPTIONS", "/api/messages", status=204, request_headers={"Access-Control-Request-Method": "GET"})
     manifest = learned(har).manifest
     assert (list(manifest.tools), [route.reason for route in manifest.excluded]) == (["get_messages"], ["preflight"])
+
+
+def test_an_entity_s_document_is_initial_unless_a_write_had_named_the_entity():
+    har = recorded(("/api/messages", messages()), ("/api/messages/1/headers", {"via": "north"}))
+    har.patch("/api/messages/2", {"read": True}, messages()[1] | {"read": True})
+    touched, spared = (har.get(f"/api/messages/{number}/headers", {"via": "south"}) for number in (2, 3))
+    entries = learned(har).timeline.entries
+    assert (entries[touched].part is Part.INITIAL, entries[spared].part is Part.INITIAL) == (False, True)

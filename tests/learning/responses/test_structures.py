@@ -128,3 +128,8 @@ def test_a_parent_s_counts_and_sums_follow_writes_to_its_children():
     api = serve(har)
     api.call("PATCH", "/api/tasks/11", {"hours": 9})
     assert api.get("/api/folders").body[1]["total_hours"] == 12
+
+
+def test_a_number_that_no_text_holds_is_looked_for_among_the_numbers(inbox):
+    answer = inbox.get("/api/search?q=244")
+    assert (ids(answer.body["items"]), "rival" in codes(answer)) == ([12], True)

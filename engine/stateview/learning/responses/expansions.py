@@ -45,6 +45,8 @@ class RecordedExpansion:
     member: Pointer
     examples: list[_ExpandedValue] = field(default_factory=list)
     starred: bool = False
+    is_named: bool = False
+    """The plain form has the member too. Otherwise the state may hold it only because another route shows it."""
 
     @property
     def many(self) -> bool:
@@ -60,6 +62,7 @@ def gather(asked: Sequence[tuple[ShapedReading, ShapingRequest]]) -> list[Record
                 (sample.type_id, noun_of(name)), RecordedExpansion(sample.type_id, name, member)
             )
             recorded.starred |= starred
+            recorded.is_named |= split(member)[0] in sample.plan.fields
             partial = bool(selection.expanded) or not (selection.selected.keys() <= {EVERY})
             recorded.examples += [
                 _ExpandedValue(entity, resolve(shown, member), sample.reading.record.ordinal, partial)
@@ -90,17 +93,17 @@ def explain(model: Model, recorded: RecordedExpansion, implied: Sequence[Expansi
     for candidate in (*implied, *(_joins(model, recorded, target) if target else ())):
         if all(_gives(candidate, example, state) for example in examples):
             return _as_seen(candidate, recorded), state
-    if any(split(recorded.member)[0] in example.entity.fields for example in examples):
+    if recorded.is_named and any(split(recorded.member)[0] in example.entity.fields for example in examples):
         return _as_seen(_by_recorded_copies(recorded), recorded), state
     held = Expansion(recorded.name, member=recorded.member, held=recorded.member)
     if target:
         linked = replace(
             held, relation=Relation(recorded.type_id, recorded.member, target.id, target.key[0], embedded=True)
         )
-        kept = _keeping(state, recorded)
+        kept = _keeping(model, recorded)
         now = (replace(one, entity=kept.get(one.entity.collection, one.entity.id) or one.entity) for one in examples)
         held = linked if all(_gives(linked, example, kept) for example in now) else held
-    return _as_seen(held, recorded), _keeping(state, recorded)
+    return _as_seen(held, recorded), _keeping(model, recorded)
 
 
 def _type_of_copies(model: Model, examples: Sequence[_ExpandedValue]) -> EntityType | None:
@@ -183,14 +186,22 @@ def _by_recorded_copies(recorded: RecordedExpansion) -> Expansion:
     return Expansion(recorded.name, member=recorded.member, copies=copies)
 
 
-def _keeping(state: State, recorded: RecordedExpansion) -> State:
+def _keeping(model: Model, recorded: RecordedExpansion) -> State:
     """The examples become fields that no plain view shows, so that filters and writes can reach them."""
+    state, name = model.initial, split(recorded.member)[0]
+    showing = [view.tool for view in model.views_of(recorded.type_id) if name in view.fields]
     changed: dict[str, dict[str, Entity]] = {}
     for example in sorted(recorded.examples, key=lambda one: not one.partial):
         entity = state.get(example.entity.collection, example.entity.id) or example.entity
         fields = replaced(entity.fields, recorded.member, None if example.value is ABSENT else example.value)
         sources: Mapping[str, int | None] = {**entity.field_sources, split(recorded.member)[0]: example.ordinal}
-        changed.setdefault(entity.collection, {})[entity.id] = replace(entity, fields=fields, field_sources=sources)
+        own = {
+            tool: {name: entity.fields[name], **entity.view_fields.get(tool, {})}
+            for tool in showing
+            if name in entity.fields
+        }
+        kept = replace(entity, fields=fields, field_sources=sources, view_fields={**entity.view_fields, **own})
+        changed.setdefault(entity.collection, {})[entity.id] = kept
     for path, entities in changed.items():
         collection = state.collections[path]
         state = state.with_collection(replace(collection, entities={**collection.entities, **entities}))

@@ -17,6 +17,7 @@ from stateview.learning.state.entity_sources import Reads
 from stateview.learning.state.foreign_creates import NamedId, foreign_create_cuts, named_ids
 from stateview.learning.state.harmless_writes import SubjectReads, harmless_writes
 from stateview.learning.state.initial_state import Extracted, TypeInputs, extract
+from stateview.learning.state.late_documents import with_untouched_documents
 from stateview.learning.state.late_entities import with_untouched_reads
 from stateview.learning.state.limitations import Traffic, limitations_of
 from stateview.learning.state.read_tools import read_tools
@@ -154,7 +155,7 @@ def _without_entities(
 ) -> tuple[Bound, ToolReads]:
     bound = facts.first_bound(facts.addressing([tool]))
     if context.profile.uses_later_reads:
-        bound = bound_by_change(bound, readings, facts.writes)
+        bound = with_untouched_documents(bound_by_change(bound, readings, facts.writes), readings, facts.mentioned)
     initial, later = bound.split(readings)
     if not context.profile.guesses:
         reason = reason or _only_deleted(initial, facts.writes)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Final, NamedTuple, TypeAlias
 
@@ -107,9 +108,13 @@ def _wider_searches(nodes: Sequence[Node], slots: SlotReader) -> Iterator[SlotRe
         chosen = grammar.choices.get(slot)
         if not (isinstance(chosen, Filter) and chosen.search) or slots.recorded(term.key, term.text):
             continue
-        for rival in grammar.rivals.get(slot, ()):
-            if isinstance(rival.choice, Filter) and set(rival.choice.fields) > set(chosen.fields):
-                wider = SlotReader(grammar, {**grammar.choices, slot: rival.choice}, slots.table)
+        options = [rival.choice for rival in grammar.rivals.get(slot, ())]
+        if term.text.isdecimal() and not any(map(str.isdecimal, grammar.recorded.get(term.key, ()))):
+            numbers = (it for it in slots.fields.own if slots.fields.sample.column(it).kind == "number")
+            options.append(replace(chosen, fields=(*chosen.fields, *numbers), operator="word"))
+        for option in options:
+            if isinstance(option, Filter) and set(option.fields) > set(chosen.fields):
+                wider = SlotReader(grammar, {**grammar.choices, slot: option}, slots.table)
                 message = f"{term.text} is only in fields that no recording shows {term.key} to search."
                 wider.doubts.append(Doubt(DoubtCode.RIVAL, message))
                 yield wider

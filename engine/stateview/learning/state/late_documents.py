@@ -1,0 +1,23 @@
+"""Documents of one entity each, such as `/messages/7/headers`, that were first read after a write to another."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from stateview.learning.state.bounds import Bound
+from stateview.learning.state.write_reach import Mentions
+from stateview.learning.structure import Reading
+
+
+def with_untouched_documents(bound: Bound, readings: Sequence[Reading], mentioned: Mentions) -> Bound:
+    """The first read of a line is initial if no earlier write named the last value of its path."""
+    initial, later = bound.split(readings)
+    lines, untouched = {reading.match.line for reading in initial}, set()
+    for reading in (reading for reading in later if reading.match.path_values and reading.match.line not in lines):
+        lines.add(reading.match.line)
+        *_, value = reading.match.path_values.values()
+        named = mentioned.get((reading.record.recording, value))
+        if named is None or named > bound.chronology.end(reading.record):
+            untouched.add(reading.record.ordinal)
+    return replace(bound, untouched=bound.untouched | untouched) if untouched else bound
