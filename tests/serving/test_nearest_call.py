@@ -2,12 +2,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stateview.basis.calls import Call
-from stateview.manifest.tools import Match
+from stateview.manifest.templates import Template
+from stateview.manifest.tools import Match, Tool
 from stateview.serving.nearest_call import Ranking, path_values, query_values
 
+TOOL = Tool("get", "GET", Template(()), ())
 values = st.dictionaries(st.sampled_from("abcd"), st.sampled_from("12"))
 matches = st.builds(
-    lambda path, query: Match(None, Call("GET", f"/{sorted(path.items())}", tuple(query.items())), path), values, values
+    lambda path, query: Match(TOOL, Call("GET", f"/{sorted(path.items())}", tuple(query.items())), path), values, values
 )
 
 

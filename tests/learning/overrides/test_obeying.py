@@ -51,7 +51,7 @@ def test_joined_types_find_each_others_entities(strict):
     har.get("/api/titles/6", BOOKS[5])
     before, after = both(har, JoinTypes(*LIST, "GET /api/titles/5"), strict=strict)
     assert (len(before.model.types), len(after.model.types)) == (2, 1)
-    assert before.get("/api/titles/2").status == 501
+    assert before.get("/api/titles/2").status == (501 if strict else 404)
     assert after.get("/api/titles/2").body == BOOKS[1]
 
 
@@ -63,7 +63,7 @@ def test_a_parted_route_no_longer_shows_the_others_entities(path):
     har.get(f"{folder}/3", BOOKS[2])
     before, after = both(har, PartType("GET", path))
     assert before.get(f"{folder}/5").body == BOOKS[4]
-    assert after.get(f"{folder}/5").status == 501
+    assert after.get(f"{folder}/5").status == 404
     assert after.get(path).source == "state" and ids(after.get("/api/books")) == [1, 2, 3, 4, 5, 6]
 
 
