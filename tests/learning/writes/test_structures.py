@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.har import Har
+from tests.support.learning import Served, learned
 from tests.support.shelf import LIST, Library, books
 
 
@@ -357,3 +359,11 @@ def test_an_update_moves_its_entity_as_those_of_other_routes_were_seen_to():
     served = library.served(strict=False)
     served.call("PUT", f"{LIST}/3", {"title": "Gnats", "shelf": "b"})
     assert ids(served) == [1, 2, 4, 5, 3] and "unknown-place" in codes(served.get(LIST))
+
+
+def test_an_action_on_one_entity_leaves_another_in_the_initial_state():
+    har = Har()
+    for row in books()[:3]:
+        har.get(f"{LIST}/{row['id']}", row)
+        har.post(f"{LIST}/{row['id']}/remind", {"to": "desk"}, {"sent": True})
+    assert Served(learned(har)).get(f"{LIST}/3").body == books()[2]

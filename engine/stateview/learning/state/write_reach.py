@@ -11,6 +11,9 @@ from stateview.capture.records import Record
 from stateview.learning.state.bounds import Bound
 from stateview.learning.state.chronology import Chronology, Instant, Write
 from stateview.manifest.body_shapes import sounds_like_identity
+from stateview.manifest.templates import Parameter
+from stateview.manifest.tools import Match
+from stateview.manifest.words import is_plural
 from stateview.model.types import link_tail
 from stateview.values.clocks import read_clock
 from stateview.values.exact import Json, JsonObject, as_text, is_scalar
@@ -51,6 +54,8 @@ def is_blind(write: Write) -> bool:
         return True
     if write.match.tool.template.ends_in_parameter or "location" in record.response_headers:
         return False
+    if _acts_on_an_item(write.match, record):
+        return False
     bodies = (record.response.value, *(() if record.call.method == "POST" else (record.call.body,)))
     holders = (own[0] if type(own) is list and own else own for own in bodies)
     named = (
@@ -59,6 +64,13 @@ def is_blind(write: Write) -> bool:
         if record.response.usable
     )
     return not any(named)
+
+
+def _acts_on_an_item(match: Match, record: Record) -> bool:
+    """`POST /books/7/remind` names its book. `POST /books/7/notes`, or a 201, may have made anything."""
+    *above, last = match.tool.template.segments or ("",)
+    is_verb = isinstance(last, str) and not is_plural(last)
+    return is_verb and bool(above) and isinstance(above[-1], Parameter) and record.status in (200, 204)
 
 
 @dataclass(frozen=True, slots=True)
