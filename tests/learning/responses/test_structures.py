@@ -133,3 +133,15 @@ def test_a_parent_s_counts_and_sums_follow_writes_to_its_children():
 def test_a_number_that_no_text_holds_is_looked_for_among_the_numbers(inbox):
     answer = inbox.get("/api/search?q=244")
     assert (ids(answer.body["items"]), "rival" in codes(answer)) == ([12], True)
+
+
+def test_asking_for_every_positive_id_shows_the_whole_collection():
+    def page(keep):
+        rows = [row for row in ROWS if keep(row)]
+        return {"items": rows, "total": len(rows)}
+
+    calls = [
+        ("/api/messages?query=id > 0", page(bool)),
+        ("/api/messages?query=id > 9", page(lambda row: row["id"] > 9)),
+    ]
+    assert "incomplete-state" not in codes(serve(recorded(*calls)).get("/api/messages?query=size > 150"))

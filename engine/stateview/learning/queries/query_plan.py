@@ -33,7 +33,7 @@ from stateview.model.bindings import (
     value_slot,
 )
 from stateview.model.queries import QueryPlan, Role, UnexplainedLine
-from stateview.model.query_tree import Condition, leaves_of, pointer_to
+from stateview.model.query_tree import Condition, Test, leaves_of, pointer_to
 from stateview.model.types import Route
 from stateview.serving.queries.sentences import describe_binding, describe_condition
 from stateview.serving.queries.weights import FilterCost
@@ -241,8 +241,15 @@ def exhausted_conditions(hypothesis: Hypothesis) -> dict[str, frozenset[frozense
             fit = hypothesis.fit(sample)
             known = found.setdefault(sample.collection.name, set())
             if fit.mismatch <= Mismatch.ORDER and _shows_the_end(sample, fit):
-                known.add(frozenset(fit.query.conditions))
+                known.add(frozenset(it for it in fit.query.conditions if not _holds_for_any(it, sample)))
     return {path: frozenset(known) for path, known in found.items()}
+
+
+def _holds_for_any(condition: Condition, sample: ParsedLine) -> bool:
+    """A list that demands a query is asked for everything with `id > 0`."""
+    if not isinstance(condition, Test) or condition.negated or condition.field != sample.table.identity:
+        return False
+    return condition.operator in ("gt", "gte") and condition.values == ("0",)
 
 
 def _shows_the_end(sample: ParsedLine, fit: LineFit) -> bool:
