@@ -121,3 +121,13 @@ def test_a_redirected_write_wrote_nothing(status):
         library.list()
     answer = library.served(strict=False).call("POST", LIST, {"title": "Sedges", "shelf": "b"})
     assert (answer.status, answer.body["id"]) == (201, 6)
+
+
+def test_a_write_whose_answer_is_no_json_keeps_the_situation():
+    library = Library()
+    library.row(2)["title"] = "Ebbs"
+    library.patch(f"{LIST}/2", {"title": "Ebbs"}, text="ok", media_type="application/json")
+    library.list()
+    workspace = opened(library)
+    assert send(workspace, "PATCH", f"{LIST}/2", {"title": "Ebbs"}).body == "ok"
+    assert workspace.state.situation.last_write == 4

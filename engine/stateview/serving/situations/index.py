@@ -66,7 +66,7 @@ class Situations:
             return []
         last = self._placed.get(-1 if situation.last_write is None else situation.last_write)
         now = last.after if last else Moment()
-        alike = [one for one in recorded if one.moment.changes == now.changes and self._tells(one.record)]
+        alike = [one for one in recorded if one.moment.changes == now.changes and self._tells(one)]
         alike = [one for one in alike if one.moment.recording == now.recording] or ([] if now.changes else alike)
         passed = [one for one in alike if one.moment.writes <= now.writes and not one.writes]
         ahead = [one for one in alike if one.moment.writes >= now.writes]
@@ -74,11 +74,14 @@ class Situations:
         nearest = passed[-1:] or ahead[:1] if is_read else ahead[:1] or passed[-1:]
         return [one for one in alike if one.moment == nearest[0].moment] if nearest else []
 
-    def _tells(self, record: Record) -> bool:
+    def _tells(self, placed: Placed) -> bool:
         """Otherwise its answer is owed to the session or the connection, or was not kept."""
-        if record.status in MISHAPS or record.status in _NO_ANSWERS or record.response.problem:
+        record = placed.record
+        # A write is a step whatever it answered, and `ok` under a JSON media type is a whole answer.
+        is_lost = bool(record.response.problem) and not placed.writes
+        if record.status in MISHAPS or record.status in _NO_ANSWERS or is_lost:
             return False
-        return record.ordinal not in self.model.sessions.signed_out
+        return placed.after.changes > placed.moment.changes or record.ordinal not in self.model.sessions.signed_out
 
     @cached_property
     def _placed(self) -> dict[int, Placed]:
