@@ -82,7 +82,7 @@ def _rivals(old: Plan, new: Plan) -> Iterator[tuple[str, str]]:
     remaining = {(name, rival.sentence) for name, rival in _open_rivals(new)}
     for name, rival in _open_rivals(old):
         if (name, rival.sentence) not in remaining and (not name or name in roles_of(new)):
-            yield "rival", f"this{name and f' about {name}'} is no longer open: {rival.sentence}"
+            yield "rival", f"a doubt{name and f' about {name}'} is settled. The other reading was: {rival.sentence}"
 
 
 def _open_rivals(plan: Plan) -> list[tuple[str, Rival]]:
