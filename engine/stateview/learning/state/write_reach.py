@@ -18,6 +18,7 @@ from stateview.model.types import link_tail
 from stateview.values.clocks import read_clock
 from stateview.values.exact import Json, JsonObject, as_text, is_scalar
 from stateview.values.pointers import scalars
+from stateview.values.words import ID_WORDS, letters, singular
 
 _MOST_VALUES: Final = 2000
 _SEPARATORS = re.compile(r"[,.()]")
@@ -54,7 +55,7 @@ def is_blind(write: Write) -> bool:
         return True
     if write.match.tool.template.ends_in_parameter or "location" in record.response_headers:
         return False
-    if _acts_on_an_item(write.match, record):
+    if _acts_on_an_item(write.match, record) or _lists_ids(record.call.body):
         return False
     bodies = (record.response.value, *(() if record.call.method == "POST" else (record.call.body,)))
     holders = (own[0] if type(own) is list and own else own for own in bodies)
@@ -64,6 +65,13 @@ def is_blind(write: Write) -> bool:
         if record.response.usable
     )
     return not any(named)
+
+
+def _lists_ids(sent: Json) -> bool:
+    """`{"ids": [4, 9], "read": true}` names all that it touches."""
+    members = sent.items() if type(sent) is dict else ()
+    lists = (name for name, value in members if type(value) is list and value and all(map(is_scalar, value)))
+    return any(singular(letters(name)) in ID_WORDS for name in lists)
 
 
 def _acts_on_an_item(match: Match, record: Record) -> bool:
