@@ -109,5 +109,5 @@ def test_entries_that_name_nothing_are_reported():
     review = Review.of([Mark(Anchor("/api/books", "GET", "role", "shelf"), "flagged", comment="Why?")], [gone])
     assert Verdicts(learned(har, overrides=[gone]), review).unmatched == (
         "Flagged, on the role of shelf in GET /api/books: Why?",
-        "Override: Treat price as volatile in /api/books",
+        "Override: Treat price as volatile in books",
     )

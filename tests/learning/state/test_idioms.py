@@ -142,9 +142,9 @@ def test_a_later_read_that_no_write_touched_adds_to_the_state():
 
 @pytest.mark.parametrize(("path", "sent"), [("/api/books/3/note", {"text": "Torn"}), ("/api/books", {"IDs": [3]})])
 def test_a_write_that_answers_nothing_leaves_the_entities_that_it_does_not_name_as_they_were(path, sent):
-    har = reads(("/api/books", BOOKS), ("/api/books/1", {**TIDES, "blurb": "Wet"}))
+    har = reads(("/api/books", [{**book, "maps": 0} for book in BOOKS]), ("/api/books/1", {**TIDES, "blurb": "Wet"}))
     har.add("PUT", path, sent=sent, status=204)
-    har.get("/api/books/2", {**MOSS, "blurb": "Green"})
+    har.get("/api/books/2", {**MOSS, "maps": [], "blurb": "Green"})
     har.get("/api/books/3", {**ATLAS, "blurb": "Torn"})
     blurbs = {entity.id: entity.fields.get("blurb") for entity in learned(har).initial.entities()}
     assert (blurbs["2"], blurbs["3"]) == ("Green", None)

@@ -79,11 +79,16 @@ def _item_spared(
     shown, known = reading.objects[0], held.get(reading.collection, {}).get(entity_id)
     if known is not None and has_line:
         trimmed = fewer_children(known, shown) if reading.match.call.query else []
-        differs = any(known.get(name, value) != value for name, value in shown.items() if name not in trimmed)
+        differs = any(_changed(known.get(name, value), value) for name, value in shown.items() if name not in trimmed)
         if differs or (shown.keys() <= known.keys() and not trimmed):
             return False
     named = any(reach.mention(value, reading.record) for value in list(reading.match.path_values.values())[-1:])
     return not named and reach.spared(entity_id, shown, reading.record)
+
+
+def _changed(known: Json, shown: Json) -> bool:
+    """A list's count or null, where the item has the array itself, is another view of the member."""
+    return known != shown and (type(shown) is not list or type(known) is list)
 
 
 def _list_spared(
