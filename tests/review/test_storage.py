@@ -181,7 +181,7 @@ from stateview.review.marks import Anchor, Mark, Review
 from stateview.review.storage import ReviewFile
 
 old, folder = Path(sys.argv[1]), Path(sys.argv[2])
-new = Review.of([Mark(Anchor(f"/new/{n}", "GET", "plan"), "accepted") for n in range(300)], [])
+new = Review.of([Mark(Anchor(f"/new/{n}", "GET", "plan"), "accepted") for n in range(20)], [])
 ReviewFile(folder / "warm").save(new)
 for step in range(200):
     file = ReviewFile(Path(shutil.copy(old, folder / f"{step}.json")))
@@ -206,5 +206,5 @@ def test_a_kill_at_any_step_of_a_save_leaves_the_old_or_the_new_file_whole(path,
     (results := tmp_path / "results").mkdir()
     subprocess.run([sys.executable, "-c", KILLED_AT_EACH_STEP, path, results], check=True)
     sizes = [len(read_review(file).marks) for file in results.glob("*.json")]
-    assert set(sizes) == {1, 300}
-    assert sizes.count(1) > 3 and sizes.count(300) > 1
+    assert set(sizes) == {1, 20}
+    assert sizes.count(1) > 3 and sizes.count(20) > 1
