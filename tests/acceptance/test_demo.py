@@ -66,7 +66,7 @@ def test_every_role_is_learned(extraction):
     assert views["get_search"]["query"]["parameters"]["page"]["role"] == "page"
 
 
-def test_the_gate_gives_each_write_its_verdict(extraction, flags):
+def test_the_gate_gives_each_write_its_verdict(extraction):
     writes = named(extraction["writes"])
     served = {tool: write["effect"] for tool, write in writes.items() if write["served"]}
     assert (
@@ -81,7 +81,7 @@ def test_the_gate_gives_each_write_its_verdict(extraction, flags):
         }.items()
     )
     assert writes["delete_teams_by_id"]["reason"] == "contradicted"
-    assert writes["post_playlists"]["reason"] == ("unconfirmed" if "--strict" in flags else None)
+    assert writes["post_playlists"]["reason"] == "unconfirmed"
 
 
 @pytest.mark.parametrize("query", ["type=mysql", "query=aard", "sort=region&direction=desc&offset=4&limit=1"])

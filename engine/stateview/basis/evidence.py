@@ -60,7 +60,6 @@ class DoubtCode(enum.StrEnum):
     UNMODELLED_EFFECT = "unmodelled-effect"
     UNKNOWN_PLACE = "unknown-place"
     NOT_APPLIED = "not-applied"
-    UNCONFIRMED = "unconfirmed"
     MAY_BE_REJECTED = "may-be-rejected"
     FLAGGED = "flagged"
 

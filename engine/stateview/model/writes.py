@@ -148,8 +148,6 @@ class Operation:
     parent_updates: tuple[ParentUpdate, ...] = ()
     side_entity: SideEntity | None = None
     progression: Progression | None = None
-    doubts: tuple[Doubt, ...] = ()
-    """Those that every call raises."""
     later_doubts: tuple[tuple[str, Doubt], ...] = ()
     """Each with the type whose later reads it is left on."""
 

@@ -120,23 +120,6 @@ def test_a_write_may_name_its_entity_by_a_key_that_no_read_route_uses():
     assert ids(served) == [1, 2, 3, 4]
 
 
-def test_writes_that_no_read_confirms_are_applied_with_a_doubt():
-    library = Library()
-    library.create({"title": "Reeds", "shelf": "a"})
-    library.patch(f"{LIST}/2", {"title": "Ebbs"}, status=204)
-    library.remove(1)
-    served = library.served(strict=False)
-    calls = [
-        ("POST", LIST, {"title": "Ash", "shelf": "b"}),
-        ("PATCH", f"{LIST}/4", {"title": "Elm"}),
-        ("DELETE", f"{LIST}/3"),
-    ]
-    assert all("unconfirmed" in codes(served.call(*call)) for call in calls)
-    listed = served.get(LIST)
-    assert [row["title"] for row in listed.body] == ["Tides", "Anchors", "Elm", "Quays", "Ash"]
-    assert "unconfirmed" in codes(listed)
-
-
 def with_chapters():
     return Library(
         books(chapters=lambda n: [{"id": 10 * n + at, "name": f"Part {n}.{at}", "done": False} for at in (1, 2)])

@@ -158,7 +158,7 @@ async def test_writes_show_the_contradicting_diff_the_confirming_reads_and_the_r
         await ui.find("POST /api/datasources")
         assert "Field rules" in ui.read("#detail") and "✓ #58" in ui.read("#detail")
         await ui.find("playlists")
-        assert "Served with a doubt" in ui.read("#detail")
+        assert ui.workspace.model.writes["post_playlists"].reason.remedy in ui.read("#detail")
 
 
 async def test_a_write_contradicted_by_a_status_shows_both_statuses(tmp_path):

@@ -25,7 +25,7 @@ _MOST_OPEN_CONSTANTS = 3
 class WritesPane(Pane[WritePlan]):
     title = "Writes"
     about = (
-        "What each write does to the state. Later reads in the capture confirm it, or it names a doubt. "
+        "What each write does to the state. It changes it only if later reads in the capture confirm that. "
         "✓ served, ✗ contradicted, ○ withheld for another reason."
     )
     empty = "The capture holds no writes. Record a create, an update or a delete, and a read after each."
@@ -108,8 +108,6 @@ class WritesPane(Pane[WritePlan]):
 
 
 def _served(write: WritePlan) -> Row:
-    if any(operation.doubts for operation in write.operations):
-        return prose("Served with a doubt: no later read shows whether it took effect. Record it with a read after it.")
     confirmed = "later reads confirm it, and none contradicts it"
     return prose(f"Served: {confirmed if write.checked_ordinals else 'no read contradicts it'}.")
 

@@ -92,18 +92,13 @@ class Situations:
             if match is None or not record.status:
                 continue
             after = moment = moments.get(record.recording) or Moment(record.recording)
-            plan = model.writes.get(match.tool.name)
-            if (
-                plan
-                and record.status < 400
-                and record.status not in _NO_ANSWERS
-                and ordinal not in plan.rejected_ordinals
-            ):
-                changes = entry.part is Part.WRITE and bool(plan.reaches or (plan.served and plan.operations))
-                after = moments[record.recording] = Moment(
-                    record.recording, moment.changes + changes, moment.writes + 1
-                )
-            elif (effect := model.read_effects.get(match.tool.name)) and ordinal in effect.ordinals:
-                after = moments[record.recording] = Moment(record.recording, moment.changes + 1, moment.writes + 1)
+            plan, effect = model.writes.get(match.tool.name), model.read_effects.get(match.tool.name)
+            is_write, succeeded = entry.part is Part.WRITE, record.status < 400 and record.status not in _NO_ANSWERS
+            if plan and succeeded and ordinal not in plan.rejected_ordinals:
+                changes = is_write and bool(plan.reaches or (plan.served and plan.operations))
+                after = Moment(record.recording, moment.changes + changes, moment.writes + 1)
+            elif (is_write and plan is None) or (effect and ordinal in effect.ordinals):
+                after = Moment(record.recording, moment.changes + 1, moment.writes + 1)
+            moments[record.recording] = after
             placed[ordinal] = Placed(record, moment, after)
         return placed

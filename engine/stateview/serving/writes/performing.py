@@ -121,7 +121,6 @@ def _perform_one(
     if not recorded:
         trace.doubts += admit(target, operation, match)
         trace.doubts += doubts_of_acceptance(plan, held, scope)
-    trace.doubts += operation.doubts
     if document:
         write_document(operation, draft, document, scope, recorded or RecordedOutcome())
     else:

@@ -55,11 +55,6 @@ def _doubting(model: Model, plan: WritePlan, reads: ReadEvidence) -> WritePlan:
         for subject, ordinal in reads.side_effects.items()
     ]
     operations = tuple(replace(one, later_doubts=(*one.later_doubts, *doubts)) for one in plan.operations)
-    if not reads.confirmed_by:
-        unconfirmed = Doubt(DoubtCode.UNCONFIRMED, f"No read confirms what {label} does, so only its calls tell.")
-        operations = tuple(replace(one, doubts=(unconfirmed,)) for one in operations)
-        sentence = "No later read shows whether it took effect. It is applied as its calls suggest, with a doubt."
-        evidence.append(Evidence("unconfirmed", sentence, tuple(_calls(plan)[:3])))
     return replace(plan, operations=operations, evidence=(*plan.evidence, *evidence))
 
 
@@ -84,13 +79,6 @@ def _unconfirmed(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason |
     return withheld("unconfirmed", _calls(plan), model.manifest.tools[reader or ""].label)
 
 
-def _unconfirmed_verb(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason | None:
-    """Without a read, a write must show its entity in its answer, or say by its method what it does."""
-    is_plain = model.manifest.tools[plan.tool].method in ("PUT", "PATCH", "DELETE")
-    is_shown = all(operation.reply.pointer is not None for operation in plan.operations)
-    return None if is_plain or is_shown else _unconfirmed(model, plan, reads)
-
-
 def _incomplete_entities(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason | None:
     """The answer to an update is made from the held entity, so one must have all that it shows."""
     for operation in plan.operations if plan.type_id else ():
@@ -110,8 +98,7 @@ def _unknown_clock(model: Model, plan: WritePlan, reads: ReadEvidence) -> Reason
 _OBJECTIONS: Final = (
     Rule(Tier.CORE, _contradicted),
     Rule(Tier.STRICT, _side_effect),
-    Rule(Tier.STRICT, _unconfirmed),
-    Rule(Tier.EXTENDED, _unconfirmed_verb),
+    Rule(Tier.CORE, _unconfirmed),
     Rule(Tier.STRICT, _incomplete_entities),
     Rule(Tier.CORE, _unknown_clock),
 )
