@@ -106,9 +106,9 @@ class _ReadEstimator:
             f"The state lacks data for {1 - answerable:.0%} of the unopened entities." if answerable < 1 else "",
         ]
         expected = agreeing / max(len(calls), 1)
-        if openings and _all_are_recorded(openings, calls):
-            expected, tested = 1.0, ()
-            allowances = [f"It was called for all {openings.opened:,} known entities, so a new call has a recording."]
+        if openings and _most_are_recorded(openings, calls):
+            expected, tested = 1 - (1 - expected) * len(openings.unopened) / openings.entities, ()
+            allowances = [f"{openings.opened:,} of {openings.entities:,} known entities have a recording of their own."]
         if openings and (seen := self.seen[openings.type_id]).share < 1:
             # People open what their lists show, and about half of the time that is a page which was recorded.
             expected *= (1 + seen.share) / 2
@@ -148,10 +148,10 @@ class _ReadEstimator:
         return sum(whole) / len(whole)
 
 
-def _all_are_recorded(openings: Openings, calls: Sequence[RecordedCall]) -> bool:
-    """The calls differ in their entity alone, and none is left to ask for."""
+def _most_are_recorded(openings: Openings, calls: Sequence[RecordedCall]) -> bool:
+    """The calls differ in little but their entity, so another person's will mostly repeat them."""
     successes = sum(call.record.succeeded for call in calls)
-    return not openings.unopened and _ENTITIES_TRIED <= successes <= openings.opened
+    return openings.opened > max(len(openings.unopened), _ENTITIES_TRIED) and successes <= 1.5 * openings.opened
 
 
 def _question(call: Call) -> Hashable:
