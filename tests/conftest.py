@@ -9,6 +9,8 @@ from stateview_tui.cli import run
 
 # Snapshots are drawn in colour, whatever the terminal that runs the tests prefers.
 os.environ.pop("NO_COLOR", None)
+# Every test learns for itself, and leaves the user's cache alone.
+os.environ["STATEVIEW_NO_CACHE"] = "1"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)

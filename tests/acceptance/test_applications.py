@@ -8,11 +8,13 @@ import openapi_spec_validator
 import pytest
 
 import stateview
+from stateview.review.extraction_document import extraction_document
 from stateview.review.interfaces.openapi import openapi_document
 from stateview.transports.mcp.tool_offers import offers
 from stateview.values.exact import dumps
 from stateview.values.sampling import spread
 from stateview.workspace import Options
+from stateview.workspace.model_encoding import decode_model, encode_model
 from stateview.workspace.probes import read_probes
 from tests.acceptance.pinning import (
     RESULTS,
@@ -57,6 +59,11 @@ def test_no_probe_gets_worse(application, workspace):
         if probe not in results or RESULTS.index(results[probe]) < RESULTS.index(pinned)
     ]
     assert not worse, "\n".join(worse)
+
+
+def test_the_model_comes_back_whole_from_the_cache(workspace):
+    model = workspace.model
+    assert extraction_document(decode_model(encode_model(model), model.capture)) == extraction_document(model)
 
 
 def test_what_strict_infers_is_frozen(application):

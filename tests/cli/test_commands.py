@@ -128,3 +128,12 @@ def test_headless_commands_import_neither_the_ui_nor_the_servers():
     log = subprocess.run(words, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "orjson" in imported and not {"textual", "starlette", "uvicorn", "mcp"} & imported
+
+
+def test_running_out_of_memory_is_a_refusal_that_names_the_budget(command, monkeypatch):
+    def exhaust(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("stateview.workspace.learned.learn", exhaust)
+    finished = command("extract", DEMO)
+    assert finished.status == 2 and "--budget" in finished.err and "Traceback" not in finished.err

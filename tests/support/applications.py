@@ -33,7 +33,7 @@ class Application:
         return self.folder / "capture.har.gz"
 
     def open(self, **options):
-        return Workspace.open(self.capture, Options(**options))
+        return Workspace.open(self.capture, Options(no_cache=True, **options))
 
     @property
     def ignored(self):

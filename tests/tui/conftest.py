@@ -47,4 +47,8 @@ def _rare_collections():
 @pytest.fixture(autouse=True)
 def _no_clipboard_program(monkeypatch):
     """A test never overwrites the clipboard of whoever runs it."""
-    monkeypatch.setattr(desktop, "clipboard_commands", list)
+
+    def refuse(_):
+        raise desktop.pyperclip.PyperclipException
+
+    monkeypatch.setattr(desktop.pyperclip, "copy", refuse)

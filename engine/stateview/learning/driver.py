@@ -41,7 +41,7 @@ def _optional(stage: _Stage, subject: str) -> _Stage:
     def run(model: Model, structure: Structure, context: Context) -> Model:
         try:
             return stage(model, structure, context)
-        except (Cancelled, InputError):
+        except (Cancelled, InputError, MemoryError):
             raise
         except Exception as error:
             sentence = f"stateview failed while learning {subject} ({describe_fault(error)}), and went on without them."

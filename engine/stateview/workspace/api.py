@@ -87,6 +87,7 @@ def extract(
     budget: int | None = None,
     show_secrets: bool = False,
     no_forecast: bool = False,
+    no_cache: bool = False,
 ) -> Extraction:
     """Learn from a capture's file or bytes. The options are the command line's. Raises InputError."""
     options = Options(
@@ -99,6 +100,7 @@ def extract(
         budget=budget,
         show_secrets=show_secrets,
         no_forecast=no_forecast,
+        no_cache=no_cache,
     )
     return Extraction(Workspace.open(capture if isinstance(capture, bytes) else Path(capture), options))
 

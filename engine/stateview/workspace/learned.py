@@ -18,14 +18,19 @@ from stateview.model.plans import SelfTest
 from stateview.review.forecast import Forecast, forecast, self_test
 from stateview.review.suggestions import Suggestion, suggest
 from stateview.serving.situations import Situations
+from stateview.workspace.model_cache import CacheEntry
 from stateview.workspace.pages import Pages
 
 Extra = TypeVar("Extra")
 
 
 class Learned:
-    def __init__(self, capture: Capture, context: Context, bodies: BodyFiles) -> None:
-        self.model = learn(capture, context)
+    def __init__(self, capture: Capture, context: Context, bodies: BodyFiles, *, cached: bool = False) -> None:
+        entry = CacheEntry(capture, context) if cached and CacheEntry.admits(capture) else None
+        known = entry.load() if entry else None
+        self.model = known or learn(capture, context)
+        if entry and not known:
+            entry.save(self.model)
         self.pages = Pages(self.model, bodies)
         self.situations = Situations(self.model)
         self._bodies = bodies

@@ -19,6 +19,7 @@ class Options:
     budget: int | None = None
     show_secrets: bool = False
     no_forecast: bool = False
+    no_cache: bool = False
 
     @property
     def profile(self) -> Profile:

@@ -52,7 +52,8 @@ class Workspace(StandIn):
         self._file = file
         self._mask = PathMask(capture)
         bodies = BodyFiles(capture, [source, *options.also], context)
-        learned = Learned(capture, replace(context, overrides=self._review.overrides), bodies)
+        corrected = replace(context, overrides=self._review.overrides)
+        learned = Learned(capture, corrected, bodies, cached=not options.no_cache)
         super().__init__(learned, Verdicts(learned.model, self._review))
         self.options = options
         self.warnings = (*notices, *_review_warnings(options, self.verdicts))

@@ -1,16 +1,10 @@
 import json
 import shlex
-import sys
 from contextlib import nullcontext
 
 from stateview.review.files import data_folder
 from stateview_tui import desktop
 from tests.tui.driving import opened
-
-
-def saving_to(path):
-    """A program that saves its input."""
-    return [sys.executable, "-c", "import sys; open(sys.argv[1], 'wb').write(sys.stdin.buffer.read())", str(path)]
 
 
 async def on_a_name(ui):
@@ -38,20 +32,18 @@ async def test_without_a_clipboard_program_a_copy_goes_to_a_file_and_says_so():
         assert "copied.txt" in ui.notices[-1]
 
 
-def test_the_first_clipboard_program_that_works_is_used(monkeypatch, tmp_path):
-    programs = [[str(tmp_path / "missing")], saving_to(tmp_path / "clipboard")]
-    monkeypatch.setattr(desktop, "clipboard_commands", lambda: programs)
-    assert desktop.copy_without_terminal("é") == ""
-    assert (tmp_path / "clipboard").read_text("utf-8") == "é"
+def test_a_clipboard_that_works_leaves_no_file(monkeypatch):
+    copied = []
+    monkeypatch.setattr(desktop.pyperclip, "copy", copied.append)
+    assert (desktop.copy_without_terminal("é"), copied) == ("", ["é"])
+    assert not (data_folder() / "copied.txt").exists()
 
 
-async def test_the_whole_body_opens_in_the_pager(monkeypatch, tmp_path):
-    monkeypatch.setenv("PAGER", shlex.join(saving_to(tmp_path / "paged")))
+async def test_the_whole_body_opens_in_the_pager(monkeypatch):
+    paged = []
+    monkeypatch.setattr("click.echo_via_pager", paged.append)
     async with opened() as ui:
         monkeypatch.setattr(ui.app, "suspend", nullcontext)
         await on_a_name(ui)
         await ui.press("p")
-        assert json.loads((tmp_path / "paged").read_text())["id"] == 1
-        monkeypatch.setenv("PAGER", str(tmp_path / "missing"))
-        await ui.press("p")
-        assert "Set PAGER" in ui.notices[-1]
+    assert json.loads(paged[0])["id"] == 1

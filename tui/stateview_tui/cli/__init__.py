@@ -15,6 +15,7 @@ from stateview_tui.cli.output import warn
 
 REFUSED = 2
 INTERRUPTED = 130
+OUT_OF_MEMORY = "Memory ran out before the capture's budget did. Use a smaller capture, or lower --budget to fit."
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -23,6 +24,9 @@ def run(arguments: Sequence[str]) -> int:
         return int(stateview.main(list(arguments), "stateview", standalone_mode=False) or 0)
     except InputError as error:
         warn(str(error))
+        return REFUSED
+    except MemoryError:
+        warn(OUT_OF_MEMORY)
         return REFUSED
     except click.ClickException as error:
         warn(f"{error.format_message()} See stateview --help.")

@@ -48,6 +48,7 @@ _OPTIONS = (
     click.option("--budget", metavar="SIZE", callback=_size, help="The most data to hold.  [default: 2GiB]"),
     click.option("--show-secrets", is_flag=True, help="Keep passwords and tokens in bodies and queries unmasked."),
     click.option("--no-forecast", is_flag=True, help="Skip the estimate of how many new calls will be right."),
+    click.option("--no-cache", is_flag=True, help="Learn afresh, and keep nothing in the cache folder."),
 )
 
 

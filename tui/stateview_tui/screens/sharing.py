@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+import click
 from textual.app import SuspendNotSupported
 from textual.screen import Screen
 
@@ -68,8 +69,6 @@ def page_body(screen: Screen[None], topic: Topic) -> None:
         return
     try:
         with screen.app.suspend():
-            problem = desktop.page(desktop.readable(body))
+            click.echo_via_pager(desktop.readable(body))
     except SuspendNotSupported:
-        problem = "This terminal cannot be handed to a pager."
-    if problem:
-        screen.notify(problem, severity="error")
+        screen.notify("This terminal cannot be handed to a pager.", severity="error")

@@ -1,0 +1,82 @@
+"""A model as bytes, without its capture. The bytes can name the model's own classes, and nothing else to call."""
+
+from __future__ import annotations
+
+import io
+import pickle
+import sys
+from dataclasses import is_dataclass, replace
+from enum import Enum
+from types import MappingProxyType
+from typing import Any, Final
+
+from stateview.capture.records import Capture, Record
+from stateview.model.model import Model
+from stateview.model.plans import Plan
+from stateview.model.state import Collection
+
+_DATA_PACKAGES: Final = tuple(
+    f"stateview.{name}." for name in ("values", "basis", "capture", "manifest", "model", "serving")
+)
+_PLAIN_CLASSES: Final = {("builtins", "list"), ("collections", "defaultdict"), ("collections", "Counter")}
+
+
+def encode_model(model: Model) -> bytes:
+    encoded = io.BytesIO()
+    _Encoder(encoded, model.capture).dump(model)
+    return encoded.getvalue()
+
+
+def decode_model(encoded: bytes, capture: Capture) -> Model:
+    """Raises whatever the bytes make pickle raise."""
+    model = _Decoder(io.BytesIO(encoded), capture).load()
+    if not isinstance(model, Model):
+        raise pickle.UnpicklingError("not a model")
+    return model
+
+
+class _OfTheCapture:
+    """Stands for a record, by its ordinal, or for the capture itself."""
+
+
+class _ReadOnly:
+    """Stands for MappingProxyType, which pickle cannot name."""
+
+
+class _Encoder(pickle.Pickler):
+    def __init__(self, file: io.BytesIO, capture: Capture) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self._capture = capture
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, Capture):
+            return _OfTheCapture, (None,)
+        if isinstance(value, Record) and self._capture.records.get(value.ordinal) is value:
+            return _OfTheCapture, (value.ordinal,)
+        if isinstance(value, Plan | Collection) and value.cache:
+            # A copy starts without the indexes that answering built.
+            return replace(value).__reduce_ex__(pickle.HIGHEST_PROTOCOL)
+        if isinstance(value, MappingProxyType):
+            return _ReadOnly, (dict(value),)
+        return (type(value), (value.value,)) if isinstance(value, Enum) else NotImplemented
+
+
+class _Decoder(pickle.Unpickler):
+    def __init__(self, file: io.BytesIO, capture: Capture) -> None:
+        super().__init__(file)
+        self._capture = capture
+
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == (__name__, _OfTheCapture.__name__):
+            return lambda ordinal: self._capture if ordinal is None else self._capture.records[ordinal]
+        if (module, name) == (__name__, _ReadOnly.__name__):
+            return MappingProxyType
+        found = vars(sys.modules[module]).get(name)
+        if (module, name) in _PLAIN_CLASSES or _is_data_class(found):
+            return found
+        raise pickle.UnpicklingError(f"{module}.{name} is no part of a model")
+
+
+def _is_data_class(found: object) -> bool:
+    is_ours = isinstance(found, type) and found.__module__.startswith(_DATA_PACKAGES)
+    return is_ours and isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum | tuple))
