@@ -94,3 +94,10 @@ def test_after_a_create_a_new_filter_search_and_sort_list_it(command, flags, que
 def test_an_unrecorded_inert_value_replays_under_strict(command):
     answer = command("call", DEMO, "/api/datasources?accesscontrol=false", "--json", "--strict").document
     assert (answer["state"]["source"], answer["state"]["reason"]) == ("recording", "unrecorded-request")
+
+
+def test_a_new_call_to_an_unconfirmed_write_is_answered_and_changes_nothing(command):
+    calls = ["/api/playlists", 'POST /api/playlists {"name": "Night shift", "interval": "9m"}', "/api/playlists"]
+    before, written, after = command("call", DEMO, *calls, "--json").documents
+    assert written["status"] < 300 and written["body"]["name"] == "Night shift" and after["body"] == before["body"]
+    assert all("not-applied" in [doubt["code"] for doubt in one["state"]["doubts"]] for one in (written, after))

@@ -120,20 +120,36 @@ def _recorded_write(model: Model, plan: WritePlan, state: State, match: Match, r
 
 
 def _not_applied(plan: WritePlan, state: State, match: Match, record: Record, reason: str) -> tuple[Answer, State]:
-    """Later reads of what it would have changed say that they lack it."""
     answer = _as_recorded(record, match, reason, _NOT_APPLIED)
     if not answer.exact_match:
         other = Doubt(DoubtCode.OTHER_REQUEST, f"This is the answer to another call, #{record.ordinal}.")
         answer = replace(answer, doubts=(*answer.doubts, other))
+    return answer, _lacking(plan, state, match)
+
+
+def _lacking(plan: WritePlan, state: State, match: Match) -> State:
+    """Later reads of what the write would have changed say that they lack it."""
     left = Doubt(DoubtCode.NOT_APPLIED, f"{match.tool.label} was answered as recorded, and the state does not show it.")
     draft = Draft(state)
     draft.leave_doubts((subject, left) for subject in plan.reaches or filter(None, [plan.type_id]))
-    return answer, draft.state
+    return draft.state
+
+
+def _answered_in_vain(model: Model, plan: WritePlan, state: State, match: Match) -> tuple[Answer, State] | None:
+    """A new call to a write that no read confirms gets an answer like the recorded ones, and changes nothing."""
+    with suppress(Refused):
+        answer, after = perform(model, replace(plan, reason=None), state, match)
+        unchanged = Doubt(DoubtCode.NOT_APPLIED, "No read confirms what this write does, so the state did not change.")
+        answer = replace(answer, changes=(), doubts=(*answer.doubts, unchanged))
+        return answer, state if after is state else _lacking(plan, state, match)
+    return None
 
 
 def _in_place_of_a_refusal(situations: Situations, state: State, match: Match, refusal: Answer) -> tuple[Answer, State]:
     model, recorded = situations.model, situations.recorded(match)
     plan, reason = model.writes.get(match.tool.name), refusal.reason or _REASON
+    if not recorded and plan and reason == "unconfirmed":
+        return _answered_in_vain(model, plan, state, match) or (refusal, state)
     if not recorded:
         record = _acknowledgement(model, plan) if plan and plan.reason and reason in _UNMODELLED else None
         return _not_applied(plan, state, match, record, reason) if plan and record else (refusal, state)
