@@ -1,4 +1,4 @@
-"""The extraction document, which `review.document` builds."""
+"""The extraction document, which `review.extraction_document` builds."""
 
 from __future__ import annotations
 
