@@ -18,7 +18,10 @@ from stateview.model.state import Collection
 _DATA_PACKAGES: Final = tuple(
     f"stateview.{name}." for name in ("values", "basis", "capture", "manifest", "model", "serving")
 )
-_PLAIN_CLASSES: Final = {("builtins", "list"), ("collections", "defaultdict"), ("collections", "Counter")}
+_PLAIN_CLASSES: Final = {
+    *(("builtins", name) for name in ("bool", "int", "float", "str", "list", "dict")),
+    *(("collections", name) for name in ("defaultdict", "Counter")),
+}
 
 
 def encode_model(model: Model) -> bytes:
