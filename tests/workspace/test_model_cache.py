@@ -1,6 +1,8 @@
 import hashlib
 import os
 import pickle
+import subprocess
+import sys
 
 import pytest
 
@@ -76,3 +78,14 @@ def test_the_least_used_entries_make_room(folder, monkeypatch):
     monkeypatch.setattr(model_cache, "_MOST_BYTES", oldest.stat().st_size * 3 // 2)
     stateview.extract(capture("Ebbs"))
     assert len(list(folder.iterdir())) == 1 and not oldest.exists()
+
+
+def test_processes_with_other_hash_seeds_share_an_entry(folder):
+    script = (
+        "import pathlib, sys, stateview; from stateview.workspace import model_cache; "
+        "model_cache.cache_folder = lambda: pathlib.Path(sys.argv[1]); stateview.extract(sys.stdin.buffer.read())"
+    )
+    for seed in ("1", "4"):
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        subprocess.run([sys.executable, "-c", script, folder], input=capture(), env=environment, check=True)
+    assert len(list(folder.iterdir())) == 1

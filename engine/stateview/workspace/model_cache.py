@@ -64,7 +64,9 @@ def _key(capture: Capture, context: Context) -> str:
     masked = replace(capture, vault=Vault(), cache_busters=frozenset())
     of_secrets = sorted(vault.paging_names), vault.parameters, vault.names, vault.claims
     rules = None if context.template_rules is None else sorted(context.template_rules)
-    options = context.profile, context.overrides, context.origin, rules
+    # A set's order differs from one process to the next.
+    profile = replace(context.profile, tiers=frozenset()), sorted(map(str, context.profile.tiers))
+    options = profile, context.overrides, context.origin, rules
     described = repr((_code_version(), options, of_secrets, sorted(capture.cache_busters)))
     return hashlib.sha256(described.encode("utf-8", "backslashreplace") + pickle.dumps(masked)).hexdigest()[:32]
 
