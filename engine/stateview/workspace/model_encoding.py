@@ -81,5 +81,6 @@ class _Decoder(pickle.Unpickler):
 
 
 def _is_data_class(found: object) -> bool:
-    is_ours = isinstance(found, type) and found.__module__.startswith(_DATA_PACKAGES)
-    return is_ours and isinstance(found, type) and (is_dataclass(found) or issubclass(found, Enum | tuple))
+    if not (isinstance(found, type) and found.__module__.startswith(_DATA_PACKAGES)):
+        return False
+    return is_dataclass(found) or issubclass(found, Enum | tuple)

@@ -99,10 +99,6 @@ def evidence_parts(model: Model, evidence: Evidence) -> list[Part]:
     return [override_mark(evidence.rule == OVERRIDE_RULE), *sentence(model, evidence.sentence, evidence.ordinals)]
 
 
-def evidence_fact(model: Model, label: str, evidence: Evidence) -> Row:
-    return unfolding(fact(label, *evidence_parts(model, evidence)), model, evidence.ordinals)
-
-
 def evidence_rows(model: Model, entries: Iterable[Evidence]) -> list[Row]:
     rows = []
     for evidence in entries:
