@@ -32,7 +32,10 @@ def test_a_request_id_chooses_nothing():
     assert not model.manifest.tools["get_messages"].chosen_by
 
 
-def test_an_answer_that_differs_by_user_is_in_doubt():
-    model = asked_with("Authorization", ["Bearer ada-0123456789abcdef", "Bearer bram-0123456789abcdef"] * 2)
-    answer = evaluate(model, model.initial, Call("GET", "/api/messages"))[0]
-    assert any("signed in" in doubt.message for doubt in answer.doubts)
+def test_each_value_of_the_header_has_its_own_document():
+    har = Har()
+    for language, greeting in (("en", "Hello"), ("de", "Hallo")):
+        har.get("/api/texts", {"greeting": greeting}, request_headers={"Accept-Language": language})
+    model = learned(har)
+    answer = evaluate(model, model.initial, Call("GET", "/api/texts", headers={"accept-language": "en"}))[0]
+    assert (answer.source, answer.body) == ("state", {"greeting": "Hello"})

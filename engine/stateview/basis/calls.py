@@ -23,6 +23,8 @@ class Call:
     body: Json = ABSENT
     headers: Mapping[str, str] = field(default_factory=dict)
     """Names are in lower case. Credentials are never among them."""
+    user: str = ""
+    """Who makes it, by name. Empty if that is unknown, or if the capture has only one user."""
 
     @property
     def segments(self) -> tuple[str, ...]:

@@ -21,6 +21,7 @@ from stateview.capture.records import Capture, CredentialHeaders, Record, Redact
 from stateview.capture.repeated_reads import mend_repeats
 from stateview.capture.secrets.headers import handed_back, masked_credentials
 from stateview.capture.secrets.masking import mask_records
+from stateview.capture.users import with_users
 from stateview.values.exact import Json
 from stateview.values.text import counted
 
@@ -59,9 +60,10 @@ def read_capture(
     charged = context.budget.used - used_before
     vault = replace(vault, claims={**reading.claims, **vault.claims})
     headers = masked_credentials(reading.credential_headers, vault)
-    return Capture(
+    capture = Capture(
         name, records, notes.sentences(), tuple(reading.redacted_writes), charged, cache_busters, vault, headers
     )
+    return with_users(capture) if context.profile.goes_by_values else capture
 
 
 @dataclass(slots=True, repr=False)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from stateview.basis.calls import Call, Pairs
 from stateview.capture.substring_search import SubstringSearch
-from stateview.values.exact import ABSENT, Json, dumps
+from stateview.values.exact import ABSENT, Json, JsonObject, dumps
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +106,20 @@ _NO_CREDENTIALS = CredentialHeaders()
 
 
 @dataclass(frozen=True, slots=True)
+class User:
+    """One of several people whose calls a capture holds."""
+
+    name: str
+    ordinals: tuple[int, ...]
+    credentials: frozenset[str]
+    """The stand-ins of the tokens and cookies that were theirs alone."""
+    profile: JsonObject
+    """What a route such as `/me` showed of them."""
+    is_named: bool
+    """Otherwise they are known only by a credential."""
+
+
+@dataclass(frozen=True, slots=True)
 class Capture:
     name: str
     records: Mapping[int, Record]
@@ -119,6 +133,8 @@ class Capture:
     vault: Vault = field(default_factory=Vault, repr=False, compare=False)
     credentials: Mapping[int, CredentialHeaders] = field(default_factory=dict, repr=False)
     """By ordinal, for the records that had any."""
+    users: Mapping[str, User] = field(default_factory=dict, repr=False)
+    """By name, in order of appearance. Empty unless there are several."""
 
     def credentials_of(self, record: Record) -> CredentialHeaders:
         return self.credentials.get(record.ordinal, _NO_CREDENTIALS)

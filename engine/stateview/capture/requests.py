@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 from stateview.basis.calls import Call, split_query
+from stateview.basis.errors import InputError
 from stateview.basis.profile import Profile, Tier
 from stateview.capture.bodies import parse_sent
 from stateview.capture.cache_busters import without_busters
-from stateview.capture.headers import request_headers
+from stateview.capture.headers import request_headers, sort_headers
 from stateview.capture.records import Capture
 from stateview.capture.secrets import mask_call
+from stateview.capture.secrets.headers import masked_headers
 from stateview.capture.secrets.masking import is_credential_parameter
+from stateview.capture.users import user_carrying
 from stateview.values.exact import ABSENT
 
+USER_HEADER = "x-stateview-user"
 _OVERRIDE_HEADERS = ("x-http-method-override", "x-method-override", "x-http-method")
 _OVERRIDE_NAME = "_method"
 _METHODS = {"GET": "GET", "HEAD": "HEAD", "PUT": "PUT", "PATCH": "PATCH", "MERGE": "PATCH", "DELETE": "DELETE"}
@@ -68,6 +72,23 @@ def live_call(
     headers = request_headers(header_pairs)
     body = parse_sent(data, headers.get("content-type", ""), profile.limits)
     return as_meant(Call(method.upper(), path, split_query(query), body, headers), profile.pick(METHOD_OVERRIDES))
+
+
+def user_named(name: str, capture: Capture) -> str:
+    """Raises InputError unless the capture has such a user."""
+    if not capture.users:
+        raise InputError("The capture does not show several users, so a call cannot name one.")
+    if found := next((own for own in (name, name.lower()) if own in capture.users), None):
+        return found
+    raise InputError(f"The capture has no user {name[:40]!r}. Its users are {', '.join(capture.users)}.")
+
+
+def user_sending(header_pairs: Iterable[tuple[str, str]], capture: Capture) -> str:
+    """The user whom a request to the stand-in names, or whose credential it carries. Raises InputError."""
+    headers = sort_headers(header_pairs)
+    if USER_HEADER in headers.kept:
+        return user_named(unquote(headers.kept[USER_HEADER]), capture)
+    return user_carrying(masked_headers(headers.credentials, capture.vault), capture)
 
 
 def own_credentials(call: Call, recorded: Call) -> dict[str, str]:

@@ -27,6 +27,7 @@ _PLACES: Final = {
     "item": ("the element's {}", "the element"),
     "side_entity": ("the receipt's {}", "the receipt"),
     "keys": ("the keys' {}", "the keys that the call names"),
+    "user": ("the user's {}", "who is signed in"),
     "url": ("the URL's {}", "the URL"),
     "first": ("the first entity's {}", "the first entity"),
     "last": ("the last entity's {}", "the last entity"),

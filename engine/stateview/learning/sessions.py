@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Final
 
 from stateview.basis.calls import Pairs
 from stateview.basis.context import Context
+from stateview.capture.logins import SIGN_OUT, login_in
 from stateview.capture.records import Capture, Record
 from stateview.capture.secrets.headers import REMOVED
 from stateview.capture.secrets.names import is_session_cookie
 from stateview.learning.structure import Structure
 from stateview.model.model import Model
 from stateview.model.sessions import Sessions
-from stateview.serving.sign_in import login_in
-
-_SIGN_OUT: Final = re.compile(r"(?i)(?:log|sign)[-_]?(?:out|off)")
 
 
 def learn_sessions(model: Model, structure: Structure, context: Context) -> Model:
@@ -59,7 +55,7 @@ def _signs_out(capture: Capture, record: Record) -> bool:
     given = capture.credentials_of(record).given
     sessions = [value for name, value in given if name == "set-cookie" and is_session_cookie(value.partition("=")[0])]
     takes_away = bool(sessions) and all(value.endswith(REMOVED) for value in sessions) and record.call.method != "GET"
-    named = not record.call.path.endswith((".js", ".css", ".svg", ".png")) and _SIGN_OUT.search(record.call.path)
+    named = not record.call.path.endswith((".js", ".css", ".svg", ".png")) and SIGN_OUT.search(record.call.path)
     return 200 <= record.status < 400 and (takes_away or bool(named))
 
 

@@ -14,6 +14,33 @@ from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.words import format_of
 
 WRITE_METHODS: Final = frozenset({"POST", "PUT", "PATCH", "DELETE"})
+DENIALS: Final = (403, 404)
+"""How an application turns a user away from what is another's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chooser:
+    """What chooses a tool's answer beside the call itself. Each of its values is a viewer."""
+
+    header: str = ""
+    """A request header, such as a tenant's name. Without one, it is who is signed in."""
+    usual: str = ""
+    """The viewer of a call that names none."""
+
+    @property
+    def is_user(self) -> bool:
+        return not self.header
+
+    def sent_in(self, call: Call) -> str:
+        return call.headers.get(self.header, "") if self.header else call.user
+
+    def viewer_of(self, call: Call) -> str:
+        return self.sent_in(call) or self.usual
+
+    def phrase(self, viewer: str) -> str:
+        if self.is_user:
+            return viewer
+        return f"{self.header}: {viewer}" if viewer else f"a call without {self.header}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,11 +51,7 @@ class Tool:
     ordinals: tuple[int, ...]
     evidence: tuple[Evidence, ...] = ()
     """Why each parameter is one, and what else chooses its answer."""
-    chosen_by: str = ""
-    """A request header whose value chooses the answer, as a tenant's name does."""
-    by_header: Mapping[str, frozenset[int]] = field(default_factory=dict, hash=False)
-    """Its records, by their value of that header."""
-    depends_on_user: bool = False
+    chosen_by: Chooser | None = None
 
     @property
     def label(self) -> str:
@@ -48,9 +71,14 @@ class Match:
         """The call's request line, which most stages ask for."""
         return self.line_of(self.call)
 
+    @property
+    def viewer(self) -> str:
+        """Empty if the tool answers everyone alike."""
+        return self.tool.chosen_by.viewer_of(self.call) if self.tool.chosen_by else ""
+
     def line_of(self, call: Call) -> Hashable:
         """That of another call to the same tool."""
-        return (call.line, call.headers.get(self.tool.chosen_by)) if self.tool.chosen_by else call.line
+        return (call.line, self.tool.chosen_by.viewer_of(call)) if self.tool.chosen_by else call.line
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +125,10 @@ class Manifest:
     @property
     def origin(self) -> str:
         return self.origins[0]
+
+    @property
+    def has_choosers(self) -> bool:
+        return any(tool.chosen_by for tool in self.tools.values())
 
     def route(self, call: Call) -> Match | None:
         """The fitting tool with the most literal segments."""

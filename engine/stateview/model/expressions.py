@@ -16,9 +16,11 @@ from stateview.values.pointers import Pointer, join
 
 CallPlace: TypeAlias = Literal["argument", "argument_list", "url", "first", "last"]
 """What an envelope reads: an argument as text or as its values, the call's URL, the first or the last entity shown."""
-Place: TypeAlias = Literal["sent", "body", "path", "query", "own", "before", "item", "side_entity", "keys"] | CallPlace
+Place: TypeAlias = (
+    Literal["sent", "body", "path", "query", "own", "before", "item", "side_entity", "keys", "user"] | CallPlace
+)
 """`sent` is the body without its wrapper, `own` the entity as the write leaves it, `item` the element in hand,
-`keys` those of all the entities that a call names."""
+`keys` those of all the entities that a call names, `user` the caller's name."""
 
 
 class Expression:

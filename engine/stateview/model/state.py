@@ -29,6 +29,8 @@ class Entity:
     """By tool, the members that this tool shows with another value."""
     field_sources: Mapping[str, int | None] = field(default_factory=lambda: _NOTHING)
     """The members that did not come from `source`."""
+    maker: str = ""
+    """The viewer whose write made it, where lists give each viewer their own."""
 
     def source_of(self, name: str) -> int | None:
         return self.field_sources.get(name, self.source)
@@ -71,10 +73,13 @@ class Document:
     ordinals: tuple[int, ...] = ()
     line: str = ""
     """Its path, query and body, when the tool has several documents."""
+    viewer: str = ""
+    """Whose it is, when the tool gives each viewer their own."""
 
     @property
     def key(self) -> str:
-        return f"{self.tool} {self.line}" if self.line else self.tool
+        name = f"{self.tool} {self.line}" if self.line else self.tool
+        return f"{name} for {self.viewer}" if self.viewer else name
 
 
 @dataclass(frozen=True, slots=True)

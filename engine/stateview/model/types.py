@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import unquote
 
 from stateview.basis.evidence import Evidence
 from stateview.manifest.templates import Template
+from stateview.manifest.tools import Chooser
 from stateview.model.relations import Relation
+from stateview.model.state import Entity
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import Pointer, dotted, resolve
 
@@ -79,6 +82,29 @@ class KeyPart:
     """The parent's field that holds the value: a call may name by its slug a parent that children name by its id."""
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Audience:
+    """Which entities a list gives each viewer. Its mappings are by viewer."""
+
+    chooser: Chooser
+    hidden: Mapping[str, frozenset[str]]
+    """The ids that only others were shown."""
+    also_sees: Mapping[str, frozenset[str]]
+    """The others whose entities they were all shown too."""
+    field: Pointer
+    owners: Mapping[str, str]
+    """What their entities hold in that field."""
+
+    def admits(self, viewer: str, entity: Entity) -> bool:
+        if viewer not in self.hidden:
+            return True
+        if viewer in self.owners and (held := resolve(entity.fields, self.field)) is not ABSENT:
+            return as_text(held) == self.owners[viewer]
+        if entity.maker:
+            return entity.maker == viewer or entity.maker in self.also_sees[viewer]
+        return entity.id not in self.hidden[viewer]
+
+
 @dataclass(frozen=True, slots=True)
 class Route:
     """How one read tool shows a type."""
@@ -95,3 +121,5 @@ class Route:
     keyed_by: Pointer | None = None
     """The list is an object whose member names are this field's values."""
     evidence: tuple[Evidence, ...] = ()
+    audience: Audience | None = None
+    """Set for a list whose answer is chosen by a header or by who is signed in."""

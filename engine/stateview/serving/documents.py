@@ -23,8 +23,9 @@ from stateview.values.pointers import replaced, resolve
 def document_of(plan: Plan, line: Line) -> Document:
     """The initial document of one of the plan's lines."""
     record = line.record
-    name = _line_name(record.call) if len(plan.lines) > 1 else ""
-    return Document(plan.tool, record.call.path, record.response.value, (record.ordinal,), name)
+    own = (other for other in plan.lines if other.record is not record and other.match.viewer == line.match.viewer)
+    name = _line_name(record.call) if any(own) else ""
+    return Document(plan.tool, record.call.path, record.response.value, (record.ordinal,), name, line.match.viewer)
 
 
 def answer_document(model: Model, plan: DocumentPlan, match: Match, state: State) -> Answer | None:

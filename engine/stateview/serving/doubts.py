@@ -14,6 +14,7 @@ from stateview.model.model import Model
 from stateview.model.plans import DocumentPlan, EntityPlan, Plan
 from stateview.model.state import Entity, State
 from stateview.serving.answers import Answer
+from stateview.serving.audiences import audiences_of
 from stateview.serving.entity_lookup import find, key_value, reach
 from stateview.serving.hidden_entities import in_a_gap, in_a_new_state
 from stateview.serving.nearest_call import named_values
@@ -153,13 +154,35 @@ def _may_be_hidden(case: _Answered) -> list[Doubt]:
 
 
 def _chosen_by_more_than_the_call(case: _Answered) -> list[Doubt]:
-    tool = case.match.tool
-    if tool.depends_on_user:
-        return [Doubt(DoubtCode.OTHER_REQUEST, "The answer depends on who is signed in, and the capture mixes users.")]
-    if not tool.chosen_by or (case.answer.exact_match and not case.entities_changed()):
+    """A viewer's own documents are certain, and so are their lists where a field says whose each entity is."""
+    chooser, viewer = case.match.tool.chosen_by, case.match.viewer
+    if chooser is None or (case.answer.exact_match and not case.entities_changed()):
         return []
-    message = f"The header {tool.chosen_by} chooses the answer, and only recordings tell what each value of it sees."
+    route = case.plan.route
+    audience = route.audience if route else None
+    if audience and viewer in audience.owners:
+        return []
+    if route and audience and viewer in audience.hidden and chooser.is_user:
+        others = (entity for entity in case.state.entities(route.type_id) if entity.maker not in ("", viewer))
+        if not any(others):
+            return []
+    elif chooser.is_user and case.answer.source == "state" and not audience:
+        return []
+    what = "Who is signed in" if chooser.is_user else f"The header {chooser.header}"
+    message = f"{what} chooses the answer, and only recordings tell what {chooser.phrase(viewer)} sees."
     return [Doubt(DoubtCode.OTHER_REQUEST, message)]
+
+
+def _only_others_called(case: _Answered) -> list[Doubt]:
+    """Where some routes answer each user apart, one that this user never called may do so too."""
+    user, model = case.match.call.user, case.model
+    if not user or not model.manifest.has_choosers or (case.plan.route and case.plan.route.audience):
+        return []
+    if any(model.capture.records[ordinal].call.user in ("", user) for ordinal in case.match.tool.ordinals):
+        return []
+    if case.answer.entity and any(audiences_of(model, case.answer.entity.type_id)):
+        return []
+    return [Doubt(DoubtCode.OTHER_REQUEST, f"Only other users than {user} called this route in the capture.")]
 
 
 def _unseen_value(case: _Answered) -> list[Doubt]:
@@ -257,7 +280,13 @@ def _failed_checks(case: _Answered) -> list[Doubt]:
 _BY_SOURCE: Final = {
     "recording": tuple(
         Rule(Tier.EXTENDED, rule)
-        for rule in (_another_request, _body_not_kept, _outdated_replay, _chosen_by_more_than_the_call)
+        for rule in (
+            _another_request,
+            _body_not_kept,
+            _outdated_replay,
+            _chosen_by_more_than_the_call,
+            _only_others_called,
+        )
     ),
     "state": tuple(
         Rule(Tier.EXTENDED, rule)
@@ -268,6 +297,7 @@ _BY_SOURCE: Final = {
             _outdated_document,
             _absent_from_a_part,
             _chosen_by_more_than_the_call,
+            _only_others_called,
             _may_be_hidden,
             _unknown_parameter,
             _unseen_value,

@@ -52,8 +52,8 @@ def reach(route: Route, match: Match, state: State) -> Collection | None:
     """
     path = collection_path(route, match)
     collection = _spanning(route.type_id, state) if path is None else state.collections.get(path)
-    if collection and route.kind == "list" and match.tool.chosen_by:
-        collection = _under_its_header(collection, match)
+    if collection and route.kind == "list" and route.audience:
+        collection = _for_viewer(collection, route, route.audience.chooser.viewer_of(match.call))
     if collection is None or route.kind == "item" or not route.key:
         return collection
     name = part_name(route, match, state)
@@ -69,22 +69,22 @@ def reach(route: Route, match: Match, state: State) -> Collection | None:
     return narrowed
 
 
-def _under_its_header(collection: Collection, match: Match) -> Collection:
-    """Without the entities that the tool listed only for other values of the header that chooses its answer."""
-    tool = match.tool
-    value = match.call.headers.get(tool.chosen_by, "")
-    if value not in tool.by_header:
+def _for_viewer(collection: Collection, route: Route, viewer: str) -> Collection:
+    """Without the entities that the list keeps from this viewer."""
+    audience = route.audience
+    if audience is None or viewer not in audience.hidden:
         return collection
-    if (slot := ("header", tool.name, value)) not in collection.cache:
-        own, every = tool.by_header[value], frozenset(tool.ordinals)
-        members = {
-            name: entity
-            for name, entity in collection.entities.items()
-            if not own.isdisjoint(entity.ordinals) or every.isdisjoint(entity.ordinals)
-        }
-        collection.cache[slot] = replace(collection, entities=members, part=(tool.chosen_by, value), unseen=0)
-    narrowed: Collection = collection.cache[slot]
+    if (name := viewer_part(route, viewer)) not in collection.cache:
+        members = {own: entity for own, entity in collection.entities.items() if audience.admits(viewer, entity)}
+        complete = collection.complete or name in collection.complete_parts
+        collection.cache[name] = replace(collection, entities=members, complete=complete, part=name, unseen=0)
+    narrowed: Collection = collection.cache[name]
     return narrowed
+
+
+def viewer_part(route: Route, viewer: str) -> tuple[Hashable, ...]:
+    """Names what a list gives one viewer."""
+    return route.tool, viewer
 
 
 def find(route: Route, match: Match, state: State) -> Entity | None:

@@ -10,6 +10,7 @@ from stateview.model.model import Model
 from stateview.model.plans import ItemPlan
 from stateview.model.state import State
 from stateview.serving.answers import Answer
+from stateview.serving.audiences import denial_of, doubts_of_access, is_anothers
 from stateview.serving.entity_lookup import find
 from stateview.serving.record_index import Recordings
 from stateview.serving.rendering import render_all
@@ -27,6 +28,9 @@ def answer_item(model: Model, plan: ItemPlan, match: Match, state: State) -> Ans
     entity = find(plan.route, plain or match, state)
     if entity is None:
         return set_missing_answer(model, match) or _answer_missing(model, plan, match)
+    of_another = is_anothers(model, entity, match.call)
+    if of_another and (denial := denial_of(model, plan.route, match)):
+        return denial
     if replayed := replay_for_form(model, plan, match):
         return replayed
     if plain is None:
@@ -43,7 +47,7 @@ def answer_item(model: Model, plan: ItemPlan, match: Match, state: State) -> Ans
     return replace(
         answer,
         view="item",
-        doubts=(*doubts, *answer.doubts),
+        doubts=(*doubts, *answer.doubts, *(doubts_of_access(model, plan.route, match) if of_another else ())),
         record_ordinal=line.record.ordinal,
         exact_match=same_request(line.record, match),
         tool=plan.tool,

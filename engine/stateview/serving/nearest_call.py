@@ -40,15 +40,19 @@ def sent_names(match: Match) -> Iterable[Hashable]:
     return [name for name, _ in named_values(match.call)]
 
 
+def _viewer(match: Match) -> Iterable[Hashable]:
+    return [match.viewer]
+
+
 class Ranking(Generic[Entry]):
-    """Prefers the same request line, then the most traits shared of each kind in turn, then the first given.
+    """Prefers the same request line, then the same viewer, then the most traits of each kind in turn, then the first.
 
     Sets of entries are the bits of an integer, so that a look-up among thousands takes a few machine words each.
     """
 
     def __init__(self, entries: Sequence[tuple[Match, Entry]], kinds: Sequence[Traits] = ()) -> None:
         self._entries = entries
-        self._kinds = kinds
+        self._kinds = (_viewer, *kinds) if entries and entries[0][0].tool.chosen_by else kinds
         self._bits: dict[tuple[int, Hashable], int] = {}
 
     def exact(self, match: Match) -> Entry | None:

@@ -4,37 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Final, NamedTuple
+from typing import Final
 
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Doubt, DoubtCode
+from stateview.capture.logins import login_in
 from stateview.capture.records import Record
-from stateview.capture.secrets.names import STAND_IN_PREFIX, NameClass, classify, names_a_user
+from stateview.capture.secrets.names import STAND_IN_PREFIX
 from stateview.model.model import Model
 from stateview.serving.answers import Answer
 from stateview.serving.replay import replay_record
-from stateview.values.pointers import last_name, scalars
 
 _UNAUTHORISED: Final = 401
 _OTHER_USER: Final = Doubt(DoubtCode.OTHER_REQUEST, "No recorded sign-in was by this user. This is another user's.")
 _UNTESTED: Final = Doubt(DoubtCode.OTHER_REQUEST, "This is not the recorded password, but no rejection was recorded.")
 _UNKNOWN: Final = Doubt(DoubtCode.OTHER_REQUEST, "The capture holds its password only masked, so any will do.")
 _LENT: Final = Doubt(DoubtCode.BORROWED_CONVENTION, "This is what another route answered before anyone signed in.")
-
-
-class Login(NamedTuple):
-    user: tuple[str, ...]
-    password: str
-
-
-def login_in(call: Call) -> Login | None:
-    """One password, perhaps beside a name. A second one confirms or replaces it."""
-    members = scalars(call.body, 3) if type(call.body) is dict else ()
-    texts = [(last_name(pointer), value) for pointer, value in members if type(value) is str]
-    passwords = [value for name, value in texts if classify(name) is NameClass.PASSWORD]
-    if len(passwords) != 1:
-        return None
-    return Login(tuple(sorted(value.lower() for name, value in texts if names_a_user(name))), passwords[0])
 
 
 def sign_in_for(model: Model, call: Call, records: Sequence[Record]) -> tuple[Record, tuple[Doubt, ...]] | None:

@@ -23,6 +23,9 @@ IDENTITY_WORDS: Final = (
 TOTAL_WORDS: Final = frozenset({"total", "totals", "count"})
 COUNT_WORDS: Final = TOTAL_WORDS | {"counts", "num", "number", "size", "length"}
 """Also the words that count only in some names: `numItems`, but not `pageSize`."""
+_PERSON_WORDS: Final = frozenset(
+    {"user", "owner", "author", "creator", "by", "editor", "assignee", "account", "member"}
+)
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _CASE_CHANGE = re.compile(r"(?<=a)(?=A)|(?<=A)(?=Aa)")
@@ -55,6 +58,11 @@ def singular(word: str) -> str:
     if word in _PLAIN_PLURALS:
         return word[:-1]
     return inflection.singularize(word) if _LOOKS_PLURAL.fullmatch(word) else word
+
+
+def names_a_person(name: str) -> bool:
+    """`owner_id`, `createdBy` or `/author/login`."""
+    return not _PERSON_WORDS.isdisjoint(words(name))
 
 
 def noun_of(name: str) -> str:

@@ -51,7 +51,7 @@ class Environment:
         self._stand_in = extraction._workspace.fork()
 
     def call(self, text: str) -> Answer:
-        """Takes `[METHOD] /path?query [JSON body]` or `tool_name name=value …`.
+        """Takes `[METHOD] /path?query [JSON body]` or `tool_name name=value …`, perhaps after `as USER`.
 
         Text that is neither raises InputError. A call that cannot be answered gives status 501, and changes nothing.
         """

@@ -1,21 +1,24 @@
-"""Calls as people type them: `[METHOD] /path?query [JSON body]`, or `tool_name name=value …`."""
+"""Calls as people type them: `[as USER] [METHOD] /path?query [JSON body]`, or `[as USER] tool_name name=value …`."""
 
 from __future__ import annotations
 
 import re
 import shlex
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Final
 from urllib.parse import quote
 
 from stateview.basis.calls import Call, split_query
 from stateview.basis.errors import InputError
 from stateview.capture.bodies import parse_sent
+from stateview.capture.requests import user_named
 from stateview.model.model import Model
 from stateview.values.exact import ABSENT, Json, dumps
 from stateview.workspace.tool_arguments import BODY_METHODS, Signature, bind, signature_of
 
 METHODS: Final = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE")
+AS: Final = "as"
 _FORMS: Final = "A call is `[METHOD] /path?query [JSON body]`, or `tool_name name=value …`."
 _ORIGIN = re.compile(r"https?://[^/?#\s]*", re.IGNORECASE)
 _BRACKET_OR_BODY = re.compile(r'"(?:[^"\\]|\\.)*+"|(?P<body>\s(?=[{\[]))|(?P<open>[{\[(])|(?P<close>[}\])])')
@@ -25,6 +28,10 @@ _JSON_ARGUMENT = re.compile(r"""(?<!\S)([^\s='"]+=)(?=[{\[])""")
 def parse_call(text: str, model: Model) -> Call:
     """Raises InputError. Whether a tool answers the path is for the evaluator to say."""
     first, rest = _first_word(text)
+    if first == AS and first not in model.manifest.tools:
+        name, rest = _first_word(rest)
+        user = user_named(name, model.capture)
+        return replace(parse_call(rest, model), user=user)
     if not first:
         raise InputError(f"The call is empty. {_FORMS}")
     if is_target(first):
@@ -48,7 +55,8 @@ def call_for_tool(model: Model, name: str, arguments: Mapping[str, Json]) -> Cal
 def format_call(call: Call) -> str:
     """The text that `parse_call` reads as this call."""
     body = "" if call.body is ABSENT else " " + dumps(call.body).decode()
-    return f"{call.method} {call.target}{body}"
+    user = f"{AS} {call.user} " if call.user else ""
+    return f"{user}{call.method} {call.target}{body}"
 
 
 def is_target(text: str) -> bool:

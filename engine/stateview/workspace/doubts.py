@@ -81,6 +81,13 @@ def _after_refusal(model: Model, state: State, answer: Answer) -> Iterator[Doubt
         yield Doubt(DoubtCode.NOT_APPLIED, f"{write} was refused here. The application would show its effect.")
 
 
+def _unknown_user(model: Model, call: Call, tool: str) -> Iterator[Doubt]:
+    chooser = model.manifest.tools[tool].chosen_by if tool in model.manifest.tools else None
+    if chooser and chooser.is_user and not call.user:
+        users = ", ".join(model.capture.users)
+        yield Doubt(DoubtCode.OTHER_REQUEST, f"The answer depends on the user, and the call is by none of {users}.")
+
+
 def with_doubts(answer: Answer, call: Call, state: State, learned: Learned, verdicts: Verdicts) -> Answer:
     if answer.tool is None or answer.source == "none":
         return answer
@@ -89,6 +96,7 @@ def with_doubts(answer: Answer, call: Call, state: State, learned: Learned, verd
     if learned.model.profile.guesses:
         found += _failed_self_test(exchange)
         found += _mostly_uncomputed(learned.model, state, answer)
+        found += _unknown_user(learned.model, call, answer.tool)
         found += _after_refusal(learned.model, state, answer)
     return replace(answer, doubts=tuple(dict.fromkeys((*answer.doubts, *found)))) if found else answer
 

@@ -38,6 +38,7 @@ def help_rows(model: Model) -> list[Row]:
     forms = [
         prose("[METHOD] /path?query [JSON body]", muted("  GET is the default, and a full URL will do")),
         prose("tool_name name=value …"),
+        *([prose("as USER …", muted(f"  by {' or '.join(model.capture.users)}"))] if model.capture.users else []),
     ]
     return [
         *section("Try one", examples, muted("↓ then ⏎, or click")),

@@ -17,6 +17,7 @@ def request_rows(record: Record) -> list[Row]:
     rows = [
         prose(muted(f"{call.method} {record.origin}"), call.path, topic=Topic(value=call.target)),
         *_pairs(call.query, " = "),
+        *([prose(muted("by "), call.user)] if call.user else []),
         *header_rows(call.headers),
         *_body_rows(record.request),
     ]

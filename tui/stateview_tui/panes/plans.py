@@ -123,11 +123,13 @@ class PlansPane(Pane[Plan]):
         roles: list[Part] = [linked(name, Link("role", (plan.tool, name))) for name in parameters_of(plan)]
         view = plan if isinstance(plan, EntityPlan) else None
         listing = plan if isinstance(plan, ListPlan) else None
-        missing = missing_ordinal_of(plan)
+        missing, chooser = missing_ordinal_of(plan), model.manifest.tools[plan.tool].chosen_by
+        share = " Of those, the viewer's own." if route and route.audience else ""
         facts: dict[str, Parts] = {
             "MCP tool": [plan.tool],
             "Shows": self._shows(plan),
-            "Lists": [_MEMBERSHIPS["query" if roles else listing.membership]] if listing else (),
+            "Lists": [_MEMBERSHIPS["query" if roles else listing.membership] + share] if listing else (),
+            "Chosen by": [chooser.header or "who is signed in"] if chooser else (),
             "Parameters": joined(roles, " "),
             "Required": [", ".join(view.required_fields)] if view else (),
             "Counters": [", ".join(listing.counters)] if listing else (),
@@ -144,8 +146,10 @@ class PlansPane(Pane[Plan]):
 
     def _shows(self, plan: Plan) -> Parts:
         if not (route := plan.route):
-            held = plan.tool in self.session.state.documents
-            return [linked("a document", Link("document", plan.tool))] if held else ()
+            held = [one for one in self.session.state.documents.values() if one.tool == plan.tool and not one.line]
+            names = (f"{one.viewer}'s document" if one.viewer else "a document" for one in held)
+            links = [linked(name, Link("document", one.key)) for name, one in zip(names, held, strict=True)]
+            return joined(links, muted(", "))
         what = "a list of " if route.kind == "list" else "one entity of "
         return [what, citing.cite_type(self.model, route.type_id), f", at {route.pointer}" if route.pointer else ""]
 

@@ -75,7 +75,11 @@ class TypesPane(Pane[Link]):
             document = self.session.state.documents[item.target]
             subject = self.subject("plan", document.tool)
             topic = Topic(tool=document.tool, subject=subject, value=document.value, body=document.value)
-            cells = [Cell([document.path], ["  "], peers=self.session.paths), review_cell(self.session, subject)]
+            whose = [muted(f" for {document.viewer}")] if document.viewer else []
+            cells = [
+                Cell([document.path, *whose], ["  "], peers=self.session.paths),
+                review_cell(self.session, subject),
+            ]
             return Row(cells, _DOCUMENT_COLUMNS, topic=topic)
         held, subject = self.model.types[item.target], self.subject("type", item.target)
         overridden = bool(self._overrides(held))
@@ -170,6 +174,7 @@ class TypesPane(Pane[Link]):
         rows = [
             *review_rows(self.session, self.subject("plan", document.tool)),
             fact("Read by", citing.cite_tool(self.model, document.tool)),
+            *([fact("For", document.viewer)] if document.viewer else []),
             fact("Seen in", *citing.cite_records(document.ordinals)),
             *section("Value", json_rows(document.value)),
         ]

@@ -9,9 +9,11 @@ from typing import Final
 from urllib.parse import unquote
 
 from stateview.basis.calls import Pairs
+from stateview.capture.charsets import to_utf8
 from stateview.capture.records import CredentialHeaders, Record, Vault
 from stateview.capture.secrets.credentials import set_cookies
 from stateview.capture.secrets.finding import UNKNOWN, hashed_stand_in
+from stateview.capture.secrets.jwts import without_jwts
 from stateview.capture.secrets.names import STAND_IN_PREFIX, is_session_cookie, looks_generated
 
 _SCHEME: Final = re.compile(r"(?:[A-Za-z]{3,20} +(?=\S))?")
@@ -28,6 +30,11 @@ def masked_credentials(headers: Mapping[int, CredentialHeaders], vault: Vault) -
         return CredentialHeaders(*(tuple(_masked(pairs, vault)) for pairs in one))
 
     return {ordinal: masked(one) for ordinal, one in headers.items()}
+
+
+def masked_headers(pairs: Pairs, vault: Vault) -> Pairs:
+    """Credential headers that a client sent to the stand-in, as the records would have them."""
+    return tuple(_masked(tuple((name, without_jwts(to_utf8(value)).decode()) for name, value in pairs), vault))
 
 
 def handed_back(records: Mapping[int, Record], headers: Mapping[int, CredentialHeaders]) -> dict[tuple[str, str], int]:

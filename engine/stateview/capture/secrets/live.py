@@ -31,7 +31,7 @@ def mask_call(call: Call, capture: Capture, *, always: bool = False) -> Call:
     query = tuple((name, masker.recurrences(value)) for name, value in rewriter.pairs(call.query))
     body = call.body if call.body is ABSENT else masker.json(call.body)
     path, headers = masker.recurrences([rewriter.text(call.path), dict(call.headers)])
-    return Call(call.method, path, query, body, headers)
+    return Call(call.method, path, query, body, headers, call.user)
 
 
 def mask_value(value: Json, capture: Capture) -> Json:

@@ -8,7 +8,7 @@ from typing import Final
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Profile
 from stateview.learning.state.initial_order import CollectionReads
-from stateview.learning.state.page_groups import PageGroup
+from stateview.learning.state.page_groups import VIEWER, PageGroup
 from stateview.learning.state.totals import extent
 from stateview.values.text import counted
 
@@ -55,6 +55,11 @@ def whole_sub_lists(listing: CollectionReads, profile: Profile) -> list[PageGrou
     return [
         group for group in listing.runs if group.route.key and not group.conditions and is_exhausted(group, profile)
     ]
+
+
+def whole_for_a_viewer(listing: CollectionReads, profile: Profile) -> list[PageGroup]:
+    plain = (group for group in listing.runs if [name for name, _ in group.conditions] == [VIEWER])
+    return [group for group in plain if not group.route.key and is_exhausted(group, profile)]
 
 
 def is_exhausted(group: PageGroup, profile: Profile) -> bool:

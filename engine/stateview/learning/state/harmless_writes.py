@@ -10,13 +10,13 @@ from typing import Final, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Profile
+from stateview.capture.logins import login_in
 from stateview.capture.records import Record
 from stateview.capture.secrets.names import STAND_IN_PREFIX
 from stateview.learning.state.changes import changed_in_answer, find_changes
 from stateview.learning.state.chronology import Write, Writes
 from stateview.learning.structure import Reading
 from stateview.manifest.body_shapes import has_id, sounds_like_identity, wrapped_objects
-from stateview.serving.sign_in import login_in
 from stateview.values.equality import same
 from stateview.values.exact import Json, as_text
 from stateview.values.pointers import last_name, scalars

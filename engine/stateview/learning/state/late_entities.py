@@ -12,7 +12,7 @@ from stateview.learning.state.bounds import Bound
 from stateview.learning.state.identity import identity_rank
 from stateview.learning.state.merging import Merged
 from stateview.learning.state.variants import fewer_children
-from stateview.learning.state.write_reach import WriteReach
+from stateview.learning.state.write_reach import WriteReach, only_others_wrote
 from stateview.learning.structure import Reading, ToolReads
 from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.model.state import Entity
@@ -97,13 +97,13 @@ def _list_spared(
     reach: WriteReach,
     was_listed: bool,
 ) -> bool:
-    """Another parent's collection; or the first list, after nothing but updates of entities that were never read."""
+    """Another parent's or viewer's entities; or the first list, after nothing but updates of unread entities."""
     record, parents = reading.record, list(reading.match.path_values.values())
-    if parents and reading.collection not in held:
+    of_a_new_parent = bool(parents) and reading.collection not in held
+    if of_a_new_parent or only_others_wrote(reading, reach.writes, reach.chronology.end(record)):
         pairs = zip(reading.ids, reading.objects, strict=True)
-        return not reach.mention(parents[-1], record) and all(
-            reach.spared(own or "", shown, record) for own, shown in pairs
-        )
+        is_named = any(reach.mention(parent, record) for parent in parents[-1:])
+        return not is_named and all(reach.spared(own or "", shown, record) for own, shown in pairs)
     if was_listed:
         return False
     earlier = [

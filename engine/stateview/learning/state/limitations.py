@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.profile import Profile, Tier
+from stateview.capture.logins import LOGIN_WORDS
 from stateview.capture.records import Record
+from stateview.capture.users import SELF_NOUNS, USER_NAMES
 from stateview.learning.state.chronology import Writes
 from stateview.learning.state.entity_sources import Reads
 from stateview.learning.state.read_tools import graphql_operation
@@ -21,9 +23,6 @@ from stateview.values.pointers import scalars
 from stateview.values.text import counted
 from stateview.values.words import noun_of
 
-_SELF_NOUNS: Final = frozenset({"me", "self", "myself", "whoami", "current", "user", "userinfo", "current_user"})
-_LOGIN_WORDS: Final = frozenset({"login", "signin", "sign", "session", "token", "auth", "authenticate", "logon"})
-_USER_NAMES: Final = ("username", "user_name", "login", "email", "user", "identifier", "identity", "log")
 _CHOOSING_HEADERS: Final = ("accept", "prefer", "range", "x-", "api-version", "tenant")
 _PER_REQUEST: Final = ("id", "trace", "csrf", "xsrf", "nonce", "time", "requested", "encoding")
 
@@ -58,24 +57,31 @@ def _graphql(traffic: Traffic) -> Iterator[str]:
 
 def _two_users(traffic: Traffic) -> Iterator[str]:
     """Two sign-ins under different names, or a `/me` that shows two ids."""
+    if known := traffic.writes.chronology.capture.users:
+        cited = ", ".join(f"{user.name} #{user.ordinals[0]}" for user in list(known.values())[:4])
+        yield (
+            f"{len(known)} users appear in this capture ({cited}). A route that answered them differently goes by the "
+            f"caller's credential, and any other answers all alike. A call without one is {next(iter(known))}'s."
+        )
+        return
     for tool in traffic.manifest.tools.values():
         last = noun_of(last_literal(tool.template.segments))
         users: dict[str, int] = {}
-        if tool.method == "POST" and not _LOGIN_WORDS.isdisjoint(last.split("_")):
-            users = _users(traffic.records(tool), lambda record: record.call.body, _USER_NAMES)
+        if tool.method == "POST" and not LOGIN_WORDS.isdisjoint(last.split("_")):
+            users = _users(traffic.records(tool), lambda record: record.call.body, USER_NAMES)
         elif (
             tool.method == "GET"
-            and last in _SELF_NOUNS
+            and last in SELF_NOUNS
             and not tool.template.parameters
             and not tool.name.endswith("users")
         ):
             plain = (record for record in traffic.records(tool) if not record.call.query)
-            users = _users(plain, lambda record: record.response.value, ("id", "uuid", "sub", *_USER_NAMES))
+            users = _users(plain, lambda record: record.response.value, ("id", "uuid", "sub", *USER_NAMES))
         if len(users) > 1:
             cited = ", ".join(f"#{ordinal}" for ordinal in list(users.values())[:4])
             yield (
-                f"{len(users)} users appear in this capture ({tool.label}: {cited}). Users are not modelled, so the "
-                "state mixes what each of them saw. Record one user, or leave the other's records out."
+                f"{len(users)} users appear in this capture ({tool.label}: {cited}). Their calls cannot be told apart, "
+                "so the state mixes what each of them saw. Record one user, or leave the other's records out."
             )
             return
 
@@ -108,7 +114,7 @@ def _chosen_by_header(traffic: Traffic) -> Iterator[str]:
             ):
                 yield (
                     f"{reads.tool.label} answers differently by the header {names[0]} (#{earlier.ordinal}, "
-                    f"#{record.ordinal}). Each value gets what was recorded for it, but writes reach them all."
+                    f"#{record.ordinal}). Only recordings tell what each value of it sees."
                 )
                 break
 

@@ -12,6 +12,8 @@ from stateview.serving.queries.arguments import Argument, arguments
 from stateview.serving.queries.vocabulary import is_projection
 from stateview.values.words import TOTAL_WORDS, words
 
+VIEWER = ":viewer"
+"""Stands among the conditions for the user or header that chooses the answer."""
 _NEUTRAL_WORDS = TOTAL_WORDS | {"meta", "format", "locale", "lang", "facets", "version", "pretty"}
 _PAGING_BY_NUMBER = frozenset({"limit", "offset", "page", "end"})
 
@@ -71,6 +73,7 @@ def page_groups_of(readings: Sequence[Reading], routes: Mapping[str, Route]) -> 
         rest = [own for own in given if own not in paging]
         order = frozenset((own.name, own.text) for own in rest if _orders(own, reading))
         others = frozenset((own.name, own.text) for own in rest if not _is_neutral(own)) - order
+        others |= {(VIEWER, reading.match.viewer)} if route.audience else set()
         name = route.tool, reading.match.call.path, others, order
         if name not in groups:
             groups[name] = PageGroup(

@@ -9,6 +9,7 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import Harmless, VolatileField
 from stateview.capture.records import Capture
+from stateview.learning.state.audiences import with_audiences
 from stateview.learning.state.bounds import Bound, Cut, build_timeline
 from stateview.learning.state.changes import bound_by_change
 from stateview.learning.state.chronology import Chronology, Write, Writes
@@ -136,6 +137,7 @@ def _extract(
 ) -> Extracted:
     writes = facts.addressing(found.routes)
     chronology = facts.writes.chronology
+    found = with_audiences(found, readings, chronology.capture)
     bound = facts.first_bound(writes)
     bound = bound.tightened(foreign_create_cuts(found, readings, facts.named, bound))
     reach = WriteReach.of(chronology, writes, facts.mentioned).until(bound)
@@ -155,7 +157,9 @@ def _without_entities(
 ) -> tuple[Bound, ToolReads]:
     bound = facts.first_bound(facts.addressing([tool]))
     if context.profile.uses_later_reads:
-        bound = with_untouched_documents(bound_by_change(bound, readings, facts.writes), readings, facts.mentioned)
+        bound = with_untouched_documents(
+            bound_by_change(bound, readings, facts.writes), readings, facts.mentioned, facts.addressing([tool])
+        )
     initial, later = bound.split(readings)
     if not context.profile.guesses:
         reason = reason or _only_deleted(initial, facts.writes)

@@ -10,14 +10,14 @@ from typing import Final
 from stateview.basis.calls import split_path
 from stateview.basis.evidence import Evidence
 from stateview.basis.profile import Profile
-from stateview.learning.state.completeness import whole_sub_lists
+from stateview.learning.state.completeness import whole_for_a_viewer, whole_sub_lists
 from stateview.learning.state.initial_state import Extracted
 from stateview.learning.state.resource_paths import shape_of
 from stateview.manifest.templates import Template
 from stateview.manifest.tools import Manifest
 from stateview.model.state import Collection, Entity, State
 from stateview.model.types import Route
-from stateview.serving.entity_lookup import part_name
+from stateview.serving.entity_lookup import part_name, viewer_part
 from stateview.values.exact import as_text, is_scalar
 from stateview.values.pointers import dotted, resolve, scalars
 from stateview.values.text import counted
@@ -31,7 +31,9 @@ def with_complete_parts(state: State, extracted: Sequence[Extracted], profile: P
     collections = dict(state.collections)
     for listing in (listing for own in extracted for listing in own.listings if not collections[listing.path].complete):
         runs = whole_sub_lists(listing, profile)
-        if parts := frozenset(part_name(run.route, run.pages[0].reading.match, state) for run in runs):
+        parts = frozenset(part_name(run.route, run.pages[0].reading.match, state) for run in runs)
+        viewed = whole_for_a_viewer(listing, profile)
+        if parts := parts | {viewer_part(run.route, run.pages[0].reading.match.viewer) for run in viewed}:
             collections[listing.path] = replace(collections[listing.path], complete_parts=parts)
     return replace(state, collections=collections)
 

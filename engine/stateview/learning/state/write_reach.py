@@ -10,6 +10,7 @@ from typing import Final
 from stateview.capture.records import Record
 from stateview.learning.state.bounds import Bound
 from stateview.learning.state.chronology import Chronology, Instant, Write
+from stateview.learning.structure import Reading
 from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Match
@@ -46,6 +47,15 @@ def _texts(record: Record, write: Write) -> Iterator[str]:
             pending += () if len(pending) > _MOST_VALUES else value.values() if type(value) is dict else value
         elif type(value) in (str, int):
             yield str(value)
+
+
+def only_others_wrote(reading: Reading, writes: Iterable[Write], end: Instant) -> bool:
+    """Its tool answers each viewer apart, and the writes before its end were all made for other viewers."""
+    chooser, record = reading.match.tool.chosen_by, reading.record
+    if chooser is None:
+        return False
+    earlier = (write.record for write in writes if write.recording == record.recording and write.start < end)
+    return all(write and chooser.sent_in(write.call) not in ("", reading.match.viewer) for write in earlier)
 
 
 def is_blind(write: Write) -> bool:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from stateview.basis.context import Context
+from stateview.capture.logins import login_in
 from stateview.capture.records import Capture
 from stateview.learning.state.resource_paths import Shape, last_noun, resource_of, roots, without_item
 from stateview.learning.state.type_discovery import Discovered
 from stateview.learning.structure import Findings
 from stateview.manifest.tools import Manifest, Tool
-from stateview.serving.sign_in import login_in
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
@@ -11,6 +12,7 @@ from stateview.basis.calls import Call
 from stateview.basis.errors import InputError
 from stateview.basis.progress import Progress
 from stateview.capture.records import Capture, Record
+from stateview.capture.users import user_carrying, users_in
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.compare.agreement import judge
@@ -53,11 +55,27 @@ def _play(
     served_stamps = None if end is None else (end - _CLOCK_SLACK_SECONDS, end + len(records) + _CLOCK_SLACK_SECONDS)
     origins = origin, model.manifest.origin
     forgiveness = Forgiveness(pairs, origins, ignored, _writing_span(records, model), served_stamps)
+    callers = _callers(probe, model.capture)
     for record in progress.each(f"Comparing {probe.name}", records):
-        answer, state = evaluator(state, pairs.translate(record.call))
+        answer, state = evaluator(state, replace(pairs.translate(record.call), user=callers.get(record.ordinal, "")))
         if _is_write(record, model):
             pairs.learn(record.call, record.response.value, answer)
         yield judge(probe.name, record, answer, forgiveness)
+
+
+def _callers(probe: Capture, capture: Capture) -> dict[int, str]:
+    """By ordinal, which of the capture's users made a probe's call: by its credential, or else by their name."""
+    if not capture.users:
+        return {}
+    users, _ = users_in(probe)
+    named = {
+        ordinal: user.name
+        for user in users
+        if user.is_named and user.name in capture.users
+        for ordinal in user.ordinals
+    }
+    carried = ((ordinal, user_carrying(headers.sent, capture)) for ordinal, headers in probe.credentials.items())
+    return named | {ordinal: name for ordinal, name in carried if name}
 
 
 def _origin_of(probe: Capture, model: Model) -> str:

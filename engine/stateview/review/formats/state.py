@@ -41,6 +41,8 @@ class EntityEntry(Closed):
     """The record that its fields came from."""
     field_sources: dict[str, int | None] = Field(default_factory=dict)
     """The members that came from another record, or (null) from a write."""
+    maker: str = ""
+    """The user, or the value of a choosing header, whose write made it."""
 
 
 class CollectionEntry(Closed):
@@ -62,6 +64,8 @@ class DocumentEntry(Closed):
     path: str
     line: str = ""
     """Tells apart the several documents of one tool."""
+    viewer: str = ""
+    """The user, or the value of a choosing header, whose document it is."""
     value: Any
     record_ordinals: list[int] = Field(default_factory=list)
 
@@ -128,6 +132,7 @@ def encode_state(state: State, model: Model) -> bytes:
     ]
     documents = [
         {"tool": one.tool, "path": one.path, "line": one.line, "value": one.value, "record_ordinals": one.ordinals}
+        | ({"viewer": one.viewer} if one.viewer else {})
         for one in state.documents.values()
     ]
     doubts = [
@@ -184,6 +189,7 @@ def _encode_entity(entity: Entity) -> JsonObject:
         "record_ordinals": entity.ordinals,
         "source": entity.source,
         "field_sources": dict(entity.field_sources),
+        **({"maker": entity.maker} if entity.maker else {}),
     }
 
 
@@ -222,6 +228,7 @@ class _Decoder:
             one = self._document(member, at := f"/documents/{position}")
             _require(one.key not in documents, at, f"the document of {one.tool} is given twice")
             documents[one.key] = one
+        documents = _with_viewers(documents, self._model.initial.documents)
         return State(collections, documents, document.writes, document.sequences, self._doubts(document.doubts))
 
     def _route_at(self, path: str) -> Route | None:
@@ -264,14 +271,15 @@ class _Decoder:
             sources = {name: self._known(ordinal) for name, ordinal in entry.field_sources.items()}
             ordinals, source = self._all_known(entry.record_ordinals), self._known(entry.source)
             entities[entity_id] = Entity(
-                entity_type.id, path, entity_id, entry.fields, ordinals, source, entry.view_fields, sources
+                entity_type.id, path, entity_id, entry.fields, ordinals, source, entry.view_fields, sources, entry.maker
             )
         return entities
 
     def _document(self, entry: DocumentEntry, at: str) -> Document:
         _require(entry.tool in self._model.plans, at, f"the capture has no read tool {entry.tool}")
         self._require_depth([entry.value], at)
-        return Document(entry.tool, entry.path, entry.value, self._all_known(entry.record_ordinals), line=entry.line)
+        ordinals = self._all_known(entry.record_ordinals)
+        return Document(entry.tool, entry.path, entry.value, ordinals, entry.line, entry.viewer)
 
     def _known(self, ordinal: int | None) -> int | None:
         """A state may come from another recording of the application, whose ordinals this one lacks."""
@@ -287,6 +295,18 @@ class _Decoder:
             if not (level := [member for members in held for member in members if type(member) in (dict, list)]):
                 return
         _require(False, at, f"a value nests deeper than {limit} levels")
+
+
+def _with_viewers(documents: Mapping[str, Document], initial: Mapping[str, Document]) -> dict[str, Document]:
+    """An earlier release kept one document for all viewers. It goes to the one whose record it came from."""
+    found = dict(documents)
+    for key, saved in documents.items():
+        own = [one for one in initial.values() if one.viewer and one.tool == saved.tool and one.path == saved.path]
+        if own and not saved.viewer and key not in initial:
+            del found[key]
+            taken = max(own, key=lambda one: not set(one.ordinals).isdisjoint(saved.ordinals))
+            found = {one.key: one for one in own} | found | {taken.key: replace(taken, value=saved.value)}
+    return found
 
 
 def _with_view(collection: Collection, shown: Mapping[str, Entity], tool: str) -> Collection:

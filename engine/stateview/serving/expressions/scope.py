@@ -34,7 +34,7 @@ class Trace:
 
 @dataclass(slots=True)
 class Scope:
-    """Its members from `sent` to `keys` are the places that a `Read` names, and `facts` has the others."""
+    """Its members from `sent` to `user` are the places that a `Read` names, and `facts` has the others."""
 
     state: State
     collection: str = ""
@@ -48,6 +48,9 @@ class Scope:
     item: Json = ABSENT
     side_entity: Json = ABSENT
     keys: Json = ABSENT
+    user: Json = ABSENT
+    maker: str = ""
+    """The viewer to whom a new entity belongs."""
     trace: Trace = field(default_factory=Trace)
     removed: tuple[str, ...] = ()
     """The members that a patch takes out before any rule applies."""

@@ -50,14 +50,20 @@ class Situations:
         self._by_tool: dict[str, dict[Hashable, list[Placed]]] = {}
 
     def recorded(self, match: Match) -> Sequence[Placed]:
-        """The records of this very call, in order of time."""
+        """The records of this very call, in order of time. A caller who is unknown may be any of the users."""
+        by_user = match.tool.chosen_by is not None and match.tool.chosen_by.is_user
         if match.tool.name not in self._by_tool:
             by_line = defaultdict(list)
             own = set(match.tool.ordinals)
             for ordinal in filter(own.__contains__, self._placed):
-                by_line[self.model.manifest.matches[ordinal].line].append(self._placed[ordinal])
+                recorded = self.model.manifest.matches[ordinal]
+                by_line[recorded.line].append(self._placed[ordinal])
+                if by_user:
+                    by_line[recorded.call.line].append(self._placed[ordinal])
             self._by_tool[match.tool.name] = by_line
-        return self._by_tool[match.tool.name].get(match.line, ())
+        return self._by_tool[match.tool.name].get(
+            match.call.line if by_user and not match.call.user else match.line, ()
+        )
 
     def in_situation(self, match: Match, situation: Situation) -> list[Placed]:
         """Those made after the same writes, or failing that, after the same ones but for harmless writes."""
@@ -81,6 +87,9 @@ class Situations:
         is_lost = bool(record.response.problem) and not placed.writes
         if record.status in MISHAPS or record.status in _NO_ANSWERS or is_lost:
             return False
+        if record.call.user and record.ordinal in self.model.sessions.accepted:
+            # It tells whose recordings come next, for a client that sends no credential.
+            return True
         return placed.after.changes > placed.moment.changes or record.ordinal not in self.model.sessions.signed_out
 
     @cached_property

@@ -14,6 +14,7 @@ from stateview.model.state import Document, Entity, Job, State
 from stateview.model.types import EntityType
 from stateview.model.writes import Operation, RecordedOutcome, SideEntity, WritePlan
 from stateview.serving.answers import Answer
+from stateview.serving.audiences import denial_of, doubts_of_access, is_anothers, maker_of
 from stateview.serving.expressions.computing import apply_rules, write_fields
 from stateview.serving.expressions.scope import Refused, Scope, Trace
 from stateview.serving.writes.call_checks import admit, choose_operation
@@ -105,10 +106,16 @@ def _perform_one(
         held, state = unseen
         draft.state = state
         trace.doubts.append(ASSUMED)
+    if held and target.route and not recorded and is_anothers(model, held, match.call):
+        if denial := denial_of(model, target.route, match):
+            return denial
+        trace.doubts += doubts_of_access(model, target.route, match)
     collection = held.collection if held else home_collection(model, target, match)
     match, removed = as_plain_update(target, match, held.fields if held else document and document.value)
     scope = call_scope(target, match, state, collection, (model.timeline.end or 0) + state.writes + 1)
     scope.trace, scope.removed = trace, removed
+    scope.user = match.call.user or next(iter(model.capture.users), "")
+    scope.maker = maker_of(model, plan.type_id, match.call) if plan.type_id and not held else ""
     if not recorded and (answer := rejected(model, plan, match, held, scope)):
         return answer
     if target.original and scope.item is ABSENT:
@@ -225,7 +232,7 @@ def _written(
         entity = replace(rewritten(before, fields), id=entity_id)
     else:
         ordered = {name: fields[name] for name in operation.layout if name in fields} | fields
-        entity = Entity(kind.id, scope.collection, entity_id, ordered)
+        entity = Entity(kind.id, scope.collection, entity_id, ordered, maker=scope.maker)
     views = dict(entity.view_fields)
     for tool, rules in operation.views.items():
         shown = apply_rules(rules, entity.shown_by(tool), scope)

@@ -145,7 +145,7 @@ def _same_call(
     unchanged = rejection.entity is ABSENT or (held is not None and same(held.fields, rejection.entity))
     if plan.target and plan.target.patch and held and unchanged:
         recorded = _as_plain(plan.target, recorded, held)
-    is_same = recorded.call.line == match.call.line and recorded.path_values == match.path_values
+    is_same = recorded.line == match.line and recorded.path_values == match.path_values
     return [] if unchanged and is_same else None
 
 

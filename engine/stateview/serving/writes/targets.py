@@ -73,7 +73,9 @@ def named_entity(target: Target, match: Match, state: State) -> Entity | None:
 
 def named_document(target: Target, match: Match, state: State) -> Document | None:
     own = (document for document in state.documents.values() if document.tool == target.document)
-    return next((document for document in own if split_path(document.path) == match.call.segments), None)
+    here = [document for document in own if split_path(document.path) == match.call.segments]
+    viewers = {match.viewer, *match.call.headers.values()}
+    return max(here, key=lambda document: bool(document.viewer) and document.viewer in viewers, default=None)
 
 
 def home_collection(model: Model, target: Target, match: Match) -> str:
@@ -92,4 +94,6 @@ def call_scope(target: Target, match: Match, state: State, collection: str, now:
     sent = ABSENT if call.body is ABSENT else resolve(call.body, target.wrapper)
     original = find(target.original, match, state) if target.original else None
     item = original.fields if original else ABSENT
-    return Scope(state, collection, now, sent, call.body, dict(match.path_values), dict(call.query), item=item)
+    return Scope(
+        state, collection, now, sent, call.body, dict(match.path_values), dict(call.query), item=item, user=call.user
+    )

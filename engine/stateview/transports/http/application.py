@@ -15,7 +15,7 @@ from starlette.websockets import WebSocket
 
 from stateview.basis.calls import Call
 from stateview.basis.errors import BodyTooLarge, InputError
-from stateview.capture.requests import live_call
+from stateview.capture.requests import live_call, user_sending
 from stateview.capture.secrets import mask_call
 from stateview.capture.secrets.jwts import without_jwts
 from stateview.serving.answers import Answer
@@ -79,6 +79,9 @@ class Application:
         if "service-worker" in request.headers:
             return rejection(404, "service-worker", "A recorded service worker would outlive the stand-in.")
         call = self._parse(request, request.method, readdress(sent, client.own_origin, model.manifest.origin))
+        if model.capture.users:
+            user = user_sending(request.headers.items(), model.capture) or client.user_among(model.capture.users)
+            call = replace(call, user=user)
         stubbed = await self._stubbed(call, client)
         if stubbed is None and call.method == "GET" and call.headers.get("accept") == EVENT_STREAM:
             return silent_events(stays_open=client.routed_origin is None)

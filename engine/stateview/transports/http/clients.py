@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Final
+from urllib.parse import quote
 
 from starlette.requests import Request
 
@@ -43,8 +45,16 @@ class Client:
         """Only a browser that loaded a page has the cookie. Other clients stay signed in."""
         return self.is_arriving or (self.session == SIGNED_OUT and not self.has_token)
 
+    def user_among(self, users: Iterable[str]) -> str:
+        """The one who last signed in to the stand-in from this client."""
+        return next((name for name in users if self.session == signed_in_as(name)), "")
+
     def cookie(self, session: str) -> tuple[str, str]:
         return "set-cookie", f"{self.session_cookie}={session}; Path=/; HttpOnly"
+
+
+def signed_in_as(user: str) -> str:
+    return f"{SIGNED_IN}.{quote(user, safe='')}" if user else SIGNED_IN
 
 
 def _is_a_navigation(request: Request) -> bool:

@@ -17,7 +17,7 @@ from stateview.capture.secrets.jwts import with_jwts
 from stateview.serving.answers import Answer
 from stateview.serving.files import asks_for_a_page
 from stateview.transports.http.addresses import readdress_all
-from stateview.transports.http.clients import SIGNED_IN, SIGNED_OUT, Client
+from stateview.transports.http.clients import SIGNED_OUT, Client, signed_in_as
 from stateview.values.exact import dumps
 from stateview.workspace.pages import is_textual
 from stateview.workspace.stand_in import StandIn
@@ -98,8 +98,8 @@ class Replier:
         sessions, ordinal = self.stand_in.model.sessions, answer.record_ordinal
         for name, value in sessions.handed_over.get(ordinal, ()) if ordinal is not None else ():
             yield name, self._header(name, value)
-        if ordinal in sessions.accepted:
-            yield self.client.cookie(SIGNED_IN)
+        if ordinal is not None and ordinal in sessions.accepted:
+            yield self.client.cookie(signed_in_as(self.stand_in.model.capture.records[ordinal].call.user))
         elif self.client.is_arriving or (ordinal in sessions.sign_outs and self.client.session):
             yield self.client.cookie(SIGNED_OUT)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Final
 from urllib.parse import quote, unquote
@@ -18,7 +18,7 @@ from stateview.review.subjects import parameters_of
 from stateview.review.wording import readable
 from stateview.values.exact import ABSENT, dumps
 from stateview.values.pointers import dotted
-from stateview.workspace.call_parsing import METHODS
+from stateview.workspace.call_parsing import AS, METHODS
 from stateview.workspace.console.values import field_values, sample, values_for
 from stateview.workspace.tool_arguments import signature_of
 
@@ -54,16 +54,26 @@ class _Completer:
 
     def line(self, text: str) -> Iterator[Completion]:
         first, space, rest = text.lstrip().partition(" ")
-        if first.startswith("/"):
+        if first == AS and space:
+            yield from self._as_user(rest)
+        elif first.startswith("/"):
             yield from self._target("", "GET", text.lstrip())
         elif not space:
             methods = [method for method in METHODS if any(tool.method == method for tool in self._tools.values())]
             yield from _matching("", first, ((f"{method} ", method, "method") for method in methods))
+            yield from _matching("", first, [(f"{AS} ", AS, "call as a user")] if self._model.capture.users else [])
             yield from _matching("", first, ((f"{name} ", name, tool.label) for name, tool in self._tools.items()))
         elif first in self._tools:
             yield from self._tool_arguments(self._tools[first], text)
         elif first.upper() in METHODS:
             yield from self._target(f"{first} ", first.upper(), rest.lstrip())
+
+    def _as_user(self, text: str) -> Iterator[Completion]:
+        name, space, rest = text.partition(" ")
+        if space:
+            yield from (replace(one, text=f"{AS} {name} {one.text}") for one in self.line(rest) if one.label != AS)
+        else:
+            yield from _matching(f"{AS} ", name, ((f"{own} ", own, "user") for own in self._model.capture.users))
 
     def _target(self, before: str, method: str, target: str) -> Iterator[Completion]:
         path, question_mark, query = target.partition("?")

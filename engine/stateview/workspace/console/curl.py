@@ -8,6 +8,7 @@ from typing import Final
 from urllib.parse import quote, urlencode
 
 from stateview.basis.calls import Call
+from stateview.capture.requests import USER_HEADER
 from stateview.values.exact import ABSENT, as_text, dumps
 from stateview.values.text import inert
 
@@ -29,6 +30,8 @@ def curl_command(call: Call, origin: str) -> str:
     for name in _HEADERS_THAT_MATTER:
         if call.headers.get(name, "*/*") != "*/*":
             words += ["-H", f"{name}: {call.headers[name]}"]
+    if call.user:
+        words += ["-H", f"{USER_HEADER}: {quote(call.user, safe='@')}"]
     return shlex.join(map(inert, (*words, *_body_options(call))))
 
 

@@ -61,7 +61,8 @@ def _updated(plan: Plan, entity: Entity, shown: JsonObject) -> Entity | None:
 
 
 def _adopt_document(event: Event, state: State) -> State:
-    document = state.documents.get(event.tool)
+    own = (one for one in state.documents.values() if one.tool == event.tool and not one.line)
+    document = next((one for one in own if one.viewer == event.match.viewer), None)
     if document is None or not (event.record.succeeded and event.record.response.usable):
         return state
     return state.with_document(replace(document, value=event.record.response.value))

@@ -13,6 +13,7 @@ from stateview.learning.field_rules.solver import as_rules, solve
 from stateview.learning.overrides.field_rules import with_field_rules
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
+from stateview.learning.writes.operations.callers import with_callers
 from stateview.learning.writes.operations.positions import learn_position, leaves_the_lists
 from stateview.learning.writes.operations.progressions import learn_progression
 from stateview.learning.writes.operations.replies import learn_reply, overlay_rules
@@ -110,7 +111,7 @@ def _field_rules(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
         verb=str(tool.template.segments[-1:]),
     )
     findings = with_field_rules(example_set, tool, with_omissions(example_set, solve(example_set)))
-    rules = as_rules(findings)
+    rules = with_callers(model, as_rules(findings), inputs.examples)
     layout = tuple(first.after) if first.kind == "create" else ()
     return LearnedOperation(
         replace(learned.operation, rules=rules, layout=layout),

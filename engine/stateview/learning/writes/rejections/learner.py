@@ -13,10 +13,11 @@ from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.observing.replay import after_example
 from stateview.learning.writes.rejections.constraints import choices_among, constraints_of
 from stateview.learning.writes.rejections.failures import Failure
-from stateview.manifest.tools import Tool
+from stateview.manifest.tools import DENIALS, Tool
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.model.writes import Constraint, Rejection, Target, WritePlan
+from stateview.serving.audiences import is_anothers
 from stateview.serving.writes.constraints import is_blank
 from stateview.serving.writes.targets import named_entity, single_calls
 from stateview.values.equality import same
@@ -35,7 +36,10 @@ def with_rejections(history: History, plan: WritePlan, observed: Sequence[Exampl
     assert plan.target
     rejections, constraints = [], []
     for failure in _failures(history, history.model.manifest.tools[plan.tool], plan.target, observed):
-        if _is_missing(failure):
+        if _is_denial(failure):
+            sentence = "A call for an entity that is another's is turned away as this one was."
+            plan = replace(plan, evidence=(*plan.evidence, Evidence("rejection", sentence, (failure.record.ordinal,))))
+        elif _is_missing(failure):
             rejections.append(Rejection("missing", failure.record.ordinal))
         elif history.model.profile.guesses:
             own = constraints_of(failure)
@@ -70,6 +74,11 @@ def _state_at(model: Model, ordinal: int, observed: Sequence[Example]) -> State:
     return after_example(earlier[-1], (), earlier[-1].state) if earlier else model.initial
 
 
+def _is_denial(failure: Failure) -> bool:
+    held, model = failure.held, failure.history.model
+    return failure.record.status in DENIALS and held is not None and is_anothers(model, held, failure.match.call)
+
+
 def _is_missing(failure: Failure) -> bool:
     target, record, model = failure.target, failure.record, failure.history.model
     if target.route is None or target.route.kind != "item" or any(one.kind == "create" for one in failure.examples):
@@ -98,7 +107,7 @@ def _that_call(failure: Failure) -> Rejection | None:
     """Unless the same call also succeeded, on the entity as it then was."""
     entity = failure.held.fields if failure.held else ABSENT
     for example in failure.examples:
-        if example.match.call.line == failure.match.call.line and (entity is ABSENT or same(example.before, entity)):
+        if example.match.line == failure.match.line and (entity is ABSENT or same(example.before, entity)):
             return None
     if entity is ABSENT and any(one.kind == "unique" for one in constraints_of(failure)):
         return None
