@@ -14,7 +14,7 @@ from stateview.transports.mcp.tool_offers import offers
 from stateview.values.exact import dumps
 from stateview.values.sampling import spread
 from stateview.workspace import Options
-from stateview.workspace.model_encoding import decode_model, encode_model
+from stateview.workspace.model_encoding import decode_learned, encode_learned
 from stateview.workspace.probes import read_probes
 from tests.acceptance.pinning import (
     RESULTS,
@@ -63,7 +63,8 @@ def test_no_probe_gets_worse(application, workspace):
 
 def test_the_model_comes_back_whole_from_the_cache(workspace):
     model = workspace.model
-    assert extraction_document(decode_model(encode_model(model), model.capture)) == extraction_document(model)
+    decoded = decode_learned(encode_learned(model, model.capture), model.capture)
+    assert extraction_document(decoded) == extraction_document(model)
 
 
 def test_what_strict_infers_is_frozen(application):

@@ -7,10 +7,13 @@ import sys
 import pytest
 
 import stateview
-from stateview.workspace import learned, model_cache
-from tests.support.books import BOOKS, TIDES
+from stateview.workspace import Options, Workspace, learned, model_cache
+from tests.support.books import BOOKS, TIDES, reads
 from tests.support.har import Har
 
+SHELVED = [{"id": number, "shelf": "abcde"[number % 5]} for number in range(1, 16)]
+EVERY = ("/api/books", SHELVED)
+SHELVES = [(f"/api/books?shelf={shelf}", [book for book in SHELVED if book["shelf"] == shelf]) for shelf in "abcd"]
 SECRET = "Zk29dLq0Xw7Rb3NtY5uPa1"
 
 
@@ -40,6 +43,17 @@ def test_a_capture_opens_again_without_learning_and_answers_alike(learnings):
     assert len(learnings) == 1 and first.to_json() == again.to_json()
     before, after = (stateview.Environment(one).call("/api/books/2") for one in (first, again))
     assert before.to_json() == after.to_json()
+
+
+def test_the_forecast_and_the_self_tests_are_kept_too(monkeypatch):
+    def opened():
+        workspace = Workspace.open(reads(EVERY, *SHELVES).to_bytes(), Options())
+        return workspace.forecast(), workspace.self_test("get_books")
+
+    first = opened()
+    for name in ("learn", "forecast", "self_test"):
+        monkeypatch.setattr(learned, name, lambda *_: pytest.fail("it learned again"))
+    assert all(first) and opened() == first
 
 
 @pytest.mark.parametrize(("title", "options"), [("Ebbs", {}), ("Tides", {"strict": True}), ("Tides", {"no_cache": 1})])

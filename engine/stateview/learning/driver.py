@@ -77,6 +77,14 @@ def learn(capture: Capture, context: Context) -> Model:
 
 
 def _learn_once(capture: Capture, context: Context, findings: Findings) -> tuple[Model, Structure]:
+    model, structure = learn_types(capture, context, findings)
+    for stage in _STAGES:
+        model = stage(model, structure, context)
+    return model, structure
+
+
+def learn_types(capture: Capture, context: Context, findings: Findings) -> tuple[Model, Structure]:
+    """The state stage: a model with tools, types and entities, and no plans yet."""
     structure = with_type_overrides(learn_structure(capture, context, findings), context)
     model = Model(
         context.profile,
@@ -89,6 +97,4 @@ def _learn_once(capture: Capture, context: Context, findings: Findings) -> tuple
         unknowns=UNKNOWNS,
         overrides=context.overrides,
     )
-    for stage in _STAGES:
-        model = stage(model, structure, context)
     return model, structure

@@ -22,13 +22,18 @@ _NARROWING: Final = frozenset({"filter", "search"})
 
 def findings_of(model: Model, structure: Structure) -> Findings:
     """Empty when a second pass would start from the same input."""
-    roles = {tool: own for tool, plan in model.plans.items() if (own := _unexpected_roles(plan))}
     effects = {
         plan.tool: plan.type_id
         for plan in model.writes.values()
         if plan.type_id and _was_missed_as_a_bound(plan, model, structure)
     }
-    return Findings(_shared(model, roles) if roles else {}, effects)
+    return Findings(found_roles(model), effects)
+
+
+def found_roles(model: Model) -> dict[str, dict[str, str]]:
+    """By read tool and parameter. Empty when every role is one that its name suggests."""
+    roles = {tool: own for tool, plan in model.plans.items() if (own := _unexpected_roles(plan))}
+    return _shared(model, roles) if roles else {}
 
 
 def _shared(model: Model, unexpected: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:

@@ -172,6 +172,8 @@ class Grammar:
     """All that serving needs to read the calls of one list."""
 
     choices: Choices = field(default_factory=dict)
+    costs: Mapping[Slot[Any], float] = field(default_factory=dict)
+    """How unlikely each choice was before any recording was seen."""
     recorded: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """By parameter, the values that were recorded."""
     syntax: Syntax = Syntax()

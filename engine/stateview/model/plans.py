@@ -77,6 +77,8 @@ class SelfTest:
     missed: tuple[int, ...]
     misled: tuple[int, ...] = ()
     """Those of the missed that were answered from the state without a doubt."""
+    recurs: bool = True
+    """More than one trial misled. The misses of one trial tend to share a cause: what its hiding took away."""
 
     @property
     def failed(self) -> bool:
@@ -84,7 +86,7 @@ class SelfTest:
 
         A doubted miss does not count: a hidden line is often the only one that taught its parameter.
         """
-        return len(self.misled) >= 2 and len(self.misled) * 4 > len(self.predicted)
+        return self.recurs and len(self.misled) * 4 > len(self.predicted)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,14 +9,15 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Final
+from typing import Final, TypeVar
 
 import stateview
 from stateview.basis.context import Context
 from stateview.capture.records import Capture, Vault
-from stateview.model.model import Model
 from stateview.review.files import write_atomically
-from stateview.workspace.model_encoding import decode_model, encode_model
+from stateview.workspace.model_encoding import decode_learned, encode_learned
+
+Part = TypeVar("Part")
 
 _LARGEST_CAPTURE: Final = 32 * 2**20
 _MOST_BYTES: Final = 256 * 2**20
@@ -30,11 +31,14 @@ def cache_folder() -> Path:
 
 
 class CacheEntry:
-    """One capture's, under one set of options and overrides. No failure of it is the caller's concern."""
+    """One capture's, under one set of options and overrides. No failure of it is the caller's concern.
+
+    The model, the forecast and each self-test are parts of it, in a file each.
+    """
 
     def __init__(self, capture: Capture, context: Context) -> None:
         self._capture = capture
-        self._path = cache_folder() / f"{_key(capture, context)}.model"
+        self._key = _key(capture, context)
 
     @staticmethod
     def admits(capture: Capture) -> bool:
@@ -42,21 +46,27 @@ class CacheEntry:
         is_off = os.environ.get("STATEVIEW_NO_CACHE")
         return not (is_off or capture.vault.shown or capture.charged > _LARGEST_CAPTURE)
 
-    def load(self) -> Model | None:
+    def load(self, part: str, kind: type[Part]) -> Part | None:
         with suppress(Exception):
-            stored = self._path.read_bytes()
+            path = self._path(part)
+            stored = path.read_bytes()
             digest, encoded = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
             if hashlib.sha256(encoded).digest() == digest:
-                self._path.touch()
-                return decode_model(encoded, self._capture)
+                path.touch()
+                learned = decode_learned(encoded, self._capture)
+                return learned if isinstance(learned, kind) else None
         return None
 
-    def save(self, model: Model) -> None:
+    def save(self, part: str, learned: object) -> None:
         with suppress(Exception):
-            encoded = encode_model(model)
-            self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self._path, hashlib.sha256(encoded).digest() + encoded)
-            _drop_the_least_used(self._path.parent)
+            path, encoded = self._path(part), encode_learned(learned, self._capture)
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_atomically(path, hashlib.sha256(encoded).digest() + encoded)
+            _drop_the_least_used(path.parent)
+
+    def _path(self, part: str) -> Path:
+        name = hashlib.sha256(f"{self._key} {part}".encode()).hexdigest()[:32]
+        return cache_folder() / f"{name}.model"
 
 
 def _key(capture: Capture, context: Context) -> str:
@@ -68,7 +78,7 @@ def _key(capture: Capture, context: Context) -> str:
     profile = replace(context.profile, tiers=frozenset()), sorted(map(str, context.profile.tiers))
     options = profile, context.overrides, context.origin, rules
     described = repr((_code_version(), options, of_secrets, sorted(capture.cache_busters)))
-    return hashlib.sha256(described.encode("utf-8", "backslashreplace") + pickle.dumps(masked)).hexdigest()[:32]
+    return hashlib.sha256(described.encode("utf-8", "backslashreplace") + pickle.dumps(masked)).hexdigest()
 
 
 def _code_version() -> list[object]:

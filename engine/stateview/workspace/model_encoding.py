@@ -1,4 +1,4 @@
-"""A model as bytes, without its capture. The bytes can name the model's own classes, and nothing else to call."""
+"""What was learned as bytes, without its capture. They can name its own classes, and nothing else to call."""
 
 from __future__ import annotations
 
@@ -11,12 +11,11 @@ from types import MappingProxyType
 from typing import Any, Final
 
 from stateview.capture.records import Capture, Record
-from stateview.model.model import Model
 from stateview.model.plans import Plan
 from stateview.model.state import Collection
 
 _DATA_PACKAGES: Final = tuple(
-    f"stateview.{name}." for name in ("values", "basis", "capture", "manifest", "model", "serving")
+    f"stateview.{name}." for name in ("values", "basis", "capture", "manifest", "model", "serving", "review.forecast")
 )
 _PLAIN_CLASSES: Final = {
     *(("builtins", name) for name in ("bool", "int", "float", "str", "list", "dict")),
@@ -24,18 +23,15 @@ _PLAIN_CLASSES: Final = {
 }
 
 
-def encode_model(model: Model) -> bytes:
+def encode_learned(learned: object, capture: Capture) -> bytes:
     encoded = io.BytesIO()
-    _Encoder(encoded, model.capture).dump(model)
+    _Encoder(encoded, capture).dump(learned)
     return encoded.getvalue()
 
 
-def decode_model(encoded: bytes, capture: Capture) -> Model:
+def decode_learned(encoded: bytes, capture: Capture) -> object:
     """Raises whatever the bytes make pickle raise."""
-    model = _Decoder(io.BytesIO(encoded), capture).load()
-    if not isinstance(model, Model):
-        raise pickle.UnpicklingError("not a model")
-    return model
+    return _Decoder(io.BytesIO(encoded), capture).load()
 
 
 class _OfTheCapture:

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from stateview.review.extraction_document import extraction_document
-from stateview.review.forecast import trials
+from stateview.review.forecast import experiment
 from stateview.review.formats.extraction import ExtractionDocument
 from tests.support.books import reads
 from tests.support.reviewing import ask, opened
@@ -59,8 +59,10 @@ def test_a_tiny_capture_has_no_figure():
 
 
 def test_it_is_the_same_every_time_and_learns_three_times_at_most(monkeypatch):
-    sizes, learn = [], trials.learn
-    monkeypatch.setattr(trials, "learn", lambda part, context: sizes.append(len(part.records)) or learn(part, context))
+    sizes, learn = [], experiment.learn
+    monkeypatch.setattr(
+        experiment, "learn", lambda part, context: sizes.append(len(part.records)) or learn(part, context)
+    )
     first = forecast_of(EVERY, *SHELVES, *items())
     assert 0 < len(sizes) <= 3
     assert max(sizes) < 11
@@ -72,7 +74,7 @@ def test_it_runs_only_when_asked_for_and_changes_no_answer(monkeypatch):
     before = ask(workspace, "/api/books?shelf=f").to_json()
     workspace.forecast()
     assert ask(workspace, "/api/books?shelf=f").to_json() == before
-    monkeypatch.setattr(trials, "learn", lambda *_: pytest.fail("it learned again"))
+    monkeypatch.setattr(experiment, "learn", lambda *_: pytest.fail("it learned again"))
     assert forecast_of(EVERY, *SHELVES, no_forecast=True) is None
     assert ask(opened(reads(EVERY, *items())), "/api/books/9").status == 200
 

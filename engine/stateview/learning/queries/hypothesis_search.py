@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Final
+from collections.abc import Callable, Sequence
+from typing import Final, TypeAlias
 
 from stateview.learning.queries.conventions import (
     CONVENTIONS,
@@ -19,7 +19,9 @@ from stateview.learning.queries.parameter_candidates import parameter_candidates
 from stateview.model.bindings import (
     DEFAULT_FILTERS,
     DEFAULT_ORDER,
+    Cursor,
     Filter,
+    Grammar,
     Inert,
     parameter_slot,
     value_slot,
@@ -28,6 +30,8 @@ from stateview.model.query_tree import Test
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.weights import RoleCost
 
+Search: TypeAlias = Callable[[Hypothesis, Sequence[Table]], None]
+
 _ROUNDS: Final = 4
 _PASSES: Final = 3
 _ORDINARY_FIRST: Final = ("limit", "offset", "page", "end", "sort", "direction")
@@ -35,9 +39,7 @@ _ORDINARY_FIRST: Final = ("limit", "offset", "page", "end", "sort", "direction")
 
 def search(hypothesis: Hypothesis, later: Sequence[Table]) -> None:
     """`later` holds what plain lines listed after writes."""
-    keys = sorted(
-        hypothesis.uses, key=lambda key: (not any(it in _ORDINARY_FIRST for it in hypothesis.hints(key)), key)
-    )
+    keys = _keys(hypothesis)
     _start(hypothesis, keys)
     _settle(hypothesis, keys, later)
     for _ in range(_ROUNDS):
@@ -53,6 +55,28 @@ def search(hypothesis: Hypothesis, later: Sequence[Table]) -> None:
     _generalise(hypothesis, keys)
     _prune(hypothesis)
     _prefer_likelier(hypothesis, keys)
+
+
+def search_from(known: Grammar, hypothesis: Hypothesis, later: Sequence[Table]) -> None:
+    """With fewer lines than `known` was fitted to. Its choices stand only where no likelier one fits these as well."""
+    keys = _keys(hypothesis)
+    # A cursor remembers the values of the other lines.
+    choices = {slot: value for slot, value in known.choices.items() if not isinstance(value, Cursor)}
+    hypothesis.choose({slot: choices[slot] for slot in choices if slot.kind != "parameter" or slot.name in keys})
+    _start(hypothesis, [key for key in keys if parameter_slot(key) not in choices])
+    for slot in filter(hypothesis.choices.__contains__, choices):
+        if hypothesis.touching(slot):
+            hypothesis.offer(slot, [Candidate(known.costs[slot], choices[slot])])
+        else:
+            hypothesis.choose({slot: Inert() if slot.kind == "parameter" else slot.unset})
+    _settle(hypothesis, keys, later)
+    _prune(hypothesis)
+
+
+def _keys(hypothesis: Hypothesis) -> list[str]:
+    return sorted(
+        hypothesis.uses, key=lambda key: (not any(it in _ORDINARY_FIRST for it in hypothesis.hints(key)), key)
+    )
 
 
 def _start(hypothesis: Hypothesis, keys: list[str]) -> None:

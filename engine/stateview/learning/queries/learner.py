@@ -11,7 +11,7 @@ from stateview.basis.context import Context
 from stateview.learning.queries.filter_candidates import unnamed_filters
 from stateview.learning.queries.guesses import with_guesses
 from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
-from stateview.learning.queries.hypothesis_search import search
+from stateview.learning.queries.hypothesis_search import Search, search
 from stateview.learning.queries.query_plan import QueryPlanBuilder
 from stateview.learning.queries.recorded_lines import gather_samples
 from stateview.learning.queries.role_overrides import RoleOverride, role_overrides_for, spell_choice, target_of
@@ -36,7 +36,9 @@ _LATER_LISTS: Final = 12
 _LATER_ROWS: Final = 100
 
 
-def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, context: Context) -> dict[str, QueryPlan]:
+def fit_lists(
+    model: Model, plans: Sequence[ListPlan], structure: Structure, context: Context, fit: Search = search
+) -> dict[str, QueryPlan]:
     overrides = role_overrides_for(model, context)
     hypotheses = {}
     for plan in context.progress.each("Learning parameters", plans):
@@ -45,7 +47,8 @@ def fit_lists(model: Model, plans: Sequence[ListPlan], structure: Structure, con
             hypotheses[plan.tool] = hypothesis = Hypothesis(
                 samples, syntax, context.progress, _found_roles(structure, plan)
             )
-            _search_as_overridden(hypothesis, overrides.get(plan.tool, {}), _listed_later(hypothesis, structure, plan))
+            later = _listed_later(hypothesis, structure, plan)
+            _search_as_overridden(fit, hypothesis, overrides.get(plan.tool, {}), later)
     rivals = {
         tool: find_rivals(hypotheses[tool]) for tool in context.progress.each("Looking for other readings", hypotheses)
     }
@@ -74,7 +77,7 @@ def _found_roles(structure: Structure, plan: ListPlan) -> Mapping[str, str]:
 
 
 def _search_as_overridden(
-    hypothesis: Hypothesis, overrides: Mapping[str, RoleOverride], later: Sequence[Table]
+    fit: Search, hypothesis: Hypothesis, overrides: Mapping[str, RoleOverride], later: Sequence[Table]
 ) -> None:
     for key in filter(overrides.__contains__, hypothesis.uses):
         role_override, slot, fields = overrides[key], parameter_slot(key), hypothesis.uses[key][0][0].fields
@@ -87,7 +90,7 @@ def _search_as_overridden(
         hypothesis.pins[DEFAULT_ORDER] = lambda keys: keys == order
         hypothesis.offer(DEFAULT_ORDER, [Candidate(0, order)])
         hypothesis.choose({DEFAULT_ORDER: order})
-    search(hypothesis, later)
+    fit(hypothesis, later)
     # A default or a convention is named by its text, so it can be pinned only once its candidates are known.
     unpinned = (slot for slot in hypothesis.costs if slot.kind != "parameter" and slot not in hypothesis.pins)
     pinned = [slot for slot in unpinned if target_of(slot) in overrides]

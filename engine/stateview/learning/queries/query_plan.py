@@ -87,6 +87,7 @@ class QueryPlanBuilder:
         return replace(
             hypothesis.grammar,
             choices=dict(hypothesis.choices),
+            costs={slot: hypothesis.cost(slot) for slot in hypothesis.choices},
             shared_conventions=shared_conventions,
             rivals=self.rivals,
             weak_points=weak_points,

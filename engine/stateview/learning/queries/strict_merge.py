@@ -62,7 +62,7 @@ def _query(
             sentence = f"{name} {describe_binding(merged)}."
             roles[name] = role_of(name, merged, sentence, ordinals, values, overrides.get(name))
             choices[parameter_slot(name)], recorded[name] = merged, frozenset(values)
-    grammar = Grammar(choices, recorded)
+    grammar = Grammar(choices, recorded=recorded)
     matched = {line.ordinal: count for line in lines if (count := _reproduced(line, grammar)) is not None}
     unexplained = tuple(
         result if isinstance(result, UnexplainedLine) else UnexplainedLine(line.ordinal, _lost(result, dropped))

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Final
 
 from stateview.basis.context import Context
+from stateview.learning.driver import learn
 from stateview.model.model import Model
 from stateview.review.forecast.hiding import (
     RecordedCall,
@@ -33,7 +34,7 @@ def predictions(model: Model, calls: Mapping[str, Sequence[RecordedCall]], conte
     """`calls` holds each read tool's."""
     found: dict[int, Prediction] = {}
     for trial in context.progress.each("Forecast", [trial for trial in _trials(model, calls) if trial.asked]):
-        found |= run_trial(model, trial, context)
+        found |= run_trial(model, trial, learn, context)
     return found
 
 

@@ -25,6 +25,10 @@ class Prediction:
     sentence: str = ""
     """How it differed."""
 
+    @property
+    def misled(self) -> bool:
+        return self.sure and not self.agreed
+
 
 @dataclass(frozen=True, slots=True)
 class ToolForecast:

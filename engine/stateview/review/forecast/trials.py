@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
 from stateview.basis.limits import Budget
 from stateview.capture.records import Capture
-from stateview.learning.driver import learn
 from stateview.learning.plans.coverage import unsteady_members
 from stateview.model.model import Model
 from stateview.model.timeline import Part
 from stateview.review.compare import Outcome, compare
 from stateview.review.forecast.hiding import type_of
 from stateview.review.forecast.results import Prediction
+
+Learner: TypeAlias = Callable[[Capture, Context], Model]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +28,7 @@ class Trial:
     """The records to predict. No record of a read among them is learned from, so the state lacks what they showed."""
 
 
-def run_trial(model: Model, trial: Trial, context: Context) -> dict[int, Prediction]:
+def run_trial(model: Model, trial: Trial, learn: Learner, context: Context) -> dict[int, Prediction]:
     """By ordinal. A call is missing from it when hiding took its route or its collection away, which tests nothing."""
     matches, entries = model.manifest.matches, model.timeline.entries
     hidden = {matches[ordinal].line for ordinal in trial.asked if entries[ordinal].part is not Part.WRITE}
