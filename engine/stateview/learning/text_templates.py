@@ -15,7 +15,7 @@ _LONGEST_TEXT: Final = 1000
 _Offsets = tuple[int, ...]
 
 
-def compose(texts: Sequence[Json], holes: Iterable[tuple[Expression, Sequence[Json]]]) -> Composed | None:
+def compose(texts: Sequence[Json], holes: Iterable[tuple[Expression, Iterable[Json]]]) -> Composed | None:
     """Each hole comes with its value beside each text. Of those that are equally long, the first wins.
 
     The texts are read side by side, so that `7` in one is not taken for the id unless it is in each.
@@ -24,8 +24,7 @@ def compose(texts: Sequence[Json], holes: Iterable[tuple[Expression, Sequence[Js
         return None
     found_in_all: dict[tuple[str, ...], Expression] = {}
     for source, held in holes:
-        values = tuple(label(value) or "" for value in held)
-        if all(value and value in text for value, text in zip(values, texts, strict=True)):
+        if values := _found_in(texts, held):
             found_in_all.setdefault(values, source)
     parts = [(source, values) for values, source in found_in_all.items()]
     parts.sort(key=lambda part: -sum(map(len, part[1])))
@@ -33,6 +32,16 @@ def compose(texts: Sequence[Json], holes: Iterable[tuple[Expression, Sequence[Js
     if not found or all(isinstance(piece, str) for piece in found):
         return None
     return Composed(_joined(found))
+
+
+def _found_in(texts: Sequence[str], held: Iterable[Json]) -> tuple[str, ...]:
+    """Nothing as soon as one value is no part of its text."""
+    values = []
+    for text, value in zip(texts, map(label, held), strict=True):
+        if not value or value not in text:
+            return ()
+        values.append(value)
+    return tuple(values)
 
 
 def _search(texts: Sequence[str], parts: Sequence[tuple[Expression, Sequence[str]]]) -> list[Expression | str] | None:

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from email.utils import formatdate, parsedate_to_datetime
+from functools import lru_cache
 from math import floor
 
 from stateview.values.exact import Json
 
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)([T ])(\d\d:\d\d:\d\d)(?:\.(\d{1,12}))?(Z|[+-]\d\d(?::?\d\d)?)?", re.ASCII)
 _HTTP = re.compile(r"[A-Z][a-z]{2}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d (GMT|UTC|[+-]0000)", re.ASCII)
+_TIMESTAMP_LENGTHS = range(19, 39)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EPOCH_UNITS = {1: "seconds", 1000: "milliseconds", 1_000_000: "microseconds"}
 # A number reads as a clock only between 2001 and 2100.
@@ -49,7 +51,18 @@ class Clock:
 
 def read_clock(value: Json) -> Clock | None:
     """The instant in an ISO or HTTP timestamp, or a plausible epoch number."""
-    if type(value) is str and (found := _ISO.fullmatch(value)):
+    if type(value) is str:
+        return _read_timestamp(value) if len(value) in _TIMESTAMP_LENGTHS else None
+    if type(value) in (int, float) and value >= _PLAUSIBLE_SECONDS[0]:
+        for unit in _EPOCH_UNITS:
+            if _PLAUSIBLE_SECONDS[0] * unit <= value < _PLAUSIBLE_SECONDS[1] * unit:
+                return Clock(Decimal(repr(value)) / unit, Spelling(epoch_unit=unit))
+    return None
+
+
+@lru_cache(maxsize=8192)
+def _read_timestamp(value: str) -> Clock | None:
+    if found := _ISO.fullmatch(value):
         day, separator, time, fraction, zone = found.groups("")
         try:
             wall = datetime.fromisoformat(f"{day}T{time}").replace(tzinfo=UTC)
@@ -57,14 +70,10 @@ def read_clock(value: Json) -> Clock | None:
             return None
         whole = (wall - _EPOCH) // timedelta(seconds=1) - _offset_seconds(zone)
         return Clock(whole + Decimal(f"0.{fraction or 0}"), Spelling(separator, len(fraction), zone))
-    if type(value) is str and (found := _HTTP.fullmatch(value)):
+    if found := _HTTP.fullmatch(value):
         with suppress(ValueError):
             moment = parsedate_to_datetime(value).replace(tzinfo=UTC)
             return Clock(Decimal(int(moment.timestamp())), Spelling(zone=found[1], http=True))
-    if type(value) in (int, float):
-        for unit in _EPOCH_UNITS:
-            if _PLAUSIBLE_SECONDS[0] * unit <= value < _PLAUSIBLE_SECONDS[1] * unit:
-                return Clock(Decimal(repr(value)) / unit, Spelling(epoch_unit=unit))
     return None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import accumulate
 from math import inf
 from typing import TypeAlias
 
@@ -34,6 +35,11 @@ def last_name(pointer: Pointer) -> str:
 
 def within(pointer: Pointer, holder: Pointer) -> bool:
     return pointer == holder or pointer.startswith(holder + "/")
+
+
+def holders_of(pointer: Pointer) -> list[Pointer]:
+    """Every pointer that it is `within`, from the whole value to itself."""
+    return list(accumulate(pointer.split("/"), "{}/{}".format))
 
 
 def _position(items: list[Json], name: str) -> int | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
@@ -12,7 +13,8 @@ from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.generated import is_now, stamp_like
 from stateview.learning.field_rules.name_hints import likeness
 from stateview.learning.field_rules.shapes import distinct, is_telling, same_elements
-from stateview.model.expressions import Case, Choice, Constant, Doubted, Drop, Expression, OnChange, Read
+from stateview.learning.field_rules.source_search import in_the_population, rough_key, values_in
+from stateview.model.expressions import Case, Choice, Constant, Doubted, Drop, Expression, OnChange, Read, Stamp
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.pointers import dotted, resolve
@@ -30,7 +32,7 @@ _WITHIN_A_CASE: Final = tuple(
 
 def conditional_stamps(question: Question) -> Iterator[Expression]:
     """The initial entities have a clock in the field for some values of another, and none for the rest."""
-    stamped = [stamp_like(value) is not None for value in question.held]
+    stamped = list(map(_is_stamp, question.held))
     if not (any(stamped) and not all(stamped)):
         return
     shown = any(map(is_now, question.wants, question.rows))
@@ -43,7 +45,7 @@ def conditional_stamps(question: Question) -> Iterator[Expression]:
 
 def tables(question: Question) -> Iterator[Expression]:
     """The initial entities show which value goes with which. Unless a write showed it too, the names must agree."""
-    if not question.varies or any(stamp_like(value) for value in question.held):
+    if not question.varies or any(map(_is_stamp, question.held)):
         return
     shown = question.changed if question.examples.mode == "update" else len(distinct(question.wants)) > 1
     for choice in _supported(question):
@@ -61,12 +63,31 @@ def tables_by_example(question: Question) -> Iterator[Expression]:
     telling = (want for want in question.wants if is_telling(want) and not stamp_like(want))
     if not all(any(same(want, held) or same_elements(want, held) for held in question.held) for want in telling):
         return
-    for source in question.sources if rows else ():
-        values = [row.compute(source) for row in rows]
-        held = distinct(row.compute(source) for row in question.examples.population)
+    if not rows:
+        return
+    columns = zip(*(values_in(question, row) for row in rows), strict=True)
+    for at, (values, held) in enumerate(zip(columns, _held_cases(question), strict=True)):
         few = all(type(value) is bool for value in values) or 0 < 2 * len(held) <= len(question.held)
-        if few and not any(map(stamp_like, values)) and (choice := _table(question, source, rows)):
+        usable = few and question.may_use(at) and not any(map(_is_stamp, values))
+        if usable and (choice := _table(question, question.sources.reads[at], rows)):
             yield _applied(question, Doubted(choice, _doubt(question, choice)))
+
+
+def _is_stamp(value: Json) -> bool:
+    return type(value) in (str, int, float) and stamp_like(value) is not None
+
+
+def _held_cases(question: Question) -> Sequence[dict[Hashable, list[int]]]:
+    """By position, the values of each source in the initial entities, and which of them hold each."""
+    held = in_the_population(question)
+
+    def cases_at(position: int) -> dict[Hashable, list[int]]:
+        cases: dict[Hashable, list[int]] = {}
+        for row, value in enumerate(held[position]):
+            cases.setdefault(freeze(value), []).append(row)
+        return cases
+
+    return question.sources.column(("cases", *question.examples.population), cases_at)
 
 
 def _applied(question: Question, expression: Expression) -> Expression:
@@ -82,8 +103,16 @@ def _supported(question: Question) -> Iterator[Choice]:
     rows = [*question.rows, *question.examples.population]
     if len(question.examples.population) < _SUPPORT:
         return
-    for source in sorted(question.sources, key=lambda one: -likeness(one.pointer, question.pointer)):
-        choice = _table(question, source, rows)
+    outcomes = [Stamp if _is_stamp(value) else rough_key(value) for value in question.held]
+    fewest = len(set(outcomes))
+    deciding = (
+        at
+        for at, cases in enumerate(_held_cases(question) if fewest <= _MOST_CASES else ())
+        if fewest <= len(cases) <= _MOST_CASES
+        and all(outcomes[row] == outcomes[own[0]] for own in cases.values() for row in own)
+    )
+    for at in question.ranked(deciding):
+        choice = _table(question, question.sources.reads[at], rows)
         if choice and 1 < len(choice.cases) <= len(rows) // 3 and len({repr(case.then) for case in choice.cases}) > 1:
             yield choice
 
@@ -111,7 +140,7 @@ def by_cases(question: Question) -> Iterator[Expression]:
     is_text = all(type(one) is str for one in question.wants)
     if not is_text or question.examples.mode != "create" or len(question.examples.population) < _SUPPORT:
         return
-    for source, values in list(_dividers(question))[:_MOST_SOURCES]:
+    for source, values in islice(_dividers(question), _MOST_SOURCES):
         found = [(value, _within_case(question, source, value)) for value in values]
         cases = tuple(Case(value, expression) for value, expression in found if expression)
         if len(cases) > 1 and not all(isinstance(case.then, Constant) for case in cases):
@@ -120,11 +149,13 @@ def by_cases(question: Question) -> Iterator[Expression]:
 
 def _dividers(question: Question) -> Iterator[tuple[Read, list[Json]]]:
     """The fields with few values, text before truth values."""
-    rows = [*question.rows, *question.examples.population]
-    columns = ((source, distinct(row.compute(source) for row in rows)) for source in question.sources)
-    few = [(source, values) for source, values in columns if 1 < len(values) <= _MOST_TEXT_CASES]
+    held, cases = in_the_population(question), _held_cases(question)
     for kind in (str, bool):
-        yield from ((one, sorted(values, key=as_text)) for one, values in few if {*map(type, values)} == {kind})
+        for at, source in enumerate(question.sources.reads):
+            if len(cases[at]) <= _MOST_TEXT_CASES and type(held[at][0]) is kind and question.may_use(at):
+                values = [*(row.compute(source) for row in question.rows), *held[at]]
+                if {*map(type, values)} == {kind} and 1 < len(set(values)) <= _MOST_TEXT_CASES:
+                    yield source, sorted(set(values), key=as_text)
 
 
 def _within_case(question: Question, source: Read, value: Json) -> Expression | None:

@@ -8,23 +8,26 @@ from functools import cached_property
 from typing import Final, Literal, TypeAlias
 
 from stateview.basis.calls import split_path
-from stateview.learning.field_rules.shapes import distinct, same_copy
+from stateview.learning.field_rules.name_hints import last_name, likeness, stem
+from stateview.learning.field_rules.shapes import is_empty, same_copy
+from stateview.learning.field_rules.sources import Sources
 from stateview.manifest.templates import Template
-from stateview.model.expressions import Expression, Lookup, Read
+from stateview.model.expressions import Expression, Lookup
 from stateview.model.model import Model
 from stateview.model.state import Entity
+from stateview.model.types import EntityType
 from stateview.serving.expressions.computing import DROPPED, compute
 from stateview.serving.expressions.scope import Refused, Scope, Trace
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, resolve, split
+from stateview.values.pointers import Pointer, resolve, split, within
 from stateview.values.sampling import spread
 
 _SAMPLE: Final = 39
 """With 40, a type of 40 or 80 entities would be sampled otherwise than when older reviews were marked."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Row:
     """One recorded outcome: the rules must turn `base` into `want`."""
 
@@ -41,7 +44,8 @@ class Row:
         return not same(resolve(self.base, pointer), resolve(self.want, pointer))
 
     def compute(self, expression: Expression) -> Json:
-        self.scope.trace = Trace()
+        if self.scope.trace.guesses or self.scope.trace.doubts:
+            self.scope.trace = Trace()
         try:
             return compute(expression, self.scope)
         except Refused:
@@ -83,6 +87,13 @@ class ExampleSet:
     def key(self) -> tuple[Pointer, ...]:
         return self.model.types[self.type_id].key if self.type_id else ()
 
+    @cached_property
+    def types_by_stem(self) -> dict[tuple[str, ...], list[EntityType]]:
+        named: dict[tuple[str, ...], list[EntityType]] = {}
+        for kind in self.model.types.values():
+            named.setdefault(stem(last_name(kind.collection_template)), []).append(kind)
+        return named
+
     def nested(self, rows: Sequence[Row]) -> ExampleSet:
         return ExampleSet(self.model, "overlay", rows, sets_constants=True, depth=self.depth + 1)
 
@@ -94,7 +105,7 @@ class Question:
     examples: ExampleSet
     pointer: Pointer
     rows: Sequence[Row]
-    sources: Sequence[Read] = ()
+    sources: Sources = field(default_factory=Sources)
     """The values that are already explained."""
     writable: bool = False
     """A call may send it."""
@@ -114,13 +125,54 @@ class Question:
 
     @cached_property
     def varies(self) -> bool:
-        return len(distinct(value for value in (*self.wants, *self.held) if value is not ABSENT)) > 1
+        values = [value for value in (*self.wants, *self.held) if value is not ABSENT]
+        return any(not same(values[0], value) for value in values)
+
+    @cached_property
+    def wants_differ(self) -> bool:
+        return any(not same(self.wants[0], want) for want in self.wants)
+
+    @cached_property
+    def texts(self) -> list[tuple[Row, str]]:
+        """The rows that have a text in the field: those that change it, if any does."""
+        wants = ((row, resolve(row.want, self.pointer)) for row in self.changed or self.rows)
+        return [(row, want) for row, want in wants if type(want) is str and want]
+
+    @cached_property
+    def held_texts(self) -> list[tuple[Row, str]]:
+        pairs = zip(self.examples.population, self.held, strict=True)
+        return [(row, held) for row, held in pairs if type(held) is str and held]
+
+    @cached_property
+    def telling_write(self) -> list[Row]:
+        """Of the rows that change the field, the first with a value to go by."""
+        return _first_telling((row, resolve(row.want, self.pointer)) for row in self.changed)
+
+    @cached_property
+    def telling_row(self) -> list[Row]:
+        """The same of all rows, and then of the initial entities."""
+        return _first_telling(zip((*self.rows, *self.examples.population), (*self.wants, *self.held), strict=True))
+
+    def may_use(self, position: int) -> bool:
+        """A field does not follow from itself, except in an overlay, where `own` is the finished entity."""
+        source = self.sources.reads[position]
+        return self.examples.mode == "overlay" or source.place != "own" or not within(source.pointer, self.pointer)
+
+    def ranked(self, positions: Iterable[int]) -> list[int]:
+        """Those of the sources that it may use, the ones named like the field first."""
+        reads = self.sources.reads
+        return sorted(filter(self.may_use, positions), key=lambda at: (-likeness(reads[at].pointer, self.pointer), at))
 
     def fits(self, expression: Expression) -> bool:
         return all(row.fits(expression, self.pointer) for row in self.rows)
 
 
-@dataclass(slots=True)
+def _first_telling(wants: Iterable[tuple[Row, Json]]) -> list[Row]:
+    shown = [(row, want) for row, want in wants if want is not ABSENT]
+    return [row for row, want in shown if not is_empty(want)][:1] or [row for row, _ in shown[:1]]
+
+
+@dataclass(slots=True, eq=False)
 class FieldSolution:
     """How a field gets its value: from the call if it is `given` there, `otherwise` by itself."""
 

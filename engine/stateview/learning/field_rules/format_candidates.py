@@ -15,14 +15,16 @@ from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import Pointer, join, resolve
 from stateview.values.scalars import order_key
 
+SLUG_SEPARATORS: Final = "-_"
 _DECIMALS: Final = re.compile(r"-?\d+\.(\d+)", re.ASCII)
 _OF_TEXT: Final = ("trimmed", "lower", "upper", "untagged", "escaped")
 _LONGEST_PREFIX: Final = 8
+_OF_EACH_KIND: Final[tuple[Json, ...]] = ("0", True, [])
 
 
 def slugs(source: Expression, want: Json) -> Iterator[Expression]:
     if type(want) is str:
-        yield from (Formatted(source, "slug", separator) for separator in "-_")
+        yield from (Formatted(source, "slug", separator) for separator in SLUG_SEPARATORS)
 
 
 def reformattings(source: Expression, value: Json, want: Json) -> Iterator[Formatted]:
@@ -48,6 +50,12 @@ def reformattings(source: Expression, value: Json, want: Json) -> Iterator[Forma
         yield Formatted(source, "empty-as-null")
     if type(value) is list and type(want) is not list:
         yield Formatted(source, "head")
+
+
+def formats_into(want: Json) -> set[tuple[str, Json]]:
+    """The formats, with their arguments, that `reformattings` has for any value, apart from taking a prefix off."""
+    every = (one for value in _OF_EACH_KIND for one in reformattings(Constant(value), value, want))
+    return {(one.format, one.argument) for one in every}
 
 
 def _into_text(source: Expression, value: Json, want: str) -> Iterator[Formatted]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
@@ -31,7 +32,7 @@ class SentValue:
     solve: Solve
     """Learns the rules of a nested object; None if some member stays unexplained."""
 
-    @property
+    @cached_property
     def sample(self) -> tuple[Json, Json]:
         """What was sent and what was stored, in a row where neither is empty if there is one."""
         rows, wants = self.question.rows, self.question.wants

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from decimal import Decimal
+from functools import lru_cache
+from itertools import compress, count, permutations, repeat
 from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules import format_candidates, from_relations
+from stateview.learning.field_rules import source_search as search
 from stateview.learning.field_rules.examples import Propose, Question, Row
 from stateview.learning.field_rules.name_hints import likeness, names_an_identity
 from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
@@ -26,6 +29,7 @@ from stateview.model.expressions import (
     Rivalled,
 )
 from stateview.serving.expressions.formats import apply_format, as_decimal
+from stateview.serving.expressions.operators import OPERATORS
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import Pointer, dotted, join, resolve
@@ -37,6 +41,7 @@ _AGREEMENT: Final = 0.9
 _WITNESSES: Final = 3
 _MOST_OPERANDS: Final = 8
 _SHORTEST_BORROWED_TEXT: Final = 6
+_REWRITINGS: Final = (("quoted", None), ("slug", "-"), ("lower", None), ("untagged", None), ("digest", "md5"))
 
 
 def by_invariant(candidates: _Candidates) -> Propose:
@@ -45,8 +50,7 @@ def by_invariant(candidates: _Candidates) -> Propose:
     def propose(question: Question) -> Iterator[Expression]:
         if not (question.varies and question.examples.population):
             return
-        rows = [*question.rows, *question.examples.population]
-        for row in _samples(question, rows):
+        for row in question.telling_row:
             for expression in candidates(question, row):
                 if row.fits(expression, question.pointer) and _holds(question, expression):
                     yield OnChange(expression) if question.examples.mode == "update" else expression
@@ -58,8 +62,8 @@ def by_example(candidates: _Candidates) -> Propose:
     """An expression that only the recorded writes show. The value must be too telling to be equal by chance."""
 
     def propose(question: Question) -> Iterator[Expression]:
-        several = len(distinct(question.wants)) > 1
-        for row in _samples(question, question.changed):
+        several = question.wants_differ
+        for row in question.telling_write:
             want = resolve(row.want, question.pointer)
             for expression in candidates(question, row):
                 named = any(_akin(read, question.pointer) for read in expression.reads(*_PLACES))
@@ -101,12 +105,6 @@ def _seldom_holds(question: Question, expression: Expression) -> bool:
     return len(agreeing) >= _WITNESSES and 2 * sum(agreeing) < len(agreeing) and len(distinct(question.wants)) < 2
 
 
-def _samples(question: Question, rows: Sequence[Row]) -> list[Row]:
-    """The first row with a value to go by."""
-    shown = [row for row in rows if resolve(row.want, question.pointer) is not ABSENT]
-    return [row for row in shown if not is_empty(resolve(row.want, question.pointer))][:1] or shown[:1]
-
-
 def _holds(question: Question, expression: Expression) -> bool:
     agreeing, misses = [], 0
     allowed = (1 - _AGREEMENT) * len(question.examples.population)
@@ -123,27 +121,30 @@ def _holds(question: Question, expression: Expression) -> bool:
     return enough and len(distinct([*agreeing, *question.wants])) > 1 and misses <= (len(agreeing) - usual) // 4
 
 
-def _values(question: Question, row: Row) -> Iterator[tuple[Read, Json]]:
-    """The sources, those named like the field first."""
-    ranked = sorted(question.sources, key=lambda one: -likeness(one.pointer, question.pointer))
-    return ((source, value) for source in ranked if (value := row.compute(source)) is not ABSENT)
-
-
 def repeats(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
-    return (source for source, value in _values(question, row) if same(value, want))
+    found = search.with_values(question, row, search.giving(question, row, want))
+    return (source for source, value in found if same(value, want))
 
 
 def slugs(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
-    for source, value in _values(question, row) if type(want) is str and want == want.lower() else ():
+    if type(want) is not str or want != want.lower():
+        return
+    found = {
+        at for one in format_candidates.SLUG_SEPARATORS for at in search.giving(question, row, want, ("slug", one))
+    }
+    for source, value in search.with_values(question, row, found):
         if type(value) is str:
             yield from (slug for slug in format_candidates.slugs(source, want) if same(row.compute(slug), want))
 
 
 def reformatted(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
-    for source, value in _values(question, row):
+    found = {at for one in format_candidates.formats_into(want) for at in search.giving(question, row, want, one)}
+    if type(want) is str and want:
+        found.update(search.ending_with(question, row, want))
+    for source, value in search.with_values(question, row, found):
         formats = format_candidates.reformattings(source, value, want)
         yield from (one for one in formats if same(apply_format(one.format, value, one.argument), want))
 
@@ -151,22 +152,27 @@ def reformatted(question: Question, row: Row) -> Iterator[Expression]:
 def borrowed(question: Question, row: Row) -> Iterator[Expression]:
     """`author_name` is the `name` of the entity that `author` names."""
     want = resolve(row.want, question.pointer)
-    for source, value in _values(question, row) if not is_empty(want) else ():
-        members = from_relations.members_of_referent(question, source, value, row.scope.state)
-        yield from (lookup for lookup, held in members if same(held, want))
+    if is_empty(want):
+        return
+    named = question.sources.named_like(question.pointer) if type(want) is dict else set()
+    values, members = search.values_in(question, row), search.referent_members(question, row)
+    for at in question.ranked(named.union(search.naming_a_holder(question, row, want))):
+        source = question.sources.reads[at]
+        yield from (replace(whole, take=pointer) for whole, pointer, held in members[at] if same(held, want))
         if likeness(source.pointer, question.pointer):
-            yield from from_relations.copies(question, source, value, want)
+            yield from from_relations.copies(question, source, values[at], want)
 
 
 def composed(question: Question, row: Row) -> Iterator[Expression]:
     if type(resolve(row.want, question.pointer)) is str:
-        yield from _compositions(question, [source for source, _ in _values(question, row)])
+        yield from _compositions(question, row)
 
 
 def framed(question: Question) -> Iterator[Expression]:
     """An identity that is another field in a fixed frame, such as a name and a dot, in the initial entities too."""
     for row, want in zip(question.rows[:1], question.wants, strict=False):
-        for source, value in _values(question, row):
+        found = search.standing_in(question, row, want) if type(want) is str else []
+        for source, value in search.with_values(question, row, found):
             framings = format_candidates.framings(source, value, want)
             yield from (one for one in framings if not question.held or _holds(question, one))
 
@@ -184,49 +190,59 @@ def composed_of_rewritten(question: Question, row: Row) -> Iterator[Expression]:
     want = resolve(row.want, question.pointer)
     if type(want) is not str:
         return
-    sources = [source for source, _ in _values(question, row)]
-    texts = [source for source, value in _values(question, row) if type(value) is str and is_telling(value)]
-    formats = (("quoted", None), ("slug", "-"), ("lower", None), ("untagged", None), ("digest", "md5"))
-    rewritten = [Formatted(source, *one) for one in formats for source in texts]
-    yield from _compositions(question, [*sources, *(one for one in rewritten if row.compute(one) in want)])
+    rewritten = [
+        Formatted(source, *one)
+        for one in _REWRITINGS
+        for source, _ in search.with_values(question, row, search.rewritten_in(question, row, want, one))
+    ]
+    yield from _compositions(question, row, rewritten)
 
 
 def composed_of_borrowed(question: Question, row: Row) -> Iterator[Expression]:
     """A comment's link begins with the link of its post."""
     want = resolve(row.want, question.pointer)
-    pairs = list(_values(question, row)) if type(want) is str else []
+    if type(want) is not str:
+        return
+    members = search.referent_members(question, row)
     texts = [
-        lookup
-        for source, value in pairs
-        for lookup, held in from_relations.members_of_referent(question, source, value, row.scope.state)
+        replace(whole, take=pointer)
+        for at in question.ranked(compress(count(), members))
+        for whole, pointer, held in members[at]
         if type(held) is str and len(held) >= _SHORTEST_BORROWED_TEXT and held in want and held != want
     ]
-    for expression in _compositions(question, [*(source for source, _ in pairs), *texts]) if texts else ():
+    for expression in _compositions(question, row, texts) if texts else ():
         if any(isinstance(part, Lookup) for part in expression.walk()):
             yield expression
 
 
-def _compositions(question: Question, sources: Sequence[Expression]) -> Iterator[Expression]:
-    def with_text(rows: Sequence[Row]) -> list[Row]:
-        return [row for row in rows if type(want := resolve(row.want, question.pointer)) is str and want]
-
-    own, held = with_text(question.changed or question.rows)[:_WITNESSES], with_text(question.examples.population)
-    for rows in ([*own, *spread(held, _WITNESSES)], own):
-        holes = ((source, [row.compute(source) for row in rows]) for source in sources)
-        if expression := compose([resolve(row.want, question.pointer) for row in rows], holes):
+def _compositions(question: Question, row: Row, further: Sequence[Expression] = ()) -> Iterator[Expression]:
+    """Of the sources that the row has, and the `further` expressions."""
+    own = question.texts[:_WITNESSES]
+    witnesses = [*own, *spread(question.held_texts, _WITNESSES)]
+    found = search.standing_in(question, *witnesses[0]) if witnesses else []
+    sources = [*(source for source, _ in search.with_values(question, row, found)), *further]
+    for shown in (witnesses, own) if sources else ():
+        rows = [one for one, _ in shown]
+        holes = ((source, map(Row.compute, rows, repeat(source))) for source in sources)
+        if expression := compose([text for _, text in shown], holes):
             yield expression
 
 
 def arithmetic(question: Question, row: Row) -> Iterator[Expression]:
     """`total` is `price` times `quantity`."""
     want = resolve(row.want, question.pointer)
-    if not as_decimal(want):
+    if not (wanted := as_decimal(want)):
         return
-    numbers = [source for source, value in _values(question, row) if as_decimal(value) is not None]
-    for left, right in permutations(numbers[:_MOST_OPERANDS], 2):
-        for operator in ("times", "plus", "minus"):
+    for (left, one), (right, other) in permutations(search.first_numbers(question, row, _MOST_OPERANDS), 2):
+        for operator in _operators_by_result(one, other).get(wanted, ()):
             expression = Combined(operator, left, right)
             value = row.compute(expression)
-            if as_decimal(value) != as_decimal(want):
-                continue
             yield from format_candidates.reformattings(expression, value, want) if type(want) is str else [expression]
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _operators_by_result(left: Json, right: Json) -> dict[Decimal | None, list[str]]:
+    found: dict[Decimal | None, list[str]] = {}
+    for operator in ("times", "plus", "minus"):
+        found.setdefault(as_decimal(OPERATORS[operator].apply(left, right, "")), []).append(operator)
+    return found

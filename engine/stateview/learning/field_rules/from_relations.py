@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stateview.learning.copies import is_copy
 from stateview.learning.field_rules.examples import Question
-from stateview.learning.field_rules.name_hints import last_name, names_an_identity, stem
+from stateview.learning.field_rules.name_hints import names_an_identity, stem
 from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy
 from stateview.model.expressions import Constant, Each, Expression, Lookup, Pool, Read
 from stateview.model.model import Model
@@ -89,19 +89,19 @@ def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
     ]
     if not known and type_id and stem(field) == ("parent",):
         return [(type_id, model.types[type_id].key[-1])]
-    return known or [
-        (kind.id, kind.key[0])
-        for kind in model.types.values()
-        if len(kind.key) == 1 and stem(field) == stem(last_name(kind.collection_template)) and kind.id != type_id
-    ]
+    named = question.examples.types_by_stem.get(stem(field), ())
+    return known or [(kind.id, kind.key[0]) for kind in named if len(kind.key) == 1 and kind.id != type_id]
 
 
-def members_of_referent(question: Question, source: Read, value: Json, state: State) -> Iterator[tuple[Lookup, Json]]:
+def members_of_referent(
+    question: Question, source: Read, value: Json, state: State
+) -> Iterator[tuple[Lookup, Pointer, Json]]:
+    """Each with the lookup of the whole entity."""
     for type_id, key in referents(question, source.pointer) if label(value) else ():
         whole = Lookup(source, key, (Pool(type_id),))
         for pointer, held in nodes(look_up(whole, label(value) or "", state, "")):
             if pointer != key and held is not ABSENT:
-                yield replace(whole, take=pointer), held
+                yield whole, pointer, held
 
 
 def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iterator[Expression]:

@@ -14,12 +14,13 @@ from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import Question, Row
 from stateview.learning.field_rules.name_hints import names_a_modification, names_an_identity
 from stateview.learning.field_rules.shapes import distinct
-from stateview.model.expressions import Doubted, Expression, Formatted, Read, Serial, Stamp, Token
+from stateview.learning.field_rules.source_search import in_the_population
+from stateview.model.expressions import Doubted, Expression, Formatted, Serial, Stamp, Token
 from stateview.serving.expressions.formats import DAY, apply_format, stamp
 from stateview.serving.expressions.generating import held_values, highest, number_in
 from stateview.serving.expressions.lookups import label
 from stateview.values.clocks import Spelling, read_clock
-from stateview.values.equality import same
+from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import dotted, leaves
 
@@ -122,17 +123,18 @@ def serials_per_parent(question: Question) -> Iterator[Expression]:
     base = _serial(question)
     if base is None or question.pointer in question.examples.key:
         return
-    for source in question.sources:
-        if source.place == "own" and _unique_within(question, source):
+    if len(distinct(question.held)) == len(question.held):
+        return
+    for at, groups in enumerate(in_the_population(question)):
+        source = question.sources.reads[at]
+        if source.place == "own" and question.may_use(at) and _unique_within(question.held, groups):
             yield from _fitting(question, [replace(base, per_field=source)], exact=True)
 
 
-def _unique_within(question: Question, group: Read) -> bool:
-    """The numbers repeat in the type, and never within one of several groups."""
-    groups = [row.compute(group) for row in question.examples.population]
-    pairs = distinct([one, held] for one, held in zip(groups, question.held, strict=True))
-    repeats = len(distinct(question.held)) < len(groups)
-    return repeats and 1 < len(distinct(groups)) < len(groups) and len(pairs) == len(groups)
+def _unique_within(numbers: Sequence[Json], groups: Sequence[Json]) -> bool:
+    """They never repeat within one of several groups."""
+    keys = list(map(freeze, groups))
+    return 1 < len(set(keys)) < len(keys) == len(set(zip(keys, map(freeze, numbers), strict=True)))
 
 
 def _serial(question: Question) -> Serial | None:

@@ -11,10 +11,11 @@ from stateview.learning.field_rules.from_call import FORMS, SentValue
 from stateview.learning.field_rules.name_hints import Likeness, last_name, likeness
 from stateview.learning.field_rules.nested_children import Solve
 from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
+from stateview.learning.field_rules.sources import Sources
 from stateview.model.expressions import Expression, Place, Read
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, nodes, resolve, within
+from stateview.values.pointers import Pointer, holders_of, nodes, resolve, within
 
 _MOST_INPUTS: Final = 200
 _LEAST_TELLING_NUMBER: Final = 100
@@ -27,29 +28,44 @@ class Inputs:
         self._rows = [*examples.rows, *examples.shared]
         self._reads = list(dict.fromkeys(read for row in self._rows for read in _reads_of(row)))[:_MOST_INPUTS]
         self._sending = {read: [row for row in self._rows if row.compute(read) is not ABSENT] for read in self._reads}
+        self._sources = Sources(self._reads)
+        self._free = [at for at, read in enumerate(self._reads) if not self._is_tied(read)]
 
     def given(self, pointer: Pointer) -> list[tuple[str, Expression]]:
         """The expressions that give the field from the call, each with its rule. Two members may write one field."""
         found: list[tuple[str, Expression]] = []
-        explained: list[Row] = []
-        for like, read in self._ranked(pointer):
-            rows = [row for row in self._sending[read] if row.shows(pointer) and not _among(row, explained)]
-            own = [row for row in rows if _among(row, self._examples.rows)]
+        waiting = {row for row in self._rows if row.shows(pointer)}
+        questions: dict[tuple[Row, ...], Question] = {}
+        for like, read in self._ranked(pointer, changes=any(row.changes(pointer) for row in waiting)):
+            rows = tuple(filter(waiting.__contains__, self._sending[read]))
+            own = tuple(filter(self._examples.rows.__contains__, rows))
             for tried in (rows, own) if own and len(own) < len(rows) else (rows,):
-                question = Question(self._examples, pointer, tried)
+                question = questions.get(tried) or questions.setdefault(tried, Question(self._examples, pointer, tried))
                 if self._plausible(question, read, like) and (fit := self._fit(question, read)):
                     found.append(fit)
-                    explained += tried
+                    waiting.difference_update(tried)
                     break
+            if not waiting:
+                break
         return found
 
     def misfit(self, pointer: Pointer) -> Read | None:
         """The member of the field's name, if it was sent although no rule gives the field from it."""
         read = Read("sent", pointer)
-        return read if any(_among(row, self._examples.rows) for row in self._sending.get(read, ())) else None
+        return read if any(row in self._examples.rows for row in self._sending.get(read, ())) else None
 
-    def _ranked(self, pointer: Pointer) -> list[tuple[Likeness, Read]]:
-        pairs = ((likeness(read.pointer, pointer), read) for read in self._reads)
+    def _is_tied(self, read: Read) -> bool:
+        """It is stored in a field of its own whenever it is sent, so only its name can pair it with another."""
+        stored = (self._has_its_own_field(read, [row]) for row in self._sending[read])
+        return self._examples.mode != "overlay" and all(stored)
+
+    def _ranked(self, pointer: Pointer, *, changes: bool) -> list[tuple[Likeness, Read]]:
+        """Without those that could not be plausible. A field that no row changes goes by its name alone."""
+        near = {self._reads[at] for at in self._sources.named_like(pointer, wholly=True)}
+        if changes:
+            near.update(self._reads[at] for at in self._free)
+            near.update(self._sending.keys() & (Read("sent", holder) for holder in holders_of(pointer)))
+        pairs = ((likeness(read.pointer, pointer), read) for read in near)
         reached = [(like, read) for like, read in pairs if self._may_try(read, like)]
         # What a call sends goes before what it copies from the entity that it names.
         last = ("path", "item") if self._examples.mode == "create" else ("path",)
@@ -83,12 +99,12 @@ class Inputs:
         if len(distinct(values)) > 1 or any(map(_is_unlikely, values)):
             return True
         is_action = self._examples.sets_constants and self._examples.mode == "update"
-        if is_action and any(_among(row, self._examples.rows) for row in question.rows):
+        if is_action and any(row in self._examples.rows for row in question.rows):
             return True
         return like is Likeness.PARTIAL and not all(map(is_empty, values))
 
     def _plausible_from_path(self, question: Question, read: Read, like: Likeness) -> bool:
-        if not any(_among(row, self._examples.rows) for row in question.changed):
+        if not any(row in self._examples.rows for row in question.changed):
             return False
         if self._examples.mode == "update":
             return self._examples.sets_constants and type(question.wants[0]) in (list, str)
@@ -121,10 +137,6 @@ def _gives(row: Row, expression: Expression, pointer: Pointer) -> bool:
     return not any(
         doubt.code in (DoubtCode.UNSEEN_VALUE, DoubtCode.INCOMPLETE_STATE) for doubt in row.scope.trace.doubts
     )
-
-
-def _among(row: Row, rows: Sequence[Row]) -> bool:
-    return any(row is other for other in rows)
 
 
 def _reads_of(row: Row) -> Iterator[Read]:

@@ -30,6 +30,13 @@ def stem(name: str) -> tuple[str, ...]:
     return tuple(word for word in every if word not in _FILLERS) or tuple(every[-1:])
 
 
+@lru_cache(maxsize=8192)
+def name_keys(pointer: Pointer) -> tuple[str, ...]:
+    """Two names with any `likeness` share one of these."""
+    return tuple(dict.fromkeys((*stem(pointer), "".join(stem(pointer)))))
+
+
+@lru_cache(maxsize=8192)
 def last_name(pointer: Pointer) -> str:
     return next((name for name in reversed(split(pointer)) if not name.isdigit()), "")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Final
 
@@ -12,11 +13,13 @@ from stateview.learning.field_rules.input_pairing import Inputs
 from stateview.learning.field_rules.nested_children import changes
 from stateview.learning.field_rules.proposers import FieldProposer
 from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy, same_elements
+from stateview.learning.field_rules.source_search import giving
+from stateview.learning.field_rules.sources import Sources
 from stateview.model.expressions import Constant, Doubted, Expression, FieldRule, Place, Read, first_of
 from stateview.serving.expressions.lookups import label, values_at
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, join, nodes, resolve, within
+from stateview.values.pointers import Pointer, holders_of, join, nodes, resolve, walk, within
 
 _ROUNDS: Final = 12
 _MOST_SOURCES: Final = 120
@@ -36,22 +39,24 @@ def as_rules(solutions: Sequence[FieldSolution]) -> tuple[FieldRule, ...]:
         for solution in sorted(solutions, key=lambda solution: solution.pointer)
         if solution.given or solution.otherwise
     ]
-    needs = {rule.pointer: [read.pointer for read in rule.reads("own")] for rule in waiting}
     ordered: list[FieldRule] = []
     while waiting:
-        ready = [rule for rule in waiting if not any(_waits(rule, other, needs[rule.pointer]) for other in waiting)]
+        written = Counter(rule.pointer for rule in waiting)
+        inside = Counter(holder for rule in waiting for holder in holders_of(rule.pointer))
+        ready = [rule for rule in waiting if not _waits(rule, written, inside)]
         ordered += ready or waiting
         done = {rule.pointer for rule in ordered}
         waiting = [rule for rule in waiting if rule.pointer not in done]
     return tuple(ordered)
 
 
-def _waits(rule: FieldRule, other: FieldRule, needs: Sequence[Pointer]) -> bool:
-    if rule is other:
-        return False
-    return within(rule.pointer, other.pointer) or any(
-        within(need, other.pointer) or within(other.pointer, need) for need in needs
-    )
+def _waits(rule: FieldRule, written: Counter[Pointer], inside: Counter[Pointer]) -> bool:
+    """The counts are of the waiting rules, itself included, that write at each pointer, and at or inside it."""
+    needs = [read.pointer for read in rule.reads("own")]
+    holders = (holder for pointer in (rule.pointer, *needs) for holder in holders_of(pointer))
+    if any(written[holder] > (holder == rule.pointer) for holder in holders):
+        return True
+    return any(inside[need] > within(rule.pointer, need) for need in needs)
 
 
 def _solve_nested(examples: ExampleSet) -> Sequence[FieldRule] | None:
@@ -66,7 +71,8 @@ class _Solver:
         self._inputs = Inputs(examples, _solve_nested)
         self._solutions: list[FieldSolution] = []
         self._open: list[FieldSolution] = []
-        self._sources = list(self._fixed_sources())
+        self._sources = Sources(self._fixed_sources())
+        self._questions: dict[FieldSolution, Question] = {}
         self._tried: dict[tuple[Pointer, int], int] = {}
 
     def solve(self) -> list[FieldSolution]:
@@ -148,7 +154,9 @@ class _Solver:
         wants = [resolve(row.want, pointer) for row in rows]
         if not wants or type(wants[0]) not in (dict, list) or not any(row.changes(pointer) for row in rows):
             return False
-        if any(all(map(same, (row.compute(source) for row in rows), wants)) for source in self._sources):
+        question = Question(self._examples, pointer, rows, self._sources)
+        holding = (self._sources.reads[at] for at in giving(question, rows[0], wants[0]))
+        if any(all(map(same, (row.compute(source) for row in rows), wants)) for source in holding):
             return True
         holds_key = any(within(key, pointer) for key in self._examples.key)
         if not pointer or holds_key or self._examples.mode == "overlay":
@@ -191,8 +199,8 @@ class _Solver:
         settled = False
         for solution in sorted(self._open, key=self._shortest_first):
             attempt = (solution.pointer, stage)
-            if self._tried.get(attempt) != len(self._sources):
-                self._tried[attempt] = len(self._sources)
+            if self._tried.get(attempt) != len(self._sources.reads):
+                self._tried[attempt] = len(self._sources.reads)
                 if self._try(solution, proposers.STAGES[stage]):
                     settled = True
                     if proposers.STAGES[stage] in proposers.ONE_AT_A_TIME:
@@ -201,12 +209,15 @@ class _Solver:
 
     def _shortest_first(self, solution: FieldSolution) -> tuple[int, Pointer]:
         """A slug is settled before the URL that holds it."""
-        want = resolve(solution.open_rows[0].want, solution.pointer)
+        want = self._question(solution).wants[0]
         return len(want) if type(want) is str else 0, solution.pointer
 
     def _question(self, solution: FieldSolution) -> Question:
-        sources = [one for one in self._sources if self._examples.mode == "overlay" or not _is_about(one, solution)]
-        return Question(self._examples, solution.pointer, solution.open_rows, sources, solution.given is not None)
+        if solution not in self._questions:
+            writable = solution.given is not None
+            question = Question(self._examples, solution.pointer, solution.open_rows, self._sources, writable)
+            self._questions[solution] = question
+        return self._questions[solution]
 
     def _try(self, solution: FieldSolution, proposers: Sequence[FieldProposer]) -> bool:
         question = self._question(solution)
@@ -228,8 +239,8 @@ class _Solver:
         if self._examples.mode == "overlay":
             return
         rows = [*self._examples.rows, *self._examples.shared, *self._examples.population[:3]]
-        inside = {inner for row in rows for inner, _ in nodes(resolve(row.want, pointer), pointer)}
-        self._sources += [Read("own", inner) for inner in sorted(inside) if inner.count("/") <= pointer.count("/") + 1]
+        inside = {inner for row in rows for inner, _ in walk(resolve(row.want, pointer), pointer, depth=1)}
+        self._sources.reads += [Read("own", inner) for inner in sorted(inside)]
 
     def _fixed_sources(self) -> Iterator[Read]:
         examples = self._examples
@@ -246,10 +257,6 @@ class _Solver:
                 pointers.discard("")
             outermost_first = sorted(pointers, key=lambda one: (one.count("/"), one))
             yield from (Read(place, one) for one in outermost_first[:_MOST_SOURCES])
-
-
-def _is_about(source: Read, solution: FieldSolution) -> bool:
-    return source.place == "own" and within(source.pointer, solution.pointer)
 
 
 def _is_fixed_array(value: Json) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import Final, NamedTuple
 
@@ -43,6 +44,7 @@ class NameMatch(NamedTuple):
     """The name's words that the field does not account for."""
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """`categories` and `category`, `updated` and `update` are one."""
     for plain in (word, singular(word)):
@@ -119,6 +121,7 @@ class Fields:
         return any(type(cell) is dict for cell in self.sample.column(field).cells)
 
 
+@lru_cache(maxsize=8192)
 def _stems_of(field: Field) -> tuple[str, ...]:
     """`author_id`, joined to the author's `name`, reads as `author name`."""
     found: list[str] = []
