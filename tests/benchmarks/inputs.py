@@ -5,6 +5,7 @@ import json
 import multiprocessing
 import random
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -41,6 +42,10 @@ def rows_capture(count):
     return _made(f"rows-{count}.har", _row_entries, count)
 
 
+def grown_capture(grow, size):
+    return _made(f"{grow.__name__}-{size}.har", partial(_grown_entries, grow), size)
+
+
 def _made(name, entries, argument):
     """Another process makes it, because a child's peak memory starts from its parent's."""
     path = FOLDER / name
@@ -63,7 +68,15 @@ def _write(path, entries, argument):
 
 
 def _api_entries(shape):
-    for at, exchange in enumerate(sitting(shape)):
+    return _entries_of(sitting(shape))
+
+
+def _grown_entries(grow, size):
+    return _entries_of(grow(size))
+
+
+def _entries_of(exchanges):
+    for at, exchange in enumerate(exchanges):
         text = "" if exchange.answer is None else json.dumps(exchange.answer, separators=(",", ":"))
         entry = _entry(at, exchange.method, exchange.target, exchange.status, "application/json", text)
         if exchange.sent is not None:
