@@ -13,12 +13,13 @@ from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.learning.queries.search_candidates import search_candidates
 from stateview.model.bindings import Cursor, Direction, Inert, Joiner, Paging, Sort, SortWord, word_slot
 from stateview.model.query_tree import Field
-from stateview.serving.queries.cursors import ENCODINGS, decode, write_cursor
+from stateview.serving.queries.cursors import write_cursor
 from stateview.serving.queries.query_building import joins_every
 from stateview.serving.queries.sort_spellings import direction_in, sort_items
 from stateview.serving.queries.vocabulary import descends
 from stateview.serving.queries.weights import TIE_BREAK, CursorCost, FilterCost, NameCost, RoleCost, SortCost
 from stateview.serving.queries.windows import UNLIMITED
+from stateview.values.encodings import ENCODINGS, decode
 from stateview.values.exact import as_text
 from stateview.values.scalars import to_integer
 from stateview.values.words import letters, words

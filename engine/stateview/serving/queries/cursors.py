@@ -2,39 +2,16 @@
 
 from __future__ import annotations
 
-import base64
 import re
-from collections.abc import Callable, Mapping
 from typing import Final
 
 from stateview.model.bindings import Cursor
+from stateview.values.encodings import decode, encode
 
 _OWN: Final = Cursor("offset", encoding="base64url", before="offset:")
 """Stands in for a cursor whose form could not be learned."""
 
 _CONTEXT: Final = 24
-
-
-def _from_base64(token: str) -> bytes:
-    padded = token.replace(" ", "+").rstrip("=")
-    return base64.b64decode(padded + "=" * (-len(padded) % 4), altchars=b"-_", validate=True)
-
-
-_CODECS: Final[Mapping[str, tuple[Callable[[str], bytes], Callable[[bytes], bytes]]]] = {
-    "plain": (str.encode, bytes),
-    "base64": (_from_base64, base64.b64encode),
-    "base64url": (_from_base64, lambda data: base64.urlsafe_b64encode(data).rstrip(b"=")),
-    "hex": (bytes.fromhex, lambda data: data.hex().encode()),
-}
-ENCODINGS: Final = tuple(_CODECS)
-
-
-def decode(token: str, encoding: str) -> str | None:
-    try:
-        text = _CODECS[encoding][0](token).decode()
-    except ValueError:
-        return None
-    return text if text.isprintable() else None
 
 
 def read_cursor(cursor: Cursor, token: str) -> str | None:
@@ -60,4 +37,4 @@ def write_cursor(cursor: Cursor, value: str) -> str:
     for token, offset in cursor.known:
         if str(offset) == value:
             return token
-    return _CODECS[form.encoding][1]((form.before + value + form.after).encode(errors="replace")).decode()
+    return encode(form.before + value + form.after, form.encoding)
