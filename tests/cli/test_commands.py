@@ -134,6 +134,6 @@ def test_running_out_of_memory_is_a_refusal_that_names_the_budget(command, monke
     def exhaust(*_):
         raise MemoryError
 
-    monkeypatch.setattr("stateview.workspace.learned.learn", exhaust)
+    monkeypatch.setattr("stateview.learning.driver.learn_types", exhaust)
     finished = command("extract", DEMO)
     assert finished.status == 2 and "--budget" in finished.err and "Traceback" not in finished.err

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from stateview.learning.driver import learn
+from stateview.learning.driver import Learner
 from stateview.review.forecast import forecast
 from stateview.workspace import learned
 from stateview_tui import desktop
@@ -16,13 +16,15 @@ _FORECASTS = {}
 def _demo_learned_once(monkeypatch):
     """A model is frozen, so the many tests that open the demo can share it."""
 
-    def remembered(capture, context):
-        if capture.name not in _SHARED:
-            return learn(capture, context)
-        key = capture.name, len(capture.records), context.profile, context.overrides
-        if key not in _DEMO_MODELS:
-            _DEMO_MODELS[key] = learn(capture, context)
-        return _DEMO_MODELS[key]
+    class Remembering(Learner):
+        def learn(self, context, on_types=None):
+            capture = self._capture
+            if capture.name not in _SHARED:
+                return super().learn(context, on_types)
+            key = capture.name, len(capture.records), context.profile, context.overrides
+            if key not in _DEMO_MODELS:
+                _DEMO_MODELS[key] = super().learn(context)
+            return _DEMO_MODELS[key]
 
     def remembered_forecast(model, context):
         if model.capture.name not in _SHARED:
@@ -31,7 +33,7 @@ def _demo_learned_once(monkeypatch):
             _FORECASTS[id(model)] = forecast(model, context)
         return _FORECASTS[id(model)]
 
-    monkeypatch.setattr(learned, "learn", remembered)
+    monkeypatch.setattr(learned, "Learner", Remembering)
     monkeypatch.setattr(learned, "forecast", remembered_forecast)
 
 

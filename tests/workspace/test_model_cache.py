@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import stateview
+from stateview.basis.overrides import NameType
 from stateview.workspace import Options, Workspace, learned, model_cache
 from tests.support.books import BOOKS, TIDES, reads
 from tests.support.har import Har
@@ -26,8 +27,8 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def learnings(monkeypatch):
-    calls, learn = [], learned.learn
-    monkeypatch.setattr(learned, "learn", lambda *given: calls.append(given) or learn(*given))
+    calls, learn = [], learned.Learner.learn
+    monkeypatch.setattr(learned.Learner, "learn", lambda *given: calls.append(given) or learn(*given))
     return calls
 
 
@@ -51,9 +52,18 @@ def test_the_forecast_and_the_self_tests_are_kept_too(monkeypatch):
         return workspace.forecast(), workspace.self_test("get_books")
 
     first = opened()
-    for name in ("learn", "forecast", "self_test"):
-        monkeypatch.setattr(learned, name, lambda *_: pytest.fail("it learned again"))
+    for owner, name in ((learned.Learner, "learn"), (learned, "forecast"), (learned, "self_test")):
+        monkeypatch.setattr(owner, name, lambda *_: pytest.fail("it learned again"))
     assert all(first) and opened() == first
+
+
+def test_what_an_applied_override_gave_is_kept_and_what_a_preview_gave_is_not(tmp_path, folder, learnings):
+    (path := tmp_path / "books.har").write_bytes(capture())
+    workspace = Workspace.open(path, Options())
+    workspace.preview_overrides([NameType("GET", "/api/books", "volumes")])
+    workspace.apply_override(NameType("GET", "/api/books", "titles"))
+    assert Workspace.open(path, Options()).model.types["/api/books"].name == "titles"
+    assert (len(learnings), len(list(folder.iterdir()))) == (3, 2)
 
 
 @pytest.mark.parametrize(("title", "options"), [("Ebbs", {}), ("Tides", {"strict": True}), ("Tides", {"no_cache": 1})])

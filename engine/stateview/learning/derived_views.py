@@ -11,7 +11,8 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.learning.expression_sentences import describe
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Row
-from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.field_rules.recalling import solved
+from stateview.learning.field_rules.solver import as_rules
 from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure
 from stateview.model.expressions import Constant, FieldRule, Serial, Stamp, Token
@@ -63,7 +64,7 @@ def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: Enti
         if all(same(own.get(name, ABSENT), other.get(name, ABSENT)) for own, other in pairs):
             continue
         rows = [Row(Scope(model.initial, own=other), {name: own[name]}, {}) for own, other in pairs if name in own]
-        findings = solve(ExampleSet(model, "overlay", rows, sets_constants=True)) if len(rows) == len(pairs) else []
+        findings = solved(ExampleSet(model, "overlay", rows, sets_constants=True)) if len(rows) == len(pairs) else []
         made_up = any(isinstance(part, Stamp | Token | Serial) for rule in as_rules(findings) for part in rule.walk())
         if findings and not made_up and not any(finding.unexplained for finding in findings):
             firm = len(pairs) >= _FIRM_AFTER and all(map(_holds_for_others, findings))

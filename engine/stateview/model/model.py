@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from stateview.basis.memory import Memory
 from stateview.basis.overrides import Override
 from stateview.basis.profile import Profile
 from stateview.capture.records import Capture
@@ -40,6 +41,8 @@ class Model:
     sessions: Sessions = field(default_factory=Sessions)
     read_effects: Mapping[str, ReadEffect] = field(default_factory=dict)
     """By item tool."""
+    memory: Memory | None = field(default=None, repr=False, compare=False)
+    """Only while it is being learned."""
 
     @property
     def relations(self) -> list[Relation]:

@@ -12,7 +12,7 @@ from stateview.basis.overrides import Override
 from stateview.basis.progress import Progress
 from stateview.capture.body_files import BodyFiles
 from stateview.capture.records import Capture
-from stateview.learning.driver import learn
+from stateview.learning.driver import Learner, OnTypes
 from stateview.learning.settled_doubts import settled_doubts
 from stateview.model.model import Model
 from stateview.model.plans import SelfTest
@@ -26,24 +26,43 @@ Extra = TypeVar("Extra")
 
 
 class Learned:
-    def __init__(self, capture: Capture, context: Context, bodies: BodyFiles, *, cached: bool = False) -> None:
-        self._entry = CacheEntry(capture, context) if cached and CacheEntry.admits(capture) else None
-        self.model = self._stored("model", Model, lambda: learn(capture, context))
-        self.pages = Pages(self.model, bodies)
-        self.situations = Situations(self.model)
-        self._bodies = bodies
+    def __init__(
+        self, model: Model, learner: Learner, context: Context, bodies: BodyFiles, entry: CacheEntry | None = None
+    ) -> None:
+        self.model = model
+        self.pages = Pages(model, bodies)
+        self.situations = Situations(model)
+        self._learner = learner
         self._context = context
+        self._bodies = bodies
+        self._entry = entry
         self._extras: dict[Hashable, Any] = {}
 
+    @classmethod
+    def of(
+        cls, capture: Capture, context: Context, bodies: BodyFiles, *, cached: bool, on_types: OnTypes | None = None
+    ) -> Learned:
+        """`on_types` is not called when the cache has the model."""
+        learner, entry = Learner(capture), CacheEntry.of(capture, context) if cached else None
+        model = _stored(entry, "model", Model, lambda: learner.learn(context, on_types))
+        return cls(model, learner, context, bodies, entry)
+
     def again(self, overrides: tuple[Override, ...], progress: Progress | None) -> Learned:
-        """The capture is not parsed again."""
-        return Learned(self.model.capture, replace(self._fresh_context(progress), overrides=overrides), self._bodies)
+        """Learns only what the change of overrides can affect."""
+        context = replace(self._fresh_context(progress), overrides=overrides)
+        return Learned(self._learner.learn(context), self._learner, context, self._bodies)
+
+    def keep_in_cache(self) -> None:
+        """For one that `again` gave and the review now asks for. Most are only tried."""
+        if self._entry is None and (entry := CacheEntry.of(self.model.capture, self._context)):
+            self._entry = entry
+            entry.save("model", self.model)
 
     def self_test(self, tool: str, progress: Progress | None = None) -> SelfTest | None:
         def work() -> SelfTest | None:
             return self_test(self.model, tool, self._fresh_context(progress))
 
-        return self._once(("self-test", tool), lambda: self._stored(f"self-test {tool}", SelfTest, work))
+        return self._once(("self-test", tool), lambda: _stored(self._entry, f"self-test {tool}", SelfTest, work))
 
     def known_self_test(self, tool: str) -> SelfTest | None:
         return self._extras.get(("self-test", tool))
@@ -52,7 +71,7 @@ class Learned:
         def work() -> Forecast:
             return forecast(self.model, self._fresh_context(progress))
 
-        return self._once("forecast", lambda: self._stored("forecast", Forecast, work))
+        return self._once("forecast", lambda: _stored(self._entry, "forecast", Forecast, work))
 
     def suggestions(self, tool: str, progress: Progress | None) -> tuple[Suggestion, ...]:
         return self._once(
@@ -68,18 +87,19 @@ class Learned:
         budget.charge(self.model.capture.charged, "holding the capture")
         return replace(self._context, progress=progress or Progress(), budget=budget)
 
-    def _stored(self, part: str, kind: type[Part], work: Callable[[], Extra]) -> Part | Extra:
-        """From the cache, or else worked out and put there."""
-        if self._entry and (known := self._entry.load(part, kind)):
-            return known
-        found = work()
-        if self._entry and found:
-            self._entry.save(part, found)
-        return found
-
     def _once(self, key: Hashable, work: Callable[[], Extra]) -> Extra:
         """Two threads may both do the work, which is pure; neither waits for the other."""
         if key not in self._extras:
             self._extras[key] = work()
         extra: Extra = self._extras[key]
         return extra
+
+
+def _stored(entry: CacheEntry | None, part: str, kind: type[Part], work: Callable[[], Extra]) -> Part | Extra:
+    """From the cache, or else worked out and put there."""
+    if entry and (known := entry.load(part, kind)):
+        return known
+    found = work()
+    if entry and found:
+        entry.save(part, found)
+    return found

@@ -40,11 +40,11 @@ class CacheEntry:
         self._capture = capture
         self._key = _key(capture, context)
 
-    @staticmethod
-    def admits(capture: Capture) -> bool:
+    @classmethod
+    def of(cls, capture: Capture, context: Context) -> CacheEntry | None:
         """A model holds what its records hold, so one with secrets is never written down."""
         is_off = os.environ.get("STATEVIEW_NO_CACHE")
-        return not (is_off or capture.vault.shown or capture.charged > _LARGEST_CAPTURE)
+        return None if is_off or capture.vault.shown or capture.charged > _LARGEST_CAPTURE else cls(capture, context)
 
     def load(self, part: str, kind: type[Part]) -> Part | None:
         with suppress(Exception):

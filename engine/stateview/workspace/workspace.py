@@ -16,6 +16,7 @@ from stateview.basis.progress import Progress
 from stateview.capture import read_capture
 from stateview.capture.body_files import BodyFiles
 from stateview.capture.secrets import mask_text
+from stateview.learning.driver import OnTypes
 from stateview.model.plans import SelfTest
 from stateview.review.forecast import Forecast
 from stateview.review.marks import Review, Verdict, merge
@@ -45,7 +46,14 @@ class Reextraction:
 class Workspace(StandIn):
     """A stand-in, plus the review that corrects it. Safe to use from several threads."""
 
-    def __init__(self, source: Path | bytes, options: Options, file: ReviewFile, progress: Progress | None) -> None:
+    def __init__(
+        self,
+        source: Path | bytes,
+        options: Options,
+        file: ReviewFile,
+        progress: Progress | None,
+        on_types: OnTypes | None = None,
+    ) -> None:
         notices = file.load()
         context = _context(options, file.review.overrides, progress)
         capture = read_capture(source, context, show_secrets=options.show_secrets, also=options.also)
@@ -53,7 +61,7 @@ class Workspace(StandIn):
         self._mask = PathMask(capture)
         bodies = BodyFiles(capture, [source, *options.also], context)
         corrected = replace(context, overrides=self._review.overrides)
-        learned = Learned(capture, corrected, bodies, cached=not options.no_cache)
+        learned = Learned.of(capture, corrected, bodies, cached=not options.no_cache, on_types=on_types)
         super().__init__(learned, Verdicts(learned.model, self._review))
         self.options = options
         self.warnings = (*notices, *_review_warnings(options, self.verdicts))
@@ -73,10 +81,11 @@ class Workspace(StandIn):
         progress: Progress | None = None,
         *,
         review_path: Path | None = None,
+        on_types: OnTypes | None = None,
     ) -> Workspace:
         """`review_path` stands in for `CAPTURE.review.json`. Raises InputError or Cancelled."""
         beside = review_path_for(source) if isinstance(source, Path) else None
-        return cls(source, options, ReviewFile(options.review or review_path or beside), progress)
+        return cls(source, options, ReviewFile(options.review or review_path or beside), progress, on_types)
 
     @property
     def review_path(self) -> Path | None:
@@ -197,6 +206,8 @@ class Workspace(StandIn):
             # Marks, and another window's overrides, may have arrived while the learner ran.
             notices = self._save(merge(held, wanted, self._review), learned)
         self._previous = current
+        if not self.options.no_cache:
+            learned.keep_in_cache()
         return Reextraction(sentence, notices)
 
     def _save(self, review: Review, learned: Learned) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Final, NamedTuple, TypeAlias
 
@@ -53,6 +54,14 @@ class Hypothesis:
         self._looked_at: dict[Hashable, Hashable] = {}
         self._progress = progress
         self._fits = {sample.ordinal: self.judge(sample) for sample in samples}
+
+    def copy(self, progress: Progress) -> Hypothesis:
+        """One that can choose otherwise without changing this one."""
+        other = copy.copy(self)
+        other.choices, other._fits, other._looked_at = dict(self.choices), dict(self._fits), dict(self._looked_at)
+        other.costs = {slot: dict(costs) for slot, costs in self.costs.items()}
+        other._progress = progress
+        return other
 
     @property
     def exhausted(self) -> bool:

@@ -8,6 +8,8 @@ from functools import partial
 from typing import Any, Final
 
 from stateview.basis.context import Context
+from stateview.basis.memory import recalled
+from stateview.basis.progress import Progress
 from stateview.learning.queries.filter_candidates import unnamed_filters
 from stateview.learning.queries.guesses import with_guesses
 from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
@@ -40,15 +42,11 @@ def fit_lists(
     model: Model, plans: Sequence[ListPlan], structure: Structure, context: Context, fit: Search = search
 ) -> dict[str, QueryPlan]:
     overrides = role_overrides_for(model, context)
-    hypotheses = {}
-    for plan in context.progress.each("Learning parameters", plans):
-        samples, syntax = gather_samples(model, plan)
-        if samples:
-            hypotheses[plan.tool] = hypothesis = Hypothesis(
-                samples, syntax, context.progress, _found_roles(structure, plan)
-            )
-            later = _listed_later(hypothesis, structure, plan)
-            _search_as_overridden(fit, hypothesis, overrides.get(plan.tool, {}), later)
+    hypotheses = {
+        plan.tool: found
+        for plan in context.progress.each("Learning parameters", plans)
+        if (found := _searched(fit, model, plan, structure, overrides.get(plan.tool, {}), context.progress))
+    }
     rivals = {
         tool: find_rivals(hypotheses[tool]) for tool in context.progress.each("Looking for other readings", hypotheses)
     }
@@ -69,6 +67,31 @@ def fit_lists(
             )
             queries[plan.tool] = _with_unsampled(builder.plan(shared_conventions), plan)
     return with_guesses(queries, hypotheses)
+
+
+def _searched(
+    fit: Search,
+    model: Model,
+    plan: ListPlan,
+    structure: Structure,
+    overrides: Mapping[str, RoleOverride],
+    progress: Progress,
+) -> Hypothesis | None:
+    """What the list's own lines say, before the other lists are heard. None if the state holds none of them."""
+    roles = _found_roles(structure, plan)
+
+    def afresh() -> Hypothesis | None:
+        samples, syntax = gather_samples(model, plan)
+        if not samples:
+            return None
+        hypothesis = Hypothesis(samples, syntax, progress, roles)
+        _search_as_overridden(fit, hypothesis, overrides, _listed_later(hypothesis, structure, plan))
+        return hypothesis
+
+    recorded = plan.route, plan.lines, [line.state for line in plan.lines], structure.reads[plan.tool].later
+    inputs = fit, [one.override for one in overrides.values()], roles, recorded, model.types, model.initial
+    found = recalled(model.memory, ("list", plan.tool), inputs, afresh)
+    return found.copy(progress) if found else None
 
 
 def _found_roles(structure: Structure, plan: ListPlan) -> Mapping[str, str]:

@@ -51,7 +51,7 @@ class Scope:
     user: Json = ABSENT
     maker: str = ""
     """The viewer to whom a new entity belongs."""
-    trace: Trace = field(default_factory=Trace)
+    trace: Trace = field(default_factory=Trace, compare=False)
     removed: tuple[str, ...] = ()
     """The members that a patch takes out before any rule applies."""
     facts: Facts | None = None

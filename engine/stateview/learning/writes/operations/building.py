@@ -9,7 +9,8 @@ from typing import Final
 from stateview.basis.evidence import Doubt, DoubtCode, Evidence
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules.examples import ExampleSet, Row, population
-from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.field_rules.recalling import solved
+from stateview.learning.field_rules.solver import as_rules
 from stateview.learning.overrides.field_rules import with_field_rules
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
@@ -110,7 +111,7 @@ def _field_rules(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
         schemaless=inputs.history.leaves_unsent_out,
         verb=str(tool.template.segments[-1:]),
     )
-    findings = with_field_rules(example_set, tool, with_omissions(example_set, solve(example_set)))
+    findings = with_field_rules(example_set, tool, with_omissions(example_set, solved(example_set)))
     rules = with_callers(model, as_rules(findings), inputs.examples)
     layout = tuple(first.after) if first.kind == "create" else ()
     return LearnedOperation(

@@ -9,7 +9,8 @@ from typing import Final
 from stateview.basis.evidence import Evidence
 from stateview.learning.expression_sentences import describe
 from stateview.learning.field_rules.examples import ExampleSet, Row, population
-from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.field_rules.recalling import solved
+from stateview.learning.field_rules.solver import as_rules
 from stateview.learning.writes.gate.write_log import UnexplainedChange
 from stateview.learning.writes.observing.examples import Example, Examples
 from stateview.model.model import Model
@@ -58,7 +59,7 @@ def _is_child(example: Example, relation: Relation, change: UnexplainedChange) -
 def _with_parent_update(model: Model, plan: WritePlan, kind: str, relation: Relation, rows: Sequence[Row]) -> WritePlan:
     example_set = ExampleSet(model, "update", rows, relation.parent, population=population(model, relation.parent))
     changed = (
-        one for one in solve(example_set) if not one.unexplained and any(row.changes(one.pointer) for row in rows)
+        one for one in solved(example_set) if not one.unexplained and any(row.changes(one.pointer) for row in rows)
     )
     rules = as_rules(list(changed))
     if not rules:

@@ -9,7 +9,8 @@ from typing import Final
 from stateview.basis.evidence import Evidence
 from stateview.learning.field_rules.examples import ExampleSet, Row
 from stateview.learning.field_rules.generated import stamp_like
-from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.field_rules.recalling import solved
+from stateview.learning.field_rules.solver import as_rules
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import shown_in
 from stateview.learning.writes.observing.examples import Example
@@ -78,5 +79,5 @@ def _stage(history: History, polled: Sequence[tuple[Example, _Polls]], at: int) 
     if not any(changed_members(row.base, row.want) for row in rows):
         return ()
     example_set = ExampleSet(history.model, "update", rows, polled[0][0].target.type_id, sets_constants=True)
-    changed = [one for one in solve(example_set) if any(row.changes(one.pointer) for row in rows)]
+    changed = [one for one in solved(example_set) if any(row.changes(one.pointer) for row in rows)]
     return as_rules(changed)

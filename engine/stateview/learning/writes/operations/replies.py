@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.field_rules.examples import ExampleSet, Row
+from stateview.learning.field_rules.recalling import solved
 from stateview.learning.field_rules.shapes import distinct, identity_member, is_telling
-from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.field_rules.solver import as_rules
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.learning.writes.targets.wrappers import objects_in
@@ -85,7 +86,7 @@ def _always_shown(history: History, reply: Reply, examples: Sequence[Example]) -
 
 
 def overlay_rules(model: Model, rows: Sequence[Row], entities_at: Pointer | None = None) -> tuple[FieldRule, ...]:
-    return as_rules(solve(ExampleSet(model, "overlay", rows, sets_constants=True, entities_at=entities_at)))
+    return as_rules(solved(ExampleSet(model, "overlay", rows, sets_constants=True, entities_at=entities_at)))
 
 
 def _blank(body: Json, pointer: Pointer | None) -> Json:

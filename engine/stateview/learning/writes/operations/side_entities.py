@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stateview.learning.field_rules.examples import ExampleSet, Row, population
-from stateview.learning.field_rules.solver import as_rules, solve
+from stateview.learning.field_rules.recalling import solved
+from stateview.learning.field_rules.solver import as_rules
 from stateview.learning.writes.events import History
 from stateview.learning.writes.nearby_reads import NearbyReads
 from stateview.learning.writes.observing.examples import Example
@@ -53,4 +54,4 @@ def learn_side_entity(history: History, examples: Sequence[Example]) -> SideEnti
         own = replace(scope, collection=collection, own=side_entity.fields, sent=ABSENT, body=ABSENT, before=ABSENT)
         rows.append(Row(replace(own, item=scope.own), side_entity.fields, {}))
     example_set = ExampleSet(history.model, "create", rows, type_id, population=population(history.model, type_id))
-    return SideEntity(type_id, collection, as_rules(solve(example_set)), usual_position(history.model, collection))
+    return SideEntity(type_id, collection, as_rules(solved(example_set)), usual_position(history.model, collection))

@@ -1,0 +1,19 @@
+"""Solves an example set once, however often its capture is learned."""
+
+from __future__ import annotations
+
+from dataclasses import fields, replace
+
+from stateview.basis.memory import recalled
+from stateview.learning.field_rules.examples import ExampleSet, FieldSolution
+from stateview.learning.field_rules.solver import solve
+from stateview.values.equality import freeze
+
+
+def solved(examples: ExampleSet) -> list[FieldSolution]:
+    """The solver reads nothing of the model but its types and entities."""
+    model = examples.model
+    given = [getattr(examples, one.name) for one in fields(examples) if one.compare and one.name != "model"]
+    name = "field rules", examples.type_id, *(freeze(row.want) for row in examples.rows[:1])
+    solutions = recalled(model.memory, name, (given, model.types, model.initial), lambda: solve(examples))
+    return [replace(one, rules=list(one.rules)) for one in solutions]
