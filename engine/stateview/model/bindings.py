@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from stateview.basis.evidence import Doubt, Rival
@@ -114,10 +115,12 @@ class Slot(NamedTuple, Generic[Value]):
     unset: Value
 
 
+@lru_cache(maxsize=4096)
 def parameter_slot(key: str) -> Slot[Binding | None]:
     return Slot("parameter", key, None)
 
 
+@lru_cache(maxsize=4096)
 def value_slot(key: str, text: str) -> Slot[Condition | None]:
     """For a value that is a word rather than data: `state=all`, `assignee=me`."""
     return Slot("value", f"{key}={text}", None)

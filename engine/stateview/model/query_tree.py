@@ -6,22 +6,19 @@ The nodes are named tuples because they key the caches, where a dataclass would 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from stateview.values.pointers import Pointer, join
 
 
-@dataclass(frozen=True, slots=True)
-class Pick:
+class Pick(NamedTuple):
     """The element of an array of pairs whose `member` is `key`: `loss` in `[{"key": "loss", "value": 0.2}]`."""
 
     member: str
     key: str
 
 
-@dataclass(frozen=True, slots=True)
-class Join:
+class Join(NamedTuple):
     """From a value to the entity of another type that holds it in `target`."""
 
     type_id: str
@@ -40,7 +37,7 @@ def names_in(field: Field) -> list[str]:
 
 
 def is_joined(field: Field) -> bool:
-    return any(isinstance(step, Join) for step in field)
+    return Join in map(type, field)
 
 
 def pointer_to(field: Field) -> Pointer:

@@ -15,8 +15,13 @@ Pointer: TypeAlias = str
 
 def join(pointer: Pointer, *names: str | int) -> Pointer:
     for name in names:
-        pointer += "/" + str(name).replace("~", "~0").replace("/", "~1")
+        pointer += _step(name)
     return pointer
+
+
+@lru_cache(maxsize=8192)
+def _step(name: str | int) -> str:
+    return "/" + str(name).replace("~", "~0").replace("/", "~1")
 
 
 @lru_cache(maxsize=8192)
@@ -97,9 +102,9 @@ def walk(
     for name in names:
         member = value[name]
         if type(member) in (dict, list):
-            yield from walk(member, join(pointer, name), depth=depth - 1, elements=elements, by_name=by_name)
+            yield from walk(member, pointer + _step(name), depth=depth - 1, elements=elements, by_name=by_name)
         else:
-            yield join(pointer, name), member
+            yield pointer + _step(name), member
 
 
 def nodes(value: Json, pointer: Pointer = "", *, elements: int = 0) -> Iterator[tuple[Pointer, Json]]:

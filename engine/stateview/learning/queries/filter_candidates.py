@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Final
 
@@ -103,61 +103,62 @@ def _varied(chosen: Filter, column: Column, term: Term) -> Iterator[tuple[float,
 
 def unnamed_filters(hypothesis: Hypothesis, key: str, among: Sequence[Field] = ()) -> list[Candidate]:
     """Every field and operator that the listed entities do not refute, whatever the parameter is called."""
-    found = []
+    found, unrefuted = [], _test_of_filters(hypothesis, key)
     for sample, term in _distinct_shapes(hypothesis.uses[key]):
         named = {it.field: it.cost for it in sample.fields.fitting(words(term.subject))}
         for field in among or sample.fields.all:
             column = sample.fields.sample.column(field)
             by_name = NameCost.PLAUSIBLE + named.get(field, UNPROPOSED) * FilterCost.NAME_SHARE
             cost = min(by_name, FilterCost.UNRELATED + DEPTH * len(field)) + JOINED * is_joined(field)
-            for extra, form in _forms(column, term):
-                candidate = replace(form, fields=(field,))
-                if _unrefuted(hypothesis, key, candidate):
-                    found.append(
-                        Candidate(cost + extra + misfit(form, column, term) * FilterCost.MISFIT_SHARE, candidate)
-                    )
+            for extra, form in _forms((field,), column, term):
+                if unrefuted(form):
+                    found.append(Candidate(cost + extra + misfit(form, column, term) * FilterCost.MISFIT_SHARE, form))
     return sorted(found, key=lambda candidate: candidate.cost)[:_MOST_UNNAMED]
 
 
-def _forms(column: Column, term: Term) -> Iterable[tuple[float, Filter]]:
+def _forms(fields: tuple[Field, ...], column: Column, term: Term) -> Iterable[tuple[float, Filter]]:
     texts = [text for text in term.texts if text]
     pieces = [piece for text in texts for piece in text.replace("|", ",").replace(";", ",").split(",")]
     separator = next((it for it in "|;" if any(it in text for text in texts)), ",")
     # A member that is only ever left out may be one that no recording showed of those entities.
     if len(column.nulls) > len(column.absent) and all(map(is_truth, texts)):
-        yield from ((FormCost.PRESENCE, Filter((), "null", negated)) for negated in (False, True))
+        yield from ((FormCost.PRESENCE, Filter(fields, "null", negated)) for negated in (False, True))
     if column.kind == "nothing" or not pieces:
         return
     held = column.texts("unicode")
     truths = column.kind == "boolean" and all(map(is_truth, pieces))
-    yield 0.0, Filter((), separator=separator)
+    yield 0.0, Filter(fields, separator=separator)
     if truths or any(piece.lower() in held for piece in pieces):
-        yield FormCost.NEGATED, Filter((), negated=True, separator=separator)
+        yield FormCost.NEGATED, Filter(fields, negated=True, separator=separator)
     if column.kind in ("number", "instant"):
         if any(measure_of(column, piece) is not None for piece in pieces):
-            yield from ((FormCost.RANGE + RANK * rank, Filter((), it)) for rank, it in enumerate(COMPARISONS))
+            yield from ((FormCost.RANGE + RANK * rank, Filter(fields, it)) for rank, it in enumerate(COMPARISONS))
             if len(pieces) > len(texts):
-                yield FormCost.RANGE, Filter((), "between", separator=separator)
+                yield FormCost.RANGE, Filter(fields, "between", separator=separator)
         if column.kind == "instant":
-            yield FormCost.SAME_DAY, Filter((), by_day=True)
-            yield FormCost.DATE_PREFIX, Filter((), "starts")
+            yield FormCost.SAME_DAY, Filter(fields, by_day=True)
+            yield FormCost.DATE_PREFIX, Filter(fields, "starts")
     elif column.kind == "text":
-        yield FormCost.ANY_CASE, Filter((), ignore_case=True, separator=separator)
+        yield FormCost.ANY_CASE, Filter(fields, ignore_case=True, separator=separator)
         for operator, cost in FormCost.TEXT.items():
-            yield cost, Filter((), operator, ignore_case=True)
+            yield cost, Filter(fields, operator, ignore_case=True)
         if any(text.lower() in value for text in texts for value in held):
-            yield FormCost.LACKS_TEXT, Filter((), "contains", negated=True, ignore_case=True)
+            yield FormCost.LACKS_TEXT, Filter(fields, "contains", negated=True, ignore_case=True)
 
 
-def _unrefuted(hypothesis: Hypothesis, key: str, candidate: Filter) -> bool:
-    """The listed entities pass on most lines. A few may give a value that is an alias."""
+def _test_of_filters(hypothesis: Hypothesis, key: str) -> Callable[[Filter], bool]:
+    """The listed entities must pass on most lines. A few may give a value that is an alias."""
     uses = [(sample, term) for sample, term in hypothesis.uses[key] if sample.listed and term in sample.nodes]
-    uses = uses[:_LINES_CHECKED]
-    spare = len(uses) // 2 if len({term.text for _, term in uses}) > 2 else 0
-    for sample, term in uses:
-        condition = condition_for(term, candidate, SlotReader(hypothesis.grammar, hypothesis.choices, sample.shown))
-        if len(matching(sample.shown, condition)) < len(sample.shown.rows):
-            spare -= 1
-            if spare < 0:
-                return False
-    return True
+    lines = [(term, SlotReader(hypothesis.grammar, hypothesis.choices, it.shown)) for it, term in uses[:_LINES_CHECKED]]
+    allowed = len(lines) // 2 if len({term.text for term, _ in lines}) > 2 else 0
+
+    def unrefuted(candidate: Filter) -> bool:
+        spare = allowed
+        for term, slots in lines:
+            if len(matching(slots.table, condition_for(term, candidate, slots))) < len(slots.table.rows):
+                spare -= 1
+                if spare < 0:
+                    return False
+        return True
+
+    return unrefuted

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Final
 
@@ -11,7 +12,7 @@ from stateview.learning.queries.hypothesis import Candidate, Hypothesis
 from stateview.learning.queries.loss import Mismatch
 from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.model.bindings import DEFAULT_ORDER, SortWord, word_slot
-from stateview.model.query_tree import POSITION, Field, SortKey, is_joined, names_in
+from stateview.model.query_tree import POSITION, Field, SortKey, names_in
 from stateview.serving.queries.name_hints import is_clock
 from stateview.serving.queries.orders import NAMED_ORDERS
 from stateview.serving.queries.table import Table
@@ -116,25 +117,31 @@ def ordering_keys(samples: Sequence[ParsedLine], *, joined: bool, pairs: bool) -
     longest = sorted((it for it in samples if len(it.listed) > 1), key=lambda it: -len(it.listed))[:_LINES]
     singles: dict[SortKey, ParsedLine] = {}
     for sample in longest:
-        for field in sample.fields.all:
-            allowed = joined or not is_joined(field)
-            if allowed and isinstance(descending := _direction(sample.shown, field), bool):
-                singles.setdefault(SortKey(field, descending), sample)
+        fields = sample.fields.all if joined else sample.fields.own
+        for key in sample.shown.cached(("in order", joined), partial(_keys_in_order, sample.shown, fields)):
+            singles.setdefault(key, sample)
     yield from ((key,) for key in singles)
     tied = [(key, it) for key, it in singles.items() if len(it.shown.column(key.field).values) < len(it.shown.rows)]
     for key, sample in tied[:_FIRST_KEYS] if pairs else ():
-        yield from ((key, second) for second in _second_keys(sample, key))
+        seconds = sample.shown.cached(("in order after", key.field), partial(_second_keys, sample, key))
+        yield from ((key, second) for second in seconds)
 
 
-def _second_keys(sample: ParsedLine, first: SortKey) -> Iterator[SortKey]:
+def _keys_in_order(table: Table, fields: Sequence[Field]) -> list[SortKey]:
+    return [SortKey(field, way) for field in fields if isinstance(way := _direction(table, field), bool)]
+
+
+def _second_keys(sample: ParsedLine, first: SortKey) -> list[SortKey]:
     shown = sample.shown
     cells = shown.column(first.field).cells
     runs = [[shown.objects[row] for row in rows] for _, rows in groupby(range(len(cells)), key=cells.__getitem__)]
     tables = [shown.showing(run) for run in runs if len(run) > 1]
+    seconds = []
     for field in sample.fields.own:
         directions = {_direction(table, field) for table in tables} - {"any"}
         if directions in ({True}, {False}):
-            yield SortKey(field, True in directions)
+            seconds.append(SortKey(field, True in directions))
+    return seconds
 
 
 def _direction(table: Table, field: Field) -> bool | str | None:

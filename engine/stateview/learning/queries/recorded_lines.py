@@ -59,7 +59,9 @@ class RecordedLine:
         return self.some_of(self.listed, _ROWS_SHOWN)
 
     def some_of(self, rows: Sequence[int], most: int) -> Table:
-        return self.table.showing([self.table.objects[row] for row in spread(rows, most)])
+        """Kept, since each round of the search asks about much the same rows."""
+        taken = tuple(spread(rows, most))
+        return self.table.cached(("rows", taken), lambda: self.table.showing([self.table.objects[at] for at in taken]))
 
     @property
     def fields(self) -> Fields:

@@ -35,9 +35,12 @@ def search_candidates(hypothesis: Hypothesis, key: str, cost: float) -> Iterator
     prose = list({it: None for fields in kinds for it in fields.own if is_prose(it, fields)})
     searchable = list({it: None for fields in kinds for it in _searchable(fields)})
     missed = [it.some_of(hypothesis.passed_over(it, hypothesis.without(it, key)), _ROWS) for it, _ in uses]
+    # A field that does not contain a term holds it under no operator.
+    suspects = {it for it in searchable if _finds_missed(it, "contains", uses, missed)}
+    hit = {it for it in searchable if _is_hit(it, uses)}
     for operator, extra in SearchCost.OPERATORS.items():
-        allowed = [it for it in searchable if not _finds_missed(it, operator, uses, missed)]
-        needed = _cover({it: _hits(it, operator, uses) for it in allowed}, prose)
+        allowed = [it for it in searchable if it not in suspects or not _finds_missed(it, operator, uses, missed)]
+        needed = _cover({it: _hits(it, operator, uses) for it in allowed if it in hit}, prose)
         likely = [it for it in allowed if it in needed or it in prose]
         widest = [it for it in allowed if it in likely or not _is_aside(it, kinds)]
         beyond_prose = any(it not in prose and len(it) == 1 for it in needed) and len(allowed) == len(searchable)
@@ -49,16 +52,17 @@ def search_candidates(hypothesis: Hypothesis, key: str, cost: float) -> Iterator
 
 
 def _searchable(fields: Fields) -> list[Field]:
-    texts = text_fields(fields)
-    others = [it for it in fields.all if it not in texts and fields.sample.column(it).kind in ("text", "number")]
-    return texts + [it for it in others if it in fields.own or fields.sample.column(it).kind == "text"]
+    kinds = ((it, fields.sample.column(it).kind) for it in fields.all)
+    others = [it for it, kind in kinds if kind == "text" or (kind == "number" and not is_joined(it))]
+    return list(dict.fromkeys([*text_fields(fields), *others]))
 
 
 def _is_aside(field: Field, kinds: list[Fields]) -> bool:
     """Another entity's field, a number or a link: searched only if a hit needs it."""
+    if is_joined(field):
+        return True
     column = next(it for it in kinds if field in it.all).sample.column(field)
-    linked = any("://" in text for text in list(column.texts("exact"))[:1])
-    return linked or column.kind != "text" or is_joined(field)
+    return column.kind != "text" or "://" in next(iter(column.texts("exact")), "")
 
 
 def _test(field: Field, operator: str, word: str) -> Test:
@@ -66,7 +70,12 @@ def _test(field: Field, operator: str, word: str) -> Test:
 
 
 def _finds_missed(field: Field, operator: str, uses: list[tuple[ParsedLine, str]], missed: list[Table]) -> bool:
-    return any(matching(table, _test(field, operator, text)) for (_, text), table in zip(uses, missed, strict=True))
+    pairs = zip(uses, missed, strict=True)
+    return any(matching(table, _test(field, operator, text)) for (_, text), table in pairs if table.rows)
+
+
+def _is_hit(field: Field, uses: list[tuple[ParsedLine, str]]) -> bool:
+    return any(matching(it.shown, _test(field, "contains", word)) for it, text in uses for word in text.split())
 
 
 def _hits(field: Field, operator: str, uses: list[tuple[ParsedLine, str]]) -> frozenset[_Hit]:

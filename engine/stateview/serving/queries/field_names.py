@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Final, NamedTuple
 
@@ -67,12 +67,15 @@ class Fields:
         self.own = _fields_in(self.sample.objects)
         self.all = self.own + list(islice(_joined_fields(table), _MOST_FIELDS))
         self._subject = frozenset(map(stem, words(table.type_id.rpartition("/")[2])))
-        self._stems = {field: _stems_of(field) for field in self.all}
-        self._by_stem: dict[str, list[Field]] = defaultdict(list)
-        for field, stems in self._stems.items():
-            for key in dict.fromkeys((*stems, "".join(words(names_in(field)[-1])))):
-                self._by_stem[key].append(field)
         self._fits: dict[tuple[str, ...], list[NameMatch]] = {}
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[Field]]:
+        by_stem: dict[str, list[Field]] = defaultdict(list)
+        for field in dict.fromkeys(self.all):
+            for key in dict.fromkeys((*_stems_of(field), "".join(words(names_in(field)[-1])))):
+                by_stem[key].append(field)
+        return by_stem
 
     @classmethod
     def of(cls, table: Table) -> Fields:
@@ -96,7 +99,7 @@ class Fields:
         return stem(word) in _FILLER or stem(word) in self._subject
 
     def _fit(self, name: tuple[str, ...], field: Field) -> NameMatch:
-        own, given = self._stems[field], list(map(stem, name))
+        own, given = _stems_of(field), list(map(stem, name))
         if len(field) == 1 and "".join(name) == "".join(words(names_in(field)[0])):
             return NameMatch(0.0, field, ())
         rest = tuple(word for word, short in zip(name, given, strict=True) if short not in own)
@@ -135,27 +138,31 @@ def _stems_of(field: Field) -> tuple[str, ...]:
 
 def _fields_in(objects: Iterable[JsonObject]) -> list[Field]:
     found: dict[Field, None] = {}
-    for shown in objects:
-        _gather(shown, (), found)
+    _gather(list(objects), (), found)
     parents = {field[:end] for field in found for end in range(len(field))}
     leaves = (field for field in found if field not in parents)
     return sorted(leaves, key=lambda field: (len(field), names_in(field)))[:_MOST_FIELDS]
 
 
-def _gather(value: Json, field: Field, found: dict[Field, None]) -> None:
-    if type(value) is dict:
-        if len(field) < _DEEPEST:
-            for name, member in value.items():
-                _gather(member, (*field, name), found)
-    elif type(value) is list and value:
-        for item in value[:_MOST_ITEMS]:
-            if type(item) is dict and "value" in item:
-                for member in ("key", "name"):
-                    if type(item.get(member)) is str:
-                        found[*field, Pick(member, item[member]), "value"] = None
-            _gather(item, field, found)
-    elif field:
+def _gather(values: Sequence[Json], field: Field, found: dict[Field, None]) -> None:
+    """Takes what all the entities hold in one field together, so that each field is visited once."""
+    kinds = set(map(type, values))
+    if field and (kinds - {dict, list} or (list in kinds and [] in values)):
         found[field] = None
+    if list in kinds:
+        items = [item for value in values if type(value) is list for item in value[:_MOST_ITEMS]]
+        for pair in (item for item in items if type(item) is dict and "value" in item):
+            for member in ("key", "name"):
+                if type(pair.get(member)) is str:
+                    found[*field, Pick(member, pair[member]), "value"] = None
+        _gather(items, field, found)
+    if dict in kinds and len(field) < _DEEPEST:
+        members: dict[str, list[Json]] = defaultdict(list)
+        for value in values:
+            for name, held in value.items() if type(value) is dict else ():
+                members[name].append(held)
+        for name, held in members.items():
+            _gather(held, (*field, name), found)
 
 
 def _joined_fields(table: Table) -> Iterator[Field]:

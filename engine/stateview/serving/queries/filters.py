@@ -32,6 +32,8 @@ def condition_for(term: Term, binding: Filter, slots: SlotReader, *, every: bool
         return EVERYTHING
     if len(binding.fields) == 1 and (special := _special(term, binding, pieces, slots)):
         return special
+    if len(binding.fields) == 1 and len(pieces) == 1:
+        return _test(binding.fields[0], binding, pieces, slots)
     every = (binding.every if every is None else every) and binding.operator != "between"
     values = [(piece,) for piece in pieces] if every else [pieces]
     inner, outer = ("and", "or") if binding.negated else ("or", "and")

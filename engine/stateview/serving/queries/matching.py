@@ -51,6 +51,8 @@ def _test(table: Table, test: Test) -> Rows:
         return table.rows - found if test.negated else found
     if test.operator == "between":
         found = _between(column, test)
+    elif len(test.values) == 1:
+        found = united(_holders(column, test, test.values[0]))
     else:
         found = united(rows for value in test.values for rows in _holders(column, test, value))
     found = table.rows - found - column.nulls if test.negated else found

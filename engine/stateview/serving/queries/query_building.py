@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
 from stateview.model.bindings import (
     COMMA,
@@ -56,8 +56,12 @@ def joins_every(text: str) -> bool | None:
 def interpret(nodes: Sequence[Node], slots: SlotReader) -> Interpretation:
     bound = {term: _binding(term, slots) for term in terms_of(nodes)}
 
-    def those(kind: type[Kind]) -> list[tuple[Term, Kind]]:
-        return [(term, binding) for term, binding in bound.items() if isinstance(binding, kind)]
+    by_kind: dict[type, list[tuple[Term, Any]]] = {}
+    for term, binding in bound.items():
+        by_kind.setdefault(type(binding), []).append((term, binding))
+
+    def those(kind: type[Kind]) -> Sequence[tuple[Term, Kind]]:
+        return by_kind.get(kind, ())
 
     every = {joiner.target: joins_every(term.text) for term, joiner in those(Joiner)}
     found = [(_key_of(node), _condition(node, bound, every, slots)) for node in nodes]
@@ -67,10 +71,10 @@ def interpret(nodes: Sequence[Node], slots: SlotReader) -> Interpretation:
     steps = [*((None, it) for it in _defaults([it for _, it in found], list(bound), slots)), *found]
     sorts, paging = those(Sort), those(Paging)
     order = order_for(sorts, those(Direction), slots)
-    if not sorts:
-        order = order._replace(first=_relevance(those(Filter), slots))
+    if not sorts and (first := _relevance(those(Filter), slots)):
+        order = order._replace(first=first)
     query = Query(tuple(it for _, it in steps), order, window_for(paging, those(Cursor), slots))
-    sorted_by, paged_by = (next((term.key for term, _ in it), None) for it in (sorts, paging))
+    sorted_by, paged_by = sorts[0][0].key if sorts else None, paging[0][0].key if paging else None
     return Interpretation(query, tuple(key for key, _ in steps), sorted_by, paged_by)
 
 
@@ -85,7 +89,7 @@ def _binding(term: Term, slots: SlotReader) -> Binding:
 
 
 def _key_of(node: Node) -> str | None:
-    return next((term.key for term in terms_of([node])), None)
+    return node.key if isinstance(node, Term) else next((term.key for term in terms_of([node])), None)
 
 
 def _condition(node: Node, bound: dict[Term, Binding], every: dict[str, bool | None], slots: SlotReader) -> Condition:
@@ -127,7 +131,7 @@ def _defaults(conditions: list[Condition], terms: list[Term], slots: SlotReader)
     ]
 
 
-def _relevance(filters: list[tuple[Term, Filter]], slots: SlotReader) -> tuple[Condition, ...]:
+def _relevance(filters: Sequence[tuple[Term, Filter]], slots: SlotReader) -> tuple[Condition, ...]:
     return tuple(
         condition_for(term, replace(binding, fields=(field,)), slots)
         for term, binding in filters

@@ -102,15 +102,13 @@ class Table:
     def _cells(self, field: Field) -> Sequence[Json]:
         if field == POSITION:
             return range(len(self.objects))
-        cells: Sequence[Json] = self.objects
-        if isinstance(field[0], str):
-            cells, field = list(map(dict.get, cells, repeat(field[0]), repeat(ABSENT))), field[1:]
-        for step in field:
-            if isinstance(step, str):
-                cells = [cell.get(step, ABSENT) if type(cell) is dict else self._follow(cell, step) for cell in cells]
-            else:
-                cells = [self._follow(cell, step) for cell in cells]
-        return cells
+        step = field[-1]
+        if len(field) == 1 and isinstance(step, str):
+            return list(map(dict.get, self.objects, repeat(step), repeat(ABSENT)))
+        cells = self.column(field[:-1]).cells if field[:-1] else self.objects
+        if isinstance(step, str):
+            return [cell.get(step, ABSENT) if type(cell) is dict else self._follow(cell, step) for cell in cells]
+        return [self._follow(cell, step) for cell in cells]
 
     def _follow(self, cell: Json, step: str | Pick | Join) -> Json:
         if isinstance(step, Pick):

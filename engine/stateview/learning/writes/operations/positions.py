@@ -81,10 +81,14 @@ def _verdicts(model: Model, example: Example, options: Sequence[Position]) -> di
     assert example.written
     verdicts: dict[int, list[bool]] = {event.ordinal: [] for event in example.listings}
     held = example.state.collections.get(example.collection)
+    by_order: dict[tuple[str, ...], list[bool]] = {}
     for option in options if len(options) > 1 and verdicts else ():
         state = _placed(example, option)
-        for event in example.listings:
-            verdicts[event.ordinal].append(_agrees(model, state, event, example.written))
+        order = tuple(state.collections[example.written.collection].entities)
+        if order not in by_order:
+            by_order[order] = [_agrees(model, state, event, example.written) for event in example.listings]
+        for event, agrees in zip(example.listings, by_order[order], strict=True):
+            verdicts[event.ordinal].append(agrees)
         if held and len(held.entities) > _LARGE and option is options[0] and all(map(all, verdicts.values())):
             return {}
     return verdicts
