@@ -1,5 +1,6 @@
 """Learning again under other overrides gives what learning afresh gives, and repeats only what they can affect."""
 
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -137,3 +138,10 @@ def test_a_cancelled_learning_leaves_nothing_half_done(learner):
         learner.learn(Context(overrides=(ROLE,), progress=progress))
     context = Context(overrides=(ROLE,))
     assert inferred(learner.learn(context)) == inferred(learn(capture(), context))
+
+
+def test_entities_in_another_order_are_not_taken_for_the_same_input():
+    books = learn(capture(), Context()).initial.collections["/api/books"]
+
+    assert replace(books, entities=dict(books.entities)) == books
+    assert replace(books, entities=dict(reversed(books.entities.items()))) != books

@@ -10,7 +10,7 @@ from typing import Final, Protocol, TypeVar
 from stateview.basis.limits import KIB, MIB, Limits
 
 
-class Tier(enum.Enum):
+class Tier(enum.StrEnum):
     CORE = "core"
     """In both profiles."""
     STRICT = "strict"

@@ -10,8 +10,8 @@ from itertools import pairwise
 from typing import Final, NamedTuple
 
 from stateview.serving.queries.columns import Column
-from stateview.values.exact import ABSENT, JsonObject
-from stateview.values.pointers import Pointer, resolve
+from stateview.values.exact import Absent, JsonObject
+from stateview.values.pointers import Pointer, resolve_each
 
 _COLLATIONS: Final = ("caseless", "binary", "dictionary", "letters-only")
 
@@ -56,8 +56,8 @@ def fields_in_order(
         rows.append(range(len(objects), len(objects) + len(page)))
         objects += page
     for field in fields:
-        cells = [resolve(one, field) for one in objects]
-        if any(cell is ABSENT or type(cell) is dict for cell in cells):
+        cells = resolve_each(objects, field)
+        if not {Absent, dict}.isdisjoint(map(type, cells)):
             continue
         if trend := trend_in(Column(cells), rows, collations, nulls_low=True):
             yield field, trend

@@ -131,11 +131,13 @@ class Learner:
         used = context.budget.used
         model, structure = learn_types(self._capture, _shown_after(0, context), findings)
         # Equal entities become the same objects, so that a search's inputs are compared at a glance.
-        alike = (one.models[0] for one in earlier)
-        if same := next((one for one in alike if (one.types, one.initial) == (model.types, model.initial)), None):
-            model = replace(model, types=same.types, initial=same.initial, memory=same.memory)
-        else:
-            model = replace(model, memory={})
+        befores = [one.models[0] for one in earlier]
+        model = replace(
+            model,
+            types=next((one.types for one in befores if one.types == model.types), model.types),
+            initial=next((one.initial for one in befores if one.initial == model.initial), model.initial),
+            memory=befores[0].memory if befores else {},
+        )
         return _Pass(findings, structure, context.budget.used - used, (model,))
 
 

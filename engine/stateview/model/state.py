@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from types import MappingProxyType
 from typing import Any, Final
 
@@ -58,6 +58,13 @@ class Collection:
     """How many more entities the application's totals counted. An incomplete collection may lack others too."""
     cache: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """Indexes over `entities`. A changed collection starts with none."""
+
+    def __eq__(self, other: object) -> bool:
+        """The order of the entities counts, though two dicts are equal in any order."""
+        return isinstance(other, Collection) and self._compared() == other._compared()
+
+    def _compared(self) -> list[object]:
+        return [list(self.entities), *(getattr(self, one.name) for one in fields(self) if one.compare)]
 
     @property
     def name(self) -> str:

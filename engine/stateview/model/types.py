@@ -46,6 +46,11 @@ class EntityType:
         """The relations that one of its fields holds."""
         return [relation for relation in self.relations if relation.field]
 
+    @property
+    def outline(self) -> object:
+        """All that the searches for queries and for field rules read of a type."""
+        return self.id, self.collection_template, self.key, self.references
+
     def identify(self, shown: Json) -> str | None:
         """The id of the entity that an object shows. The parts of a longer key are joined by slashes."""
         parts = [resolve(shown, pointer) for pointer in self.key]

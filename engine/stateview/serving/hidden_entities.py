@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
@@ -40,10 +41,8 @@ def _states(collection: Collection) -> dict[str, set[str]]:
     """By field, the values that the entities hold."""
     states: dict[str, set[str]] | None = collection.cache.get("states")
     if states is None:
-        states = {}
-        for entity in collection.entities.values():
-            for name, value in entity.fields.items():
-                if type(value) is str and names_a_state(name):
-                    states.setdefault(name, set()).add(value)
-        collection.cache["states"] = states
+        objects = [entity.fields for entity in collection.entities.values()]
+        names = filter(names_a_state, dict.fromkeys(chain.from_iterable(objects)))
+        held = {name: {value for one in objects if type(value := one.get(name)) is str} for name in names}
+        states = collection.cache["states"] = {name: values for name, values in held.items() if values}
     return states

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import orjson
 
@@ -25,6 +25,13 @@ def same(one: Json, other: Json) -> bool:
     if type(one) is dict:
         return all(same(value, other[name]) for name, value in one.items())
     return all(map(same, one, other))
+
+
+def count_of(wanted: Json, values: Sequence[Json]) -> int:
+    """How many are the `same` as it."""
+    if type(wanted) is str:
+        return values.count(wanted)
+    return sum(same(value, wanted) for value in values if value == wanted)
 
 
 def freeze(value: Json) -> Hashable:

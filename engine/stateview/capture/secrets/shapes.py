@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 
@@ -40,11 +40,31 @@ SHAPES: Final = (
     _vendor_key("sk-", r"[A-Za-z0-9]{32,}"),
 )
 _SHORTEST: Final = 15
+_PIVOTS: Final = "_-.A"
+"""Each mark has one of these."""
+
+
+def _around(pivot: str, marks: Iterable[str]) -> re.Pattern[str]:
+    """Finds any of the marks in one pass. It starts at their pivot and looks back, first at two characters alone."""
+    sides = [(before + pivot, after) for before, _, after in (mark.rpartition(pivot) for mark in marks)]
+    ends = dict.fromkeys(re.escape(before[-3:]) for before, _ in sides if len(before) >= 3)
+    rough = [f"(?<={'|'.join(ends)})", *(f"(?={re.escape(after)})" for before, after in sides if len(before) < 3)]
+    exact = (f"(?<={re.escape(before)}){re.escape(after)}" for before, after in sides)
+    return re.compile(f"{re.escape(pivot)}(?:{'|'.join(rough)})(?:{'|'.join(exact)})")
+
+
+def _pivot_of(mark: str) -> str:
+    return next(pivot for pivot in _PIVOTS if pivot in mark)
+
+
+_MARKS: Final = [
+    _around(pivot, [mark for shape in SHAPES for mark in shape.marks if _pivot_of(mark) == pivot]) for pivot in _PIVOTS
+]
 
 
 def shapes_in(text: str) -> Iterator[SecretShape]:
     """Those that the text may hold."""
-    if len(text) >= _SHORTEST:
+    if len(text) >= _SHORTEST and any(marks.search(text) for marks in _MARKS):
         yield from (shape for shape in SHAPES if any(mark in text for mark in shape.marks))
 
 

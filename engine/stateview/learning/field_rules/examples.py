@@ -20,7 +20,7 @@ from stateview.serving.expressions.computing import DROPPED, compute
 from stateview.serving.expressions.scope import Refused, Scope, Trace
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, resolve, split, within
+from stateview.values.pointers import Pointer, resolve, resolve_each, split, within
 from stateview.values.sampling import spread
 
 _SAMPLE: Final = 39
@@ -117,7 +117,7 @@ class Question:
     @cached_property
     def held(self) -> list[Json]:
         """The field's values in the initial entities."""
-        return [resolve(row.want, self.pointer) for row in self.examples.population]
+        return resolve_each([row.want for row in self.examples.population], self.pointer)
 
     @cached_property
     def changed(self) -> list[Row]:

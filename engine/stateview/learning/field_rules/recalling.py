@@ -15,5 +15,6 @@ def solved(examples: ExampleSet) -> list[FieldSolution]:
     model = examples.model
     given = [getattr(examples, one.name) for one in fields(examples) if one.compare and one.name != "model"]
     name = "field rules", examples.type_id, *(freeze(row.want) for row in examples.rows[:1])
-    solutions = recalled(model.memory, name, (given, model.types, model.initial), lambda: solve(examples))
+    types = [kind.outline for kind in model.types.values()]
+    solutions = recalled(model.memory, name, (given, types, model.initial), lambda: solve(examples))
     return [replace(one, rules=list(one.rules)) for one in solutions]

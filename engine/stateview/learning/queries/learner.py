@@ -31,6 +31,7 @@ from stateview.model.plans import ListPlan
 from stateview.model.queries import QueryPlan
 from stateview.serving.queries.arguments import arguments
 from stateview.serving.queries.table import Table
+from stateview.serving.queries.vocabulary import hints
 from stateview.serving.queries.weights import RANK
 from stateview.values.sampling import spread
 
@@ -78,20 +79,25 @@ def _searched(
     progress: Progress,
 ) -> Hypothesis | None:
     """What the list's own lines say, before the other lists are heard. None if the state holds none of them."""
-    roles = _found_roles(structure, plan)
+    samples, syntax = gather_samples(model, plan)
+    if not samples:
+        return None
+    later = [(it.match, it.objects) for it in structure.reads[plan.tool].later]
+    used = {term.key for it in samples for term in it.terms}.union(*(arguments(match.call) for match, _ in later))
+    roles = {key: role for key, role in _found_roles(structure, plan).items() if key in used and not hints(key)}
 
-    def afresh() -> Hypothesis | None:
-        samples, syntax = gather_samples(model, plan)
-        if not samples:
-            return None
+    def afresh() -> Hypothesis:
         hypothesis = Hypothesis(samples, syntax, progress, roles)
         _search_as_overridden(fit, hypothesis, overrides, _listed_later(hypothesis, structure, plan))
         return hypothesis
 
-    recorded = plan.route, plan.lines, [line.state for line in plan.lines], structure.reads[plan.tool].later
-    inputs = fit, [one.override for one in overrides.values()], roles, recorded, model.types, model.initial
+    kind = model.types[samples[0].table.type_id]
+    lines = [
+        (it.line, it.collection, [it.table.collections_of(one.parent) for one in kind.references]) for it in samples
+    ]
+    inputs = fit, [one.override for one in overrides.values()], roles, plan.route, kind.outline, lines, later
     found = recalled(model.memory, ("list", plan.tool), inputs, afresh)
-    return found.copy(progress) if found else None
+    return found.copy(progress)
 
 
 def _found_roles(structure: Structure, plan: ListPlan) -> Mapping[str, str]:

@@ -9,7 +9,6 @@ from typing import Final, Literal
 from stateview.learning.responses.member_values import NAMED, PLAIN, MemberValues, Proposal
 from stateview.model import expressions as x
 from stateview.model.state import Entity
-from stateview.values.equality import freeze
 from stateview.values.exact import Json, as_text, is_number
 from stateview.values.pointers import Pointer, last_name, leaves
 from stateview.values.words import letters
@@ -55,9 +54,12 @@ def counts(member: MemberValues) -> Iterator[Proposal]:
     """`unread: 20` counts the entities whose `read` is false, among the matches or in the whole collection."""
     if member.kinds != {int} or not any(member.values):
         return
-    for pointer, value in states_in(member.cells[0].facts.collection):
+    facts, convincing = member.cells[0].facts, _is_convincing(member)
+    if states_in not in facts.kept:
+        facts.kept[states_in] = states_in(facts.collection)
+    for pointer, value in facts.kept[states_in]:
         named = any(names_state(name, pointer, value) for name in member.names)
-        if named or _is_convincing(member):
+        if named or convincing:
             figures = (x.Aggregate("count", pointer, value, whole) for whole in (False, True))
             yield from member.fitting(NAMED if named else PLAIN, *figures)
 
@@ -88,7 +90,7 @@ def states_in(entities: Iterable[Entity]) -> list[tuple[Pointer, Json]]:
             if type(value) is bool:
                 held[pointer] = {True: True, False: False}
             elif type(value) is str:
-                held.setdefault(pointer, {})[freeze(value)] = value
+                held.setdefault(pointer, {})[value] = value
     few = (pointer for pointer in sorted(held) if 1 < len(held[pointer]) <= _MOST_STATES)
     return [(pointer, value) for pointer in few for value in held[pointer].values()]
 
@@ -96,8 +98,9 @@ def states_in(entities: Iterable[Entity]) -> list[tuple[Pointer, Json]]:
 def names_state(name: str, pointer: Pointer, value: Json) -> bool:
     """`unread` names the flag `is_read`, and `open_count` the status `open`."""
     word = letters(last_name(pointer)).removeprefix("is") if type(value) is bool else letters(as_text(value))
-    is_negated = any(prefix + word in name for prefix in ("un", "not", "non", "in"))
-    return len(word) > 2 and word in name and is_negated == (value is False)
+    if len(word) <= 2 or word not in name:
+        return False
+    return any(prefix + word in name for prefix in ("un", "not", "non", "in")) == (value is False)
 
 
 def fields_holding(entities: Iterable[Entity], texts: list[Json]) -> list[Pointer]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import inf
 from typing import Final, NamedTuple
 
 from stateview.learning.responses.conditions import Conditions
@@ -59,6 +60,11 @@ class MemberValues:
     def kinds(self) -> frozenset[type]:
         return frozenset(map(type, self.values))
 
+    @cached_property
+    def _cheapest_first(self) -> list[Cell]:
+        """One cell refutes most expressions, and a figure costs as much as there are matches."""
+        return sorted(self.cells, key=lambda cell: len(cell.facts.matches) or inf)
+
     @property
     def mask(self) -> int:
         return sum(cell.bit for cell in self.cells)
@@ -78,7 +84,7 @@ class MemberValues:
         return replace(self, names=names, cells=cells)
 
     def fits(self, expression: Expression) -> bool:
-        return all(same(computed(expression, cell.facts), cell.value) for cell in self.cells)
+        return all(same(computed(expression, cell.facts), cell.value) for cell in self._cheapest_first)
 
     def fitting(self, rank: int, *expressions: Expression) -> Iterator[Proposal]:
         return (Proposal(rank, expression) for expression in expressions if self.fits(expression))

@@ -16,9 +16,9 @@ from stateview.model import expressions as x
 from stateview.model.state import Entity
 from stateview.serving.expressions.facts import Facts, Related
 from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
-from stateview.values.equality import same
+from stateview.values.equality import count_of
 from stateview.values.exact import ABSENT, Json, as_text, is_number
-from stateview.values.pointers import resolve
+from stateview.values.pointers import resolve_each
 from stateview.values.words import letters, singular, words
 
 _WORD_BREAK: Final = re.compile(r"[,;\s]+")
@@ -62,26 +62,30 @@ def noun(expression: x.Noun, segments: tuple[str | Parameter, ...]) -> str:
 
 
 def aggregated(aggregate: x.Aggregate, facts: Facts) -> Json:
-    return figure_over(aggregate, facts.collection if aggregate.whole else facts.matches)
+    return _figure(aggregate, facts.held(aggregate.pointer, whole=aggregate.whole))
 
 
 def figure_over(aggregate: x.Aggregate, entities: Iterable[Entity]) -> Json:
+    return _figure(aggregate, resolve_each((entity.fields for entity in entities), aggregate.pointer))
+
+
+def _figure(aggregate: x.Aggregate, values: list[Json]) -> Json:
     """None for a figure over no numbers."""
-    values = [resolve(entity.fields, aggregate.pointer) for entity in entities]
     if aggregate.function == "count":
-        return sum(same(value, aggregate.value) for value in values)
+        return count_of(aggregate.value, values)
     values = [value for value in values if value is not None and value is not ABSENT]
     items = (item for value in values for item in (value if type(value) is list else [value]))
     if aggregate.function == "tally":
         return dict(sorted(Counter(map(as_text, items)).items()))
     if aggregate.function == "distinct":
         return sorted({item for item in items if type(item) is str and item}, key=lambda text: (text.lower(), text))
-    numbers = [Decimal(as_text(value)) for value in values if is_number(value)]
+    numbers = [Decimal(value if type(value) is int else as_text(value)) for value in values if is_number(value)]
     if not numbers:
         return None
-    total = sum(numbers, Decimal())
-    figures = {"sum": total, "min": min(numbers), "max": max(numbers), "mean": total / len(numbers)}
-    figure = figures[aggregate.function]
+    if aggregate.function in ("min", "max"):
+        figure = min(numbers) if aggregate.function == "min" else max(numbers)
+    else:
+        figure = sum(numbers, Decimal()) / (len(numbers) if aggregate.function == "mean" else 1)
     return int(figure) if figure == figure.to_integral_value() else float(figure)
 
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Final
+from typing import Any, Final
 
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity
 from stateview.serving.queries.arguments import Argument, arguments
 from stateview.serving.queries.vocabulary import hints
 from stateview.values.exact import ABSENT, Json, JsonObject
-from stateview.values.pointers import Pointer, resolve, split
+from stateview.values.pointers import Pointer, resolve, resolve_each, split
 
 STEERING_HEADERS: Final = ("prefer", "range")
 """The request headers that are known to change a list's envelope."""
@@ -58,6 +58,19 @@ class Facts:
     @cached_property
     def cursor(self) -> Json:
         return self.make_cursor()
+
+    @cached_property
+    def kept(self) -> dict[Hashable, Any]:
+        """For what is worked out from these facts once."""
+        return {}
+
+    def held(self, pointer: Pointer, *, whole: bool) -> list[Json]:
+        """What the matches hold in a field, or else the `whole` collection."""
+        if (pointer, whole) not in self.kept:
+            entities = self.collection if whole else self.matches
+            self.kept[pointer, whole] = resolve_each([entity.fields for entity in entities], pointer)
+        values: list[Json] = self.kept[pointer, whole]
+        return values
 
     def gives(self, role: str) -> bool:
         """A parameter is given that has the role, or whose name suggests it."""
