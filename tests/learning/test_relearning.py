@@ -125,8 +125,13 @@ def test_the_stages_before_an_overrides_own_do_not_run(learner):
 
 
 def test_a_role_searches_only_its_own_list_again_and_solves_no_write_again(learner, monkeypatch):
-    searched, gather = set(), lists.gather_samples
-    monkeypatch.setattr(lists, "gather_samples", lambda model, plan: searched.add(plan.tool) or gather(model, plan))
+    searched, begin = set(), lists.Hypothesis
+
+    def noted(samples, *others):
+        searched.add(samples[0].line.match.tool.name)
+        return begin(samples, *others)
+
+    monkeypatch.setattr(lists, "Hypothesis", noted)
     monkeypatch.setattr(recalling, "solve", lambda _: pytest.fail("it solved a write again"))
     assert learner.learn(Context(overrides=(ROLE,))).writes["post_books"].operations
     assert searched == {"get_books"}

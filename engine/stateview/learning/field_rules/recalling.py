@@ -13,8 +13,11 @@ from stateview.values.equality import freeze
 def solved(examples: ExampleSet) -> list[FieldSolution]:
     """The solver reads nothing of the model but its types and entities."""
     model = examples.model
-    given = [getattr(examples, one.name) for one in fields(examples) if one.compare and one.name != "model"]
-    name = "field rules", examples.type_id, *(freeze(row.want) for row in examples.rows[:1])
+    given = {one.name: getattr(examples, one.name) for one in fields(examples) if one.name != "model"}
+    for name in ("rows", "shared", "population"):
+        # A row is equal only to itself.
+        given[name] = [(row.want, row.base, row.seen, row.scope) for row in given[name]]
+    search = "field rules", examples.type_id, *(freeze(row.want) for row in examples.rows[:1])
     types = [kind.outline for kind in model.types.values()]
-    solutions = recalled(model.memory, name, (given, types, model.initial), lambda: solve(examples))
+    solutions = recalled(model.memory, search, (given, types, model.initial), lambda: solve(examples))
     return [replace(one, rules=list(one.rules)) for one in solutions]
