@@ -5,13 +5,14 @@ from __future__ import annotations
 import gc
 import os
 import sys
+import traceback
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Final
 
-from rich.text import Text
+from rich.console import Console, RenderableType
 from textual.app import App, SystemCommand
 from textual.binding import BindingType
 from textual.notifications import SeverityLevel
@@ -44,6 +45,9 @@ class StateviewApp(App[None]):
         self.request = request
         self.refusal = ""
         """Why the capture could not be opened."""
+        self.crash: BaseException | None = None
+        # Textual's own report prints every local variable.
+        self.error_console = Console(quiet=True)
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         chosen = TERMINAL_THEME if self.ansi_color else remembered_theme()
@@ -85,9 +89,21 @@ class StateviewApp(App[None]):
         lines = "\n".join(map(inert, message.split("\n")))
         super().notify(lines, title=inert(title), severity=severity, timeout=timeout, markup=False)
 
-    def _fatal_error(self) -> None:
-        """Textual's own prints every local variable."""
-        self.panic(Text(crash_report(self._exception or RuntimeError())))
+    def bell(self) -> None:
+        """Textual rings it when it stops on an exception, which is the one public moment at which that is in hand."""
+        self._note_crash()
+        super().bell()
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Textual calls it instead for an exception that can draw itself, such as a stylesheet's."""
+        self._note_crash()
+        super().panic(*renderables)
+
+    def _note_crash(self) -> None:
+        if self.return_code and (error := sys.exception()):
+            self.crash = self.crash or error
+            # Textual would take many seconds to lay out a model that a frame holds.
+            traceback.clear_frames(error.__traceback__)
 
 
 def run(
@@ -100,7 +116,10 @@ def run(
     app.run()
     # Collecting a large model would only delay the exit.
     gc.freeze()
+    if app.return_code:
+        print(crash_report(app.crash), end="", file=sys.stderr)
+        return app.return_code
     if app.refusal:
         print(inert(app.refusal), file=sys.stderr)
         return REFUSED
-    return app.return_code or 0
+    return 0

@@ -6,14 +6,33 @@ from contextlib import chdir
 from unittest.mock import Mock
 
 import pytest
-from textual.worker import WorkerFailed
 
 from stateview.basis.errors import InputError
 from stateview.basis.progress import Cancelled
 from stateview.workspace import Options, Workspace
 from stateview_tui import app
-from tests.support.commands import demo_copy
+from stateview_tui.panes.types import TypesPane
+from stateview_tui.screens.workbench import Workbench
+from tests.support.commands import DEMO, demo_copy
 from tests.tui.driving import Ui, opened
+
+
+def run_headless(monkeypatch, capture, act):
+    """As the command line runs the UI. It is quit once `act` has had it."""
+
+    async def act_and_quit(pilot):
+        ui = Ui(pilot)
+        await ui.settle()
+        if not pilot.app.return_code:
+            await act(ui)
+        if not pilot.app.return_code:
+            pilot.app.exit()
+
+    run = app.StateviewApp.run
+    monkeypatch.setattr(app.StateviewApp, "run", lambda self: run(self, headless=True, auto_pilot=act_and_quit))
+    monkeypatch.setattr(app, "gc", Mock())
+    monkeypatch.setattr(sys, "setswitchinterval", Mock())
+    return app.run(capture, Options(no_forecast=True))
 
 
 def test_the_first_frame_needs_no_stage_of_the_engine():
@@ -53,17 +72,10 @@ def test_a_refused_capture_shows_the_engines_message_and_gives_status_2(monkeypa
     with pytest.raises(InputError) as refusal:
         Workspace.open(capture, Options())
 
-    async def read_and_quit(pilot):
-        ui = Ui(pilot)
-        await ui.settle()
+    async def read(ui):
         seen.append(ui.read("#card"))
-        pilot.app.exit()
 
-    run = app.StateviewApp.run
-    monkeypatch.setattr(app.StateviewApp, "run", lambda self: run(self, headless=True, auto_pilot=read_and_quit))
-    monkeypatch.setattr(app, "gc", Mock())
-    monkeypatch.setattr(sys, "setswitchinterval", Mock())
-    assert app.run(capture, Options()) == 2
+    assert run_headless(monkeypatch, capture, read) == 2
     assert str(refusal.value).replace(" ", "") in seen[0].replace(" ", "")
     assert capsys.readouterr().err == f"{refusal.value}\n"
 
@@ -92,15 +104,23 @@ async def test_after_a_refusal_another_capture_can_be_picked_from_a_folder(tmp_p
             assert "[b]shop.har" in ui.read("#header") and not ui.app.refusal
 
 
-async def test_a_crash_prints_neither_variables_nor_the_message(monkeypatch, capsys):
+class Drawable(Exception):
+    def __rich__(self):
+        return str(self)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "kind"),
+    [(Workspace, "open", KeyError), (Workbench, "action_pane", KeyError), (TypesPane, "row", Drawable)],
+    ids=["in a job", "in a key's action", "while drawing"],
+)
+def test_a_crash_prints_neither_variables_nor_the_message(monkeypatch, capfd, owner, name, kind):
     def crash(*_, **__):
         token = "Bearer " + "s3cr3t"[::-1]
-        raise KeyError(token)
+        raise kind(token)
 
-    monkeypatch.setattr(Workspace, "open", crash)
-    with pytest.raises(WorkerFailed):
-        async with opened():
-            pass
-    printed = capsys.readouterr().err
-    assert "internal error (KeyError)" in printed and "in crash" in printed
+    monkeypatch.setattr(owner, name, crash)
+    assert run_headless(monkeypatch, DEMO, lambda ui: ui.press("1", wait=False)) == 1
+    printed = "".join(capfd.readouterr())
+    assert f"internal error ({kind.__name__})" in printed and "in crash" in printed
     assert "t3rc3s" not in printed
