@@ -40,6 +40,14 @@ class Seen:
             return f"{self.held:,}, all seen" if self.held else "empty"
         return f"{self.held:,} seen, maybe more" if self.held else "none seen"
 
+    @property
+    def brief(self) -> str:
+        if self.total > self.held:
+            return f"{self.held:,} of {self.total:,}"
+        if not self.held:
+            return self.text
+        return f"all {self.held:,}" if self.complete else f"{self.held:,} or more"
+
 
 @dataclass(frozen=True, slots=True)
 class Openings:

@@ -20,10 +20,11 @@ from stateview_tui.panes import citing
 from stateview_tui.panes.confidence import toned_share
 from stateview_tui.panes.standing import link_to, toned
 from stateview_tui.session import Session
-from stateview_tui.widgets.bar import entitle
+from stateview_tui.widgets.bar import entitle, width_of
 from stateview_tui.widgets.fitting import shortened_path
 from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, each, prose
 from stateview_tui.widgets.sheet import Sheet
+from stateview_tui.widgets.viewport import MARGIN
 
 TITLE: Final = "Overview"
 KEY: Final = "0"
@@ -32,6 +33,7 @@ ABOUT: Final = (
     "from it, what is most likely to be wrong, and what to record next. Tab moves between the boxes."
 )
 _BAR_CELLS: Final = 10
+_NARROW_BAR_CELLS: Final = 7
 _WIDEST_LABEL: Final = 28
 
 
@@ -81,7 +83,7 @@ class OverviewBoard(Widget):
         session, shown = self.session, self.session.shown
         found, proved = concerns(session.verdicts, shown.forecast), len(session.verdicts.proved)
         accept = [keycap("A"), muted(f" accepts the {proved:,} that are well proved")] if proved else []
-        self._fill(self.data, "The data", _diagram_rows(shown.diagram))
+        self._fill(self.data, "The data", _diagram_rows(shown.diagram, self.data.size.width - 2 * MARGIN))
         self._fill(self.concerns, "Look at these first", self._concern_rows(found), len(found), accept)
         tested = "Tested on unseen calls" if self._is_narrow else "Tested on calls that it had not seen"
         self._fill(self.tested, tested, self._forecast_rows())
@@ -128,7 +130,8 @@ class OverviewBoard(Widget):
     def _kind_row(self, forecast: Forecast, kind: CallKind) -> Row:
         share, (agreed, hidden) = forecast.expected(kind) or 0.0, forecast.tested(kind)
         tested = f"{agreed} of {hidden}" if hidden else "none" if self._is_narrow else "none could be hidden"
-        cell = Cell([kind.ljust(7), *_bar(share), toned_share(f" {share:>4.0%}", share), muted(f"  {tested}")])
+        bar = _bar(share, _NARROW_BAR_CELLS if self._is_narrow else _BAR_CELLS)
+        cell = Cell([kind.ljust(7), *bar, toned_share(f" {share:>4.0%}", share), muted(f"  {tested}")])
         tools = sorted(forecast.of_kind(kind).items(), key=lambda entry: (entry[1].expected - 1) * entry[1].weight)
         children = [self._tool_row(name, tool) for name, tool in tools if tool.weight]
         return Row([cell], children=children, starts_open=False, unfolds_quietly=True)
@@ -140,33 +143,41 @@ class OverviewBoard(Widget):
         return Row([Cell([label], [toned_share(f"{tool.expected:>5.0%} ", tool.expected)])], topic=Topic(tool=name))
 
 
-def _diagram_rows(nodes: Mapping[str, DiagramNode]) -> list[Row]:
+def _diagram_rows(nodes: Mapping[str, DiagramNode], room: int) -> list[Row]:
     """A type without relations of its own stands only where others lead to it."""
     reached = {edge.target for node in nodes.values() for edge in node.edges}
     rows = []
     for node in nodes.values():
         if node.edges or node.type_id not in reached:
-            rows.append(Row([Cell([_name(node, "heading"), "  ", _seen(node)])], topic=_type_topic(node)))
-            rows += _edge_rows(node, nodes)
+            rows.append(
+                Row(
+                    [Cell([_name(node, "heading"), "  ", _seen(node, room - cell_len(node.name))])],
+                    lines=2,
+                    topic=_type_topic(node),
+                )
+            )
+            rows += _edge_rows(node, nodes, room)
     return rows or [prose(muted("No entities were found. Every read is answered with a recording."))]
 
 
-def _edge_rows(node: DiagramNode, nodes: Mapping[str, DiagramNode]) -> Iterator[Row]:
+def _edge_rows(node: DiagramNode, nodes: Mapping[str, DiagramNode], room: int) -> Iterator[Row]:
     width = min(max((cell_len(edge.field) for edge in node.edges), default=0), 14)
     for at, edge in enumerate(node.edges, 1):
         target, branch = nodes[edge.target], muted(" └─ " if at == len(node.edges) else " ├─ ")
-        seen = warn(edge.note) if edge.note else muted("") if target.edges else _seen(target)
         arrow = muted(" " + "─" * max(width - cell_len(edge.field), 0) + "─▶ ")
         lead: list[Part] = [edge.field, arrow] if edge.field else [muted("◀─ ")]
-        yield Row([Cell([*lead, _name(target), "  ", seen], [branch])], topic=_type_topic(target))
+        left = room - width_of([branch, *lead, target.name])
+        seen = warn(edge.note) if edge.note else muted("") if target.edges else _seen(target, left)
+        yield Row([Cell([*lead, _name(target), "  ", seen], [branch])], lines=2, topic=_type_topic(target))
 
 
 def _name(node: DiagramNode, tone: str = "name") -> Span:
     return Span(node.name, tone, Link("type", node.type_id))
 
 
-def _seen(node: DiagramNode) -> Span:
-    return Span(node.seen.text, "muted" if node.seen.complete else "warn")
+def _seen(node: DiagramNode, room: int) -> Span:
+    fits = len(f"  {node.seen.text}") <= room
+    return Span(node.seen.text if fits else node.seen.brief, "muted" if node.seen.complete else "warn")
 
 
 def _type_topic(node: DiagramNode) -> Topic:
@@ -200,6 +211,6 @@ def _fitted(label: str, width: int) -> str:
     return f"{method} {shortened_path('/' + path, width - len(method) - 1)}" if space else label
 
 
-def _bar(share: float) -> list[Part]:
-    filled = round(share * _BAR_CELLS)
-    return [toned_share("█" * filled, share), Span("░" * (_BAR_CELLS - filled), "faint")]
+def _bar(share: float, cells: int) -> list[Part]:
+    filled = round(share * cells)
+    return [toned_share("█" * filled, share), Span("░" * (cells - filled), "faint")]

@@ -78,7 +78,10 @@ class Pen:
     def _fit(self, text: Text, room: int, most: int) -> list[Text]:
         if text.cell_len <= room:
             return [text]
-        lines = list(text.divide(islice(line_starts(text.plain, room), most))) if most > 1 else [text]
+        if most == 1:
+            text.truncate(room, overflow="ellipsis")
+            return [text]
+        lines = list(text.divide(islice(line_starts(text.plain, room), most)))
         for line in lines[:most]:
             line.rstrip()
         if len(lines) > most:
