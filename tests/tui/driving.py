@@ -2,14 +2,19 @@
 
 import asyncio
 import re
+import threading
 from contextlib import asynccontextmanager
+from unittest.mock import patch
 
 from textual import events
 from textual.keys import _character_to_key
 from textual.widgets import Input
 
+from stateview.learning.writes import stage
 from stateview_tui.app import StateviewApp
 from stateview_tui.request import Request
+from stateview_tui.screens import loading
+from stateview_tui.screens.first_look import FirstLook
 
 WIDE = (120, 36)
 NARROW = (80, 24)
@@ -27,6 +32,8 @@ class Ui:
     def __init__(self, pilot):
         self.pilot = pilot
         self.app = pilot.app
+        self.held_job = None
+        """The group of a job that a test keeps from ending."""
 
     @property
     def workspace(self):
@@ -98,7 +105,7 @@ class Ui:
 
     async def settle(self):
         await self.drain()
-        while busy := [worker for worker in self.app.workers if not worker.is_finished]:
+        while busy := [one for one in self.app.workers if not one.is_finished and one.group != self.held_job]:
             await asyncio.gather(*(worker.wait() for worker in busy), return_exceptions=True)
             await self.drain()
 
@@ -115,3 +122,34 @@ async def opened(capture=None, *, size=WIDE, wait=True, toasts=False, overview=F
         if wait and not overview and app.screen.has_class("-overview"):
             await ui.press("1")
         yield ui
+
+
+@asynccontextmanager
+async def still_learning(capture, **how):
+    """The UI while the writes are being learned, which lasts until `ui.finish_learning()`."""
+    reached, release, draft_writes = threading.Event(), threading.Event(), stage.draft_writes
+
+    def held(history, targets, examples, progress):
+        progress.report("Learning writes", 2, 5)
+        reached.set()
+        release.wait()
+        return draft_writes(history, targets, examples, progress)
+
+    async def finish_learning():
+        ui.held_job = None
+        release.set()
+        await ui.settle()
+
+    with patch.object(stage, "draft_writes", held), patch.object(loading, "_PATIENCE_SECONDS", 0.01):
+        try:
+            async with opened(capture, wait=False, **how) as ui:
+                ui.held_job, ui.finish_learning = "open", finish_learning
+                async with asyncio.timeout(60):
+                    while not (reached.is_set() and isinstance(ui.app.screen, FirstLook)):
+                        await ui.pilot.pause(0.02)
+                await ui.settle()
+                ui.app.screen.query_one("#progress").refresh()
+                await ui.settle()
+                yield ui
+        finally:
+            release.set()

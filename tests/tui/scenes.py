@@ -1,13 +1,17 @@
 """Each screen, and the keys that lead to it. The snapshots and the screenshots are both taken of these."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import asynccontextmanager, chdir
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
-from tests.support.commands import DEMO_PROBE
+from stateview.exploring.client import Settings
+from tests.support.commands import DEMO, DEMO_PROBE
 from tests.support.har import FIXTURES
-from tests.tui.driving import opened
+from tests.support.live_shop import running_shop
+from tests.tui.driving import opened, still_learning
 
 
 class Typed(str):
@@ -18,10 +22,22 @@ class Scene(NamedTuple):
     steps: tuple = ()
     request: dict | None = None
     theme: str | None = None
+    opening: Callable = opened
 
 
 def _find(text):
     return "/", Typed(text), "enter"
+
+
+def _learning(size):
+    return still_learning(Path(shutil.copy(DEMO, "monitor.har")), size=size)
+
+
+@asynccontextmanager
+async def _beside_a_shop(size):
+    with running_shop() as shop, patch("stateview_tui.screens.exploring.Settings", lambda: Settings(rate=1000)):
+        async with opened(shop.visited().save(Path("shop.har")), size=size, overview=True) as ui:
+            yield ui
 
 
 POCKETBASE = {"capture": Path("pocketbase.har.gz"), "overview": True}
@@ -64,6 +80,9 @@ SCENES = {
     "reset-question": Scene(("3", ":", UPDATE, "enter", "escape", "o", "enter")),
     "help": Scene(("?",)),
     "palette": Scene(("ctrl+p",)),
+    "exploring": Scene(("e",), POCKETBASE),
+    "explored": Scene(("e", "y"), opening=_beside_a_shop),
+    "first-look": Scene(opening=_learning),
     "picker": Scene(request={"demo": False}),
     "refused": Scene(request={"capture": Path("notes.har")}),
 }
@@ -78,7 +97,7 @@ async def staged(name, size, folder):
     if scene.request is POCKETBASE:
         shutil.copy(FIXTURES / "casual" / "pocketbase" / "capture.har.gz", captures / POCKETBASE["capture"])
     with chdir(captures):
-        async with opened(size=size, **(scene.request or {})) as ui:
+        async with scene.opening(size=size, **(scene.request or {})) as ui:
             ui.app.theme = scene.theme or ui.app.theme
             for step in scene.steps:
                 await (ui.type(step) if isinstance(step, Typed) else ui.press(step))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -12,11 +13,13 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 import stateview
 from stateview.basis.errors import InputError
 from stateview.basis.progress import Progress
+from stateview.learning.driver import OnTypes
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.compare import Comparison, compare
 from stateview.review.files import data_folder
 from stateview.review.forecast import Forecast
+from stateview.review.marks import Review
 from stateview.review.next_recordings import Advice, what_to_record
 from stateview.review.overview import DiagramNode, diagram
 from stateview.review.summary import ModelCounts, model_counts
@@ -70,16 +73,72 @@ class Shown:
     """It arrives later, from a worker of its own."""
 
 
-class Session:
-    def __init__(self, request: Request, progress: Progress) -> None:
-        """Slow: it reads and extracts. Raises InputError."""
-        self.workspace = _open(request, progress)
-        self.probes = read_probes(request.probes, request.options, progress)
-        self.history = CallHistory(self.workspace.model)
+class Browsable(ABC):
+    """What the panes for types and entities show."""
+
+    def __init__(self) -> None:
         self.extras = Extras()
-        self.side_by_side = True
         self._counted: tuple[State | None, Counter[str]] = None, Counter()
         self._paths: tuple[Model | None, tuple[str, ...]] = None, ()
+
+    @property
+    @abstractmethod
+    def model(self) -> Model: ...
+
+    @property
+    @abstractmethod
+    def verdicts(self) -> Verdicts: ...
+
+    @property
+    @abstractmethod
+    def state(self) -> State: ...
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        """Of every route."""
+        if self._paths[0] is not self.model:
+            self._paths = self.model, tuple(str(tool.template) for tool in self.model.manifest.tools.values())
+        return self._paths[1]
+
+    def entity_counts(self) -> Mapping[str, int]:
+        """By type, in the live state."""
+        state = self.state
+        if state is not self._counted[0]:
+            self._counted = state, Counter()
+            for collection in state.collections.values():
+                self._counted[1][collection.type_id] += len(collection.entities)
+        return self._counted[1]
+
+
+class EarlyModel(Browsable):
+    """A model that has no plans yet. Nothing in it is final, so nothing can be judged."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self._verdicts = Verdicts(replace(model, types={}), Review())
+
+    @property
+    def model(self) -> Model:
+        return self._model
+
+    @property
+    def verdicts(self) -> Verdicts:
+        return self._verdicts
+
+    @property
+    def state(self) -> State:
+        return self._model.initial
+
+
+class Session(Browsable):
+    def __init__(self, request: Request, progress: Progress, on_types: OnTypes | None = None) -> None:
+        """Slow: it reads and extracts. Raises InputError."""
+        super().__init__()
+        self.workspace = _open(request, progress, on_types)
+        self.probes = read_probes(request.probes, request.options, progress)
+        self.history = CallHistory(self.workspace.model)
+        self.side_by_side = True
         self.shown = self.prepare(progress)
         if self.shown.probe_problem:
             raise InputError(self.shown.probe_problem)
@@ -93,13 +152,6 @@ class Session:
     @property
     def model(self) -> Model:
         return self.shown.model
-
-    @property
-    def paths(self) -> tuple[str, ...]:
-        """Of every route."""
-        if self._paths[0] is not self.model:
-            self._paths = self.model, tuple(str(tool.template) for tool in self.model.manifest.tools.values())
-        return self._paths[1]
 
     @property
     def is_behind(self) -> bool:
@@ -136,15 +188,6 @@ class Session:
             shown.probe_problem = str(error)
         return shown
 
-    def entity_counts(self) -> Mapping[str, int]:
-        """By type, in the live state."""
-        state = self.state
-        if state is not self._counted[0]:
-            self._counted = state, Counter()
-            for collection in state.collections.values():
-                self._counted[1][collection.type_id] += len(collection.entities)
-        return self._counted[1]
-
     def serve(self, port: int = 0) -> BackgroundServer:
         from stateview.transports.http import BackgroundServer
 
@@ -159,8 +202,9 @@ class Session:
             self.server.stop()
 
 
-def _open(request: Request, progress: Progress) -> Workspace:
+def _open(request: Request, progress: Progress, on_types: OnTypes | None) -> Workspace:
     if request.capture and not request.demo:
-        return Workspace.open(request.capture, request.options, progress)
+        return Workspace.open(request.capture, request.options, progress, on_types=on_types)
     # The package's folder may be read-only, and is replaced by an upgrade.
-    return Workspace.open(DEMO, request.options, progress, review_path=data_folder() / "demo.har.review.json")
+    review = data_folder() / "demo.har.review.json"
+    return Workspace.open(DEMO, request.options, progress, review_path=review, on_types=on_types)

@@ -16,7 +16,7 @@ from stateview_tui.jobs import start_job
 from stateview_tui.panes.entities import EntitiesPane
 from stateview_tui.panes.listed import Listed
 from stateview_tui.panes.pane import Pane
-from stateview_tui.session import Session
+from stateview_tui.session import Browsable
 from stateview_tui.widgets.bar import Bar, entitle
 from stateview_tui.widgets.outline import Path
 from stateview_tui.widgets.rows import Topic
@@ -30,13 +30,14 @@ class Place(NamedTuple):
     in_list: Position
     in_detail: Position
     focused: Widget | None
+    query: str
 
 
 class Browser(Widget):
     class Shown(Message):
         """The detail was drawn anew."""
 
-    def __init__(self, session: Session, panes: Sequence[Pane[Any]]) -> None:
+    def __init__(self, session: Browsable, panes: Sequence[Pane[Any]]) -> None:
         super().__init__()
         self.session = session
         self.panes = panes
@@ -66,26 +67,34 @@ class Browser(Widget):
     def topic(self) -> Topic:
         return self.table.topic | self.detail.topic if self.screen.focused is self.detail else self.table.topic
 
+    def place(self) -> Place:
+        positions = self.table.position, self.detail.position
+        return Place(self.pane, self._selected[1], *positions, self.screen.focused, self.query_text)
+
+    def take_over(self, place: Place) -> None:
+        """Stand where another browser of the same capture stood."""
+        self.pane = next(pane for pane in self.panes if type(pane) is type(place.pane))
+        if isinstance(self.pane, EntitiesPane) and isinstance(place.pane, EntitiesPane):
+            self.pane.take_over(place.pane)
+        self._list_anew(place)
+        (self.detail if place.focused and place.focused.id == self.detail.id else self.table).focus()
+
     def open(self, pane: Pane[Any]) -> None:
-        self._left_at[self.pane] = self._place()
+        self._left_at[self.pane] = self.place()
         self.pane = pane
         self._show(self._listing(), self._left_at.get(pane))
 
     def reload(self) -> None:
         """List everything anew, because the model or the state changed. The cursor stays on its item."""
-        place, query = self._place(), self.query_text
-        self._listings.clear()
-        self._show(self._listing(), place)
-        if query:
-            self.narrow(query, place)
+        self._list_anew(self.place())
 
     def redraw(self) -> None:
         """Draw the same items anew."""
-        self._show(self._listed, self._place())
+        self._show(self._listed, self.place())
 
     def go_to(self, link: Link, *, leave_trail: bool = True) -> bool:
         """False if no pane lists what it names."""
-        pane, origin = next(pane for pane in self.panes if link.kind in pane.kinds), self._place()
+        pane, origin = next(pane for pane in self.panes if link.kind in pane.kinds), self.place()
         self._turn(pane, link)
         path = self._listing(pane).path_of(link)
         if path is None and link.kind != "entities":
@@ -99,7 +108,7 @@ class Browser(Widget):
 
     def go_back(self) -> None:
         place = self.trail.pop()
-        self._left_at[self.pane], self.pane = self._place(), place.pane
+        self._left_at[self.pane], self.pane = self.place(), place.pane
         self._turn(place.pane, place.link)
         self._show(self._listing(), place)
         (place.focused or self.table).focus()
@@ -109,7 +118,7 @@ class Browser(Widget):
         if query.strip():
             start_job(self, "search", partial(whole.matching, query), partial(self._show, place=place))
         else:
-            self._show(whole, self._place())
+            self._show(whole, self.place())
 
     def sort(self) -> None:
         if isinstance(self.pane, EntitiesPane) and self.table.column is not None:
@@ -129,6 +138,12 @@ class Browser(Widget):
         if moved.sheet is self.table and self.table.path != self._selected[0]:
             self._show_detail(None)
 
+    def _list_anew(self, place: Place) -> None:
+        self._listings.clear()
+        self._show(self._listing(), place)
+        if place.query:
+            self.narrow(place.query, place)
+
     def _turn(self, pane: Pane[Any], link: Link | None) -> None:
         if link and pane.turn_to(link):
             self._listings.pop(pane, None)
@@ -138,9 +153,6 @@ class Browser(Widget):
         if pane not in self._listings:
             self._listings[pane] = Listed(pane, pane.listing())
         return self._listings[pane]
-
-    def _place(self) -> Place:
-        return Place(self.pane, self._selected[1], self.table.position, self.detail.position, self.screen.focused)
 
     def _show(self, listed: Listed[Any], place: Place | None, path: Path | None = None) -> None:
         """`path` selects a row. Otherwise the place's item is selected, or failing that the row where it was."""

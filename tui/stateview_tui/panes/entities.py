@@ -13,7 +13,7 @@ from stateview.values.pointers import join, split
 from stateview_tui.display import Link, Part, Parts, Span, good, joined, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.pane import Detail, Listing, Pane
-from stateview_tui.session import Session
+from stateview_tui.session import Browsable
 from stateview_tui.widgets.bar import window
 from stateview_tui.widgets.json_rows import json_row, members_of, preview
 from stateview_tui.widgets.object_table import object_columns, object_row
@@ -29,7 +29,7 @@ class EntitiesPane(Pane[Entity]):
     kinds = ("entity", "entities")
     broad = True
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Browsable) -> None:
         super().__init__(session)
         self.columns = Columns([Column()])
         self._type_id = ""
@@ -63,6 +63,9 @@ class EntitiesPane(Pane[Entity]):
             name, descending = self._orders[self._type_id]
             entities.sort(key=lambda entity: _sort_key(entity.fields.get(name, ABSENT)), reverse=descending)
         return Listing(entities)
+
+    def take_over(self, other: EntitiesPane) -> None:
+        self._type_id, self._orders = other._type_id, other._orders
 
     def sort_by(self, column: int) -> None:
         """Up, then down, then the state's own order."""

@@ -10,7 +10,7 @@ from stateview.model.model import Model
 from stateview.review.marks import SubjectKind
 from stateview.review.subjects import Subject
 from stateview_tui.display import Link, Parts
-from stateview_tui.session import Session
+from stateview_tui.session import Browsable, Session
 from stateview_tui.widgets.rows import Columns, Row
 
 Item = TypeVar("Item")
@@ -49,7 +49,7 @@ class Pane(ABC, Generic[Item]):
     """Its list needs more room than its detail."""
     columns: Columns
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Browsable) -> None:
         self.session = session
 
     @property
@@ -87,3 +87,12 @@ class Pane(ABC, Generic[Item]):
         """The keys of this kind's subjects by weight of evidence: those worth a review, and the noise."""
         subjects = [subject for subject in self.session.verdicts.subjects if subject.kind == kind]
         return [one.key for one in subjects if not one.noise], [one.key for one in subjects if one.noise]
+
+
+class SessionPane(Pane[Item]):
+    """A pane that needs the finished extraction."""
+
+    session: Session
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)

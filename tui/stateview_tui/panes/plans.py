@@ -16,7 +16,7 @@ from stateview_tui.display import Link, Part, Parts, Span, bad, joined, linked, 
 from stateview_tui.panes import citing
 from stateview_tui.panes.confidence import forecast_rows, rival_rows, self_test_row
 from stateview_tui.panes.failures import check_row, group_rows, suggestion_row
-from stateview_tui.panes.pane import Detail, Group, Listing, Pane
+from stateview_tui.panes.pane import Detail, Group, Listing, SessionPane
 from stateview_tui.panes.queries import rivals_of
 from stateview_tui.panes.standing import REVIEW_COLUMN, glyph_of, override_rows, review_cell, review_rows, tool_cell
 from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, bullet, each, fact, prose, section
@@ -29,7 +29,7 @@ _MEMBERSHIPS = {
 }
 
 
-class PlansPane(Pane[Plan]):
+class PlansPane(SessionPane[Plan]):
     title = "Plans"
     about = (
         "How each read is answered, and how many of its recorded calls the learned rules compute. ✓ all, ◐ some, "

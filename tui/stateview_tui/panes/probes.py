@@ -8,13 +8,13 @@ from stateview.workspace.console.explaining import provenance
 from stateview_tui.display import Link, Parts, bad, good, joined, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.exchange import request_rows
-from stateview_tui.panes.pane import Detail, Group, Listing, Pane
+from stateview_tui.panes.pane import Detail, Group, Listing, SessionPane
 from stateview_tui.widgets.diff_rows import Diff
 from stateview_tui.widgets.json_rows import json_rows
 from stateview_tui.widgets.rows import Cell, Column, Columns, Row, Topic, fact, prose, section
 
 
-class ProbesPane(Pane[Outcome]):
+class ProbesPane(SessionPane[Outcome]):
     title = "Probes"
     about = "The calls of the --probe recordings, played against a fresh state. Disagreements come first."
     empty = "The probes hold no call of this API."

@@ -20,7 +20,7 @@ from stateview_tui.display import Link, Part, Span, good, joined, linked, muted,
 from stateview_tui.panes import citing
 from stateview_tui.panes.confidence import rival_rows, self_test_row
 from stateview_tui.panes.failures import finding_rows
-from stateview_tui.panes.pane import Detail, Listing, Pane
+from stateview_tui.panes.pane import Detail, Listing, SessionPane
 from stateview_tui.panes.standing import REVIEW_COLUMN, override_rows, review_cell, review_rows, tool_cell
 from stateview_tui.widgets.json_rows import bare
 from stateview_tui.widgets.rows import Cell, Column, Columns, Deferred, Row, Topic, bullet, each, fact, prose, section
@@ -46,7 +46,7 @@ class Query(NamedTuple):
     role: Role | None = None
 
 
-class QueriesPane(Pane[Query]):
+class QueriesPane(SessionPane[Query]):
     title = "Queries"
     about = "What each parameter of a list does, and the calls that taught it. ? marks a guess or another reading."
     empty = "No list was recorded with parameters. Record a filter, a search, a sort or a second page."

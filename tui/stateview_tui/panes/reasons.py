@@ -14,7 +14,7 @@ from stateview.workspace.console.examples import call_for_plan
 from stateview_tui.display import Link, Parts, good, joined, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.failures import suggestion_row
-from stateview_tui.panes.pane import Detail, Group, Listing, Pane
+from stateview_tui.panes.pane import Detail, Group, Listing, SessionPane
 from stateview_tui.panes.standing import glyph_of, override_rows, review_rows, tool_cell
 from stateview_tui.widgets.rows import BULLET, Cell, Column, Columns, Row, Topic, fact, prose, section
 
@@ -43,7 +43,7 @@ Entry: TypeAlias = Recorded | Note | Exclusion
 _ALL_WELL = Note("Recordings", "No route is only replayed.")
 
 
-class ReasonsPane(Pane[Entry]):
+class ReasonsPane(SessionPane[Entry]):
     title = "Reasons"
     about = "Each route that is only replayed, with why and what to record. Limitations and excluded routes too."
     empty = "Every read is answered from the state, and nothing was left out."

@@ -12,7 +12,7 @@ from stateview.review.summary import glyph
 from stateview.review.wording import plain_conclusion
 from stateview_tui.display import Link, Part, Span, accent, bad, good, joined, muted, warn
 from stateview_tui.panes.citing import override_mark
-from stateview_tui.session import Session
+from stateview_tui.session import Browsable, Session
 from stateview_tui.widgets.rows import Cell, Column, Row, fact
 
 REVIEW_COLUMN: Final = Column("review", 6)
@@ -39,14 +39,14 @@ def tool_cell(session: Session, name: str, glyph: Part) -> Cell:
     return Cell([str(tool.template)], [glyph, " ", mark, muted(f"{tool.method} ")], peers=session.paths)
 
 
-def review_cell(session: Session, subject: Subject | None) -> Cell:
+def review_cell(session: Browsable, subject: Subject | None) -> Cell:
     if subject is None:
         return Cell(())
     standing = session.verdicts.standing(subject)
     return Cell([_MARKS[standing.status], accent("*" if standing.comment else "")])
 
 
-def review_rows(session: Session, subject: Subject | None) -> list[Row]:
+def review_rows(session: Browsable, subject: Subject | None) -> list[Row]:
     if subject is None:
         return []
     standing = session.verdicts.standing(subject)

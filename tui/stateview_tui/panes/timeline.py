@@ -9,7 +9,7 @@ from stateview.model.types import EntityType
 from stateview_tui.display import Link, Span, accent, good, joined, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.exchange import request_rows, response_rows
-from stateview_tui.panes.pane import Detail, Listing, Pane
+from stateview_tui.panes.pane import Detail, Listing, SessionPane
 from stateview_tui.widgets.rows import Cell, Column, Columns, Row, bullet, fact, prose
 
 _PARTS = {
@@ -31,7 +31,7 @@ class Bound(NamedTuple):
 Entry: TypeAlias = int | Bound
 
 
-class TimelinePane(Pane[Entry]):
+class TimelinePane(SessionPane[Entry]):
     title = "Timeline"
     about = (
         "Every record in order. Early reads give the starting state; a bar marks the write that ends them; "

@@ -28,6 +28,7 @@ from stateview_tui.widgets.rows import (
     chained,
     each,
     fact,
+    prose,
     section,
     titles,
 )
@@ -105,7 +106,7 @@ class TypesPane(Pane[Link]):
             *self._volatile(held),
             *(fact("Override", citing.override_mark(True), one) for one in self._overrides(held)),
             *self._field_table(self._fields(item), field_values(self.session.state, held)),
-            *section("Routes", self._tools(held)),
+            *section("Routes", self._tools(held) or [prose(muted("Still being learned."))]),
             *section("Relations", [self._reference(reference) for reference in held.references]),
             *section("Evidence", citing.evidence_rows(model, filter(None, [held.bound, *held.evidence]))),
         ]

@@ -13,7 +13,7 @@ from stateview.values.text import counted
 from stateview_tui.display import Link, Span, bad, good, joined, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.failures import check_row, suggestion_row
-from stateview_tui.panes.pane import Detail, Group, Listing, Pane
+from stateview_tui.panes.pane import Detail, Group, Listing, SessionPane
 from stateview_tui.panes.standing import REVIEW_COLUMN, override_rows, review_cell, review_rows, tool_cell
 from stateview_tui.widgets.bar import width_of
 from stateview_tui.widgets.rows import PROSE_LINES, Cell, Column, Columns, Row, Topic, each, fact, prose, section
@@ -22,7 +22,7 @@ _WIDEST_FIELD = 18
 _MOST_OPEN_CONSTANTS = 3
 
 
-class WritesPane(Pane[WritePlan]):
+class WritesPane(SessionPane[WritePlan]):
     title = "Writes"
     about = (
         "What each write does to the state. It changes it only if later reads in the capture confirm that. "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Final, NamedTuple
 
 from stateview.review.forecast.results import in_ten
 from stateview.values.text import counted
@@ -12,13 +12,16 @@ from stateview_tui.jobs import Stages
 from stateview_tui.keys import PANE_KEYS
 from stateview_tui.panes import overview
 from stateview_tui.panes.confidence import toned_share
-from stateview_tui.panes.pane import Pane
 from stateview_tui.session import Session
 from stateview_tui.widgets.bar import first_fitting, width_of
 
 OVERVIEW: Final = -1
 """Its place among the panes."""
-_FORECAST_WORDINGS: Final = (("expect ", " new reads to be right"), ("", " new reads right"))
+_FORECAST_WORDINGS: Final = (
+    ("expect ", " new reads to be right"),
+    ("expect ", " new reads right"),
+    ("expect ", " right"),
+)
 
 
 def header(session: Session, extracting: Stages | None, width: int) -> Parts:
@@ -31,13 +34,14 @@ def header(session: Session, extracting: Stages | None, width: int) -> Parts:
     review = f"{waiting:,} to review" if waiting else good("all reviewed")
     probes = _figure("probes", shown.comparison.agreed, shown.comparison.total) if session.probes else []
     records = muted(counted(shown.model_counts.records, "record"))
-    told, brief = (joined([_forecast(session, *words), probes, review]) for words in _FORECAST_WORDINGS)
+    told, shorter, brief = (joined([_forecast(session, *words), probes, review]) for words in _FORECAST_WORDINGS)
     room = max(width - width_of(brief) - len(" · "), 2)
     return first_fitting(
         width,
         [*product, *joined([strong(name), records, told])],
         [*product, *joined([strong(name), told])],
-        [*product, *joined([strong(name), brief])],
+        [*product, *joined([strong(name), shorter])],
+        joined([strong(name), shorter]),
         joined([strong(name if len(name) <= room else name[: room - 1] + "…"), brief]),
     )
 
@@ -56,19 +60,25 @@ def _figure(label: str, part: int, whole: int) -> list[Part]:
     return [muted(f"{label} "), (good if part == whole else Span)(f"{part:,}/{whole:,}")]
 
 
-def tabs(panes: Sequence[Pane[Any]], current: int, width: int) -> Parts:
-    """`current` is the place of a pane, or OVERVIEW."""
+class Tab(NamedTuple):
+    title: str
+    badge: Parts = ()
+    ready: bool = True
 
-    def tab(number: int, gap: str, letters: int | None) -> list[Part]:
-        pane, link = None if number == OVERVIEW else panes[number], Link("pane", number)
-        key, title = (PANE_KEYS[number], pane.title) if pane else (overview.KEY, overview.TITLE)
-        badge = [gap, *pane.badge()] if pane and pane.badge() else []
+
+def tabs(all_tabs: Sequence[Tab], current: int, width: int) -> Parts:
+    """The Overview's comes first. `current` is the place of a pane, or OVERVIEW."""
+
+    def tab(number: int, one: Tab, gap: str, letters: int | None) -> list[Part]:
+        key, link = overview.KEY if number == OVERVIEW else PANE_KEYS[number], Link("pane", number)
+        badge = [gap, *one.badge] if one.badge else []
         if number == current:
-            return [Span(f" {key} {title}{plain(badge)} ", "tab", link)]
-        return [Span(f" {key}", "keycap", link), Span(f"{gap}{title[:letters]}", "plain", link), *badge]
+            return [Span(f" {key} {one.title}{plain(badge)} ", "tab", link)]
+        tones = ("keycap", "plain") if one.ready else ("faint", "faint")
+        return [Span(f" {key}", tones[0], link), Span(f"{gap}{one.title[:letters]}", tones[1], link), *badge]
 
     def wording(between: str, gap: str, letters: int | None = None) -> Parts:
-        return joined([tab(number, gap, letters) for number in range(OVERVIEW, len(panes))], between)
+        return joined([tab(number, one, gap, letters) for number, one in enumerate(all_tabs, OVERVIEW)], between)
 
     shortened = (wording("", "", letters) for letters in (None, 6, 4, 0))
     return first_fitting(width, wording(" ", " "), wording("", " "), *shortened)

@@ -15,7 +15,7 @@ from stateview.review.subjects import Subject
 from stateview.values.text import counted
 from stateview.workspace.call_parsing import format_call
 from stateview_tui.console.console import Console
-from stateview_tui.display import Link, keycap
+from stateview_tui.display import Link, Parts, keycap
 from stateview_tui.jobs import Stages, start_job
 from stateview_tui.keys import PANE_KEYS, Scope, bindings
 from stateview_tui.panes import overview
@@ -31,20 +31,21 @@ from stateview_tui.panes.timeline import TimelinePane
 from stateview_tui.panes.types import TypesPane
 from stateview_tui.panes.writes import WritesPane
 from stateview_tui.screens import chrome, sharing
+from stateview_tui.screens.browsing import BrowsingScreen
 from stateview_tui.screens.chrome import OVERVIEW
-from stateview_tui.screens.framed import Command, Framed
+from stateview_tui.screens.framed import Command
 from stateview_tui.screens.reviewing import Reviewer
-from stateview_tui.screens.searching import SearchBox
 from stateview_tui.session import Session
 from stateview_tui.widgets.bar import Bar, field
 from stateview_tui.widgets.rows import Row, Topic, prose, section
 from stateview_tui.widgets.sheet import Sheet
 
 _PANES: Final = (TypesPane, EntitiesPane, PlansPane, ReasonsPane, QueriesPane, WritesPane, TimelinePane)
-_MAXIMISED: Final = ("-only-list", "-only-detail", "-only-console")
+LATER_TITLES: Final = [pane.title for pane in _PANES[2:]]
+"""Of the panes that the first look lacks."""
 
 
-class Workbench(Framed):
+class Workbench(BrowsingScreen):
     AUTO_FOCUS = "#concerns"
     BINDINGS: ClassVar[list[BindingType]] = [
         *bindings(Scope.GO, Scope.READ, Scope.REVIEW, Scope.ENTITIES),
@@ -52,22 +53,23 @@ class Workbench(Framed):
         Binding(overview.KEY, f"pane({OVERVIEW})"),
     ]
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(classes="-overview -serving" if session.server else "-overview")
-        self.session = session
+    def __init__(self, session: Session, place: Place | None = None) -> None:
+        """`place` is where the user stood in the first look."""
         panes: list[Pane[Any]] = [make(session) for make in _PANES]
-        self.browser = Browser(session, [*panes, ProbesPane(session)] if session.probes else panes)
+        browser = Browser(session, [*panes, ProbesPane(session)] if session.probes else panes)
+        super().__init__(browser, "" if place else "-overview")
+        self.set_class(session.server is not None, "-serving")
+        self.session, self._start_at = session, place
         self.overview = overview.OverviewBoard(session)
         self.console = Console(session)
         self.reviewer = Reviewer(self, session, self.browser.redraw, self._repaint, self._reload)
-        self._search = SearchBox(self.browser)
         self._from_overview: Place | None = None
         """The step of the trail at which a row of the Overview was followed."""
         self._accepted_together: Sequence[Subject] = ()
 
     def compose(self) -> ComposeResult:
         yield Bar(lambda width: chrome.header(self.session, self.reviewer.extracting, width), id="header")
-        yield Bar(lambda width: chrome.tabs(self.browser.panes, self._pane_number, width), id="tabs")
+        yield Bar(self._tabs, id="tabs")
         yield self.overview
         yield self.browser
         yield self.console
@@ -79,7 +81,10 @@ class Workbench(Framed):
         self.set_interval(Stages.TICK_SECONDS, self._show_progress)
         self.app.theme_changed_signal.subscribe(self, self._repaint)
         self._start_forecast()
-        if self.session.probes:
+        if self._start_at:
+            self.call_after_refresh(self.browser.take_over, self._start_at)
+            self.notify("Learning is done. 0 shows the Overview.")
+        elif self.session.probes:
             self.call_after_refresh(self.action_pane, len(_PANES))
 
     def on_unmount(self) -> None:
@@ -87,10 +92,8 @@ class Workbench(Framed):
 
     @property
     def sheet(self) -> Sheet:
-        """The one that the keys act on."""
-        if isinstance(self.focused, Sheet):
-            return self.focused
-        return self.console.answer if self.console.has_focus_within else self._main_sheet
+        is_typing = self.console.has_focus_within and not isinstance(self.focused, Sheet)
+        return self.console.answer if is_typing else super().sheet
 
     @property
     def topic(self) -> Topic:
@@ -99,10 +102,10 @@ class Workbench(Framed):
         return self.overview.current.topic if self._on_overview else self.browser.topic
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("sort", "collection"):
-            elsewhere = self._on_overview or self.console.has_focus_within
-            return isinstance(self.browser.pane, EntitiesPane) and not elsewhere
-        return action != "back" or (bool(self.browser.trail) and not self._on_overview)
+        if action in ("sort", "collection") and self.console.has_focus_within:
+            return False
+        is_for_a_pane = action in ("sort", "collection", "back")
+        return not (is_for_a_pane and self._on_overview) and super().check_action(action, parameters)
 
     def worth_a_hint(self, action: str) -> bool:
         name = action.partition("(")[0]
@@ -141,14 +144,8 @@ class Workbench(Framed):
         self.console.set_entered(typing)
         self.browser.set_class(typing, "-beside-console")
         self.overview.set_class(typing, "-beside-console")
-        self.browser.set_class(self.focused is self.browser.detail, "-reading")
-
-    def on_sheet_moved(self) -> None:
-        self.query_one("#footer").refresh()
 
     def on_browser_shown(self) -> None:
-        for bar in ("#header", "#tabs", "#footer"):
-            self.query_one(bar).refresh()
         self.reviewer.fetch_extras()
 
     def on_console_state_changed(self) -> None:
@@ -163,9 +160,7 @@ class Workbench(Framed):
         elif kind == "suggestion":
             self.reviewer.apply(target)
         elif kind != "key":
-            self._go_to(
-                followed.link, leave_trail=kind != "entities" or not isinstance(self.browser.pane, EntitiesPane)
-            )
+            self._follow(followed.link)
 
     def action_pane(self, number: int) -> None:
         if number == OVERVIEW:
@@ -173,10 +168,8 @@ class Workbench(Framed):
             self._show_overview(True)
             self.set_focus(self.overview.current)
         elif number < len(self.browser.panes):
-            self._restore()
             self._show_overview(False)
-            self.browser.open(self.browser.panes[number])
-            self.set_focus(self.browser.table)
+            self._open_pane(number)
 
     def action_console(self) -> None:
         if not self.has_class("-only-console"):
@@ -198,16 +191,12 @@ class Workbench(Framed):
             self.add_class("-serving")
             self.console.follow_server()
 
-    def action_search(self) -> None:
-        self._search.open_on(self.sheet)
-
     def action_back(self) -> None:
-        self._restore()
         if self.browser.trail[-1] is self._from_overview:
             self.browser.trail.pop()
             self.action_pane(OVERVIEW)
         else:
-            self.browser.go_back()
+            super().action_back()
 
     def action_switch(self) -> None:
         if self.console.has_focus_within:
@@ -216,19 +205,7 @@ class Workbench(Framed):
             self._restore()
             self.set_focus(self.overview.next_box())
         else:
-            self._restore()
-            self.set_focus(self.browser.detail if self.focused is self.browser.table else self.browser.table)
-
-    def action_leave(self) -> None:
-        """One step out at a time."""
-        if not (self._search.clear_from(self.sheet) or self._restore()):
-            self.set_focus(self._main_sheet)
-
-    def action_maximise(self) -> None:
-        if not self._restore():
-            # Not `has_focus`, which is set by a message and so lags behind a key that was typed ahead.
-            places = (self.focused is self._main_sheet, self.focused is self.browser.detail, True)
-            self.add_class(_MAXIMISED[places.index(True)])
+            super().action_switch()
 
     def action_send(self) -> None:
         if call := self.topic.get("call"):
@@ -236,33 +213,14 @@ class Workbench(Framed):
         else:
             self.notify("This row has no call. Try a row of Plans, Queries, Writes or Timeline.")
 
-    def action_collection(self, step: int) -> None:
-        if isinstance(pane := self.browser.pane, EntitiesPane) and (link := pane.neighbour(step)):
-            self._go_to(link, leave_trail=False)
-
-    def action_sort(self) -> None:
-        self.browser.sort()
-
-    def action_step(self, step: int) -> None:
-        sheet = self._stepped_sheet
-        if not sheet.step(step):
-            self.notify(f"Nothing here matches “{sheet.marked}”." if sheet.marked else "There is no difference here.")
-        elif self.focused is not sheet:
-            self._restore()
-            self.set_focus(sheet)
-
     def action_toggle_diff(self) -> None:
         self.session.side_by_side = not self.session.side_by_side
         self._repaint()
 
     def action_toggle_wrap(self) -> None:
-        wrap = not self.browser.detail.wrap
-        for sheet in (self.browser.detail, self.console.answer):
-            sheet.wrap = wrap
-            sheet.keep_cursor_in_view()
-
-    def action_pager(self) -> None:
-        sharing.page_body(self, self.topic)
+        super().action_toggle_wrap()
+        self.console.answer.wrap = self.browser.detail.wrap
+        self.console.answer.keep_cursor_in_view()
 
     def action_copy(self) -> None:
         sharing.offer_copies(self, self.session, self.topic, self.sheet.row.text if self.sheet.row else "")
@@ -327,9 +285,10 @@ class Workbench(Framed):
     def _main_sheet(self) -> Sheet:
         return self.overview.current if self._on_overview else self.browser.table
 
-    @property
-    def _pane_number(self) -> int:
-        return OVERVIEW if self._on_overview else self.browser.panes.index(self.browser.pane)
+    def _tabs(self, width: int) -> Parts:
+        panes = self.browser.panes
+        tabs = [chrome.Tab(overview.TITLE), *(chrome.Tab(pane.title, pane.badge()) for pane in panes)]
+        return chrome.tabs(tabs, OVERVIEW if self._on_overview else panes.index(self.browser.pane), width)
 
     def _show_overview(self, shown: bool) -> None:
         self.set_class(shown, "-overview")
@@ -338,8 +297,7 @@ class Workbench(Framed):
     def _redraw_overview(self) -> None:
         if self._on_overview:
             self.overview.redraw()
-        for bar in ("#header", "#tabs", "#footer"):
-            self.query_one(bar).refresh()
+        self._refresh_bars()
 
     def _start_forecast(self) -> None:
         shown = self.session.shown
@@ -366,12 +324,6 @@ class Workbench(Framed):
     def _send(self, text: str) -> None:
         self.action_console()
         self.console.prompt.start_over(text)
-
-    def _restore(self) -> bool:
-        """End any maximising. False if there was none."""
-        maximised = any(map(self.has_class, _MAXIMISED))
-        self.remove_class(*_MAXIMISED)
-        return maximised
 
     def _reload(self) -> None:
         self.browser.reload()
