@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import or_
 from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
-from stateview.model.state import Entity
+from stateview.model.state import Collection, Entity
 from stateview.model.writes import Constraint, WritePlan
 from stateview.serving.expressions.formats import as_decimal
-from stateview.serving.expressions.lookups import entity_index, label
+from stateview.serving.expressions.lookups import label
 from stateview.serving.expressions.scope import Scope
+from stateview.serving.summaries import summary
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
-from stateview.values.pointers import dotted, resolve
+from stateview.values.pointers import Pointer, dotted, resolve, resolve_each
 
 _LIMITED: Final = ("range", "length")
 
@@ -63,12 +65,19 @@ def breaks(constraint: Constraint, plan: WritePlan, held: Entity | None, scope: 
         return False
     if constraint.kind == "unique":
         collection = scope.state.collections.get(scope.collection)
-        return collection is not None and entity_index(collection, constraint.field).get(label(value)) is not None
+        return collection is not None and label(value) in _labels(collection, constraint.field)
     if constraint.kind in _LIMITED:
         return _is_outside(constraint, value) and (constraint.certain or _is_as_far_out(constraint, value))
     if constraint.kind == "form":
         return value != "" and not all(mark in as_text(value) for mark in constraint.values)
     return not any(same(value, one) for one in constraint.values)
+
+
+def _labels(collection: Collection, field: Pointer) -> frozenset[str | None]:
+    def labels_of(entities: Iterable[Entity]) -> frozenset[str | None]:
+        return frozenset(map(label, resolve_each((entity.fields for entity in entities), field))) - {None}
+
+    return summary(collection, ("labels", field), labels_of, or_)
 
 
 def is_own(constraint: Constraint, plan: WritePlan) -> bool:

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from operator import gt, lt
 
 from stateview.basis.evidence import Doubt
 from stateview.model.state import Collection, Document, Entity, Job, State
 from stateview.model.writes import Position
 from stateview.serving.answers import Change
+from stateview.serving.summaries import carry_summaries, summary
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, JsonObject
 from stateview.values.pointers import resolve
-from stateview.values.scalars import order_key
+from stateview.values.scalars import Number, order_key
 
 
 def changed_members(before: JsonObject, after: JsonObject) -> list[str]:
@@ -53,7 +55,10 @@ class Draft:
         if before and old_id in held.unlisted and position.kind == "same":
             self._store(replace(held, unlisted={**unlisted, after.id: after}))
         else:
-            self._store(replace(held, entities=_placed(held.entities, old_id, after, position), unlisted=unlisted))
+            written = replace(held, entities=_placed(held, old_id, after, position), unlisted=unlisted)
+            if after.id == old_id:
+                carry_summaries(held, written, held.entities.get(old_id), after)
+            self._store(written)
         self._note(before, after)
 
     def unlist(self, before: Entity, after: Entity) -> None:
@@ -124,26 +129,33 @@ def _without(entities: Mapping[str, Entity], entity_id: str) -> dict[str, Entity
     return kept
 
 
-def _placed(entities: Mapping[str, Entity], old_id: str, entity: Entity, position: Position) -> dict[str, Entity]:
+def _placed(held: Collection, old_id: str, entity: Entity, position: Position) -> dict[str, Entity]:
     if position.kind == "same" and old_id == entity.id:
-        return {**entities, entity.id: entity}
-    others = _without(entities, old_id)
-    if position.kind == "first":
+        return {**held.entities, entity.id: entity}
+    others = _without(held.entities, old_id)
+    place = None if position.kind in ("first", "last") else _place(held, old_id, entity, position)
+    if position.kind == "first" or place == 0:
         return {entity.id: entity, **others}
-    if position.kind == "last":
-        return {**others, entity.id: entity}
+    if place is None:
+        others[entity.id] = entity
+        return others
     members = list(others.items())
-    members.insert(_place(entities, old_id, entity, position), (entity.id, entity))
+    members.insert(place, (entity.id, entity))
     return dict(members)
 
 
-def _place(entities: Mapping[str, Entity], old_id: str, entity: Entity, position: Position) -> int:
-    def key(one: Entity) -> tuple[object, ...]:
+def _place(held: Collection, old_id: str, entity: Entity, position: Position) -> int | None:
+    """None for the end."""
+
+    def key(one: Entity) -> tuple[int, Number, str]:
         return order_key(resolve(one.fields, position.field), position.folded)
 
-    old, own = entities.get(old_id), key(entity)
+    old, own = held.entities.get(old_id), key(entity)
     if old and (position.kind == "same" or key(old) == own):
-        return list(entities).index(old_id)
-    keys = [key(other) for other in entities.values() if other is not old]
-    follows = (other < own if position.descending else other > own for other in keys)
-    return next((at for at, after in enumerate(follows) if after), len(keys))
+        return list(held.entities).index(old_id)
+    follows, last = (lt, min) if position.descending else (gt, max)
+    # Most new entities go at the end, which takes no walk to find.
+    if held.entities and not follows(summary(held, position, lambda some: last(map(key, some)), last), own):
+        return None
+    others = (other for other in held.entities.values() if other is not old)
+    return next((at for at, other in enumerate(others) if follows(key(other), own)), None)
