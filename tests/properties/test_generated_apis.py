@@ -1,3 +1,4 @@
+import copy
 import json
 import random
 
@@ -9,7 +10,7 @@ from stateview.values.equality import same
 from stateview.workspace import Options, Workspace
 from stateview.workspace.probes import read_probes
 from tests.support.generated.api import Api
-from tests.support.generated.sittings import record, try_new_calls, visit_casually
+from tests.support.generated.sittings import browse_after_writing, record, try_new_calls, visit_casually
 from tests.support.learning import Served, learned
 
 PROFILES = pytest.mark.parametrize("strict", [False, True], ids=["default", "strict"])
@@ -90,3 +91,16 @@ def test_a_second_casual_visit_is_never_refused_nor_surely_wrong(seed):
     ]
     assert not [one for one in wrong if one[3] or one[0] != "GET" or api.exports_path in one[1]], api.choices
     assert len(wrong) <= comparison.total / 3, api.choices
+    # Doubting everything would pass the lines above.
+    assert comparison.sure.total >= comparison.total / 5, api.choices
+
+
+@CASUAL_SEEDS
+def test_an_entity_first_seen_after_writes_to_others_is_in_the_initial_state(seed):
+    api = Api(seed)
+    untouched = copy.deepcopy(api.rows[10:])
+    model = learned(browse_after_writing(api))
+    held = {entity.id: entity.fields for entity in model.initial.entities()}
+    for row in untouched:
+        assert held.get(str(row[api.id_field])) == row, api.choices
+    assert str(api.rows[-1][api.id_field]) not in held, "the created entity is no part of the start"

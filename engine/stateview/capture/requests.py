@@ -94,7 +94,7 @@ def user_sending(header_pairs: Iterable[tuple[str, str]], capture: Capture) -> s
 def own_credentials(call: Call, recorded: Call) -> dict[str, str]:
     """By each `name=value` that `as_recorded` put in place of the caller's own, that one. Links hand it back."""
     sent = dict(call.query)
-    swapped = ((name, value) for name, value in recorded.query if sent.get(name, value) != value)
+    swapped = (pair for pair in recorded.query if pair[0] in sent and pair not in call.query)
     return {urlencode([pair]): urlencode([(pair[0], sent[pair[0]])]) for pair in swapped}
 
 

@@ -13,9 +13,10 @@ from stateview.learning.expression_sentences import describe
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Row
 from stateview.learning.field_rules.recalling import solved
 from stateview.learning.field_rules.solver import as_rules
+from stateview.learning.gathered_children import gathered
 from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure
-from stateview.model.expressions import Constant, FieldRule, Serial, Stamp, Token
+from stateview.model.expressions import Constant, Each, Expression, FieldRule, Serial, Stamp, Token
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, Plan, ViewRule
 from stateview.serving.expressions.scope import Scope
@@ -25,6 +26,7 @@ from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import dotted, join, split
 
 _EXAMPLES: Final = 6
+_PARENTS: Final = 12
 _SEARCHED: Final = 6000
 _FIRM_AFTER: Final = 2
 _ABOUT_THE_VIEW: Final = ("_", "@", "$", "links")
@@ -50,7 +52,7 @@ def _derived(model: Model, structure: Structure, plan: EntityPlan, views: Sequen
         )
         for one in found
         for rule in one.rules
-        if one.firm
+        if one.firm or isinstance(rule.value, Each)
     ]
     return replace(plan, view_rules=(*found, *plan.view_rules), evidence=(*plan.evidence, *evidence)) if found else plan
 
@@ -71,9 +73,18 @@ def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: Enti
             if firm or type(pairs[0][0][name]) is dict or all(map(_holds_for_others, findings)):
                 yield ViewRule(name, as_rules(findings), firm, basis.tool)
                 continue
-        if all(_is_of_another_kind(own.get(name), other.get(name, ABSENT)) for own, other in pairs):
+        if children := _from_rows(model, structure, plan, name):
+            yield ViewRule(name, (FieldRule(join("", name), children),), False, basis.tool)
+        elif all(_is_of_another_kind(own.get(name), other.get(name, ABSENT)) for own, other in pairs):
             blank = Constant(blank_like([own[name] for own, _ in pairs]))
             yield ViewRule(name, (FieldRule(join("", name), blank),), False, basis.tool)
+
+
+def _from_rows(model: Model, structure: Structure, plan: EntityPlan, name: str) -> Expression | None:
+    """The item's `lines`, from the rows of another list that name the item."""
+    readings = structure.reads[plan.tool].representations.plain if plan.shape == "item" else ()
+    items = {id(entity): shown for shown, entity in islice(showings(readings, model.initial), _PARENTS)}
+    return gathered(model, model.types[plan.route.type_id], name, list(items.values()))
 
 
 def _is_of_another_kind(own: Json, other: Json) -> bool:

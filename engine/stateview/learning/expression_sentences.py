@@ -147,6 +147,7 @@ _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
     x.Each: lambda one: f"for each element of {describe(one.source)}, {describe(one.element)}",
     x.Amended: _amended,
     x.Lookup: _lookup,
+    x.Children: lambda one: f"the entities of {one.type_id} whose {dotted(one.field)} is {describe(one.parent)}",
     x.Choice: _choice,
     x.First: lambda one: "; otherwise ".join(map(describe, one.options)),
     x.OnChange: lambda one: f"{describe(one.value)}, when that changes",

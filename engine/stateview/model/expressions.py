@@ -200,6 +200,21 @@ class Lookup(Expression):
 
 
 @dataclass(frozen=True, slots=True)
+class Children(Expression):
+    """The entities of a type that hold the parent's id in a field, and a value in each of `having`."""
+
+    type_id: str
+    field: Pointer
+    parent: Expression
+    having: tuple[Pointer, ...] = ()
+    by: tuple[Pointer, ...] = ()
+    """The fields that order them."""
+    falling: bool = False
+    precedence: tuple[tuple[str, ...], ...] = ()
+    """The order of their values in those fields, less the parent's id, where that is neither rising nor falling."""
+
+
+@dataclass(frozen=True, slots=True)
 class Case(Expression):
     when: Json
     then: Expression

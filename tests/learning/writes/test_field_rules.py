@@ -135,3 +135,20 @@ def test_every_rule_is_described_with_its_records():
     plan = creating(Library()).model.writes["post_books"]
     described = {one.pointer: (one.sentence, one.ordinals) for one in plan.evidence if one.pointer}
     assert described["/id"] == ("The next number.", (4,)) and described["/title"] == ("The sent title.", (4,))
+
+
+def test_initials_follow_a_renaming_though_the_recorded_one_kept_them():
+    first, last = ("Ada", "Bram", "Cleo", "Dov", "Eve"), ("Quill", "Thorn", "Marsh", "Pike", "Reed")
+    names = {"first_name": lambda n: first[n - 1], "last_name": lambda n: last[n - 1]}
+    library = Library(books(**names, initials=lambda n: first[n - 1][0] + last[n - 1][0]))
+    library.update(2, {"last_name": "Thistle"})
+    library.read(2)
+    assert library.served(strict=False).call("PATCH", "/api/books/3", {"last_name": "Vale"}).body["initials"] == "CV"
+
+
+def test_a_setting_that_may_be_stored_as_a_number_names_a_doubt_for_another_spelling():
+    library = Library(books(value=lambda n: ("48", "true", "0.5", "12", "harbour")[n - 1]))
+    library.update(1, {"value": "8"})
+    library.read(1)
+    sent = (library.served(strict=False).call("PATCH", "/api/books/3", {"value": value}) for value in ("4.2", "4.20"))
+    assert [[doubt.code for doubt in answer.doubts] for answer in sent] == [[], ["rival"]]

@@ -81,3 +81,16 @@ def visit_casually(api):
     if rng.random() < 0.5:
         api.list(window=page)
     return api.har
+
+
+def browse_after_writing(api):
+    """The first page, writes to its entities and a new one, and only then the rest: by item, and by page."""
+    api.list(window=(0, 10))
+    api.update(api.rows[api.rng.randrange(10)], api.title, api.kind)
+    for row in api.rng.sample(api.rows[10:], 2):
+        api.read(row)
+    api.create()
+    api.delete(api.rows[api.rng.randrange(10)])
+    for number in range(-(-len(api.rows) // 10)):
+        api.list(window=(number, 10))
+    return api.har

@@ -9,7 +9,7 @@ from typing import Final
 
 from stateview.learning.field_rules.shapes import is_telling
 from stateview.model.expressions import Composed, Constant, Expression, Formatted
-from stateview.serving.expressions.formats import DAY, as_decimal
+from stateview.serving.expressions.formats import DAY, apply_format, as_decimal
 from stateview.values.clocks import read_clock
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import Pointer, join, resolve
@@ -18,6 +18,7 @@ from stateview.values.scalars import order_key
 SLUG_SEPARATORS: Final = "-_"
 _DECIMALS: Final = re.compile(r"-?\d+\.(\d+)", re.ASCII)
 _OF_TEXT: Final = ("trimmed", "lower", "upper", "untagged", "escaped")
+_FEWEST_NUMERALS: Final = 3
 _LONGEST_PREFIX: Final = 8
 _OF_EACH_KIND: Final[tuple[Json, ...]] = ("0", True, [])
 
@@ -88,6 +89,14 @@ def as_the_type_spells(source: Expression, held: Sequence[Json]) -> Expression:
         return Formatted(source, "decimals", places.pop())
     spellings = {clock.spelling if (clock := read_clock(value)) else None for value in values}
     return Formatted(source, "clock", spellings.pop()) if len(spellings) == 1 and None not in spellings else source
+
+
+def may_be_parsed(held: Sequence[Json]) -> bool:
+    """Text that holds now a number, now a flag or a word, as a setting does, and each number in its shortest form."""
+    texts = [value for value in held if type(value) is str]
+    numerals = [text for text in texts if as_decimal(text) is not None]
+    is_mixed = _FEWEST_NUMERALS <= len(numerals) < len(texts) and not {"true", "false"}.isdisjoint(texts)
+    return is_mixed and all(apply_format("shortest", text) == text for text in numerals)
 
 
 def sort_keys(arrays: Sequence[Json]) -> list[tuple[Pointer, bool]]:

@@ -71,6 +71,8 @@ def _in_the_types_form(offer: SentValue) -> Iterator[Expression]:
         if question.fits(merged):
             yield Rivalled(source, (merged,), _rival(question, "is replaced or merged"))
             yield merged
+    elif format_candidates.may_be_parsed(question.held):
+        yield Rivalled(source, (Formatted(source, "shortest"),), _rival(question, "keeps the spelling of a number"))
     else:
         yield format_candidates.as_the_type_spells(source, question.held)
 

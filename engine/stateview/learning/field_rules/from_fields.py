@@ -32,7 +32,7 @@ from stateview.serving.expressions.formats import apply_format, as_decimal
 from stateview.serving.expressions.operators import OPERATORS
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, is_number
-from stateview.values.pointers import Pointer, dotted, join, resolve
+from stateview.values.pointers import Pointer, dotted, join, resolve, scalars
 from stateview.values.sampling import spread
 from stateview.values.words import words
 
@@ -166,6 +166,18 @@ def borrowed(question: Question, row: Row) -> Iterator[Expression]:
 def composed(question: Question, row: Row) -> Iterator[Expression]:
     if type(resolve(row.want, question.pointer)) is str:
         yield from _compositions(question, row)
+
+
+def initials(question: Question, row: Row) -> Iterator[Expression]:
+    """`AQ` beside the names Ada and Quill."""
+    want = resolve(row.want, question.pointer)
+    if type(want) is not str or len(want) != 2 or not want.isalpha():
+        return
+    names = [(at, text) for at, text in scalars(row.want, 1) if type(text) is str and "name" in words(at)]
+    for (first, one), (second, other) in permutations(sorted(names)[:_MOST_OPERANDS], 2):
+        if question.pointer not in (first, second) and (one[:1] + other[:1]).upper() == want.upper():
+            letters = Composed(tuple(Formatted(Read("own", at), "initial") for at in (first, second)))
+            yield from (letters, Formatted(letters, "upper"))
 
 
 def framed(question: Question) -> Iterator[Expression]:

@@ -29,6 +29,7 @@ _INVARIANTS: Final = (
     FieldProposer("reference", Tier.CORE, by_invariant(from_fields.borrowed)),
     FieldProposer("reformatted", Tier.EXTENDED, by_invariant(from_fields.reformatted)),
     FieldProposer("composed", Tier.CORE, by_invariant(from_fields.composed)),
+    FieldProposer("composed", Tier.EXTENDED, by_invariant(from_fields.initials)),
     FieldProposer("arithmetic", Tier.EXTENDED, by_invariant(from_fields.arithmetic)),
 )
 _EXAMPLES: Final = (

@@ -121,7 +121,8 @@ def _forms(fields: tuple[Field, ...], column: Column, term: Term) -> Iterable[tu
     pieces = [piece for text in texts for piece in text.replace("|", ",").replace(";", ",").split(",")]
     separator = next((it for it in "|;" if any(it in text for text in texts)), ",")
     # A member that is only ever left out may be one that no recording showed of those entities.
-    if len(column.nulls) > len(column.absent) and all(map(is_truth, texts)):
+    is_ever_null = len(column.nulls) > len(column.absent) and not (column.many and column.absent)
+    if is_ever_null and all(map(is_truth, texts)):
         yield from ((FormCost.PRESENCE, Filter(fields, "null", negated)) for negated in (False, True))
     if column.kind == "nothing" or not pieces:
         return

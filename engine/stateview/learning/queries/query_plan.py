@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Final
@@ -29,14 +29,16 @@ from stateview.model.bindings import (
     Inert,
     SharedConventions,
     Sort,
+    SortWord,
     parameter_slot,
     value_slot,
 )
 from stateview.model.queries import QueryPlan, Role, UnexplainedLine
-from stateview.model.query_tree import Condition, Test, leaves_of, pointer_to
+from stateview.model.query_tree import Condition, Test, leaves_of, names_in, pointer_to
 from stateview.model.types import Route
 from stateview.serving.queries.sentences import describe_binding, describe_condition
 from stateview.serving.queries.weights import FilterCost
+from stateview.values.pointers import last_name, walk
 
 _CLOSEST: Final = 3
 _COMPARED: Final = 12
@@ -188,7 +190,7 @@ def _rival(slot: AnySlot, choice: Any, settling_call: Call | None = None) -> Riv
 
 
 def find_weak_points(hypothesis: Hypothesis) -> dict[AnySlot, Doubt]:
-    weak_points = dict(_thin_evidence(hypothesis))
+    weak_points = dict(_unknown_values(hypothesis)) | dict(_thin_evidence(hypothesis))
     for sample in hypothesis.samples:
         if (fit := hypothesis.fit(sample)).mismatch in (Mismatch.TIES, Mismatch.ORDER, Mismatch.MEMBERS):
             what = "entities" if fit.mismatch is Mismatch.MEMBERS else "order"
@@ -219,6 +221,23 @@ def blamed(hypothesis: Hypothesis, sample: ParsedLine) -> list[AnySlot]:
 
 def _may_order(binding: object) -> bool:
     return isinstance(binding, Sort | Direction) or (isinstance(binding, Filter) and binding.search)
+
+
+def _unknown_values(hypothesis: Hypothesis) -> Iterator[tuple[AnySlot, Doubt]]:
+    """A member that the list gives only on request is not null in the entities for which nobody requested it."""
+    plain = [sample for sample in hypothesis.samples if sample.listed and not sample.line.shaped]
+    for slot, choice in hypothesis.choices.items() if plain else ():
+        is_one_field = isinstance(choice, Filter | SortWord) and len(choice.fields) == 1
+        name = next(iter(names_in(choice.fields[0])), "") if is_one_field else ""
+        tables = {id(sample.table): sample.table for sample in hypothesis.touching(slot)} if name else {}
+        if any(table.column((name,)).absent for table in tables.values()) and not _is_shown(name, plain):
+            message = f"No recording shows the {name} of every entity, so others may belong here."
+            yield slot, Doubt(DoubtCode.INCOMPLETE_STATE, message)
+
+
+def _is_shown(name: str, samples: Sequence[ParsedLine]) -> bool:
+    places = (at for sample in samples for at, _ in walk(sample.line.record.response.value, depth=4, elements=50))
+    return any(last_name(at) == name for at in places)
 
 
 def _thin_evidence(hypothesis: Hypothesis) -> Iterator[tuple[AnySlot, Doubt]]:

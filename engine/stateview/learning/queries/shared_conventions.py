@@ -9,10 +9,12 @@ from typing import Any, Final
 
 from stateview.learning.queries.conventions import CONVENTIONS, convention_candidates, unseen_default_sizes
 from stateview.learning.queries.hypothesis import AnySlot, Candidate, Hypothesis
+from stateview.learning.queries.joint_choices import take_plainer_sorts
 from stateview.learning.queries.loss import Mismatch
 from stateview.model.bindings import (
     DEFAULT_LIMIT,
     MAX_LIMIT,
+    NULLS,
     NUMBERED_LIMIT,
     Binding,
     Cursor,
@@ -20,9 +22,11 @@ from stateview.model.bindings import (
     Grammar,
     Inert,
     SharedConventions,
+    Sort,
     parameter_slot,
 )
 from stateview.serving.queries.name_hints import idiom_of
+from stateview.serving.queries.vocabulary import hints
 
 Rivals = dict[AnySlot, list[Any]]
 
@@ -31,6 +35,7 @@ _MOST_RIVALS: Final = 6
 
 def find_rivals(hypothesis: Hypothesis) -> Rivals:
     """For each slot, the other values that the list's own recordings allow."""
+    take_plainer_sorts(hypothesis)
     for slot in CONVENTIONS:
         hypothesis.offer(slot, convention_candidates(slot))
     hypothesis.offer(DEFAULT_LIMIT, unseen_default_sizes(hypothesis))
@@ -42,7 +47,8 @@ def pool(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
     """One database serves all the lists, so each takes the conventions that most of them allow."""
     for slot in CONVENTIONS:
         allowed = [{hypothesis.value(slot), *own[slot]} for hypothesis, own in zip(hypotheses, rivals, strict=True)]
-        votes = Counter(option for options in allowed for option in options)
+        voting = (options for one, options in zip(hypotheses, allowed, strict=True) if _has_a_say(one, slot))
+        votes = Counter(option for options in voting for option in options)
         for hypothesis, own, options in zip(hypotheses, rivals, allowed, strict=True):
             most = max(votes[option] for option in options)
             best, *own[slot] = (it for it in CONVENTIONS[slot] if it in options and votes[it] == most)
@@ -51,6 +57,13 @@ def pool(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
     for size in (MAX_LIMIT, NUMBERED_LIMIT, DEFAULT_LIMIT):
         _share_size(size, hypotheses, rivals)
     _settle_parameters(hypotheses, rivals)
+
+
+def _has_a_say(hypothesis: Hypothesis, slot: AnySlot) -> bool:
+    """Where nulls stand tells only under a sort that was plainly asked for. Any other may be by another field."""
+    keys = {term.key for sample in hypothesis.touching(slot) for term in sample.terms}
+    sorts = (key for key in keys if isinstance(hypothesis.value(parameter_slot(key)), Sort))
+    return slot != NULLS or any("sort" in hints(key) or len(hypothesis.grammar.recorded[key]) > 1 for key in sorts)
 
 
 def _share_size(slot: AnySlot, hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
@@ -78,6 +91,8 @@ def _settle_parameters(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals
         for hypothesis, own in zip(hypotheses, rivals, strict=True)
         for slot in own
         if slot.kind == "parameter" and not own[slot] and not hypothesis.mismatched(slot, Mismatch.ORDER)
+        # That one list falls by default says little of the next.
+        if hypothesis.value(slot) != Sort(descending=True)
     }
     for hypothesis, own in zip(hypotheses, rivals, strict=True):
         for slot in own:

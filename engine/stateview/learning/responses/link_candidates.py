@@ -26,6 +26,8 @@ _PUNCTUATION: Final = "!$'()*,/:;=?@[]{}|\"<>^"
 _OFTEN_BARE: Final = "!'()*"
 """JavaScript and Perl leave these as they are while they encode the rest."""
 _ORDERS: Final[tuple[Literal["kept", "sorted", "last", "first"], ...]] = ("kept", "sorted", "last", "first")
+_SORTED_AFTER: Final = 2
+"""So many sets of names are seldom all in alphabetical order by chance."""
 _ESCAPE: Final = re.compile("%[0-9A-F]{2}")
 
 
@@ -92,6 +94,10 @@ def _options(member: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.E
     names = {"limit": [role], "cursor": [relation + role, letters(name)]}.get(role, [relation + role])
     found = member.explain(member.holding((one.value(name) for one in seen), *names))
     found = [option for option in found if not isinstance(option, x.Recorded)]
+    steps_by_offset = any("offset" in hints(other) for one in seen for other, _ in one.pairs)
+    if role == "limit" and steps_by_offset and all(one.carries(name) for one in seen):
+        # An offset means little without its size, so such a link states the size even where the call did not.
+        return [*(option for option in found if not _is_fixed(option)), x.argument(name)]
     if all(one.carries(name) for one in seen) and (not found or role == "limit" or relation == "self"):
         return [x.argument(name), *(option for option in found if not _is_fixed(option))]
     return found
@@ -113,6 +119,8 @@ def _styles(link: x.Link, seen: Sequence[_Seen]) -> list[x.Link]:
 
     spelled = replace(link, bare=spellings[0][0], plus=spellings[0][1])
     ordered = [styled for order in _ORDERS if gives_all(styled := replace(spelled, order=order))]
+    if len({names for one in seen if len(names := tuple(dict(one.pairs))) > 1}) >= _SORTED_AFTER:
+        ordered.sort(key=lambda styled: styled.order != "sorted")
     return [*ordered, *(replace(ordered[0], bare=bare, plus=plus) for bare, plus in spellings[1:] if ordered)]
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Final
 
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.learning.responses import expression_search as search
 from stateview.learning.responses.conditions import Conditions
 from stateview.learning.responses.examples import Observation, computed, merged_order
@@ -26,6 +27,7 @@ _VOLATILE_NAMES: Final = (
     r".*(took|elapsed|duration|latency|timing|(processing|response|query|search|execution|run|server|q)time"
     r"|(request|trace|correlation|transaction)id|timestamp|generated(at|on)|nonce).*|time|now|ms"
 )
+_MADE_ANEW: Final = Doubt(DoubtCode.VOLATILE, "Each error has an id or a time of its own. This is a recorded one.")
 _FIXED: Final = r".*(status|code|version|max|limit|size).*"
 _MOST_TRIALS: Final = 6
 _FEWEST_CELLS: Final = 3
@@ -67,7 +69,25 @@ def member_rules(tool: str, observations: Sequence[Observation], volatile: Colle
         else:
             options[address] = _explain(outlined)
             opened.add(address)
-    return MemberRules(tool, observations, options)
+    return MemberRules(tool, observations, _links_in_one_order(options))
+
+
+def _links_in_one_order(options: dict[Address, list[x.Expression]]) -> dict[Address, list[x.Expression]]:
+    """One piece of code writes all of an envelope's links, so `next` may tell how `previous` orders its parameters."""
+    links = ([node for one in own for node in one.walk() if isinstance(node, x.Link)] for own in options.values())
+    orders = [list(dict.fromkeys(link.order for link in own)) for own in links if own]
+    common = [order for order in min(orders, key=len, default=[]) if all(order in own for own in orders)]
+    if len(orders) < 2 or not common:
+        return options
+
+    def in_order(node: x.Expression) -> x.Expression:
+        return replace(node, order=common[0]) if isinstance(node, x.Link) and node.order not in common else node
+
+    def place(option: x.Expression) -> bool:
+        return any(isinstance(node, x.Link) and node.order != common[0] for node in option.walk())
+
+    remade = {address: sorted((one.remade(in_order) for one in own), key=place) for address, own in options.items()}
+    return {address: list({repr(one): one for one in own}.values()) for address, own in remade.items()}
 
 
 def _values_at(
@@ -96,9 +116,16 @@ def _names(address: Address) -> tuple[str, ...]:
 
 
 def _explain(member: MemberValues) -> list[x.Expression]:
-    if found := search.directly(member):
+    found = search.directly(member)
+    if (
+        _is_stamped_on_errors(member)
+        and not member.suggests(_VOLATILE_NAMES)
+        and all(isinstance(one, x.Constant) for one in found)
+    ):
+        return [x.Doubted(x.Recorded(member.values[0], volatile=True), _MADE_ANEW)]
+    if found:
         return [x.guessed(found[0])] if isinstance(found[0], x.Constant) and _may_be_a_figure(member) else found
-    if Placeholder not in member.kinds and ABSENT not in member.values and _changes_by_itself(member):
+    if Placeholder not in member.kinds and ABSENT not in member.values and member.suggests(_VOLATILE_NAMES):
         return [x.Recorded(member.values[0], volatile=True)]
     return search.by_cases(member) or _in_part(member) or [search.unexplained(member)]
 
@@ -111,10 +138,8 @@ def _may_be_a_figure(member: MemberValues) -> bool:
     return is_list and len(selections) == 1 and is_figure
 
 
-def _changes_by_itself(member: MemberValues) -> bool:
-    """A timing, or the id or clock that is stamped on each error."""
-    if member.suggests(_VOLATILE_NAMES):
-        return True
+def _is_stamped_on_errors(member: MemberValues) -> bool:
+    """An id or a clock. Unless its name says that it is only for tracing, a client may take it for data."""
     return member.failure and all(
         read_clock(value) or (type(value) is str and format_of(value) in ("uuid", "hash")) for value in member.values
     )

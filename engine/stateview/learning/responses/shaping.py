@@ -30,6 +30,7 @@ from stateview.serving.responses.field_selection import EVERY, ShapingRequest
 from stateview.values.pointers import join, split
 from stateview.values.words import letters, noun_of
 
+_MOST_KEPT: Final = 6
 _SUMMARY_NAME: Final = re.compile(r"aggregates?|aggs?|aggregations?|apply|groupby|count(only)?|summary")
 
 
@@ -180,6 +181,10 @@ def learn_projection(model: Model, asked: Sequence[tuple[ShapedReading, ShapingR
         if not sample.objects or not selected or EVERY in selected:
             continue
         whole, shown = sample.wholes[0], sample.objects[0]
+        spared = (whole.keys() & shown.keys()) - selected.keys()
+        if len(spared) > max(_MOST_KEPT, len(whole) // 2) and not sample.plan.on_request:
+            # It chose among the relations, and says nothing of what a selection of fields keeps.
+            continue
         inner = selected.keys() - whole.keys()
         groups.update(name for name, value in shown.items() if type(value) is dict and inner & value.keys())
         with_identity = selected.keys() >= set(_identity(model, sample.type_id))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from typing import Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
@@ -16,6 +17,8 @@ from stateview.serving.responses.parts import BODY, LINK_HEADER, LIST_NAME, labe
 from stateview.values.exact import ABSENT
 
 _MOST_SIBLINGS: Final = 5
+_PAGES: Final = x.Quantity("pages")
+_LAST_PAGE: Final = x.Quantity("last page")
 _POSITIONS: Final = ("first position", "last position", "last index")
 
 
@@ -37,8 +40,22 @@ def envelope_of(rules: MemberRules, siblings: Sequence[MemberRules] = ()) -> Env
     for address in merged_order(one.options for one in (rules, *siblings)):
         if (len(address) == 1 or address[:-1] in parts) and (part := _part(address, rules, siblings)):
             parts[address] = part
+    links = (
+        node for part in parts.values() for node in x.unrivalled(part.expression).walk() if isinstance(node, x.Link)
+    )
+    if any(_LAST_PAGE in link.walk() for link in links):
+        parts = {address: _counting_an_empty_page(part) for address, part in parts.items()}
     ordinals = tuple(observation.record.ordinal for observation in rules.observations)
     return Envelope(tuple(parts.values()), ordinals, tuple(_unseen([*parts.values()], [rules, *siblings])))
+
+
+def _counting_an_empty_page(part: EnvelopePart) -> EnvelopePart:
+    """Where a link leads to the last page, there is always one to count."""
+    found = part.expression
+    if not (isinstance(found, x.Rivalled) and found.value == _PAGES and _LAST_PAGE in found.rivals):
+        return part
+    rivals = tuple(_PAGES if rival == _LAST_PAGE else rival for rival in found.rivals)
+    return replace(part, expression=replace(found, value=_LAST_PAGE, rivals=rivals))
 
 
 def _group_key(rules: MemberRules) -> Hashable:

@@ -47,6 +47,8 @@ def _holes(member: MemberValues, cell: Cell, with_fields: bool) -> Iterator[x.Ex
     for name in reversed(list(facts.arguments)):
         if not with_fields if name.startswith("{") else member.varies or member.failure:
             yield x.argument(name)
+            if member.failure and not facts.arguments[name].text[-1:].isalnum():
+                yield x.Formatted(x.argument(name), "bare")
     if any(letters(name)[:3] in letters(cell.value) for name in facts.match.call.segments if letters(name)):
         yield from _NOUNS
     if with_fields and len(facts.entities) == 1:

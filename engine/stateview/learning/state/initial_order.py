@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Final, TypeAlias
 
 from stateview.basis.evidence import Evidence
@@ -117,14 +118,28 @@ def _interleaved(runs: Sequence[PageGroup], listing: CollectionReads) -> list[st
                 followers.setdefault(previous, []).append(own)
                 placed.add(own)
             previous = own
-    # What came before nothing known goes last: the longest run showed where the collection starts.
-    pending, result = [*order, *followers.pop(None, ())][::-1], []
+    blocks = [_with_followers([own], followers) for own in followers.pop(None, ())]
+    # What came before nothing known goes last, unless the longest run is a selection that another shows it to precede.
+    leading = [block for block in blocks if runs[0].conditions and _precedes(set(block), set(order), runs)]
+    trailing = [block for block in blocks if block not in leading]
+    unplaced = (own for own in listing.entities if own not in placed)
+    result = chain(*leading, _with_followers(order, followers), *trailing, unplaced)
+    return [own for own in result if own in listing.entities]
+
+
+def _with_followers(ids: Sequence[str], followers: dict[str | None, list[str]]) -> list[str]:
+    pending, result = list(ids)[::-1], []
     while pending:
         result.append(pending.pop())
         pending += reversed(followers.pop(result[-1], ()))
-    return [
-        own for own in (*result, *(own for own in listing.entities if own not in placed)) if own in listing.entities
-    ]
+    return result
+
+
+def _precedes(block: set[str], others: set[str], runs: Sequence[PageGroup]) -> bool:
+    """Some run shows it, and none shows otherwise."""
+    sides = ([own in block for own in run.ids if own in block or own in others] for run in runs)
+    mixed = [side for side in sides if any(side) and not all(side)]
+    return bool(mixed) and all(side == sorted(side, reverse=True) for side in mixed)
 
 
 def _partial_runs(listing: CollectionReads) -> Order | None:

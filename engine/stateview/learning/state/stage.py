@@ -26,7 +26,7 @@ from stateview.learning.state.readings import absent_readings, entity_readings, 
 from stateview.learning.state.relations import with_relations
 from stateview.learning.state.sublists import counted_as_empty, with_complete_parts
 from stateview.learning.state.type_discovery import Discovered, discover
-from stateview.learning.state.write_reach import Mentions, WriteReach, mentions
+from stateview.learning.state.write_reach import Mentions, WriteReach, measures_of, mentions
 from stateview.learning.state.write_targets import Targets, find_targets
 from stateview.learning.structure import Findings, Reading, Representations, Structure, ToolReads
 from stateview.manifest import build_manifest
@@ -140,7 +140,7 @@ def _extract(
     found = with_audiences(found, readings, chronology.capture)
     bound = facts.first_bound(writes)
     bound = bound.tightened(foreign_create_cuts(found, readings, facts.named, bound))
-    reach = WriteReach.of(chronology, writes, facts.mentioned).until(bound)
+    reach = WriteReach.of(chronology, writes, facts.mentioned, measures_of(found.type, readings.values())).until(bound)
     if context.profile.uses_later_reads:
         bound = with_untouched_reads(bound, readings, found.routes, reach)
     volatile = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -15,11 +15,11 @@ from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Match
 from stateview.manifest.words import is_plural
-from stateview.model.types import link_tail
+from stateview.model.types import EntityType, link_tail
 from stateview.values.clocks import read_clock
 from stateview.values.exact import Json, JsonObject, as_text, is_scalar
-from stateview.values.pointers import scalars
-from stateview.values.words import ID_WORDS, letters, singular
+from stateview.values.pointers import last_name, scalars
+from stateview.values.words import ID_WORDS, letters, singular, words
 
 _MOST_VALUES: Final = 2000
 _SEPARATORS = re.compile(r"[,.()]")
@@ -28,25 +28,35 @@ Mentions = Mapping[tuple[int, str], Instant]
 """By recording and text, when a write first mentioned it."""
 
 
-def mentions(writes: Iterable[Write]) -> Mentions:
+def mentions(writes: Iterable[Write], measures: Container[str] = ()) -> Mentions:
+    """A number in one of the members called `measures` is an amount, and names nothing."""
     first: dict[tuple[int, str], Instant] = {}
     for write in writes:
-        for text in _texts(write.record, write) if write.record else ():
+        for text in _texts(write.record, write, measures) if write.record else ():
             first.setdefault((write.recording, text), write.start)
     return first
 
 
-def _texts(record: Record, write: Write) -> Iterator[str]:
+def _texts(record: Record, write: Write, measures: Container[str]) -> Iterator[str]:
     yield from write.match.path_values.values() if write.match else ()
     for _, value in record.call.query:
         yield from (value, *_SEPARATORS.split(value))
     yield link_tail(record.response_headers.get("location", ""))
     pending: list[Json] = [record.call.body, record.response.value]
     for value in pending:
-        if type(value) in (dict, list):
-            pending += () if len(pending) > _MOST_VALUES else value.values() if type(value) is dict else value
+        if type(value) is dict and len(pending) <= _MOST_VALUES:
+            pending += (member for name, member in value.items() if type(member) is not int or name not in measures)
+        elif type(value) is list and len(pending) <= _MOST_VALUES:
+            pending += value
         elif type(value) in (str, int):
             yield str(value)
+
+
+def measures_of(kind: EntityType, readings: Iterable[Sequence[Reading]]) -> set[str]:
+    """The type's own members, apart from those that may hold an id."""
+    names = {name for own in readings for reading in own[:1] for shown in reading.objects[:1] for name in shown}
+    keys = {last_name(pointer) for pointer in kind.key}
+    return {name for name in names - keys if not sounds_like_identity(name) and "parent" not in words(name)}
 
 
 def only_others_wrote(reading: Reading, writes: Iterable[Write], end: Instant) -> bool:
@@ -106,11 +116,13 @@ class WriteReach:
     """The same for the entities known before. `PUT /books/3/note` may make anything, but changes no other book."""
 
     @classmethod
-    def of(cls, chronology: Chronology, writes: Sequence[Write], by_any: Mentions) -> WriteReach:
+    def of(
+        cls, chronology: Chronology, writes: Sequence[Write], by_any: Mentions, measures: Container[str]
+    ) -> WriteReach:
         blind = [write for write in reversed(writes) if is_blind(write)]
         horizons = {write.recording: write.start for write in blind}
         unaimed = {write.recording: write.start for write in blind if not (write.match and write.match.path_values)}
-        return cls(chronology, writes, mentions(writes), by_any, horizons, unaimed)
+        return cls(chronology, writes, mentions(writes, measures), by_any, horizons, unaimed)
 
     def until(self, bound: Bound) -> WriteReach:
         """A write that is known only by its effect on the type may have had other effects."""

@@ -12,7 +12,7 @@ from stateview.serving.expressions import envelope_values
 from stateview.serving.expressions.facts import Facts
 from stateview.serving.expressions.formats import apply_format, stamp
 from stateview.serving.expressions.generating import next_number, next_token
-from stateview.serving.expressions.lookups import label, look_up
+from stateview.serving.expressions.lookups import children, label, look_up
 from stateview.serving.expressions.operators import OPERATORS
 from stateview.serving.expressions.scope import Refused, Scope, Trace
 from stateview.values.equality import same
@@ -213,6 +213,7 @@ _COMPUTERS: Final[dict[type[x.Expression], Callable[[Any, Scope], Json]]] = {
     x.Each: _each,
     x.Amended: _amended,
     x.Lookup: _lookup,
+    x.Children: lambda rows, scope: children(rows, label(compute(rows.parent, scope)) or "", scope.state),
     x.Choice: _choice,
     x.First: _first,
     x.OnChange: _on_change,

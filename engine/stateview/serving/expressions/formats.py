@@ -5,9 +5,10 @@ from __future__ import annotations
 import hashlib
 import html
 import re
+import string
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal, InvalidOperation, localcontext
+from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation, localcontext
 from typing import Final
 from urllib.parse import quote
 
@@ -75,6 +76,11 @@ def _number(value: Json, _: Json) -> Json:
     return ABSENT if number is None else as_number(number)
 
 
+def _shortest(value: Json, _: Json) -> Json:
+    number = as_decimal(value) if type(value) is str else None
+    return value if number is None else f"{number.normalize(Context(prec=_PRECISION)):f}"
+
+
 def _parsed(text: str, _: Json) -> Json:
     try:
         return loads(text)
@@ -114,6 +120,7 @@ def _digest(text: str, algorithm: str) -> str:
 FORMATS: Final = {
     "slug": Format("as a slug", _on_text(_slug)),
     "trimmed": Format("trimmed", _on_text(lambda text, _: text.strip())),
+    "bare": Format("without closing punctuation", _on_text(lambda text, _: text.rstrip(string.punctuation))),
     "lower": Format("in lower case", _on_text(lambda text, _: text.strip().lower())),
     "upper": Format("in upper case", _on_text(lambda text, _: text.strip().upper())),
     "unprefixed": Format("without a leading {}", _on_text(str.removeprefix)),
@@ -125,6 +132,8 @@ FORMATS: Final = {
     "truth": Format("as true or false", _truth),
     "bit": Format("as 1 or 0", lambda value, _: int(value) if value in (0, 1) else ABSENT),
     "text": Format("as text", lambda value, _: as_text(value)),
+    "shortest": Format("with a number in its shortest spelling", _shortest),
+    "initial": Format("its first letter", _on_text(lambda text, _: text[:1])),
     "number": Format("as a number", _number),
     "parsed": Format("read as JSON", _on_text(_parsed)),
     "decimals": Format("as text with {} decimals", _decimals),

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
-from stateview.model.expressions import Lookup, Pool
+from stateview.model.expressions import Children, Lookup, Pool
 from stateview.model.state import Collection, Entity, State
+from stateview.serving.entity_lookup import holders
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text
 from stateview.values.pointers import Pointer, resolve, split
+from stateview.values.scalars import order_key
 
 _LONGEST_NUMBER = 19
 
@@ -96,3 +98,19 @@ def _cut(sources: Sequence[Json], like: Json) -> Json:
         return sources[0]
     offers = {name: [held[name] for held in sources if type(held) is dict and name in held] for name in like}
     return {name: _cut(offered, like[name]) for name, offered in offers.items() if offered}
+
+
+def children(rows: Children, parent: str, state: State) -> list[JsonObject]:
+    held = (entity.fields for entity in holders(state, rows.type_id, rows.field, parent))
+    found = [row for row in held if all(resolve(row, field) is not ABSENT for field in rows.having)]
+    if rows.precedence:
+        places = {values: place for place, values in enumerate(rows.precedence)}
+        found.sort(key=lambda row: places.get(signature(row, rows.by, parent), len(places)))
+    else:
+        found.sort(key=lambda row: [order_key(resolve(row, field), False) for field in rows.by])
+    return found[::-1] if rows.falling else found
+
+
+def signature(row: JsonObject, fields: Sequence[Pointer], parent: str) -> tuple[str, ...]:
+    """What rows of one kind have in common under different parents."""
+    return tuple(as_text(resolve(row, field)).removeprefix(parent).removesuffix(parent) for field in fields)

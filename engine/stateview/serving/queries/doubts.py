@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
-from stateview.model.bindings import TIES, Choices, Grammar, Inert, Slot, parameter_slot
+from stateview.model.bindings import TIES, Choices, Grammar, Inert, Slot, Sort, parameter_slot
 from stateview.model.query_tree import POSITION, Query
 from stateview.model.state import Collection
 from stateview.serving.queries.execution import QueryResult, levels, run
@@ -24,7 +24,9 @@ def doubts_about(
 ) -> tuple[Doubt, ...]:
     grammar = slots.grammar
     if not slots.doubts and not slots.table.state.writes and (collection.name, query) in grammar.reproduced:
-        return ()
+        # The recording may have named the direction that this call leaves to a default.
+        is_open = any(isinstance(grammar.choices.get(slot), Sort) for slot in slots.used if slot in grammar.rivals)
+        return tuple(islice(_rival_doubts(nodes, query, outcome, slots), 1)) if is_open else ()
     weak_points = (grammar.weak_points[slot] for slot in slots.used if slot in grammar.weak_points)
     doubts = [
         *slots.doubts,
@@ -67,7 +69,7 @@ def _unseen_order(query: Query, outcome: QueryResult, slots: SlotReader) -> Iter
     by_time = keys and keys[-1].field != POSITION and slots.table.column(keys[-1].field).kind == "instant"
     if not keys and slots.grammar.reproduced and all(recorded):
         yield Doubt(DoubtCode.UNTESTED_ROLE, "Every recording of this list was sorted, so its own order is a guess.")
-    elif by_time and keys not in recorded and _tied(query, outcome, slots):
+    elif by_time and not _was_shown_so_far(query, outcome, slots.grammar) and _tied(query, outcome, slots):
         message = "Some entities show the same time, and the application may keep a finer one to sort by."
         yield Doubt(DoubtCode.UNTESTED_ROLE, message)
 
@@ -81,6 +83,13 @@ def _rival_doubts(nodes: Sequence[Node], query: Query, outcome: QueryResult, slo
             if answers_otherwise(nodes, query, outcome, grammar, choices, slots.table):
                 yield Doubt(DoubtCode.RIVAL, f"The recordings also allow another answer. {rival.sentence}")
                 break
+
+
+def _was_shown_so_far(query: Query, outcome: QueryResult, grammar: Grammar) -> bool:
+    """A recording in this order reached as far down the list."""
+    windows = (known.window for _, known in grammar.reproduced if known.order.keys == query.order.keys)
+    end = outcome.offset + len(outcome.page)
+    return any(window.limit is None or window.offset + window.limit >= end for window in windows)
 
 
 def _tied(query: Query, outcome: QueryResult, slots: SlotReader) -> bool:

@@ -14,7 +14,7 @@ from stateview.serving.queries.terms import Term
 from stateview.serving.queries.vocabulary import hints
 from stateview.values.scalars import to_truth
 
-_WILDCARDS: Final = frozenset({"all", "any", "*", "both", "_all", "__all__"})
+WILDCARDS: Final = frozenset({"all", "any", "*", "both", "_all", "__all__"})
 _NULL_WORDS: Final = frozenset({"null", "none", "nil", "isnull", "~null"})
 _NULLS_PASS: Final = {"dropped": (), "low": ("lt", "lte"), "high": ("gt", "gte")}
 _MOST_PIECES: Final = 1000
@@ -64,13 +64,13 @@ def _special(term: Term, binding: Filter, pieces: tuple[str, ...], slots: SlotRe
         return None
     new = not slots.recorded(term.key, term.text)
     word = pieces[0].lower()
-    if binding.operator == "eq" and len(pieces) == 1 and (word in _WILDCARDS or word in _NULL_WORDS):
+    if binding.operator == "eq" and len(pieces) == 1 and (word in WILDCARDS or word in _NULL_WORDS):
         if word in column.texts("unicode"):
             return None
         if new and not (term.operator and word == "null"):
-            meaning = "no condition" if word in _WILDCARDS else "no value"
+            meaning = "no condition" if word in WILDCARDS else "no value"
             slots.unknown(f"{term.key}={term.text} was never recorded, and was read as {meaning}.")
-        return EVERYTHING if word in _WILDCARDS else Test(field, "null", negated=binding.negated)
+        return EVERYTHING if word in WILDCARDS else Test(field, "null", negated=binding.negated)
     if new and _is_part_of_a_text(term, binding, slots):
         slots.unknown(f"No entity has the {term.subject} {term.text}, so it was looked for as part of a text.")
         beside = (it for it in slots.fields.own if it[:-1] == field[:-1] and slots.table.column(it).kind == "text")

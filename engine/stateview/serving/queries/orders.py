@@ -63,6 +63,8 @@ def _word(item: SortItem, slots: SlotReader) -> SortWord:
             slots.borrowed(
                 f"The order {item.word} was never recorded, and was read as {describe_field(fits[0].field)}."
             )
+        elif fits[0].field == slots.table.identity and _is_a_name(slots):
+            slots.borrowed(f"The {item.word} shown is a name, and the application may sort by a number of its own.")
         return SortWord((fits[0].field,), descending)
     if name == ("id",):
         slots.borrowed("The entities show no id, so the order id was read as the order in which they were added.")
@@ -70,6 +72,13 @@ def _word(item: SortItem, slots: SlotReader) -> SortWord:
     if slots.table.rows:
         slots.unknown(f"The order {item.word} names no field, so it was ignored.")
     return SortWord(())
+
+
+def _is_a_name(slots: SlotReader) -> bool:
+    """The identity only repeats a field such as `name`."""
+    sample, identity = slots.fields.sample, slots.table.identity
+    named = (field for field in slots.fields.own if field != identity and "name" in words(describe_field(field)))
+    return any(sample.column(field).cells == sample.column(identity).cells for field in named)
 
 
 def _settled(key: SortKey, slots: SlotReader, nulls_first: bool | None = None) -> SortKey:

@@ -21,7 +21,8 @@ from stateview.model.bindings import (
     value_slot,
 )
 from stateview.model.query_tree import EVERYTHING, Condition, Group, Query, grouped, leaves_of
-from stateview.serving.queries.filters import condition_for
+from stateview.serving.hidden_entities import names_a_state
+from stateview.serving.queries.filters import WILDCARDS, condition_for
 from stateview.serving.queries.name_hints import FilterGuess, guess_filters, guess_search
 from stateview.serving.queries.orders import order_for
 from stateview.serving.queries.sentences import describe_binding
@@ -121,6 +122,11 @@ def _defaults(conditions: list[Condition], terms: list[Term], slots: SlotReader)
     defaults = slots.get(DEFAULT_FILTERS)
     if not defaults:
         return []
+    for term in (term for term in terms if term.text.lower() in WILDCARDS and term.key not in slots.grammar.recorded):
+        # To ask for every state says nothing, unless it is to lift a default.
+        if names_a_state(term.subject.removesuffix("_id")):
+            slots.unknown(f"{term.key}={term.text} was never recorded, and was read as lifting the default filter.")
+            return []
     tested = {test.field for condition in conditions for test in leaves_of(condition)}
     given = {term.key for term in terms if term.text and to_truth(term.text) is not False}
     return [

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple, TypeAlias
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
 from stateview.manifest.tools import Match
-from stateview.model.bindings import Cursor, Filter, Grammar, parameter_slot
+from stateview.model.bindings import FOLDING, Cursor, Filter, Grammar, parameter_slot
 from stateview.model.model import Model
 from stateview.model.plans import ListPlan
 from stateview.model.query_tree import Group, pointer_to
@@ -101,8 +101,14 @@ def _by_best_guess(asked: _QueryCall) -> Selection | None:
 
 
 def _wider_searches(nodes: Sequence[Node], slots: SlotReader) -> Iterator[SlotReader]:
-    """People search for what is there. A new word that finds nothing may stand in a field that no recording hit."""
+    """People search for what is there. A new word that finds nothing may lack an accent, or stand in an unhit field."""
     grammar = slots.grammar
+    if FOLDING in slots.used and any(rival.choice == "accents" for rival in grammar.rivals.get(FOLDING, ())):
+        unaccented = SlotReader(grammar, {**grammar.choices, FOLDING: "accents"}, slots.table)
+        unaccented.doubts.append(
+            Doubt(DoubtCode.RIVAL, "It matches only if accents are ignored, which no recording shows.")
+        )
+        yield unaccented
     for term in terms_of(nodes):
         slot = parameter_slot(term.key)
         chosen = grammar.choices.get(slot)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from stateview.basis.evidence import OVERRIDE_RULE, Doubt
+from stateview.basis.evidence import OVERRIDE_RULE, Doubt, DoubtCode
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
@@ -28,8 +28,8 @@ from stateview.serving.responses.field_selection import (
 )
 from stateview.serving.responses.headers import served_headers
 from stateview.serving.responses.reshaping import Reshaper
-from stateview.values.exact import ABSENT, Json, JsonObject, as_text
-from stateview.values.pointers import replaced, resolve
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar
+from stateview.values.pointers import replaced, resolve, walk
 
 _NOTHING_LEARNED = ResponsePlan()
 
@@ -129,7 +129,13 @@ def respond_missing(model: Model, plan: ItemPlan, match: Match) -> Answer:
         message = "The state holds no such entity, and no recording shows how the application says so."
         return refusal("missing-entity", message, plan.tool)
     record = model.capture.records[plan.missing_ordinal]
-    return replace(_answer(record, record.response.value), record_ordinal=record.ordinal)
+    answer = replace(_answer(record, record.response.value), record_ordinal=record.ordinal)
+    others = set(model.manifest.matches[record.ordinal].path_values.values()) - set(match.path_values.values())
+    texts = (as_text(value) for _, value in walk(record.response.value, elements=4) if is_scalar(value))
+    if model.profile.guesses and any(other in text for text in texts for other in others):
+        message = f"These are the words of #{record.ordinal}, which name another entity."
+        return _with_doubts(answer, (Doubt(DoubtCode.OTHER_REQUEST, message),))
+    return answer
 
 
 def _lender(plan: EntityPlan, line: Line) -> Line:

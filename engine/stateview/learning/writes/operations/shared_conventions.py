@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Profile
-from stateview.model.expressions import Expression, FieldRule, Serial
+from stateview.model.expressions import Expression, FieldRule, Read, Serial
 from stateview.model.writes import Operation, Position, WritePlan
 
 _Plans = Mapping[str, WritePlan]
@@ -70,11 +70,22 @@ def _side_entity_numbers(plans: _Plans) -> _Plans:
                 if isinstance(serial := drawn.get(read.pointer), Serial):
                     numbered.setdefault(rule.pointer, serial)
 
-    def shared(operation: Operation) -> Operation:
-        rules = (replace(rule, value=numbered.get(rule.pointer, rule.value)) for rule in operation.reply.rules)
-        return replace(operation, reply=replace(operation.reply, rules=tuple(rules)))
+    def drawn_alike(rule: FieldRule, operation: Operation) -> FieldRule:
+        serial = numbered.get(rule.pointer)
+        if serial is None or (operation.side_entity and not isinstance(rule.value, Serial)):
+            return rule
+        if operation.side_entity:
+            return replace(rule, value=Read("side_entity", serial.field))
+        # Its own answers tell how far the numbers had got at its time.
+        return replace(
+            rule, value=replace(serial, floor=rule.value.floor) if isinstance(rule.value, Serial) else serial
+        )
 
-    return _each_operation(plans, lambda one: one if one.side_entity or one.reply.pointer is not None else shared(one))
+    def shared(operation: Operation) -> Operation:
+        rules = tuple(drawn_alike(rule, operation) for rule in operation.reply.rules)
+        return replace(operation, reply=replace(operation.reply, rules=rules))
+
+    return _each_operation(plans, lambda one: one if one.reply.pointer is not None else shared(one))
 
 
 def _moving_alike(plans: _Plans) -> _Plans:
