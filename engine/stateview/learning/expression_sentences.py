@@ -32,7 +32,13 @@ _PLACES: Final = {
     "first": ("the first entity's {}", "the first entity"),
     "last": ("the last entity's {}", "the last entity"),
 }
-_LINK_ORDERS: Final = {"kept": "in the call's order", "sorted": "sorted", "last": "first", "first": "last"}
+_LINK_ORDERS: Final = {
+    "kept": "in the call's order",
+    "sorted": "sorted",
+    "last": "first",
+    "first": "last",
+    "fixed": "in the application's own order",
+}
 _SIDE_ORDERS: Final = {
     "mention": "as they are first mentioned",
     "relation": "relation by relation",

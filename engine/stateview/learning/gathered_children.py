@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
-from itertools import chain, combinations, islice, pairwise
+from itertools import chain, combinations, islice
 from typing import Final, TypeAlias
 
 from stateview.model import expressions as x
@@ -19,6 +18,7 @@ from stateview.serving.expressions.scope import Scope
 from stateview.values.blanks import blank_like
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar
+from stateview.values.orders import common_order
 from stateview.values.pointers import Pointer, join, last_name, resolve, scalars, walk
 
 _FEWEST_PARENTS: Final = 2
@@ -118,18 +118,6 @@ def _orders(rows: x.Children, paired: _Paired) -> Iterator[x.Children]:
     count = sum(len(own) for _, own in paired)
     kinds = []
     for by in chain(combinations(fields, 1), combinations(fields, 2)):
-        order = _precedence([signature(row, by, parent) for _, row in own] for parent, own in paired)
-        kinds += [replace(rows, by=by, precedence=tuple(order))] if 0 < 2 * len(order) <= count else []
+        order = common_order([signature(row, by, parent) for _, row in own] for parent, own in paired)
+        kinds += [replace(rows, by=by, precedence=order)] if 0 < 2 * len(order) <= count else []
     yield from sorted(kinds, key=lambda one: len(one.precedence))
-
-
-def _precedence(orders: Iterable[Sequence[tuple[str, ...]]]) -> list[tuple[str, ...]]:
-    """One order that agrees with all. Empty if there is none."""
-    graph: TopologicalSorter[tuple[str, ...]] = TopologicalSorter()
-    for order in orders:
-        for earlier, later in pairwise(dict.fromkeys(order)):
-            graph.add(later, earlier)
-    try:
-        return list(graph.static_order())
-    except CycleError:
-        return []

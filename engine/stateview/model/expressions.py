@@ -21,6 +21,7 @@ Place: TypeAlias = (
 )
 """`sent` is the body without its wrapper, `own` the entity as the write leaves it, `item` the element in hand,
 `keys` those of all the entities that a call names, `user` the caller's name."""
+LinkOrder: TypeAlias = Literal["kept", "sorted", "last", "first", "fixed"]
 
 
 class Expression:
@@ -330,12 +331,13 @@ class Link(Expression):
     """The parameters that it gives another value, adds or drops."""
     carries: bool = True
     """It repeats the call's other parameters."""
-    order: Literal["kept", "sorted", "last", "first"] = "kept"
-    """Where those in `sets` stand."""
+    order: LinkOrder = "kept"
+    """Where those in `sets` stand. `fixed` puts all in the order of `names`."""
     bare: str = ""
     """The punctuation that is not percent-encoded."""
     plus: bool = True
     """A space is written as a plus."""
+    names: tuple[str, ...] = ()
 
 
 UNEXPLAINED: Final = Doubt(DoubtCode.UNEXPLAINED_RESPONSE, "The recordings do not show how this call sets a value.")

@@ -73,11 +73,17 @@ def test_a_filter_on_a_member_that_only_some_entities_showed_is_in_doubt():
 
 
 def test_rows_that_a_search_shows_ahead_of_the_longest_list_stand_first():
-    folders = [{"id": f"f{number}x", "kind": "folder", "name": name} for number, name in enumerate(("oak", "elm"))]
-    files = [
-        {"id": f"d{9 - number}x", "kind": "file", "name": name} for number, name in enumerate(("elm a", "oak b", "ash"))
-    ]
-    api = served(
-        ("/api/find?kind=file", files), ("/api/find?kind=folder", folders), ("/api/find?q=oak", [folders[0], files[1]])
-    )
+    folders = [{"id": f"f{at}x", "kind": "folder", "name": name} for at, name in enumerate(("oak", "elm", "red oak"))]
+    names = ("elm a", "oak b", "ash", "oak c")
+    files = [{"id": f"d{at * 3 % 4}x", "kind": "file", "name": name} for at, name in enumerate(names)]
+    oaks = [row for row in folders + files if "oak" in row["name"]]
+    api = served(("/api/find?kind=file", files), ("/api/find?kind=folder", folders), ("/api/find?q=oak", oaks))
     assert api.get("/api/find?q=elm").body == [folders[1], files[0]]
+
+
+def test_values_alone_tell_a_sort_and_a_search_with_wildcards():
+    lines = {"zo=height:desc": by("height", falling=True), "zo=planted:asc": by("planted"), "ku=*dar": TREES[2:3]}
+    lines |= {"ku=*o*": [TREES[1], TREES[5]], "ku=del*": TREES[3:4]}
+    api = served(("/api/trees", TREES), *((f"/api/trees?{query}", rows) for query, rows in lines.items()))
+    assert api.get("/api/trees?zo=planted:desc").body == by("planted", falling=True)
+    assert api.get("/api/trees?ku=*mber").body == [TREES[0], TREES[4]]

@@ -81,3 +81,14 @@ def test_an_id_of_the_error_itself_is_in_doubt_unless_it_is_named_for_tracing():
         )
 
     assert "volatile" in doubts(missing("id")) and "volatile" not in doubts(missing("request_id"))
+
+
+def test_links_keep_an_order_of_the_applications_own():
+    def word(target):
+        page = Page(target)
+        asked = page.asked | {"page": page.number + 1}
+        query = "&".join(f"{name}={asked[name]}" for name in ("sort", "page", "genre", "limit") if name in asked)
+        return {"count": page.total, "next": f"/api/books?{query}" if page.more else None, "results": page.rows}
+
+    recorded = ["", "?limit=30", "?page=2", "?limit=4&sort=title", "?limit=2&genre=travel", "?genre=history"]
+    Shop(word, [f"/api/books{query}" for query in recorded]).doubts("/api/books?genre=poetry&limit=2&sort=title")

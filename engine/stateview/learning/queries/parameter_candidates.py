@@ -24,6 +24,7 @@ from stateview.values.exact import as_text
 from stateview.values.scalars import to_integer
 from stateview.values.words import letters, words
 
+_PATTERN: Final = re.compile(r"[*%][^,]+|[^,]+[*%]")
 _LINES: Final = 2
 _LONGEST: Final = 2048
 
@@ -59,7 +60,10 @@ def _filter(parameter: QueryParameter) -> Iterator[Candidate]:
 def _search(parameter: QueryParameter) -> Iterable[Candidate]:
     free_text = parameter.key in parameter.hypothesis.grammar.syntax.expressions
     suggested = free_text or not {"search", "query", "keyword", "q"}.isdisjoint(words(parameter.key)[-1:])
+    patterns = sum(bool(_PATTERN.fullmatch(text)) for text in parameter.texts)
     cost = 0.0 if suggested else parameter.cost_as("search")
+    if not suggested and 2 * patterns > len(parameter.texts) > 1:
+        cost = RoleCost.SEARCH_BY_VALUE
     return () if cost is None else search_candidates(parameter.hypothesis, parameter.key, cost)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Final
 
 from stateview.basis.context import Context
@@ -13,10 +13,11 @@ from stateview.basis.overrides import VolatileMember
 from stateview.learning.responses.errors_and_summaries import with_missing, with_past_end, with_summaries
 from stateview.learning.responses.examples import observe_lines, page_size, shortfalls
 from stateview.learning.responses.member_rules import MemberRules, member_rules
+from stateview.learning.responses.parameter_order import fixed_parameter_order
 from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shared_envelopes import envelope_of, settle
 from stateview.learning.structure import Reading, Structure
-from stateview.model.expressions import Condition, Constant, Cursor, Doubted, Recorded, Rivalled, unrivalled, when
+from stateview.model.expressions import Condition, Constant, Cursor, Doubted, Link, Recorded, Rivalled, unrivalled, when
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ListPlan, Plan
 from stateview.model.responses import Address, Envelope, EnvelopePart, ResponsePlan
@@ -35,11 +36,16 @@ def learn_envelopes(model: Model, structure: Structure, context: Context) -> Mod
     plans = dict(model.plans)
     rules_by_tool: dict[str, list[MemberRules]] = {"item": [], "list": []}
     sized: dict[str, EntityPlan] = {}
-    for plan in context.progress.each("Explaining responses", model.served(EntityPlan)):
+    observed = {}
+    for plan in model.served(EntityPlan):
+        context.progress.check()
         plan = plans[plan.tool] = sized[plan.tool] = _with_sizes(model, plan)
-        if observations := observe_lines(model, plan):
+        observed[plan.tool] = observe_lines(model, plan)
+    order = fixed_parameter_order(chain.from_iterable(observed.values()))
+    for plan in context.progress.each("Explaining responses", sized.values()):
+        if observations := observed[plan.tool]:
             volatile = _volatile(plan, structure.reads[plan.tool].initial)
-            rules_by_tool[plan.shape].append(member_rules(plan.tool, observations, volatile))
+            rules_by_tool[plan.shape].append(member_rules(plan.tool, observations, volatile, order))
     for own, envelope in (pair for alike in rules_by_tool.values() for pair in settle(alike)):
         context.progress.check()
         plans[own.tool] = _with_envelope(model, sized[own.tool], envelope, context)
@@ -56,7 +62,9 @@ def with_envelope_revised(model: Model, plan: ListPlan, structure: Structure, co
     observations = observe_lines(model, sized)
     if not observations:
         return plan
-    rules = member_rules(plan.tool, observations, _volatile(plan, structure.reads[plan.tool].initial))
+    nodes = (node for part in (old.parts if old else ()) for node in part.expression.walk())
+    order = next((node.names for node in nodes if isinstance(node, Link)), ())
+    rules = member_rules(plan.tool, observations, _volatile(plan, structure.reads[plan.tool].initial), order)
     envelope = envelope_of(rules)
     if old:
         standing = {part.address: part for part in old.parts if _stands(part, rules)}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import Final, Literal
+from typing import Final
 from urllib.parse import unquote
 
 from stateview.basis.calls import Pairs, split_query
@@ -25,9 +25,10 @@ _RELATION: Final = re.compile("next|prev|first|last")
 _PUNCTUATION: Final = "!$'()*,/:;=?@[]{}|\"<>^"
 _OFTEN_BARE: Final = "!'()*"
 """JavaScript and Perl leave these as they are while they encode the rest."""
-_ORDERS: Final[tuple[Literal["kept", "sorted", "last", "first"], ...]] = ("kept", "sorted", "last", "first")
+_ORDERS: Final[tuple[x.LinkOrder, ...]] = ("kept", "sorted", "last", "first")
 _SORTED_AFTER: Final = 2
 """So many sets of names are seldom all in alphabetical order by chance."""
+_PAGING: Final = ("limit", "offset", "page", "cursor")
 _ESCAPE: Final = re.compile("%[0-9A-F]{2}")
 
 
@@ -74,15 +75,17 @@ def _explain(member: MemberValues) -> list[x.Expression]:
         return []
     names = merged_order([name for name, _ in one.pairs] for one in seen)
     names += sorted({name for one in seen for name, _ in one.asked}.difference(names))
-    carried = [name for name in names if not hints_at_paging(name) and all(one.carries(name) for one in seen)]
+    carried = [name for name in names if not _pages(member, name) and all(one.carries(name) for one in seen)]
     options = {name: _options(member, seen, name) for name in names if name not in carried}
     if not all(options.values()):
         return []
-    dropped = [name for name in options if not hints_at_paging(name) and all(one.value(name) is ABSENT for one in seen)]
+    dropped = [name for name in options if not _pages(member, name) and all(one.value(name) is ABSENT for one in seen)]
     carries = bool(carried) or not dropped
     implied = [name for name, found in options.items() if found == [x.argument(name)]] if carries else dropped
     options = {name: found for name, found in options.items() if name not in implied}
-    draft = x.Link(base, tuple((name, found[0]) for name, found in options.items()), carries)
+    draft = x.Link(
+        base, tuple((name, found[0]) for name, found in options.items()), carries, names=member.parameter_order
+    )
     styled = _styles(draft, seen)
     return [*styled, *(_variants(styled[0], options) if styled else ())]
 
@@ -90,17 +93,27 @@ def _explain(member: MemberValues) -> list[x.Expression]:
 def _options(member: MemberValues, seen: Sequence[_Seen], name: str) -> list[x.Expression]:
     """What the link may set one parameter to. The argument itself stands for carrying it over."""
     relation = next((word for own in member.names for word in _RELATION.findall(own)), "self")
-    role = next((role for role in hints(name) if role != "search"), letters(name))
+    role = next((role for role in _roles(member, name) if role != "search"), letters(name))
     names = {"limit": [role], "cursor": [relation + role, letters(name)]}.get(role, [relation + role])
     found = member.explain(member.holding((one.value(name) for one in seen), *names))
     found = [option for option in found if not isinstance(option, x.Recorded)]
-    steps_by_offset = any("offset" in hints(other) for one in seen for other, _ in one.pairs)
+    steps_by_offset = any("offset" in _roles(member, other) for one in seen for other, _ in one.pairs)
     if role == "limit" and steps_by_offset and all(one.carries(name) for one in seen):
         # An offset means little without its size, so such a link states the size even where the call did not.
         return [*(option for option in found if not _is_fixed(option)), x.argument(name)]
     if all(one.carries(name) for one in seen) and (not found or role == "limit" or relation == "self"):
         return [x.argument(name), *(option for option in found if not _is_fixed(option))]
     return found
+
+
+def _roles(member: MemberValues, name: str) -> tuple[str, ...]:
+    """Those that its name suggests, or else the one that the list learned for it."""
+    learned = member.cells[0].facts.roles.get(name)
+    return hints(name) or ((learned,) if learned in _PAGING else ())
+
+
+def _pages(member: MemberValues, name: str) -> bool:
+    return hints_at_paging(name) or member.cells[0].facts.roles.get(name) in _PAGING
 
 
 def _is_fixed(option: x.Expression) -> bool:
@@ -119,6 +132,8 @@ def _styles(link: x.Link, seen: Sequence[_Seen]) -> list[x.Link]:
 
     spelled = replace(link, bare=spellings[0][0], plus=spellings[0][1])
     ordered = [styled for order in _ORDERS if gives_all(styled := replace(spelled, order=order))]
+    if link.names and gives_all(fixed := replace(spelled, order="fixed")):
+        return [fixed, *(replace(fixed, bare=bare, plus=plus) for bare, plus in spellings[1:])]
     if len({names for one in seen if len(names := tuple(dict(one.pairs))) > 1}) >= _SORTED_AFTER:
         ordered.sort(key=lambda styled: styled.order != "sorted")
     return [*ordered, *(replace(ordered[0], bare=bare, plus=plus) for bare, plus in spellings[1:] if ordered)]

@@ -52,7 +52,12 @@ class MemberRules:
         return self.verdicts[key]
 
 
-def member_rules(tool: str, observations: Sequence[Observation], volatile: Collection[Address] = ()) -> MemberRules:
+def member_rules(
+    tool: str,
+    observations: Sequence[Observation],
+    volatile: Collection[Address] = (),
+    parameter_order: tuple[str, ...] = (),
+) -> MemberRules:
     conditions = Conditions([observation.facts for observation in observations])
     options: dict[Address, list[x.Expression]] = {}
     opened: set[Address] = {()}
@@ -67,7 +72,7 @@ def member_rules(tool: str, observations: Sequence[Observation], volatile: Colle
         elif {dict, list} & whole.kinds and (found := search.as_a_whole(whole)):
             options[address] = found
         else:
-            options[address] = _explain(outlined)
+            options[address] = _explain(replace(outlined, parameter_order=parameter_order))
             opened.add(address)
     return MemberRules(tool, observations, _links_in_one_order(options))
 

@@ -47,6 +47,8 @@ class MemberValues:
     """The responses are errors, which tend to repeat what was asked."""
     opaque: bool = False
     """It is a header whose token a client only sends back, so that any token that works will do."""
+    parameter_order: tuple[str, ...] = ()
+    """That of the application's links, where it has one of its own."""
 
     @cached_property
     def values(self) -> list[Json]:

@@ -136,10 +136,10 @@ def _with_followers(ids: Sequence[str], followers: dict[str | None, list[str]]) 
 
 
 def _precedes(block: set[str], others: set[str], runs: Sequence[PageGroup]) -> bool:
-    """Some run shows it, and none shows otherwise."""
-    sides = ([own in block for own in run.ids if own in block or own in others] for run in runs)
-    mixed = [side for side in sides if any(side) and not all(side)]
-    return bool(mixed) and all(side == sorted(side, reverse=True) for side in mixed)
+    """The runs show it for several pairs of entities, and otherwise for none."""
+    sides = [[own in block for own in run.ids if own in block or own in others] for run in runs]
+    pairs = sum(side.count(True) * side.count(False) for side in sides)
+    return pairs >= _FEWEST_STEPS and all(side == sorted(side, reverse=True) for side in sides)
 
 
 def _partial_runs(listing: CollectionReads) -> Order | None:

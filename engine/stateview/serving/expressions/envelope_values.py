@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
+from os.path import commonprefix
 from typing import Final
 from urllib.parse import quote
 
@@ -116,11 +117,24 @@ def write_link(link: x.Link, base: str, query: Pairs, values: Mapping[str, str |
         pairs += unplaced.items()
     elif link.order == "sorted":
         pairs = sorted([*others, *given], key=lambda pair: pair[0])
+    elif link.order == "fixed":
+        pairs = sorted([*others, *given], key=lambda pair: _place(pair[0], link.names))
     else:
         pairs = [*given, *others] if link.order == "first" else [*others, *given]
     bare, plus = link.bare, link.plus
     text = "&".join(f"{_encoded(name, bare, plus)}={_encoded(value, bare, plus)}" for name, value in pairs)
     return f"{base}?{text}" if text else base
+
+
+@lru_cache(maxsize=4096)
+def _place(name: str, names: tuple[str, ...]) -> tuple[int, int, str]:
+    """A name that no link showed stands beside the one that begins most like it, on its alphabetical side."""
+    if name in names:
+        return names.index(name), 0, name
+    likeness = {known: len(commonprefix([name, known])) for known in names}
+    alike = [known for known in names if likeness[known] == max(likeness.values())]
+    later = next((known for known in alike if known > name), None)
+    return (names.index(later), -1, name) if later else (names.index(alike[-1]), 1, name)
 
 
 @lru_cache(maxsize=4096)

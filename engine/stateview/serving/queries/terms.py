@@ -66,6 +66,8 @@ _FIELD_MEMBERS: Final = (
 )
 _OPERATOR_MEMBERS: Final = ("operator", "op", "opr", "conditiontype", "comparator", "comparison", "condition", "type")
 _VALUE_MEMBERS: Final = ("value", "values", "val")
+_DIRECTED: Final = re.compile(r"(?i)([\w.]+(:(asc|desc))?,)*[\w.]+:(asc|desc)(,[\w.]+)*")
+"""`year:desc` is a sort, whatever its parameter is called."""
 _PREFIX = re.compile(r"(\$?(?:not[.:]\$?)?[a-z]+)[.:](.*)|(><|[<>!]=?|!?~|<>|=)(.+)|(!\*)()", re.DOTALL)
 _SUFFIX = re.compile(r"(.*\w)([<>!~]=?)(.*)", re.DOTALL)
 _RANGE = re.compile(r"([-\d:.TZ]*\d|\*)\.\.([-\d][-\d:.TZ]*|\*)")
@@ -97,7 +99,7 @@ def read_terms(given: Sequence[Argument], syntax: Syntax, fields: Fields) -> lis
 
 def is_expression(argument: Argument, fields: Fields) -> bool:
     """`genre:poetry` is where entities have a genre; `10:30` and `http://host` are not."""
-    if "sort" in hints(argument.name):
+    if "sort" in hints(argument.name) or all(_DIRECTED.fullmatch(text) for text in argument.texts):
         return False
     parsed = (parse_expression(text) for text in argument.texts if not text.isalnum())
     clauses = (as_field_test(clause, fields) for found in parsed if found for clause in clauses_of(found))

@@ -102,6 +102,7 @@ class RoleCost:
     INERT: Final = 0.3  # as much as the poorest plausible name
     UNHINTED: Final = 0.4  # a role that the name does not suggest must explain a line to beat inert
     SORT_BY_VALUE: Final = 0.31  # its values name fields, as those of a projection do
+    SEARCH_BY_VALUE: Final = 0.1  # most of its values begin or end in a wildcard
     ROW_RANGE: Final = {1: 0.32, 0: 0.34}  # `0-24` includes its end, as in HTTP, more often than not
     DIRECTION_BY_VALUE: Final = 0.1  # `asc` and `desc` mean little else
     CONTRARY: Final = 0.2  # the opposite of what the name says, or of rising order
