@@ -60,3 +60,14 @@ def test_modules():
     assert loaded == {"stateview", "stateview.testing", "stateview.testing.plugin"}
 """
     assert "1 passed" in run_pytest(tmp_path, suite)
+
+
+def test_pytest_rewrites_no_module_of_the_engine(tmp_path):
+    # As it would for an installed wheel, whose files it can list.
+    (tmp_path / "conftest.py").write_text('import pytest\npytest.register_assert_rewrite("stateview.values")\n')
+    suite = """
+def test_loader():
+    from stateview.values import text
+    assert type(text.__loader__).__name__ == "SourceFileLoader"
+"""
+    assert "1 passed" in run_pytest(tmp_path, suite)

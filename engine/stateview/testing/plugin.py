@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+import sys
+from collections.abc import Generator, Iterator, Sequence
+from importlib.abc import MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
@@ -18,6 +22,13 @@ _WATCHED = pytest.StashKey["RunningStandIn"]()
 _FAIL_ON_DOUBT = "Fail a test that met a refused or doubted answer."
 
 
+class _WithoutRewriting(MetaPathFinder):
+    """pytest rewrites the asserts in a plugin's whole package, which takes many seconds in a fresh installation."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, path, target) if name.startswith("stateview.") else None
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("stateview_capture", "The capture that the stand_in fixture serves.", type="string")
     parser.addini("stateview_fail_on_doubt", _FAIL_ON_DOUBT, type="bool")
@@ -29,6 +40,8 @@ def pytest_configure(config: pytest.Config) -> None:
         "stateview(capture, fail_on_doubt=…, **options): what stand_in serves. The options are stateview.extract's."
     )
     config.addinivalue_line("markers", marker)
+    sys.meta_path.insert(0, finder := _WithoutRewriting())
+    config.add_cleanup(lambda: sys.meta_path.remove(finder))
 
 
 @pytest.fixture
