@@ -66,6 +66,10 @@ class StateviewApp(App[None]):
     def on_loading_screen_refused(self, refused: LoadingScreen.Refused) -> None:
         self.refusal = refused.reason
 
+    async def action_quit(self) -> None:
+        if not (isinstance(self.screen, Framed) and self.screen.holds_back_quitting()):
+            await super().action_quit()
+
     def action_help(self) -> None:
         if isinstance(self.screen, Framed):
             self.push_screen(HelpScreen(self.screen.help_rows(), self.screen.text_in_view()))

@@ -171,3 +171,14 @@ async def test_an_override_chooses_the_rival_under_the_cursor(tmp_path):
         await ui.press("enter")
         assert "◆ side" in ui.read("#list") and "1 plan now fails" not in ui.notices[-1]
         assert [override.parameter for override in ui.workspace.overrides] == ["side"]
+
+
+async def test_quitting_while_a_correction_is_learned_warns_once():
+    async with opened() as ui:
+        release = threading.Event()
+        ui.app.screen.reviewer.edit(lambda progress: release.wait() and progress.check())
+        await ui.press("q", wait=False)
+        assert ui.app.return_code is None and "not saved" in ui.notices[-1]
+        await ui.press("q", wait=False)
+        assert ui.app.return_code == 0
+    release.set()

@@ -29,6 +29,10 @@ class Framed(Screen[None]):
     def worth_a_hint(self, action: str) -> bool:
         return True
 
+    def holds_back_quitting(self) -> bool:
+        """A screen that does so says why."""
+        return False
+
     def text_in_view(self) -> str:
         """The selected row, then the focused part, then all the others but the footer."""
         selected = [self.focused.row.text] if isinstance(self.focused, Sheet) and self.focused.row else []

@@ -66,6 +66,7 @@ class Workbench(BrowsingScreen):
         self._from_overview: Place | None = None
         """The step of the trail at which a row of the Overview was followed."""
         self._accepted_together: Sequence[Subject] = ()
+        self._warned_of: Stages | None = None
 
     def compose(self) -> ComposeResult:
         yield Bar(lambda width: chrome.header(self.session, self.reviewer.extracting, width), id="header")
@@ -124,6 +125,17 @@ class Workbench(BrowsingScreen):
         if name == "undo_override":
             return self.session.workspace.can_undo_override
         return name != "send" or "call" in self.topic
+
+    def holds_back_quitting(self) -> bool:
+        """Once for each correction, which is saved only when it has been learned."""
+        extracting, warned_of = self.reviewer.extracting, self._warned_of
+        self._warned_of = extracting
+        if extracting is None or extracting is warned_of:
+            return False
+        self.notify(
+            "Your correction is not saved until it has been learned. Quit again to drop it.", severity="warning"
+        )
+        return True
 
     def help_rows(self) -> list[Row]:
         numbered = zip(PANE_KEYS, self.browser.panes, strict=False)
