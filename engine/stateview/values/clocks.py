@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
-from email.utils import formatdate, parsedate_to_datetime
 from functools import lru_cache
 from math import floor
 
@@ -71,6 +70,8 @@ def _read_timestamp(value: str) -> Clock | None:
         whole = (wall - _EPOCH) // timedelta(seconds=1) - _offset_seconds(zone)
         return Clock(whole + Decimal(f"0.{fraction or 0}"), Spelling(separator, len(fraction), zone))
     if found := _HTTP.fullmatch(value):
+        from email.utils import parsedate_to_datetime
+
         with suppress(ValueError):
             moment = parsedate_to_datetime(value).replace(tzinfo=UTC)
             return Clock(Decimal(int(moment.timestamp())), Spelling(zone=found[1], http=True))
@@ -83,6 +84,8 @@ def spell(seconds: Decimal | float, spelling: Spelling) -> str | int:
     if spelling.epoch_unit:
         return floor(exact * spelling.epoch_unit)
     if spelling.http:
+        from email.utils import formatdate
+
         return formatdate(floor(exact), usegmt=True).replace("GMT", spelling.zone)
     whole, width = floor(exact), spelling.fraction_digits
     wall = _EPOCH + timedelta(seconds=whole + _offset_seconds(spelling.zone))

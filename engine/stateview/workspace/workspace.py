@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
@@ -21,18 +22,19 @@ from stateview.model.plans import SelfTest
 from stateview.review.forecast import Forecast
 from stateview.review.marks import Review, Verdict, merge
 from stateview.review.masking import PathMask, without_secrets
-from stateview.review.model_changes import compare_models
 from stateview.review.overrides import with_overrides
 from stateview.review.storage import ReviewFile, review_path_for
 from stateview.review.subjects import Subject
-from stateview.review.suggestions import Suggestion
 from stateview.review.verdicts import Verdicts
 from stateview.values.text import counted
-from stateview.workspace.exporting import Exported, export
 from stateview.workspace.learned import Learned
 from stateview.workspace.options import Options
-from stateview.workspace.previews import Preview, preview_of
 from stateview.workspace.stand_in import StandIn
+
+if TYPE_CHECKING:
+    from stateview.review.suggestions import Suggestion
+    from stateview.workspace.exporting import Exported
+    from stateview.workspace.previews import Preview
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +126,8 @@ class Workspace(StandIn):
         self, added: Iterable[Override], removed: Iterable[Override] = (), progress: Progress | None = None
     ) -> Preview:
         """Nothing changes. The extraction is kept, so that applying the same overrides next is quick."""
+        from stateview.workspace.previews import preview_of
+
         current, gone = self._learned, set(removed)
         wanted = self._with(tuple(one for one in self._review.overrides if one not in gone), added)
         self._previewed = learned = self._learned_under(wanted, progress)
@@ -167,6 +171,8 @@ class Workspace(StandIn):
 
     def export(self, path: Path, *, assets: bool = False, replace_emails: bool = False) -> Exported:
         """Writes a small HAR without secrets and its review file. Raises InputError."""
+        from stateview.workspace.exporting import export
+
         review = self._mask.hide(Review(self._review.marks, self.overrides))
         return export(path, self._learned, review, self._inputs, assets=assets, replace_emails=replace_emails)
 
@@ -198,6 +204,8 @@ class Workspace(StandIn):
         return self._learned.again(overrides, progress)
 
     def _reextract(self, held: Review, wanted: Review, progress: Progress | None) -> Reextraction:
+        from stateview.review.model_changes import compare_models
+
         current, learned = self._learned, self._learned_under(wanted.overrides, progress)
         sentence = compare_models(current.model, learned.model).sentence
         if progress:

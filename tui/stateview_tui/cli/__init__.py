@@ -16,6 +16,7 @@ from stateview_tui.cli.output import warn
 REFUSED = 2
 INTERRUPTED = 130
 OUT_OF_MEMORY = "Memory ran out before the capture's budget did. Use a smaller capture, or lower --budget to fit."
+_OBJECTS_PER_COLLECTION = 200_000
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -36,6 +37,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Imports and parsed JSON make many objects and no garbage, so the usual frequent collections find nothing.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     try:
         sys.exit(run(sys.argv[1:]))
     except BrokenPipeError:

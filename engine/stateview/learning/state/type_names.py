@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Final
 from urllib.parse import unquote
 
@@ -36,14 +37,15 @@ def type_names(homes: Mapping[str, Template], given: Mapping[str, str]) -> dict[
 def _choices(type_id: str, home: Template, homes: Mapping[str, Template]) -> list[str]:
     """From the shortest to the one that is surely unique."""
     *before, last = _nouns(home) or [type_id]
-    namesakes = [own for own in map(_nouns, homes.values()) if own[-1:] == [last] and own[:-1] != before]
+    namesakes = [own for own in map(_nouns, homes.values()) if own[-1:] == (last,) and list(own[:-1]) != before]
     shared = set(before).intersection(*namesakes)
     telling = [word for word in reversed(before) if word not in shared]
     longer = [" ".join([*reversed(telling[:count]), last]) for count in range(1, len(telling) + 1)]
     return [*([last] if not (namesakes and longer) else []), *longer, type_id]
 
 
-def _nouns(home: Template) -> list[str]:
+@lru_cache(maxsize=4096)
+def _nouns(home: Template) -> tuple[str, ...]:
     """The words of the path that may say what it holds."""
     nouns: list[str] = []
     follows_noun = False
@@ -55,4 +57,4 @@ def _nouns(home: Template) -> list[str]:
         if telling and not (follows_noun and noun_of(word) in _CONTAINERS | IDENTITY_WORDS):
             nouns.append(word)
         follows_noun = telling
-    return nouns
+    return tuple(nouns)

@@ -26,7 +26,7 @@ from stateview.model.writes import Operation, Target
 from stateview.serving.rules import Rule
 from stateview.serving.writes.state_draft import changed_members
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, join, leaves, resolve, within
+from stateview.values.pointers import Pointer, holders_of, join, leaves, resolve, within
 
 _MOST_ROWS: Final = 12
 
@@ -281,7 +281,7 @@ def _recorded(
     for example in (*(alike if examples[0].kind != "delete" else ()), *examples):
         body = example.match.call.body
         for pointer, value in leaves(body) if body is not ABSENT else ():
-            if value != {} and not any(within(pointer, one) for one in stored):
+            if value != {} and stored.isdisjoint(holders_of(pointer)):
                 yield pointer, value
 
 

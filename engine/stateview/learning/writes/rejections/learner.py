@@ -57,7 +57,7 @@ def _failures(history: History, tool: Tool, target: Target, observed: Sequence[E
     failed = [
         one for one in tool.ordinals if model.capture.records[one].status in _ABOUT_THE_CALL or one in history.declined
     ]
-    own = [example for example in observed if example.event.tool == tool.name]
+    own = [example for example in observed if example.event.tool == tool.name] if failed else []
     for ordinal in failed[:_MOST_FAILURES]:
         for match in single_calls(target, model.manifest.matches[ordinal])[:1]:
             yield Failure(

@@ -52,7 +52,8 @@ def restated(route: Route, names: Mapping[str, str]) -> Route:
 def aligned_routes(history: History, tool: Tool, without: int = 0) -> Iterator[Aligned]:
     """The GET routes whose path the write's begins with, the longest first; or equals `without` its last segments."""
     tools, own = history.model.manifest.tools, tool.template.segments
-    for route in sorted(history.routes, key=lambda one: -len(tools[one.tool].template.segments)):
+    near = history.routes_along(own, without)
+    for route in sorted(near, key=lambda one: -len(tools[one.tool].template.segments)):
         segments = tools[route.tool].template.segments
         kept = segments[: len(segments) - without]
         if tools[route.tool].method != "GET" or shared_length(kept, own) < len(kept):
