@@ -40,6 +40,8 @@ class Selection:
     """A condition applied, so that the matches do not speak for the whole collection."""
     sort_fields: tuple[tuple[str, bool], ...] = ()
     """The pointer of each sort key, and whether it descends."""
+    find_count_doubts: Callable[[], tuple[Doubt, ...]] = field(default=tuple, compare=False, repr=False)
+    """Those that bear on the number of matches."""
 
 
 @dataclass(frozen=True, slots=True)

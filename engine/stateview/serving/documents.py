@@ -60,7 +60,7 @@ def with_counts(model: Model, plan: DocumentPlan, match: Match, state: State, an
         else:
             typed = str(number) if type(resolve(answer.body, count.place)) is str else number
             answer = replace(answer, body=replaced(answer.body, count.place, typed))
-        answer = replace(answer, doubts=(*answer.doubts, *selection.find_doubts()))
+        answer = replace(answer, doubts=(*answer.doubts, *selection.find_count_doubts()))
     return answer
 
 

@@ -24,7 +24,7 @@ from stateview.serving.rendering import view_rules_for
 from stateview.serving.responses import unshaped
 from stateview.serving.rules import Rule
 from stateview.serving.variants import EVERY_FIELD, LEFT_OUT, matching_keys, projections
-from stateview.values.pointers import dotted
+from stateview.values.pointers import dotted, resolve
 from stateview.values.text import counted
 
 _NONCE_VALUES: Final = 3
@@ -99,7 +99,18 @@ def _left_by_writes(case: _Answered) -> list[Doubt]:
     counts = case.plan.counts if isinstance(case.plan, DocumentPlan) else ()
     plans = [case.plan, *(case.model.plans[count.tool] for count in counts)]
     subjects = [plan.route.type_id if plan.route else plan.tool for plan in plans]
-    return [left for subject in subjects for left in case.state.doubts.get(subject, ())]
+    left = (doubt for subject in subjects for doubt in case.state.doubts.get(subject, ()))
+    return [doubt for doubt in left if doubt.code != DoubtCode.UNKNOWN_PLACE or _shows_places(case.answer)]
+
+
+def _shows_places(answer: Answer) -> bool:
+    """Where a write put its entity shows only in a list, and not in one that the call sorts without ties."""
+    selection = answer.selection
+    if selection is None or not any(step.kind == "order" and step.parameter for step in selection.steps):
+        return selection is not None
+    near = selection.matches[max(selection.offset - 1, 0) : selection.offset + len(selection.entities) + 1]
+    keys = {tuple(str(resolve(one.fields, field)).lower() for field, _ in selection.sort_fields) for one in near}
+    return len(keys) < len(near)
 
 
 def _outdated_members(case: _Answered) -> list[Doubt]:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 
 from stateview.learning.queries.hypothesis import Hypothesis
-from stateview.model.bindings import Binding, Cursor, Filter, Inert, Sort, parameter_slot, value_slot
+from stateview.model.bindings import Binding, Cursor, Filter, Inert, Paging, Sort, parameter_slot, value_slot
 from stateview.model.queries import QueryPlan
 from stateview.serving.queries.sentences import describe_field
 from stateview.values.scalars import to_number
@@ -19,13 +19,25 @@ def with_guesses(queries: Mapping[str, QueryPlan], hypotheses: Mapping[str, Hypo
         for tool, query in queries.items()
     }
     proved = {_convention(hypotheses[tool], key) for tool in untested for key, why in untested[tool].items() if not why}
-    proved.discard(None)
+    proved = (proved - {None}) | _sizes_that_differ(untested, hypotheses)
     return {
         tool: _marked(
             query, {key: why for key, why in untested[tool].items() if _convention(hypotheses[tool], key) not in proved}
         )
         for tool, query in queries.items()
     }
+
+
+def _sizes_that_differ(
+    untested: Mapping[str, Mapping[str, str]], hypotheses: Mapping[str, Hypothesis]
+) -> set[Hashable]:
+    """`limit` was only ever 10 on one list and 15 on another, and cut each at just that."""
+    sizes: dict[Hashable, set[str]] = {}
+    for tool, key in ((tool, key) for tool, own in untested.items() for key, why in own.items() if why):
+        hypothesis, binding = hypotheses[tool], _binding(hypotheses[tool], key)
+        if isinstance(binding, Paging) and binding.meaning == "limit" and _made_a_difference(hypothesis, key):
+            sizes.setdefault(_convention(hypothesis, key), set()).update(hypothesis.grammar.recorded[key] - {""})
+    return {convention for convention, values in sizes.items() if len(values) > 1}
 
 
 def _convention(hypothesis: Hypothesis, key: str) -> Hashable | None:

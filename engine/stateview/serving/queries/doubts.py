@@ -35,19 +35,42 @@ def doubts_about(
     doubts += _guessed_roles(nodes, slots)
     doubts += _unseen_order(query, outcome, slots)
     doubts += islice(_rival_doubts(nodes, query, outcome, slots), _MOST_RIVAL_DOUBTS)
+    return tuple(dict.fromkeys((*doubts, *_incomplete(query, grammar, collection))))
+
+
+def doubts_about_matches(
+    nodes: Sequence[Node], query: Query, outcome: QueryResult, slots: SlotReader, collection: Collection
+) -> tuple[Doubt, ...]:
+    """For a count, which no order and no page size changes."""
+    grammar, doubts = slots.grammar, list(slots.doubts)
+    doubts += (grammar.weak_points[slot] for slot in slots.used if slot in grammar.weak_points and slot != TIES)
+    doubts += _guessed_roles(nodes, slots)
+    doubts += islice(_rival_doubts(nodes, query, outcome, slots, in_number=True), _MOST_RIVAL_DOUBTS)
+    return tuple(dict.fromkeys((*doubts, *_incomplete(query, grammar, collection))))
+
+
+def _incomplete(query: Query, grammar: Grammar, collection: Collection) -> Iterator[Doubt]:
     if not _all_recorded(query, grammar, collection):
-        doubts.append(Doubt(DoubtCode.INCOMPLETE_STATE, "The application may hold matches that no recording showed."))
-    return tuple(dict.fromkeys(doubts))
+        yield Doubt(DoubtCode.INCOMPLETE_STATE, "The application may hold matches that no recording showed.")
 
 
 def answers_otherwise(
-    nodes: Sequence[Node], query: Query, outcome: QueryResult, grammar: Grammar, choices: Choices, table: Table
+    nodes: Sequence[Node],
+    query: Query,
+    outcome: QueryResult,
+    grammar: Grammar,
+    choices: Choices,
+    table: Table,
+    *,
+    in_number: bool = False,
 ) -> bool:
     """Whether other choices would list other entities for the call, or count other matches."""
     other = interpret(nodes, SlotReader(grammar, choices, table)).query
     if other == query:
         return False
     rival = run(table, other)
+    if in_number:
+        return rival.matches != outcome.matches
     return len(rival.matches) != len(outcome.matches) or rival.page != outcome.page
 
 
@@ -74,13 +97,15 @@ def _unseen_order(query: Query, outcome: QueryResult, slots: SlotReader) -> Iter
         yield Doubt(DoubtCode.UNTESTED_ROLE, message)
 
 
-def _rival_doubts(nodes: Sequence[Node], query: Query, outcome: QueryResult, slots: SlotReader) -> Iterator[Doubt]:
+def _rival_doubts(
+    nodes: Sequence[Node], query: Query, outcome: QueryResult, slots: SlotReader, *, in_number: bool = False
+) -> Iterator[Doubt]:
     grammar = slots.grammar
     slot: Slot[Any]
     for slot in slots.used:
         for rival in grammar.rivals.get(slot, ()):
             choices = {**grammar.choices, slot: rival.choice}
-            if answers_otherwise(nodes, query, outcome, grammar, choices, slots.table):
+            if answers_otherwise(nodes, query, outcome, grammar, choices, slots.table, in_number=in_number):
                 yield Doubt(DoubtCode.RIVAL, f"The recordings also allow another answer. {rival.sentence}")
                 break
 

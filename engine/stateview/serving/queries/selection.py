@@ -19,7 +19,7 @@ from stateview.model.types import Route
 from stateview.serving.answers import Selection, Step
 from stateview.serving.entity_lookup import reach
 from stateview.serving.queries.cursors import write_cursor
-from stateview.serving.queries.doubts import doubts_about
+from stateview.serving.queries.doubts import doubts_about, doubts_about_matches
 from stateview.serving.queries.execution import QueryResult, run
 from stateview.serving.queries.matching import matching
 from stateview.serving.queries.query_building import Interpretation, interpret
@@ -96,8 +96,9 @@ def _by_best_guess(asked: _QueryCall) -> Selection | None:
         if (hits := run(asked.table, other.query)).matches:
             slots, found, outcome = wider, other, hits
             break
-    doubts = _Once(partial(doubts_about, nodes, found.query, outcome, slots, asked.collection))
-    return _selection(found, outcome, asked.table, doubts)
+    asked_for = nodes, found.query, outcome, slots, asked.collection
+    doubts, of_count = _Once(partial(doubts_about, *asked_for)), _Once(partial(doubts_about_matches, *asked_for))
+    return _selection(found, outcome, asked.table, doubts, of_count)
 
 
 def _wider_searches(nodes: Sequence[Node], slots: SlotReader) -> Iterator[SlotReader]:
@@ -129,7 +130,9 @@ def _wider_searches(nodes: Sequence[Node], slots: SlotReader) -> Iterator[SlotRe
 _SELECTORS: Final = (Rule(Tier.STRICT, _by_roles), Rule(Tier.EXTENDED, _by_best_guess))
 
 
-def _selection(found: Interpretation, outcome: QueryResult, table: Table, doubts: _Doubts = tuple) -> Selection:
+def _selection(
+    found: Interpretation, outcome: QueryResult, table: Table, doubts: _Doubts = tuple, of_count: _Doubts = tuple
+) -> Selection:
     conditions, order, window = found.query
     page, matches = Picked(table.entities, outcome.page)[:], Picked(table.entities, outcome.ordered)
     steps = [Step("", table.entities, kind="source")]
@@ -141,4 +144,6 @@ def _selection(found: Interpretation, outcome: QueryResult, table: Table, doubts
     if outcome.offset or (window.limit is not None and (found.paged_by or len(page) < len(matches))):
         steps.append(Step(describe_window(window, outcome.offset), page, found.paged_by, "window"))
     sort_fields = tuple((pointer_to(key.field), key.descending) for key in order.keys)
-    return Selection(page, matches, outcome.offset, window.limit, tuple(steps), doubts, bool(conditions), sort_fields)
+    return Selection(
+        page, matches, outcome.offset, window.limit, tuple(steps), doubts, bool(conditions), sort_fields, of_count
+    )

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from stateview.serving.queries.arguments import Argument, name_of
 from stateview.serving.queries.vocabulary import descends, hints
-from stateview.values.scalars import to_truth
+from stateview.values.scalars import to_integer, to_truth
 from stateview.values.words import letters
 
 
@@ -66,9 +66,12 @@ def gather_sorts(given: Sequence[Argument]) -> tuple[dict[str, tuple[str, ...]],
     """Respells `sort[year]=-1` and `sort[0][field]=year&sort[0][dir]=desc` as `sort=year desc`; and the others."""
     sorts: dict[str, dict[str, list[str]]] = {}
     others = []
-    for argument in given:
+    ranks = {one.path[:-1]: rank for one in given if (rank := _rank(one)) is not None}
+    for argument in sorted(given, key=lambda one: ranks.get(one.path[:-1], 0)) if ranks else given:
         path = argument.path
         end = next((end for end in range(1, len(path)) if "sort" in hints(path[end - 1])), None)
+        if end and _rank(argument) is not None:
+            continue
         part = _sort_part(argument, path[end:]) if end else None
         if part is None:
             others.append(argument)
@@ -77,6 +80,13 @@ def gather_sorts(given: Sequence[Argument]) -> tuple[dict[str, tuple[str, ...]],
             pair = sorts.setdefault(name_of(path[:end]), {}).setdefault(slot, ["", ""])
             pair[index] = text
     return {name: tuple(" ".join(pair).strip() for pair in pairs.values()) for name, pairs in sorts.items()}, others
+
+
+def _rank(argument: Argument) -> int | None:
+    """`sort[year][priority]=2` puts `year` before a key whose priority is 1."""
+    path = argument.path
+    is_rank = len(path) > 2 and letters(path[-1]) == "priority" and "sort" in hints(path[-3])
+    return -number if is_rank and (number := to_integer(argument.text)) is not None else None
 
 
 def _sort_part(argument: Argument, below: Sequence[str]) -> tuple[str, int, str] | None:
