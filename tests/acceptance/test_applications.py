@@ -9,6 +9,7 @@ import pytest
 
 import stateview
 from stateview.review.extraction_document import extraction_document
+from stateview.review.interfaces.endpoints import on_the_wire
 from stateview.review.interfaces.openapi import openapi_document
 from stateview.transports.mcp.tool_offers import offers
 from stateview.values.exact import dumps
@@ -96,8 +97,7 @@ def test_every_tool_has_names_and_schemas_that_clients_accept(workspace):
 
 
 def test_the_openapi_document_is_valid_and_admits_the_recorded_bodies(workspace):
-    model = workspace.model
-    document = json.loads(dumps(openapi_document(model)))
+    document, model = json.loads(dumps(openapi_document(workspace.model))), on_the_wire(workspace.model)
     openapi_spec_validator.validate(document)
     operations = {one["operationId"]: one for path in document["paths"].values() for one in path.values()}
     for ordinal in (at for tool in model.manifest.tools.values() for at in spread(tool.ordinals, 4)):

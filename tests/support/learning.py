@@ -5,6 +5,7 @@ from stateview.basis.context import Context
 from stateview.basis.limits import Budget
 from stateview.basis.profile import DEFAULT, STRICT
 from stateview.capture import read_capture
+from stateview.dialects.captures import lowered
 from stateview.learning.driver import learn
 from stateview.serving.evaluator import evaluate
 from stateview.values.exact import ABSENT
@@ -14,7 +15,7 @@ def learned(har, *, strict=False, overrides=(), **settings):
     """`har` is a Har or the path of a capture."""
     profile = STRICT if strict else DEFAULT
     context = Context(profile, tuple(overrides), budget=Budget(profile.limits.budget), **settings)
-    model = learn(read_capture(har.to_bytes() if hasattr(har, "entries") else har, context), context)
+    model = learn(lowered(read_capture(har.to_bytes() if hasattr(har, "entries") else har, context), context), context)
     assert not [sentence for sentence in model.limitations if sentence.startswith("stateview failed")]
     return model
 

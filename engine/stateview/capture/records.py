@@ -5,11 +5,13 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from stateview.basis.calls import Call, Pairs
 from stateview.capture.substring_search import SubstringSearch
-from stateview.values.exact import ABSENT, Json, JsonObject, dumps
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text, dumps
+from stateview.values.partial import narrowed
+from stateview.values.pointers import Pointer
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,45 @@ class Body:
     @property
     def usable(self) -> bool:
         return self.value is not ABSENT
+
+
+KEY_SEGMENT: Final = "{id}"
+
+
+@dataclass(frozen=True, slots=True)
+class PlainRoute:
+    """The route that stands for a GraphQL field or an RPC method, with what its dialect tells of it."""
+
+    label: str
+    method: str
+    segments: tuple[str, ...]
+    kind: Literal["list", "item", "document", "unknown", "create", "keyed", "write"]
+    """A `keyed` write names its entity in the path. What `unknown` reads and a `write` changes is left to learn."""
+    home: tuple[str, ...] = ()
+    """The path of the collection that it shows, counts or writes."""
+    identity: str = ""
+    pointer: Pointer | None = ""
+    """Where its answer shows the entity or the list."""
+    named_by: str = ""
+    """The member that holds the path's key."""
+    parent: tuple[str, ...] = ()
+    """For a nested list, the home of the entity whose key that is."""
+    several: bool = False
+    """The path may hold several keys, with commas between."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lowered:
+    """Where a plain call comes from."""
+
+    exchange: Record
+    route: PlainRoute | None = None
+    """None for an exchange that gave no plain call, such as a handshake."""
+    operation: str = ""
+    selected: Json = ABSENT
+    """The answer as far as the caller selected it. The record's own also has what other calls showed."""
+    place: float = 0
+    """Its place in the file, between its exchange's ordinal and the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +90,36 @@ class Record:
     """0 for the capture itself, then one number for each further recording."""
     masked: Record | None = field(default=None, repr=False, compare=False)
     """Where secrets are shown and this record has one, the record as it would be otherwise."""
+    lowered: Lowered | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def route(self) -> PlainRoute | None:
+        return self.lowered.route if self.lowered else None
+
+    @property
+    def heading(self) -> tuple[str, str]:
+        """Its method and target. For a plain call, such as `query` and `Shelf › books(first: 5)`."""
+        if self.lowered is None or self.route is None:
+            return self.call.method, self.call.target
+        verb, _, name = self.route.label.partition(" ")
+        keys = (key for own, key in zip(self.route.segments, self.call.segments, strict=True) if own == KEY_SEGMENT)
+        sent = self.call.body.items() if type(self.call.body) is dict else self.call.query
+        arguments = ", ".join([*keys, *(f"{own}: {as_text(value)}" for own, value in sent)])
+        operation = f"{self.lowered.operation} › " if self.lowered.operation not in ("", name) else ""
+        return verb, operation + name + (f"({arguments})" if arguments else "")
+
+    @property
+    def place(self) -> float:
+        return self.lowered.place if self.lowered and self.lowered.route else self.ordinal
+
+    @property
+    def selected(self) -> Json:
+        """What the application answered, which is all that a check may compare."""
+        return self.lowered.selected if self.lowered and self.lowered.route else self.response.value
+
+    def as_selected(self, body: Json) -> Json:
+        """Another answer to this call, without the members that the caller did not select."""
+        return narrowed(body, self.selected) if self.route else body
 
     @property
     def succeeded(self) -> bool:
@@ -58,7 +129,7 @@ class Record:
         """A hash of the content, which names the record wherever it stands in a file, masked or not."""
         if self.masked:
             return self.masked.fingerprint()
-        bodies = [None if body is ABSENT else body for body in (self.call.body, self.response.value)]
+        bodies = [None if body is ABSENT else body for body in (self.call.body, self.selected)]
         content = [self.call.method, self.call.path, sorted(self.call.query), self.status, *bodies]
         return hashlib.sha256(dumps(content, sort_keys=True)).hexdigest()[:16]
 

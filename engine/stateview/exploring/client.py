@@ -22,6 +22,7 @@ from stateview.capture.records import Record
 from stateview.capture.secrets import mask_call
 from stateview.capture.secrets.names import is_credential_header
 from stateview.capture.urls import NotHttp, read_url
+from stateview.dialects.requests import as_plain_record, as_request
 from stateview.exploring.recorded_headers import RecordedHeaders
 from stateview.model.model import Model
 from stateview.values.exact import ABSENT, JsonObject, dumps
@@ -61,6 +62,8 @@ class LiveClient:
         self.origin, self._prefix = _read_base(settings.base or model.manifest.origin)
         self.is_at_home = self.origin == model.manifest.origin
         self._model, self._recorded, self._settings = model, recorded, settings
+        self.dialects = model
+        """The latest model, which knows the most of how to say a plain call."""
         self._reader = EntryReader(context, lambda _name, _most: None, Notes())
         self._earliest = 0.0
         self._failures = 0
@@ -77,8 +80,15 @@ class LiveClient:
 
     def can_send(self, call: Call) -> bool:
         """A recorded secret in a path or a body goes only to the recorded origin."""
+        if self._on_the_wire(call) is None:
+            return False
         masked = mask_call(call, self._model.capture, always=True)
         return self.is_at_home or (masked.path, masked.body) == (call.path, call.body)
+
+    def _on_the_wire(self, call: Call) -> Call | None:
+        """A plain call goes in its own dialect, if there is a way to say it."""
+        match = self.dialects.manifest.route(call)
+        return as_request(self.dialects.capture, match.tool.plain, call) if match and match.tool.plain else call
 
     def send(self, call: Call, *, whatever_the_budget: bool = False) -> LiveAnswer:
         """Raises Stopped or Cancelled. A redirect is an answer like any other, and is not followed."""
@@ -86,7 +96,7 @@ class LiveClient:
             if self.calls_left <= 0 and not whatever_the_budget:
                 raise Stopped(f"The budget of {self._settings.max_calls:,} calls is spent. Raise it with --max-calls.")
             self._wait()
-            answer = self._exchange(call)
+            answer = self._in_its_dialect(call)
             status, asked = answer.record.status, answer.record.response_headers.get("retry-after", "")
             if not (status == 429 or (status in _BUSY and asked)):
                 return self._unless_failing(answer)
@@ -108,6 +118,14 @@ class LiveClient:
             time.sleep(min(left, _NAP_SECONDS))
             self.progress.check()
         self._earliest = time.monotonic() + 1 / self._settings.rate
+
+    def _in_its_dialect(self, call: Call) -> LiveAnswer:
+        sent = self._on_the_wire(call)
+        if sent is None:
+            raise Stopped(f"No recorded call shows how to ask for {call.target}.")
+        answer = self._exchange(sent)
+        plain = None if sent is call else as_plain_record(self.dialects.capture, answer.record, call)
+        return replace(answer, record=plain or replace(answer.record, call=call))
 
     def _exchange(self, call: Call) -> LiveAnswer:
         home = self._model.manifest.origin

@@ -121,6 +121,7 @@ class Explorer:
             self.status.doing = "Learning from the answers"
             self._workspace = Workspace.open(output, replace(self._options, review=self.first.review_path), progress)
             self._predictor = Predictor(self._workspace, self.status.added)
+            self.client.dialects = self._workspace.model
 
     def _explore(self, output: Path) -> None:
         self._check_session()

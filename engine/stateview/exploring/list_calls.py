@@ -10,6 +10,7 @@ from urllib.parse import urljoin, urlsplit
 
 from stateview.basis.calls import Call, split_query
 from stateview.capture.records import Record
+from stateview.dialects.requests import page_after
 from stateview.exploring.entity_calls import Spot
 from stateview.learning.state.totals import extent
 from stateview.model.model import Model
@@ -57,13 +58,16 @@ def next_page(model: Model, plan: Plan, record: Record, meanings: dict[str, str]
     meanings = meanings or _meanings(plan, [record, *(line.record for line in plan.lines)])
     named = {meaning: name for name, meaning in meanings.items()}
     place: Place = "query" if call.method == "GET" else "body"
-    if linked := _by_link(record) or _by_token(record, named.get("cursor"), place):
+    by_cursor = page_after(model.capture, record)
+    if not by_cursor and (linked := _by_link(record) or _by_token(record, named.get("cursor"), place)):
         return linked
     given = {name: to_integer(argument.text) for name, argument in arguments(call).items()}
     limit = given.get(named.get("limit", ""))
     total, is_short = extent(record, pointer, model.profile).total, limit is not None and len(listed) < limit
     if is_short or limit == 1 or (total is not None and 0 <= total <= len(listed)):
         return None
+    if by_cursor:
+        return by_cursor
     if "page" in named:
         number = given.get(named["page"])
         return with_argument(call, named["page"], (1 if number is None else number) + 1, place)

@@ -7,6 +7,7 @@ from typing import Final
 from urllib.parse import unquote
 
 from stateview.basis.calls import Call
+from stateview.dialects.requests import may_be_sent_unasked
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
 from stateview.serving.queries.arguments import arguments
@@ -30,6 +31,9 @@ def why_not(model: Model, tool: Tool) -> str | None:
         return "it signs out"
     if any(record.origin != model.manifest.origin for record in records):
         return "it is on another origin"
+    if tool.plain and tool.name in model.plans and not may_be_sent_unasked(model.capture, tool.plain):
+        is_method = tool.heading[0] == "method"
+        return "only its answers suggest that it reads" if is_method else "it is only reached through other fields"
     if any(_commands_a_change(segment) for segment in tool.template.segments[-2:] if isinstance(segment, str)):
         return CHANGES_SOMETHING
     return None

@@ -86,9 +86,10 @@ def dismissals(records: Sequence[Record], context: Context) -> dict[int, str]:
     prefixes = [split_path(override.path) for override in context.overrides_of(OutOfScope)]
     reasons = {}
     for record in records if fingerprints or prefixes else ():
-        if any(record.call.segments[: len(prefix)] == prefix for prefix in prefixes):
+        both = (record, record.lowered.exchange) if record.lowered else (record,)
+        if any(one.call.segments[: len(prefix)] == prefix for one in both for prefix in prefixes):
             reasons[record.ordinal] = "out-of-scope"
-        elif fingerprints and record.fingerprint() in fingerprints:
+        elif fingerprints and any(one.fingerprint() in fingerprints for one in both):
             reasons[record.ordinal] = "left-out"
     return reasons
 

@@ -11,6 +11,7 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Capture, Record
 from stateview.manifest import api_routes
+from stateview.manifest.plain_routes import plain_tools
 from stateview.manifest.rules import apply_rules, formatted_tree
 from stateview.manifest.steering import steered_tools
 from stateview.manifest.templates import Parameter, Template
@@ -32,12 +33,16 @@ def build_manifest(capture: Capture, context: Context) -> Manifest:
     if context.profile.goes_by_values:
         reasons.update((record.ordinal, "preflight") for record in records if api_routes.is_preflight(record))
     reasons.update(api_routes.dismissals(records, context))
-    own = [record for record in records if record.ordinal not in reasons]
+    reasons = {record.ordinal: "no-result" for record in records if record.lowered and not record.route} | reasons
+    own = [record for record in records if record.ordinal not in reasons and not record.route]
 
     root = formatted_tree(filter(api_routes.makes_a_tool, own))
     apply_rules(root, context)
     _add_bodiless(root, [record for record in own if not api_routes.makes_a_tool(record)])
     tools, matches = _tools(root, origins[0])
+    for tool, own_matches in plain_tools((one for one in records if one.ordinal not in reasons), set(tools), _LONGEST):
+        tools[tool.name] = tool
+        matches.update(own_matches)
     for tool in steered_tools(capture, tools).values() if context.profile.goes_by_values else ():
         tools[tool.name] = tool
         matches.update((ordinal, replace(matches[ordinal], tool=tool)) for ordinal in tool.ordinals)

@@ -10,6 +10,7 @@ from typing import Final
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import Override
+from stateview.capture.records import PlainRoute
 from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.words import format_of
 
@@ -52,10 +53,18 @@ class Tool:
     evidence: tuple[Evidence, ...] = ()
     """Why each parameter is one, and what else chooses its answer."""
     chosen_by: Chooser | None = None
+    plain: PlainRoute | None = None
+    """Set when it stands for a GraphQL field or an RPC method."""
+
+    @property
+    def heading(self) -> tuple[str, str]:
+        """Its method and template, or such as `query` and `allBooks`."""
+        verb, _, name = self.plain.label.partition(" ") if self.plain else (self.method, "", str(self.template))
+        return verb, name
 
     @property
     def label(self) -> str:
-        return f"{self.method} {self.template}"
+        return " ".join(self.heading)
 
 
 @dataclass(frozen=True)

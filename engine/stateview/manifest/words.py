@@ -25,6 +25,9 @@ _WRITE_VERBS: Final = frozenset(
     "del clear purge archive restore move copy import upload mark reset cancel close reopen bulk batch".split()
 )
 
+CREATING_VERBS: Final = frozenset({"create", "add", "new", "insert", "upsert", "register"})
+REMOVING_VERBS: Final = frozenset({"delete", "remove", "destroy", "del", "rm", "drop", "purge", "trash"})
+
 _VERSION = re.compile(r"v\d+([._]\d+)*([a-z]+\d*)?|\d{1,2}\.\d{1,2}", re.IGNORECASE | re.ASCII)
 _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _HASH = re.compile(r"[0-9a-fA-F]{32,}")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from stateview.basis.evidence import Evidence
+from stateview.dialects.captures import unlowered
 from stateview.learning.plans.coverage import Coverage, coverage_of
 from stateview.manifest.tools import Tool
 from stateview.model.model import Model
@@ -54,7 +55,7 @@ def manifest_document(model: Model) -> JsonObject:
         "format": FORMAT,
         "confidence": "inferred",
         "origin": model.manifest.origin,
-        "records": len(model.capture.records),
+        "records": len(unlowered(model.capture).records),
         "tools": [_tool(tool) for tool in model.manifest.tools.values()],
         "excluded": [
             {

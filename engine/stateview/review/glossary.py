@@ -111,6 +111,7 @@ CODES: Final = {
     "unknown-reference": "it names an unknown entity",
     "duplicate-identity": "that id is taken",
     "ui-page-or-asset": "a page or an asset",
+    "no-result": "it is a handshake, or a GraphQL or RPC call without a result",
     "non-json": "its answer is not JSON",
     "rival": "another reading fits too",
     "borrowed-convention": "a rule taken from elsewhere",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
+from stateview.dialects.captures import unlowered
 from stateview.learning.plans.coverage import coverage_of
 from stateview.model.model import Model
 from stateview.model.plans import Plan
@@ -31,7 +32,7 @@ def model_counts(model: Model) -> ModelCounts:
     recorded = sum(plan.shape == "recorded" for plan in plans)
     grades = Counter(coverage_of(model, plan).grade for plan in plans)
     return ModelCounts(
-        records=len(model.capture.records),
+        records=len(unlowered(model.capture).records),
         reads=len(plans),
         reads_from_state=len(plans) - recorded,
         failing=grades["failing"],

@@ -65,6 +65,11 @@ def names_a_person(name: str) -> bool:
     return not _PERSON_WORDS.isdisjoint(words(name))
 
 
+def names_an_id(name: str) -> bool:
+    """`id`, `shelfId` and `tag_uuids` do."""
+    return any(singular(word) in ID_WORDS for word in words(name)[-1:])
+
+
 def noun_of(name: str) -> str:
     """One spelling for `work_pools`, `work-pool`, `WorkPools` and `work_pools.json`."""
     return "_".join(map(singular, words(name.removesuffix(".json"))))

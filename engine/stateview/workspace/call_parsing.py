@@ -1,4 +1,7 @@
-"""Calls as people type them: `[as USER] [METHOD] /path?query [JSON body]`, or `[as USER] tool_name name=value …`."""
+"""Calls as people type them: `[METHOD] /path?query [JSON body]`, `tool_name name=value …` or a GraphQL document.
+
+Each may follow `as USER`.
+"""
 
 from __future__ import annotations
 
@@ -13,6 +16,8 @@ from stateview.basis.calls import Call, split_query
 from stateview.basis.errors import InputError
 from stateview.capture.bodies import parse_sent
 from stateview.capture.requests import user_named
+from stateview.dialects.captures import schema_in
+from stateview.dialects.requests import as_request
 from stateview.model.model import Model
 from stateview.values.exact import ABSENT, Json, dumps
 from stateview.workspace.tool_arguments import BODY_METHODS, Signature, bind, signature_of
@@ -22,6 +27,8 @@ AS: Final = "as"
 _FORMS: Final = "A call is `[METHOD] /path?query [JSON body]`, or `tool_name name=value …`."
 _ORIGIN = re.compile(r"https?://[^/?#\s]*", re.IGNORECASE)
 _BRACKET_OR_BODY = re.compile(r'"(?:[^"\\]|\\.)*+"|(?P<body>\s(?=[{\[]))|(?P<open>[{\[(])|(?P<close>[}\])])')
+_DOCUMENT = re.compile(r"\s*(?:\{|(?:query|mutation|fragment)(?![\w=]))")
+_VARIABLES = re.compile(r'(?<=\})\s*\{\s*(?:"|\}\Z)')
 _JSON_ARGUMENT = re.compile(r"""(?<!\S)([^\s='"]+=)(?=[{\[])""")
 
 
@@ -34,6 +41,8 @@ def parse_call(text: str, model: Model) -> Call:
         return replace(parse_call(rest, model), user=user)
     if not first:
         raise InputError(f"The call is empty. {_FORMS}")
+    if document := _document(text.strip(), model):
+        return document
     if is_target(first):
         return _request("GET", text.strip(), model)
     if first.upper() in METHODS and is_target(rest):
@@ -61,6 +70,37 @@ def format_call(call: Call) -> str:
 
 def is_target(text: str) -> bool:
     return text.startswith("/") or bool(_ORIGIN.match(text))
+
+
+def starts_document(text: str, model: Model) -> bool:
+    return bool(_DOCUMENT.match(text)) and _graphql_path(model) is not None
+
+
+def _graphql_path(model: Model) -> str | None:
+    return next((one.path or "/" for one in schema_in(model.capture).endpoints if one.language == "GraphQL"), None)
+
+
+def _document(text: str, model: Model) -> Call | None:
+    """A GraphQL document, and then perhaps its variables as a JSON object."""
+    if not starts_document(text, model):
+        return None
+    variables = _VARIABLES.search(text)
+    body = {"query": text[: variables.start() if variables else None]}
+    body |= {"variables": _json(text[variables.start() :], model)} if variables else {}
+    return Call("POST", _graphql_path(model) or "", body=body)
+
+
+def as_typed(call: Call, model: Model) -> str:
+    """As `format_call`, with a plain call in its own dialect where a root field leads to it."""
+    match = model.manifest.route(call)
+    sent = as_request(model.capture, match.tool.plain, call) if match and match.tool.plain else None
+    body = (sent or call).body
+    is_document = type(body) is dict and type(body.get("query")) is str and (sent or call).path == _graphql_path(model)
+    if not is_document or not starts_document(body["query"], model) or "#" in body["query"] or call.user:
+        return format_call(sent or call)
+    return re.sub(r"\s*\n\s*", " ", body["query"]).strip() + (
+        f" {dumps(body['variables']).decode()}" if body.get("variables") else ""
+    )
 
 
 def _first_word(text: str) -> tuple[str, str]:

@@ -17,6 +17,7 @@ from stateview.capture.records import Capture
 from stateview.capture.secrets.emails import EmailReplacer
 from stateview.capture.secrets.names import STAND_IN_PREFIX
 from stateview.capture.secrets.parts import map_strings
+from stateview.dialects.captures import unlowered
 from stateview.model.model import Model
 from stateview.model.timeline import Part
 from stateview.review.files import describe_failure, write_atomically
@@ -55,7 +56,7 @@ def export(
     except InputError as error:
         raise InputError(f"{error} It will not be overwritten: move it, or export under another name.") from None
     ours = Review.of(review.marks, (override for override in review.overrides if not isinstance(override, _REMOVALS)))
-    capture, emails = learned.model.capture, EmailReplacer()
+    capture, emails = unlowered(learned.model.capture), EmailReplacer()
     kept = learned.pages.index.records if assets else []
     files = {record.ordinal: content for record in kept if (content := learned.pages.content(record)) is not None}
     ordinals = sorted({*_api_ordinals(learned.model), *(record.ordinal for record in kept)})
@@ -93,4 +94,6 @@ def _without_emails(
 def _api_ordinals(model: Model) -> list[int]:
     """The tools' records, and any other write that the timeline counts, such as a form's."""
     writes = (entry.ordinal for entry in model.timeline.entries.values() if entry.part is Part.WRITE)
-    return sorted({*model.manifest.matches, *writes})
+    handshakes = (at for own in model.manifest.excluded if own.reason == "no-result" for at in own.ordinals)
+    records = map(model.capture.records.__getitem__, (*model.manifest.matches, *writes, *handshakes))
+    return sorted({record.lowered.exchange.ordinal if record.lowered else record.ordinal for record in records})

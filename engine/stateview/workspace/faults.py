@@ -11,8 +11,8 @@ from stateview.basis.faults import describe_fault
 from stateview.basis.progress import Cancelled
 from stateview.model.model import Model
 from stateview.model.state import State
-from stateview.serving import evaluator
 from stateview.serving.answers import Answer, refusal
+from stateview.serving.dialect_calls import evaluate_in_any_dialect
 
 
 def refused_on_fault(
@@ -28,4 +28,4 @@ def refused_on_fault(
 
 
 def evaluate_or_refuse(model: Model, state: State, call: Call) -> tuple[Answer, State]:
-    return refused_on_fault(partial(evaluator.evaluate, model), state, call)
+    return refused_on_fault(partial(evaluate_in_any_dialect, model), state, call)

@@ -12,6 +12,7 @@ from stateview.basis.overrides import Override
 from stateview.basis.progress import Progress
 from stateview.capture.body_files import BodyFiles
 from stateview.capture.records import Capture
+from stateview.dialects.captures import lowered
 from stateview.learning.driver import Learner, OnTypes
 from stateview.learning.settled_doubts import settled_doubts
 from stateview.model.model import Model
@@ -43,6 +44,7 @@ class Learned:
         cls, capture: Capture, context: Context, bodies: BodyFiles, *, cached: bool, on_types: OnTypes | None = None
     ) -> Learned:
         """`on_types` is not called when the cache has the model."""
+        capture = lowered(capture, context)
         learner, entry = Learner(capture), CacheEntry.of(capture, context) if cached else None
         model = _stored(entry, "model", Model, lambda: learner.learn(context, on_types))
         return cls(model, learner, context, bodies, entry)

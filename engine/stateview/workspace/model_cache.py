@@ -14,6 +14,7 @@ from typing import Final, TypeVar
 import stateview
 from stateview.basis.context import Context
 from stateview.capture.records import Capture, Vault
+from stateview.dialects.captures import unlowered
 from stateview.review.files import write_atomically
 from stateview.workspace.model_encoding import decode_learned, encode_learned
 
@@ -71,7 +72,7 @@ class CacheEntry:
 
 def _key(capture: Capture, context: Context) -> str:
     vault = capture.vault
-    masked = replace(capture, vault=Vault(), cache_busters=frozenset())
+    masked = replace(unlowered(capture), vault=Vault(), cache_busters=frozenset())
     of_secrets = sorted(vault.paging_names), vault.parameters, vault.names, vault.claims
     rules = None if context.template_rules is None else sorted(context.template_rules)
     # A set's order differs from one process to the next.

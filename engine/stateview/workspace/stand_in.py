@@ -14,6 +14,7 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.verdicts import Verdicts
 from stateview.serving.answers import Answer, refusal
+from stateview.serving.dialect_calls import answer_in_dialect, dialect_writes
 from stateview.serving.files import asks_for_an_asset
 from stateview.serving.own_credentials import with_own_credentials
 from stateview.serving.set_answers import fixed_answer
@@ -48,20 +49,26 @@ class _Served:
         return refused_on_fault(partial(self._evaluate, signed_out=signed_out), state, call)
 
     def _evaluate(self, state: State, call: Call, *, signed_out: bool) -> tuple[Answer, State]:
+        model = self.learned.model
+        masked, plainly = as_recorded(call, model.capture), partial(self._plainly, signed_out=signed_out)
+        in_dialect = None if fixed_answer(model, masked) else answer_in_dialect(model, state, masked, plainly)
+        return in_dialect or plainly(state, masked, own_credentials(call, masked))
+
+    def _plainly(
+        self, state: State, masked: Call, credentials: dict[str, str] | None = None, *, signed_out: bool
+    ) -> tuple[Answer, State]:
         model, pages = self.learned.model, self.learned.pages
-        masked = as_recorded(call, model.capture)
         if fixed := fixed_answer(model, masked):
             # A write that is said to succeed has its learned effect too.
-            return fixed, no_worse_than_replay(self.learned.situations, state, masked)[
-                1
-            ] if fixed.status < 400 else state
+            _, after = no_worse_than_replay(self.learned.situations, state, masked)
+            return fixed, after if fixed.status < 400 else state
         answer = pages.answer(masked, state, signed_out=signed_out)
         if answer is None and signed_out:
             answer = answer_signed_out(model, masked)
         if answer:
             return pages.with_content(answer), state
         answer, after = no_worse_than_replay(self.learned.situations, state, masked)
-        answer = with_own_credentials(answer, own_credentials(call, masked))
+        answer = with_own_credentials(answer, credentials or {})
         if answer.changes:
             after = after_flagged_write(after, answer, self.verdicts)
         elif answer.source == "none":
@@ -108,6 +115,8 @@ class StandIn:
 
     def is_write(self, call: Call) -> bool:
         model = self.model
+        if (writes := dialect_writes(model.capture, call)) is not None:
+            return writes
         match = model.manifest.route(call)
         return match.tool.name in model.writes if match else call.method not in ("GET", "HEAD", "OPTIONS", "TRACE")
 

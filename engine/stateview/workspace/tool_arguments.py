@@ -14,6 +14,7 @@ from stateview.basis.errors import InputError
 from stateview.manifest.tools import Tool
 from stateview.manifest.tree import unused
 from stateview.model.model import Model
+from stateview.review.interfaces.endpoints import on_the_wire
 from stateview.values.exact import ABSENT, Json, as_text
 from stateview.values.text import unaccented
 
@@ -71,6 +72,7 @@ def _made_safe(name: str) -> str:
 
 
 def signature_of(model: Model, name: str) -> Signature:
+    model = model if name in model.manifest.tools else on_the_wire(model)
     tool = model.manifest.tools.get(name)
     if tool is None:
         similar = get_close_matches(name[:80], model.manifest.tools, n=3)

@@ -190,15 +190,9 @@ def chosen_by_a_header():
     return har
 
 
-def graphql():
-    har = Har()
-    har.post("/graphql", {"query": "{ books { id } }"}, {"data": {"books": BOOKS}})
-    return har
-
-
 @pytest.mark.parametrize(
     ("capture", "words"),
-    [(two_users, "2 users appear"), (chosen_by_a_header, "by the header accept-language"), (graphql, "is GraphQL")],
+    [(two_users, "2 users appear"), (chosen_by_a_header, "by the header accept-language")],
 )
 def test_what_is_not_modelled_is_named_as_a_limitation(capture, words):
     assert any(words in sentence for sentence in learned(capture()).limitations)

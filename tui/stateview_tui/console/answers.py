@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.basis.calls import Call
+from stateview.manifest.body_shapes import object_lists
 from stateview.model.model import Model
 from stateview.review.subjects import parameters_of
 from stateview.serving.answers import Answer, Change
@@ -101,7 +102,10 @@ class Answered:
     def _list_pointer(self) -> Pointer | None:
         """Where the body holds a list of objects."""
         plan = self.model.plans.get(self.answer.tool or "")
-        for pointer in (plan.route.pointer if plan and plan.route else "", ""):
+        # An answer in a dialect has its list wherever its caller selected it.
+        is_shaped = plan is not None and self.model.manifest.route(self.call) is None
+        within = (at for at, _ in object_lists(self.answer.body, depth=5)) if is_shaped else ()
+        for pointer in (*within, plan.route.pointer if plan and plan.route else "", ""):
             items = resolve(self.answer.body, pointer)
             if type(items) is list and items and all(type(item) is dict for item in items):
                 return pointer

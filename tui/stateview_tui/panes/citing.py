@@ -71,12 +71,12 @@ def status_of(status: int) -> Span:
 
 def record_topic(model: Model, ordinal: int) -> Topic:
     record = model.capture.records[ordinal]
-    return Topic(ordinal=ordinal, call=record.call, body=record.response.value, value=record.response.value)
+    return Topic(ordinal=ordinal, call=record.call, body=record.selected, value=record.selected)
 
 
 def record_row(model: Model, ordinal: int, mark: Part = muted("·"), *note: Part) -> Row:  # noqa: B008
-    call = model.capture.records[ordinal].call
-    parts = [cite_record(ordinal), " ", *note, muted(f"{call.method} "), call.target]
+    method, target = model.capture.records[ordinal].heading
+    parts = [cite_record(ordinal), " ", *note, muted(f"{method} "), target]
     return Row([Cell(parts, [mark, " "])], topic=record_topic(model, ordinal))
 
 

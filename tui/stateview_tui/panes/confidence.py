@@ -10,7 +10,7 @@ from stateview.basis.overrides import GiveRole
 from stateview.review.forecast.results import in_ten
 from stateview.review.override_offers import OverrideOffer, on_tool
 from stateview.values.text import counted
-from stateview.workspace.call_parsing import format_call
+from stateview.workspace.call_parsing import as_typed
 from stateview_tui.display import Part, Span, bad, good, joined, muted, warn
 from stateview_tui.panes import citing
 from stateview_tui.session import Session
@@ -56,7 +56,7 @@ def rival_rows(session: Session, tool: str, rivals: Iterable[tuple[str | None, R
     """Each rival comes with the parameter that it concerns, if any. Those that one call settles stand together."""
     by_call: dict[str, list[Row]] = {}
     for parameter, rival in rivals:
-        call = format_call(rival.settling_call) if rival.settling_call else ""
+        call = as_typed(rival.settling_call, session.model) if rival.settling_call else ""
         words = citing.sentence(session.model, rival.sentence)
         row = prose(*words, lead=[warn("or ")], topic=_topic(session, tool, parameter, rival))
         by_call.setdefault(call, []).append(row)

@@ -9,8 +9,10 @@ from typing import Final
 from stateview.model.model import Model
 from stateview.model.plans import Check
 from stateview.review.diagnosis import Diagnosis, DifferenceGroup, ExplainedDifference, diagnose_check
-from stateview.values.diff import Difference
+from stateview.serving.callers_shapes import in_callers_shape
+from stateview.values.diff import Difference, diff
 from stateview.values.exact import ABSENT
+from stateview.values.pointers import last_name
 from stateview.values.text import counted
 from stateview_tui.display import Link, Part, Parts, Span, bad, joined, keycap, linked, links_in, muted, warn
 from stateview_tui.panes import citing
@@ -78,19 +80,29 @@ def check_row(session: Session, check: Check) -> Row:
 def _diff_rows(session: Session, check: Check) -> Sequence[Row]:
     model = session.model
     groups = diagnose_check(model, check).groups if check.differences else ()
-    findings = {_place(finding.difference): finding for group in groups for finding in group.findings}
+    record, differences = model.capture.records[check.ordinal], check.differences or check.waived
+    recorded, place = record.selected, _place
+    shaped = (
+        [in_callers_shape(model, record, body) for body in (recorded, check.rendered)] if record.route else [ABSENT]
+    )
+    if ABSENT not in shaped and (in_shape := diff(shaped[0], shaped[1])):
+        recorded, differences, place = shaped[0], tuple(in_shape), _place_in_any_shape
+    findings = {place(finding.difference): finding for group in groups for finding in group.findings}
 
     def explain(difference: Difference) -> Parts:
-        finding = findings.get(_place(difference))
+        finding = findings.get(place(difference))
         return _explanation(model, finding) if finding else [muted("waived: it may change by itself")] * check.passed
 
     titles = f"recorded #{check.ordinal}", "computed by the rules"
-    recorded = model.capture.records[check.ordinal].response.value
-    return Diff(recorded, check.differences or check.waived, titles, session.side_by_side, explain).rows()
+    return Diff(recorded, differences, titles, session.side_by_side, explain).rows()
 
 
 def _place(difference: Difference) -> tuple[str, str]:
     return difference.kind, difference.pointer
+
+
+def _place_in_any_shape(difference: Difference) -> tuple[str, str]:
+    return difference.kind, f"{difference.item_id} {last_name(difference.pattern)}"
 
 
 def _explanation(model: Model, finding: ExplainedDifference) -> list[Part]:

@@ -14,7 +14,7 @@ from stateview.review.forecast.results import CALL_KINDS, CallKind
 from stateview.review.next_recordings import Advice
 from stateview.review.overview import Concern, DiagramNode, concerns, label_of
 from stateview.review.subjects import Subject
-from stateview.workspace.call_parsing import format_call
+from stateview.workspace.call_parsing import as_typed
 from stateview_tui.display import Link, Part, Parts, Span, good, keycap, muted, strong, warn
 from stateview_tui.panes import citing
 from stateview_tui.panes.confidence import toned_share
@@ -190,7 +190,8 @@ def _advice_rows(session: Session, advice: Sequence[Advice]) -> Sequence[Row]:
         topic = Topic(tool=one.tool, call=one.calls[0]) if one.calls else Topic(tool=one.tool)
         found = prose(Span(one.sentence, "plain", link), lead=[muted("•"), " "], topic=topic)
         found.children = each(
-            one.calls, lambda call: prose(citing.cite_call(format_call(call)), lead=["    "], topic=Topic(call=call))
+            one.calls,
+            lambda call: prose(citing.cite_call(as_typed(call, session.model)), lead=["    "], topic=Topic(call=call)),
         )
         found.starts_open = False
         return found

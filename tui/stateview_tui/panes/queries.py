@@ -14,7 +14,7 @@ from stateview.review.subjects import parameters_of
 from stateview.review.wording import readable
 from stateview.values.pointers import dotted
 from stateview.values.text import counted
-from stateview.workspace.call_parsing import format_call
+from stateview.workspace.call_parsing import as_typed
 from stateview.workspace.console.examples import call_for_plan, call_for_role
 from stateview_tui.display import Link, Part, Span, good, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
@@ -126,7 +126,7 @@ class QueriesPane(SessionPane[Query]):
             *([fact("Fields", Span(", ".join(map(dotted, role.fields)), "name"))] if role.fields else []),
             *([fact("Recorded", *values, more)] if values else []),
             *(fact(name.replace("_", " ").capitalize() + " ", *bare(value)) for name, value in role.details.items()),
-            *([fact("Try it", citing.cite_call(format_call(call)))] if call else []),
+            *([fact("Try it", citing.cite_call(as_typed(call, model)))] if call else []),
             *([] if plan.reason else [self_test_row(self.session, plan.tool)]),
             *rival_rows(self.session, plan.tool, [(role.parameter, rival) for rival in role.rivals]),
             *section(

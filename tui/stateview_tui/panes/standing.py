@@ -36,7 +36,8 @@ def tool_cell(session: Session, name: str, glyph: Part) -> Cell:
     """The method stays when a long template loses its start."""
     tool = session.model.manifest.tools[name]
     mark = override_mark(bool(overrides_on(session.model, session.model.overrides, name)))
-    return Cell([str(tool.template)], [glyph, " ", mark, muted(f"{tool.method} ")], peers=session.paths)
+    method, template = tool.heading
+    return Cell([template], [glyph, " ", mark, muted(f"{method} ")], peers=session.paths)
 
 
 def review_cell(session: Browsable, subject: Subject | None) -> Cell:

@@ -62,10 +62,8 @@ class TimelinePane(SessionPane[Entry]):
             return Row([Cell([accent(f"────── end of the starting reads of {names}")])])
         record, part = self.model.capture.records[item], self.model.timeline.entries[item].part
         tone = "muted" if part is Part.LEFT_OUT else "plain"
-        request = [
-            Span(f"{record.call.method} ", "warn" if part is Part.WRITE else "muted"),
-            Span(record.call.target, tone),
-        ]
+        method, target = record.heading
+        request = [Span(f"{method} ", "warn" if part is Part.WRITE else "muted"), Span(target, tone)]
         cells = [Cell([muted(str(item))]), Cell(request), Cell([citing.status_of(record.status)]), Cell([_PARTS[part]])]
         return Row(cells, self.columns, topic=citing.record_topic(self.model, item))
 
@@ -73,7 +71,7 @@ class TimelinePane(SessionPane[Entry]):
         if isinstance(item, Bound):
             return self.row(item).text
         record, moment = self.model.capture.records[item], self.model.timeline.entries[item]
-        return f"#{item} {record.call.method} {record.call.target} {record.status} {moment.part} {moment.note}"
+        return f"#{item} {' '.join(record.heading)} {record.status} {moment.part} {moment.note}"
 
     def detail(self, item: Entry) -> Detail:
         if isinstance(item, Bound):
@@ -92,7 +90,12 @@ class TimelinePane(SessionPane[Entry]):
             *request_rows(record),
             *response_rows(record),
         ]
-        return Detail(joined([strong(f"#{item}"), f"{record.call.method} {record.call.path}"]), rows)
+        return Detail(
+            joined(
+                [strong(f"#{item}"), record.route.label if record.route else f"{record.call.method} {record.call.path}"]
+            ),
+            rows,
+        )
 
     def _bound(self, bound: Bound) -> Detail:
         model = self.model

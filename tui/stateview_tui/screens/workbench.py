@@ -13,7 +13,7 @@ from stateview.review.marks import Verdict
 from stateview.review.overview import concerns
 from stateview.review.subjects import Subject
 from stateview.values.text import counted
-from stateview.workspace.call_parsing import format_call
+from stateview.workspace.call_parsing import as_typed
 from stateview_tui.console.console import Console
 from stateview_tui.display import Link, Parts, keycap
 from stateview_tui.jobs import Stages, start_job
@@ -221,7 +221,7 @@ class Workbench(BrowsingScreen):
 
     def action_send(self) -> None:
         if call := self.topic.get("call"):
-            self._send(format_call(call))
+            self._send(as_typed(call, self.session.model))
         else:
             self.notify("This row has no call. Try a row of Plans, Queries, Writes or Timeline.")
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Final
 
 from stateview.values.pointers import Pointer, split
-from stateview.values.words import ID_WORDS, singular, words
+from stateview.values.words import ID_WORDS, names_an_id, singular, words
 
 _FILLERS: Final = ID_WORDS | {"new", "is", "data", "attribute", "relationship", "connect", "set"}
 _MODIFIED: Final = re.compile(r"updat|modif|chang|edit|touch|mtime|revis")
@@ -52,7 +52,7 @@ def likeness(member: Pointer, field: Pointer) -> Likeness:
 
 
 def names_an_identity(pointer: Pointer) -> bool:
-    return any(singular(word) in ID_WORDS for word in words(last_name(pointer))[-1:])
+    return names_an_id(last_name(pointer))
 
 
 def names_a_modification(pointer: Pointer) -> bool:

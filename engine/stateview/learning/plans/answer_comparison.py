@@ -38,10 +38,11 @@ def compare_answer(model: Model, record: Record, answer: Answer, *, own_envelope
 def differences(model: Model, plan: Plan, record: Record, answer: Answer) -> list[Difference]:
     if answer.status != record.status:
         return [Difference("changed", STATUS, STATUS, record.status, answer.status)]
-    if not record.response.usable or same(record.response.value, answer.body):
+    served = record.as_selected(answer.body)
+    if not record.response.usable or same(record.selected, served):
         return []
     identify = model.types[plan.route.type_id].identify if plan.route else by_identity_name
-    return diff(record.response.value, answer.body, identify)
+    return diff(record.selected, served, identify)
 
 
 def sort_out(plan: Plan, record: Record, answer: Answer, found: Sequence[Difference]) -> Check:
@@ -56,7 +57,7 @@ def sort_out(plan: Plan, record: Record, answer: Answer, found: Sequence[Differe
         excuses += [entity + field for field in plan.volatile_fields]
     waived = tuple(difference for difference in found if _under_any(difference.pointer, excuses))
     failing = tuple(difference for difference in found if not _under_any(difference.pointer, excuses))
-    return Check(record.ordinal, failing, waived, answer.body if found else ABSENT)
+    return Check(record.ordinal, failing, waived, record.as_selected(answer.body) if found else ABSENT)
 
 
 def reason_code(route: Route, difference: Difference) -> str:

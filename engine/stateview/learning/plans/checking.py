@@ -89,7 +89,7 @@ def _keep_recorded_members(model: Model, plan: Plan, context: Context) -> Plan:
 
 def _share_one_envelope(model: Model, plan: Plan, context: Context) -> Plan:
     """Every item must fit the envelope of the first."""
-    if not isinstance(plan, ItemPlan) or not plan.route.pointer:
+    if not isinstance(plan, ItemPlan) or not plan.route.pointer or model.manifest.tools[plan.tool].plain:
         return plan
     pointer, shared = plan.route.pointer, plan.lines[0].record.response.value
     checks = []

@@ -77,6 +77,10 @@ def with_fields(model: Model, structure: Structure, context: Context) -> dict[st
     for type_id, own in views.items():
         kind = _TypeFields(model, own, differing.get(type_id, ()))
         for tool, view in own.items():
+            if model.manifest.tools[tool].plain:
+                # Its callers choose the fields, so it hides none and requires none.
+                plans[tool] = replace(plans[tool], fields=tuple(sorted(view.some)), hidden_fields=frozenset())
+                continue
             plans[tool] = replace(
                 plans[tool], fields=tuple(sorted(view.some)), required_fields=tuple(sorted(view.every))
             )

@@ -17,6 +17,7 @@ from stateview.learning.responses.parameter_order import fixed_parameter_order
 from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shared_envelopes import envelope_of, settle
 from stateview.learning.structure import Reading, Structure
+from stateview.manifest.plain_routes import template_of
 from stateview.model.expressions import Condition, Constant, Cursor, Doubted, Link, Recorded, Rivalled, unrivalled, when
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ListPlan, Plan
@@ -90,7 +91,10 @@ def _leaving_out_empty(model: Model, envelope: Envelope) -> Envelope:
     """An application whose entities never hold an empty array, and leave it out instead, does so with a list too."""
     if "empty" not in envelope.unseen:
         return envelope
-    sample = [one.fields for held in model.initial.collections.values() for one in islice(held.entities.values(), 60)]
+    tools = model.manifest.tools.values()
+    selected = {str(template_of(tool.plain.home)) for tool in tools if tool.plain}
+    collections = (held for path, held in model.initial.collections.items() if path not in selected)
+    sample = [one.fields for held in collections for one in islice(held.entities.values(), 60)]
     if any(value == [] for fields in sample for _, value in leaves(fields)):
         return envelope
     shown = Constant(Placeholder.SHOWN)

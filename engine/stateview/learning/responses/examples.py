@@ -49,7 +49,9 @@ class Observation:
     """The parts, with marks for containers."""
 
     def shows(self, address: Address) -> bool:
-        """The address has a place here, be it empty."""
+        """The address has a place here, be it empty. A member that the caller did not select has none."""
+        if self.record.lowered and address not in self.outlines:
+            return False
         return len(address) == 1 or is_container(self.outlines.get(address[:-1]))
 
     def bears_out(self, address: Address, expression: Expression) -> bool:

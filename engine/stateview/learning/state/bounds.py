@@ -17,6 +17,7 @@ _EXCLUSIONS: Final = {
     "other-origin": "It went to another origin.",
     "ui-page-or-asset": "It is a page or an asset.",
     "preflight": "It is a browser's CORS preflight.",
+    "no-result": "It is a handshake, or a GraphQL or RPC call that gave no result to learn from.",
     "non-json": "Its answer is not JSON.",
     "left-out": "An override leaves it out.",
     "out-of-scope": "An override puts its path out of scope.",

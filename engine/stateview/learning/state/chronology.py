@@ -57,7 +57,7 @@ class Chronology:
         for record in records:
             # Only a record of another origin can lack a time here; it stays beside its neighbour.
             time = 0.0 if record.recording in self._untimed else time if record.started is None else record.started
-            yield record.ordinal, (record.recording, time, record.ordinal)
+            yield record.ordinal, (record.recording, time, record.place)
 
     @property
     def basis(self) -> Literal["start-time", "record-order"]:
@@ -79,7 +79,7 @@ class Chronology:
         if record.recording in self._untimed or record.finished is None:
             return start
         # Times are recorded to the millisecond, so a float's error must not make neighbours overlap.
-        return max(start, (record.recording, record.finished - 1e-5, record.ordinal))
+        return max(start, (record.recording, record.finished - 1e-5, record.place))
 
     def took_effect(self, record: Record) -> bool:
         """A write answered 2xx or 3xx, or not at all, may have changed something."""

@@ -12,7 +12,6 @@ from stateview.capture.records import Record
 from stateview.capture.users import SELF_NOUNS, USER_NAMES
 from stateview.learning.state.chronology import Writes
 from stateview.learning.state.entity_sources import Reads
-from stateview.learning.state.read_tools import graphql_operation
 from stateview.manifest.body_shapes import records_in
 from stateview.manifest.tools import Manifest, Tool
 from stateview.manifest.tree import last_literal
@@ -45,14 +44,6 @@ def _redacted_writes(traffic: Traffic) -> Iterator[str]:
     if count := sum(write.record is None for write in traffic.writes.all):
         writes = counted(count, "write")
         yield f"{writes} had a redacted URL, so the first of them ends the starting reads of every type."
-
-
-def _graphql(traffic: Traffic) -> Iterator[str]:
-    for tool in traffic.manifest.tools.values():
-        first = next(traffic.records(tool)).call
-        if graphql_operation(first.body) or last_literal(tool.template.segments).lower() == "graphql":
-            calls = counted(len(tool.ordinals), "recorded call")
-            yield f"{tool.label} is GraphQL, which is not modelled: only its {calls} can be answered."
 
 
 def _two_users(traffic: Traffic) -> Iterator[str]:
@@ -140,7 +131,6 @@ def _names_tenant(header: str) -> bool:
 
 _LIMITATIONS: Final = (
     Rule(Tier.CORE, _redacted_writes),
-    Rule(Tier.EXTENDED, _graphql),
     Rule(Tier.EXTENDED, _two_users),
     Rule(Tier.EXTENDED, _chosen_by_header),
 )

@@ -34,17 +34,6 @@ def read_tools(manifest: Manifest, capture: Capture, context: Context) -> frozen
     return frozenset(found)
 
 
-def graphql_operation(body: Json) -> str | None:
-    """`query` or `mutation`, for a GraphQL request."""
-    text = body.get("query") if type(body) is dict else None
-    if type(text) is not str or not text.rstrip().endswith("}") or len(body) > 4:
-        return None
-    start = text.lstrip()
-    if start.startswith("mutation"):
-        return "mutation"
-    return "query" if start.startswith(("query", "{", "fragment")) else None
-
-
 def _has_query_word(tool: Tool, records: Sequence[Record]) -> bool | None:
     """`POST /api/books/search` reads; `POST /api/books` writes."""
     return any(isinstance(own, str) and own.lstrip("_").lower() in QUERY_WORDS for own in tool.template.segments)
@@ -54,10 +43,6 @@ def _answers_created(tool: Tool, records: Sequence[Record]) -> bool | None:
     """`POST /api/filter` answered 201 saved a filter. Some frameworks answer 201 to every POST, also with a page."""
     made = [record for record in records[:_JUDGED] if record.status in (201, 202, 204)]
     return False if made and all(main_list(record.response.value) is None for record in made) else None
-
-
-def _only_graphql_queries(tool: Tool, records: Sequence[Record]) -> bool | None:
-    return True if all(graphql_operation(record.call.body) == "query" for record in records) else None
 
 
 def _ends_in_verb(tool: Tool, records: Sequence[Record]) -> bool | None:
@@ -103,7 +88,6 @@ def _below_query_word(tool: Tool, records: Sequence[Record]) -> bool | None:
 _QUERY_POSTS: Final = (
     Rule(Tier.STRICT, _has_query_word),
     Rule(Tier.EXTENDED, _answers_created),
-    Rule(Tier.EXTENDED, _only_graphql_queries),
     Rule(Tier.EXTENDED, _ends_in_verb),
     Rule(Tier.EXTENDED, _answers_pages),
     Rule(Tier.EXTENDED, _below_query_word),

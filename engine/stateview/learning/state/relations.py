@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -44,7 +44,9 @@ class _TargetType:
     complete: bool
 
 
-def with_relations(extracted: Sequence[Extracted], state: State, manifest: Manifest) -> dict[str, EntityType]:
+def with_relations(
+    extracted: Sequence[Extracted], state: State, manifest: Manifest, declared: Iterable[Relation]
+) -> dict[str, EntityType]:
     """The types, each with the relations in which it is the child."""
     entities: dict[str, list[Entity]] = {own.type.id: [] for own in extracted}
     for collection in state.collections.values():
@@ -56,7 +58,7 @@ def with_relations(extracted: Sequence[Extracted], state: State, manifest: Manif
     ]
     finder = _ReferenceFinder(targets, state)
     routes = [route for own in extracted for route in own.found.routes.values()]
-    by_fields = [relation for target in targets for relation in finder.references(target)]
+    by_fields = [*declared, *(relation for target in targets for relation in finder.references(target))]
     found: dict[str, dict[Hashable, Relation]] = {type_id: {} for type_id in entities}
     for relation in (*by_fields, *_of_sub_lists(routes, by_fields), *_by_paths(routes, manifest)):
         found[relation.child].setdefault(relation.field or (relation.parent, relation.key), relation)

@@ -13,6 +13,7 @@ from stateview.learning.state.audiences import with_audiences
 from stateview.learning.state.bounds import Bound, Cut, build_timeline
 from stateview.learning.state.changes import bound_by_change
 from stateview.learning.state.chronology import Chronology, Write, Writes
+from stateview.learning.state.declared_types import declared_relations
 from stateview.learning.state.embedded_entities import with_embedded_entities
 from stateview.learning.state.entity_sources import Reads
 from stateview.learning.state.foreign_creates import NamedId, foreign_create_cuts, named_ids
@@ -82,7 +83,7 @@ def learn_structure(capture: Capture, context: Context, findings: Findings) -> S
     reads = {tool: own for result in extracted for tool, own in result.reads.items()}
     for tool in without_entities:
         bounds[tool], reads[tool] = _without_entities(tool, readings[tool], reasons.get(tool), facts, context)
-    types, state = _assemble(extracted, manifest, context)
+    types, state = _assemble(extracted, manifest, capture, context)
     return Structure(
         manifest,
         build_timeline(chronology, manifest, bounds, frozenset(harmless)),
@@ -181,7 +182,7 @@ def _only_deleted(initial: Sequence[Reading], writes: Writes) -> Reason | None:
 
 
 def _assemble(
-    extracted: Sequence[Extracted], manifest: Manifest, context: Context
+    extracted: Sequence[Extracted], manifest: Manifest, capture: Capture, context: Context
 ) -> tuple[dict[str, EntityType], State]:
     """What concerns several types: the lists below parents, and relations."""
     context.progress.report("Finding references")
@@ -194,4 +195,5 @@ def _assemble(
         own = by_type[empty[0].type_id]
         by_type[own.type.id] = replace(own, type=replace(own.type, evidence=(*own.type.evidence, evidence)))
     state = with_complete_parts(State(collections), extracted, context.profile)
-    return with_relations(list(by_type.values()), state, manifest), state
+    declared = declared_relations(capture, manifest, {name: own.type for name, own in by_type.items()})
+    return with_relations(list(by_type.values()), state, manifest, declared), state

@@ -12,6 +12,7 @@ from stateview.basis.overrides import IdentifyBy, NameType
 from stateview.basis.profile import Tier
 from stateview.learning.overrides.grouping import given_names, grouped_as_overridden
 from stateview.learning.state import item_sources, list_sources, type_grouping
+from stateview.learning.state.declared_types import as_declared_or_by_evidence, declared_source
 from stateview.learning.state.entity_sources import Reads, Source
 from stateview.learning.state.identity import Identity, IdentityInputs, identify
 from stateview.learning.state.resource_paths import Shape, resource_of
@@ -40,10 +41,13 @@ def discover(
 ) -> tuple[list[Discovered], dict[str, Reason]]:
     """The types, and by tool the reason why one that shows entities has no route."""
     overrides = {tool.name: own for own in context.overrides_of(IdentifyBy) if (tool := manifest.tool_for(own))}
-    sources, reasons = [], {}
+    sources: list[Source] = []
+    reasons = {}
     for own in context.progress.each("Finding types", reads):
         if own.tool.method not in ("HEAD", "OPTIONS", "TRACE") and own.answers:
-            if source := first_result(context.profile, SOURCE_RULES, own) or _by_override(own, overrides):
+            if own.tool.plain and own.tool.plain.kind != "unknown":
+                sources += filter(None, [declared_source(own)])
+            elif source := first_result(context.profile, SOURCE_RULES, own) or _by_override(own, overrides):
                 sources.append(source)
             elif item_sources.moves_about(own) or list_sources.list_moves_about(own):
                 reasons[own.tool.name] = _moves_about(own)
@@ -56,7 +60,7 @@ def discover(
         override = next((overrides[source.tool.name] for source in group if source.tool.name in overrides), None)
         return identify(IdentityInputs(group, frozenset(written.get(group[0].resource, ()))), context, override)
 
-    group = type_grouping.by_evidence if context.profile.goes_by_values else type_grouping.by_template
+    group = as_declared_or_by_evidence if context.profile.goes_by_values else type_grouping.by_template
     groups = grouped_as_overridden(group, sources, identity_of, manifest, context)
     return _named(groups, given_names(groups, manifest, context)), reasons
 
@@ -65,7 +69,9 @@ def _with_items_of_lists(sources: Sequence[Source], reads: Sequence[Reads], reas
     """An item that does not repeat its identity is found last, by the rows of a list. Its own arrays are no lists."""
     by_tool = {source.tool.name: source for source in sources}
     lists = [source for source in sources if source.kind == "list"]
-    for own in (own for own in reads if own.tool.method == "GET" and own.tool.name not in reasons):
+    for own in (
+        own for own in reads if own.tool.method == "GET" and not own.tool.plain and own.tool.name not in reasons
+    ):
         known = by_tool.get(own.tool.name)
         if (known is None or known.kind == "list") and (item := item_sources.item_of_a_list(own, lists)):
             by_tool[own.tool.name] = item

@@ -97,7 +97,7 @@ class _LineGroups:
 def split_representations(
     route: Route, initial: Sequence[Reading], later: Sequence[Reading], context: Context
 ) -> Representations:
-    if not any(named_values(reading.match.call) for reading in chain(initial, later)):
+    if not any(named_values(one.match.call) and not one.record.lowered for one in chain(initial, later)):
         return Representations(tuple(initial))
     names = [reading.match.line for reading in initial]
     lines = _latest(route, dict(zip(names, initial, strict=True)), context)

@@ -114,6 +114,11 @@ def _by_resource(tools: _Tools) -> Targets:
     bounding: dict[str, list[str]] = {tool.name: [] for tool in tools.reads}
     maybe_harmless, explained = {}, set()
     for tool in tools.writes:
+        if tool.plain and tool.plain.home:
+            explained.add(tool.name)
+            for read in (read for read in tools.reads if read.plain and read.plain.home in ((), tool.plain.home)):
+                bounding[read.name].append(tool.name)
+            continue
         resource = without_item(resource_of(tool.template.segments))
         nearest = addresses.nearest_type(resource)
         touched = dict.fromkeys(addresses.touched_by(resource, tool.method == "DELETE"))

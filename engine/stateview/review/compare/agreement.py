@@ -21,7 +21,7 @@ _LONGEST_QUOTE = 60
 
 
 def judge(probe: str, record: Record, answer: Answer, forgiveness: Forgiveness) -> Outcome:
-    served = _plain(answer.body)
+    served = _plain(record.as_selected(answer.body))
     expected = forgiveness.reconcile(_recorded_body(record), served)
     differences = tuple(diff(expected, served))
     outcome = Outcome(probe, record, answer, answer.tool, expected=expected, differences=differences)
@@ -38,7 +38,7 @@ def judge(probe: str, record: Record, answer: Answer, forgiveness: Forgiveness) 
 
 
 def _recorded_body(record: Record) -> Json:
-    return _plain(record.response.value if record.response.usable else record.response.text)
+    return _plain(record.selected if record.response.usable else record.response.text)
 
 
 def _plain(body: Json) -> Json:

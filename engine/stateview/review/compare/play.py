@@ -13,6 +13,7 @@ from stateview.basis.errors import InputError
 from stateview.basis.progress import Progress
 from stateview.capture.records import Capture, Record
 from stateview.capture.users import user_carrying, users_in
+from stateview.dialects.endpoints.graphql import is_handshake
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.compare.agreement import judge
@@ -20,7 +21,7 @@ from stateview.review.compare.forgiven_differences import Forgiveness, Span
 from stateview.review.compare.id_pairs import Pairs
 from stateview.review.compare.outcomes import Comparison, Outcome
 from stateview.serving.answers import Answer
-from stateview.serving.evaluator import evaluate
+from stateview.serving.dialect_calls import dialect_writes, evaluate_in_any_dialect, root_of
 
 Evaluator: TypeAlias = Callable[[State, Call], tuple[Answer, State]]
 
@@ -40,7 +41,9 @@ def compare(
     unjudged = {*ignored, *(name for plan in model.plans.values() for name in plan.per_response_members)}
     outcomes: list[Outcome] = []
     for probe in probes:
-        outcomes += _play(model, probe, unjudged, progress or Progress(), evaluator or partial(evaluate, model))
+        outcomes += _play(
+            model, probe, unjudged, progress or Progress(), evaluator or partial(evaluate_in_any_dialect, model)
+        )
     return Comparison(tuple(outcomes), skipped=sum(len(probe.records) for probe in probes) - len(outcomes))
 
 
@@ -80,25 +83,31 @@ def _callers(probe: Capture, capture: Capture) -> dict[int, str]:
 
 def _origin_of(probe: Capture, model: Model) -> str:
     """The application may have run on another host or port, so its routes identify it."""
-    routed = Counter(record.origin for record in probe.records.values() if model.manifest.route(record.call))
+    routed = Counter(record.origin for record in probe.records.values() if _is_routed(record, model))
     if not routed:
         raise InputError(f"{probe.name} calls none of the capture's routes. A probe must record the same application.")
     return model.manifest.origin if model.manifest.origin in routed else routed.most_common(1)[0][0]
 
 
+def _is_routed(record: Record, model: Model) -> bool:
+    return bool(model.manifest.route(record.call) or root_of(model.capture, record.call))
+
+
 def _is_judged(record: Record, model: Model) -> bool:
-    """Pages, assets, unanswered calls and sign-ins say nothing about the state."""
+    """Pages, assets, unanswered calls, handshakes and sign-ins say nothing about the state."""
     match = model.manifest.route(record.call)
     if not record.status or (match and match.tool.name in model.timeline.harmless_tools):
         return False
     if record.response.json_like:
-        return True
+        return not is_handshake(record.response.value)
     if record.call.method in _SAFE_METHODS:
         return match is not None and record.status >= 400
     return match is not None or record.status < 300
 
 
 def _is_write(record: Record, model: Model) -> bool:
+    if (writes := dialect_writes(model.capture, record.call)) is not None:
+        return writes
     match = model.manifest.route(record.call)
     return match.tool.name not in model.timeline.read_tools if match else record.call.method not in _SAFE_METHODS
 

@@ -10,6 +10,7 @@ from stateview.basis.context import Context
 from stateview.basis.errors import InputError
 from stateview.basis.limits import Budget
 from stateview.capture.records import Capture
+from stateview.dialects.captures import with_records
 from stateview.learning.plans.coverage import unsteady_members
 from stateview.model.model import Model
 from stateview.model.timeline import Part
@@ -77,4 +78,4 @@ def _has_route(model: Model, taught: Model, ordinal: int) -> bool:
 
 
 def _part_of(model: Model, ordinals: Iterable[int]) -> Capture:
-    return replace(model.capture, records={ordinal: model.capture.records[ordinal] for ordinal in sorted(ordinals)})
+    return with_records(model.capture, ordinals)

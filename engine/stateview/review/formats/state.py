@@ -13,10 +13,13 @@ from pydantic import Field
 from stateview.basis.calls import split_path
 from stateview.basis.errors import InputError
 from stateview.basis.evidence import Doubt, DoubtCode
+from stateview.dialects.captures import schema_in
 from stateview.model.model import Model
 from stateview.model.state import DEPARTED, Collection, Document, Entity, Job, Situation, State
 from stateview.model.types import EntityType, Route
 from stateview.review.formats.reading import Closed, read_document
+from stateview.review.formats.unlowered_states import lacks_lowered_data, with_lowered_data
+from stateview.review.interfaces.endpoints import on_the_wire
 from stateview.values.equality import same
 from stateview.values.exact import Json, JsonObject, dumps
 
@@ -209,7 +212,8 @@ class _Decoder:
     def state(self, document: StateDocument) -> State:
         collections: dict[str, Collection] = {}
         joined: list[tuple[Route, CollectionEntry, str]] = []
-        for position, entry in enumerate(document.collections):
+        unlowered = [entry for entry in document.collections if self._is_of_an_endpoint(entry)]
+        for position, entry in (pair for pair in enumerate(document.collections) if pair[1] not in unlowered):
             at = f"/collections/{position}"
             _require(entry.path not in collections, at, f"the collection {entry.path} is given twice")
             if entry.type in self._types or entry.type != entry.path or not (route := self._route_at(entry.path)):
@@ -229,7 +233,21 @@ class _Decoder:
             _require(one.key not in documents, at, f"the document of {one.tool} is given twice")
             documents[one.key] = one
         documents = _with_viewers(documents, self._model.initial.documents)
-        return State(collections, documents, document.writes, document.sequences, self._doubts(document.doubts))
+        state = State(collections, documents, document.writes, document.sequences, self._doubts(document.doubts))
+        if unlowered or lacks_lowered_data(state, self._model):
+            return with_lowered_data(
+                state, self._model, [[one.fields for one in entry.entities] for entry in unlowered]
+            )
+        return state
+
+    def _is_of_an_endpoint(self, entry: CollectionEntry) -> bool:
+        endpoints = schema_in(self._model.capture).endpoints
+        is_below = any(
+            f"{entry.path}/".startswith(f"{endpoint.path}/")
+            for endpoint in endpoints
+            if endpoint.path or entry.path == "/"
+        )
+        return is_below and entry.type not in self._types
 
     def _route_at(self, path: str) -> Route | None:
         """An earlier release kept `/message` apart from `/messages`, which are one type now."""
@@ -276,7 +294,8 @@ class _Decoder:
         return entities
 
     def _document(self, entry: DocumentEntry, at: str) -> Document:
-        _require(entry.tool in self._model.plans, at, f"the capture has no read tool {entry.tool}")
+        is_known = entry.tool in self._model.plans or entry.tool in on_the_wire(self._model).plans
+        _require(is_known, at, f"the capture has no read tool {entry.tool}")
         self._require_depth([entry.value], at)
         ordinals = self._all_known(entry.record_ordinals)
         return Document(entry.tool, entry.path, entry.value, ordinals, entry.line, entry.viewer)

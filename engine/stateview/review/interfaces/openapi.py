@@ -13,6 +13,7 @@ from stateview.manifest.tree import unused
 from stateview.model.model import Model
 from stateview.model.types import Route
 from stateview.review.interfaces.descriptions import Argument, ToolDescription
+from stateview.review.interfaces.endpoints import endpoint_at, endpoint_summary, on_the_wire
 from stateview.values.exact import ABSENT, Json, JsonObject, dumps, loads
 from stateview.values.pointers import replaced, resolve, split
 from stateview.values.schemas import schema_of
@@ -25,6 +26,8 @@ _PARTIAL: Final = {"type": "object", "description": "Only some of its fields, or
 
 
 def openapi_document(model: Model) -> JsonObject:
+    """A GraphQL or RPC endpoint is described as it is called, and not by its plain routes."""
+    lowered, model = model, on_the_wire(model)
     tools = [ToolDescription(model, tool) for tool in model.manifest.tools.values() if tool.method in _METHODS]
     schemas = _TypeSchemas(model, tools)
     paths: JsonObject = {}
@@ -34,7 +37,13 @@ def openapi_document(model: Model) -> JsonObject:
         # Two paths may not differ in the names of their parameters alone.
         path = spelled.setdefault(_PARAMETER.sub("{}", own), own)
         names = dict(zip(_PARAMETER.findall(own), _PARAMETER.findall(path), strict=True))
-        paths.setdefault(path, {}).setdefault(described.tool.method.lower(), _operation(described, names, schemas))
+        operation = _operation(described, names, schemas)
+        if endpoint := endpoint_at(lowered, described.tool):
+            operation |= {
+                "summary": f"Takes {endpoint.language} calls.",
+                "description": endpoint_summary(lowered, endpoint),
+            }
+        paths.setdefault(path, {}).setdefault(described.tool.method.lower(), operation)
     about = "Inferred by stateview from a recording. An enumeration holds the values that were seen; there may be more."
     return {
         "openapi": "3.1.0",

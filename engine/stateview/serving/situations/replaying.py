@@ -23,6 +23,7 @@ from stateview.serving.writes.performing import perform
 from stateview.serving.writes.state_draft import Draft, changed_members
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT
+from stateview.values.partial import conflicts
 from stateview.values.pointers import nodes
 
 _REASON: Final = "recorded-situation"
@@ -62,10 +63,11 @@ def no_worse_than_replay(situations: Situations, state: State, call: Call) -> tu
 
 def _varies(fitting: Sequence[Placed]) -> bool:
     first = fitting[0].record
-    return any(
-        one.record.status != first.status or not same(one.record.response.value, first.response.value)
-        for one in fitting[1:]
-    )
+    return any(one.record.status != first.status or _differ(one.record, first) for one in fitting[1:])
+
+
+def _differ(one: Record, other: Record) -> bool:
+    return conflicts(one.selected, other.selected) if one.route else not same(one.selected, other.selected)
 
 
 def _in_turn(fitting: Sequence[Placed], situation: Situation) -> tuple[Placed, Situation]:
@@ -84,7 +86,7 @@ def _in_turn(fitting: Sequence[Placed], situation: Situation) -> tuple[Placed, S
 def _gives(answer: Answer, record: Record) -> bool:
     if answer.source == "none" or answer.status != record.status:
         return False
-    return not record.response.usable or same(answer.body, record.response.value)
+    return not record.response.usable or same(record.as_selected(answer.body), record.selected)
 
 
 def _as_recorded(record: Record, match: Match, reason: str, *doubts: Doubt) -> Answer:

@@ -17,6 +17,8 @@ from mcp.shared.exceptions import MCPError
 from stateview import __version__
 from stateview.basis.errors import InputError
 from stateview.basis.limits import describe_size
+from stateview.model.model import Model
+from stateview.review.interfaces.endpoints import on_the_wire
 from stateview.transports.mcp.long_answers import LONG, advice, entities_at, read_slice, shown
 from stateview.transports.mcp.tool_offers import INSPECT, RESET, ToolOffer, is_exact_as_doubles, offers
 from stateview.transports.mcp.views import VIEW_ADVICE, view_of
@@ -42,7 +44,7 @@ def build_server(stand_in: StandIn, described: Iterable[ToolOffer] | None = None
         return types.ListToolsResult(tools=tools)
 
     async def call_tool(_: ServerRequestContext[Any], asked: types.CallToolRequestParams) -> types.CallToolResult:
-        if asked.name not in offered and asked.name not in stand_in.model.manifest.tools:
+        if asked.name not in offered and not _is_tool(stand_in.model, asked.name):
             similar = get_close_matches(asked.name[:80], offered, n=3)
             hint = f" Did you mean {' or '.join(similar)}?" if similar else ""
             raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {asked.name[:80]}.{hint}")
@@ -55,6 +57,10 @@ def build_server(stand_in: StandIn, described: Iterable[ToolOffer] | None = None
     return Server(
         "stateview", version=__version__, instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
     )
+
+
+def _is_tool(model: Model, name: str) -> bool:
+    return name in model.manifest.tools or name in on_the_wire(model).manifest.tools
 
 
 def serve_stdio(stand_in: StandIn) -> None:

@@ -9,6 +9,7 @@ from typing import Final
 
 from stateview.model.model import Model
 from stateview.review.interfaces.descriptions import Argument, ToolDescription
+from stateview.review.interfaces.endpoints import endpoint_at, endpoint_summary, on_the_wire
 from stateview.transports.mcp.long_answers import SHOW_SCHEMA, entities_at
 from stateview.transports.mcp.views import VIEW_DESCRIPTION, VIEW_SCHEMA
 from stateview.values.exact import ABSENT, Json, JsonObject, dumps, loads
@@ -22,6 +23,10 @@ RESET: Final = "reset_state"
 _IDEMPOTENT_METHODS: Final = ("PUT", "DELETE")
 _LONGEST_EXAMPLE: Final = 500
 _SAMPLE: Final = 5
+_DOCUMENT: Final = {
+    "query": {"type": "string", "description": "The document."},
+    "variables": {"type": "object", "description": "Its variables, by name."},
+}
 _PROVENANCE: Final = {
     "type": "object",
     "properties": {
@@ -57,10 +62,21 @@ def offers(model: Model) -> Iterator[ToolOffer]:
                 destructive=write is not None and write.effect != "create",
                 idempotent=write is None or tool.method in _IDEMPOTENT_METHODS,
             )
+    yield from _endpoint_offers(model)
     yield ToolOffer(INSPECT, VIEW_DESCRIPTION, _object({"view": VIEW_SCHEMA}, ["view"]), None, read_only=True)
     reset = _object({"state": {"const": "reset"}}, ["state"])
     description = "Discards every write and restores the initial state."
     yield ToolOffer(RESET, description, _object({}, []), reset, read_only=False, destructive=True)
+
+
+def _endpoint_offers(model: Model) -> Iterator[ToolOffer]:
+    """An agent that writes GraphQL sends its own documents, and gets nested entities in one answer."""
+    for name, tool in on_the_wire(model).manifest.tools.items():
+        if name not in model.manifest.tools and (endpoint := endpoint_at(model, tool)):
+            members = _DOCUMENT if endpoint.language == "GraphQL" else {}
+            schema = _object({**members, "body": {"description": "The whole JSON body."}}, [])
+            summary = endpoint_summary(model, endpoint)
+            yield ToolOffer(name, summary, schema, None, read_only=False, destructive=True, idempotent=False)
 
 
 def is_exact_as_doubles(document: Json) -> bool:

@@ -10,6 +10,7 @@ from typing import Final
 from urllib.parse import quote, unquote
 
 from stateview.basis.calls import Call, split_path
+from stateview.dialects.captures import schema_in
 from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.tools import Match, Tool
 from stateview.model.model import Model
@@ -18,7 +19,8 @@ from stateview.review.subjects import parameters_of
 from stateview.review.wording import readable
 from stateview.values.exact import ABSENT, dumps
 from stateview.values.pointers import dotted
-from stateview.workspace.call_parsing import AS, METHODS
+from stateview.workspace.call_parsing import AS, METHODS, starts_document
+from stateview.workspace.console.documents import choices_in_document
 from stateview.workspace.console.values import field_values, sample, values_for
 from stateview.workspace.tool_arguments import signature_of
 
@@ -36,7 +38,7 @@ class Completion:
 
 
 def complete(text: str, model: Model, state: State) -> list[Completion]:
-    """Completes at the end of the text: a method, tool, path, parameter, value or body."""
+    """Completes at the end of the text: a method, tool, path, parameter, value, body or GraphQL field."""
     found: dict[str, Completion] = {}
     for completion in _Completer(model, state).line(text):
         if completion.text != text:
@@ -56,9 +58,13 @@ class _Completer:
         first, space, rest = text.lstrip().partition(" ")
         if first == AS and space:
             yield from self._as_user(rest)
+        elif (space or first[:1] == "{") and starts_document(text, self._model):
+            yield from _matching(*choices_in_document(text, schema_in(self._model.capture)))
         elif first.startswith("/"):
             yield from self._target("", "GET", text.lstrip())
         elif not space:
+            operations = ((f"{word} {{ ", word, "GraphQL") for word in ("query", "mutation"))
+            yield from _matching("", first, operations if starts_document("{", self._model) else [])
             methods = [method for method in METHODS if any(tool.method == method for tool in self._tools.values())]
             yield from _matching("", first, ((f"{method} ", method, "method") for method in methods))
             yield from _matching("", first, [(f"{AS} ", AS, "call as a user")] if self._model.capture.users else [])

@@ -14,7 +14,7 @@ from stateview.review.subjects import parameters_of
 from stateview.review.summary import passes
 from stateview.review.wording import readable
 from stateview.serving.queries.arguments import arguments, with_argument
-from stateview.workspace.call_parsing import format_call
+from stateview.workspace.call_parsing import as_typed
 from stateview.workspace.console.values import values_for
 from stateview.workspace.faults import evaluate_or_refuse
 
@@ -44,7 +44,7 @@ def example_calls(model: Model) -> list[ExampleCall]:
         found[purpose] = next((call for plan in plans[:_PLANS_TRIED] for call in _new_calls(model, plan, role)), None)
     for effect in ("create", "update", "delete"):
         found[f"{effect} an entity (on Enter)"] = next(_served_writes(model, effect), None)
-    return [ExampleCall(format_call(call), purpose) for purpose, call in found.items() if call]
+    return [ExampleCall(as_typed(call, model), purpose) for purpose, call in found.items() if call]
 
 
 def call_for_plan(model: Model, tool: str) -> Call | None:

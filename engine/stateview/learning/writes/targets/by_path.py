@@ -16,9 +16,10 @@ from stateview.learning.writes.targets.routes import aligned_routes, item_routes
 from stateview.learning.writes.targets.wrappers import with_wrapper
 from stateview.manifest.templates import Parameter
 from stateview.manifest.tools import Tool
-from stateview.model.types import Route
+from stateview.model.types import KeyPart, Route
 from stateview.model.writes import Target
 from stateview.serving.rules import Rule, first_result
+from stateview.values.pointers import join
 from stateview.values.words import words
 
 _UPDATING: Final = ("PUT", "PATCH", "POST")
@@ -48,6 +49,21 @@ def _target(history: History, tool: Tool) -> Target | None:
         return target
     target = with_several_keys(history, target, calls)
     return as_json_patch(target, calls) or with_merge_patch(history, with_wrapper(history, target, calls), calls)
+
+
+def _declared(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
+    """A mutation whose dialect has told its type, and that it creates or which argument is the key."""
+    plain, tools = tool.plain, history.model.manifest.tools
+    if plain is None or plain.kind not in ("create", "keyed"):
+        return None
+    route = next((one for one in history.routes if (own := tools[one.tool].plain) and own.home == plain.home), None)
+    if route is None:
+        return None
+    route = replace(route, kind="list", key=(), evidence=())
+    if plain.kind == "create":
+        return by_values.keyed_within(history, tool, calls, route) or Target("create", route)
+    route = replace(route, kind="item", key=(KeyPart("path", "id", join("", plain.named_by)),))
+    return Target("delete" if tool.method == "DELETE" else "update", route, separator="," if plain.several else "")
 
 
 def _item(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
@@ -113,6 +129,7 @@ def _keyed_collection(history: History, tool: Tool, calls: Sequence[Event]) -> T
 
 
 _TARGETS: Final = (
+    Rule(Tier.EXTENDED, _declared),
     Rule(Tier.CORE, _item),
     Rule(Tier.EXTENDED, _keyed_collection),
     Rule(Tier.CORE, _collection),

@@ -15,6 +15,7 @@ from stateview.learning.writes.targets.forms import SEPARATORS
 from stateview.learning.writes.targets.routes import item_routes, restated, shared_length, shared_parameters
 from stateview.learning.writes.targets.wrappers import objects_in
 from stateview.manifest.tools import Tool
+from stateview.manifest.words import REMOVING_VERBS
 from stateview.model.types import KeyPart, Route
 from stateview.model.writes import Effect, Target
 from stateview.serving.entity_lookup import key_value
@@ -28,7 +29,6 @@ from stateview.values.words import words
 KeyPlace = Literal["path", "query", "body"]
 _CALLS: Final = 3
 _LONG_KEY: Final = 8
-_REMOVING: Final = frozenset({"delete", "remove", "destroy", "del", "rm", "drop", "purge", "trash"})
 _MARKED: Final = re.compile(r"[a-z]{2}[.:]")
 
 
@@ -42,7 +42,7 @@ class _TargetCandidate:
 
 
 def removes(tool: Tool) -> bool:
-    return tool.method == "DELETE" or bool(_REMOVING & set(words(str(tool.template.segments[-1:]))))
+    return tool.method == "DELETE" or bool(REMOVING_VERBS & set(words(str(tool.template.segments[-1:]))))
 
 
 def by_values(history: History, tool: Tool, calls: Sequence[Event], least_proof: int = 1) -> Target | None:

@@ -1,0 +1,1 @@
+"""How each dialect puts its calls and results on the wire."""

@@ -1,0 +1,166 @@
+"""What each root field is: a list, an item, a document, or a write to some type."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Final
+
+from stateview.dialects import routes
+from stateview.dialects.shapes.nouns import nouns_in
+from stateview.dialects.shapes.relations import Values, entities_in, listed_type
+from stateview.dialects.shapes.schema import KeyArgument, Link, ObjectType, RootField, RowsPlace, Schema
+from stateview.dialects.shapes.sightings import SeenObject, Step, all_objects, objects_at
+from stateview.manifest.body_shapes import sounds_like_identity
+from stateview.manifest.words import CREATING_VERBS
+from stateview.values.exact import Json, as_text, is_scalar
+from stateview.values.pointers import Pointer, leaves, split
+from stateview.values.words import IDENTITY_WORDS, singular, words
+
+_DEEPEST_WRAPPER: Final = 3
+_LONG_KEY: Final = 16
+
+
+def learn_roots(schema: Schema, steps: Sequence[Step], links: Mapping[tuple[str, str], Link]) -> None:
+    by_root: dict[tuple[str, str], list[Step]] = {}
+    for step in steps:
+        by_root.setdefault((step.endpoint.path, step.asked.name), []).append(step)
+    known = _Known(schema, steps)
+    for name, own in by_root.items():
+        first, link = own[0], links[name]
+        root = RootField(
+            name[1], first.endpoint, first.writes, link, routes.unkeyed(first.endpoint, name[1], first.writes)
+        )
+        root.is_declared = first.is_declared
+        schema.roots[name] = root
+        (_as_write if root.writes else _as_read)(root, own, known)
+
+
+class _Known:
+    def __init__(self, schema: Schema, steps: Sequence[Step]) -> None:
+        entities = entities_in(steps)
+        self.schema = schema
+        self.values = Values(entities)
+        self.first_steps: dict[tuple[ObjectType, str], Step] = {}
+        for one in entities:
+            self.first_steps.setdefault((one.type, as_text(one.key)), one.step)
+
+    def is_new(self, entity: SeenObject) -> bool:
+        return self.first_steps.get((entity.type, as_text(entity.key)), entity.step) is entity.step
+
+    def keys_sent(self, step: Step) -> Iterator[tuple[Pointer, list[str]]]:
+        """Each argument that is a scalar or an array of them."""
+        for pointer, value in leaves(self.schema.plain(step.asked.arguments)):
+            values: list[Json] = value if type(value) is list else [value]
+            if values and all(map(is_scalar, values)):
+                yield pointer, list(map(as_text, values))
+
+
+def _single_places(link: Link, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], ObjectType]]:
+    """The entities that stand alone in what a field gives: itself, or in its wrapper."""
+    for own in dict.fromkeys(one.type for one in link.alternatives.values()) if not link.many else ():
+        if own.key:
+            yield path, own
+        elif link.usual and own is link.usual.type and len(path) < _DEEPEST_WRAPPER:
+            for name, below in own.links.items():
+                yield from _single_places(below, (*path, name))
+
+
+def _as_read(root: RootField, steps: Sequence[Step], known: _Known) -> None:
+    singles = list(_single_places(root.link))
+    if listed := listed_type(root.link):
+        root.link.listing = routes.root_listing(root, listed[1], listed[0])
+    elif len({path for path, _ in singles}) == 1:
+        place = RowsPlace(singles[0][0])
+        for _, own in singles:
+            for pointer, member in _key_arguments(own, place, steps, known).items():
+                route = routes.item(root, own, member, place, is_alone=len(singles) == 1)
+                root.keys.append(KeyArgument(pointer, own, member, route))
+        root.subject = place if root.keys else None
+    elif not any(one.type.key for step in steps for one in all_objects(step.seen)) and not root.name.startswith("__"):
+        root.route = replace(root.route, kind="unknown")
+
+
+def _key_arguments(own: ObjectType, place: RowsPlace, steps: Sequence[Step], known: _Known) -> dict[Pointer, str]:
+    """By argument, the member that had its value in the entities of every call that sent it."""
+    members: dict[Pointer, set[str]] = {}
+    for step in steps:
+        shown = objects_at(step.seen, (*place.path, place.node))
+        rows = [known.values.of(one) for one in shown if one.type is own and is_scalar(one.key)]
+        for pointer, sent in known.keys_sent(step) if rows else ():
+            holding = {name for name in rows[0] if all(not row.get(name, set()).isdisjoint(sent) for row in rows)}
+            if len(sent) == 1 or step.writes:
+                members[pointer] = members.get(pointer, holding) & holding
+    found = {}
+    for pointer, names in members.items():
+        naming = (
+            name for name in names if (name == own.key or sounds_like_identity(name)) and _may_name(pointer, own, name)
+        )
+        if member := min(naming, key=lambda name: (name != own.key, name not in split(pointer), name), default=None):
+            found[pointer] = member
+    by_key = {pointer: member for pointer, member in found.items() if member == own.key}
+    calls = [dict(known.keys_sent(step)) for step in steps]
+    alone = (pointer for call in calls if call.keys().isdisjoint(by_key) for pointer in call)
+    return by_key | {pointer: found[pointer] for pointer in alone if pointer in found}
+
+
+def _may_name(pointer: Pointer, own: ObjectType, member: str) -> bool:
+    """`postId` and `shelf.connect.id` name other entities than a comment, even when the numbers are equal."""
+    steps = split(pointer)
+    if any(step in own.links or (step in own.members and step != member and not _is_id(step)) for step in steps):
+        return False
+    if member in steps:
+        return True
+    if member != own.key and words(member)[-1] not in words(pointer) and len(steps) > 1:
+        return False
+    said = [word for step in steps if _is_id(step) for word in nouns_in(step) if word not in IDENTITY_WORDS]
+    return not said or not set(said).isdisjoint([*nouns_in(own.name), *words(member)])
+
+
+def _is_id(name: str) -> bool:
+    return any(singular(word) in IDENTITY_WORDS for word in words(name)[-1:])
+
+
+def _as_write(root: RootField, steps: Sequence[Step], known: _Known) -> None:
+    nouns = set(nouns_in(root.name))
+    says_create = not CREATING_VERBS.isdisjoint(words(root.name))
+    listed = listed_type(root.link)
+    places = [(RowsPlace(path), own) for path, own in _single_places(root.link)]
+    places += [(listed[0][0], listed[1])] if listed else []
+    if not places:
+        _as_write_without_entity(root, steps, known, says_create)
+        return
+    root.subject, own = min(places, key=lambda pair: nouns.isdisjoint(nouns_in(pair[1].name)))
+    shown = [one for step in steps for one in objects_at(step.seen, (*root.subject.path, root.subject.node))]
+    are_new = all(map(known.is_new, shown))
+    keys = {} if says_create and are_new else _key_arguments(own, root.subject, steps, known)
+    keys = {pointer: member for pointer, member in keys.items() if member == own.key or not are_new}
+    creates = not keys and (are_new or says_create) and any(step.asked.arguments for step in steps)
+    root.route = routes.write(root, own, "create" if creates else "write")
+    root.keys = _write_keys(root, own, keys, steps, known)
+
+
+def _as_write_without_entity(root: RootField, steps: Sequence[Step], known: _Known, says_create: bool) -> None:
+    """`deleteBook(id: 7)` answers `true`. Its name gives the type, unless the key is one that only a book has."""
+    nouns = nouns_in(root.name)
+    entity_types = [own for own in known.schema.types if own.key]
+    named = [own for own in entity_types if not set(nouns_in(own.name)[-1:]).isdisjoint(nouns)]
+    named.sort(key=lambda own: (nouns_in(own.name)[-1] != nouns[-1], -len(set(nouns_in(own.name)) & set(nouns))))
+    sent = [pair for step in steps for pair in known.keys_sent(step) if any(map(_is_id, split(pair[0])))]
+    for own in () if says_create else named or entity_types:
+        held = ((at, key) for at, keys in sent for key in keys if (own, key) in known.first_steps)
+        pointers = [at for at, key in held if _may_name(at, own, own.key) and (named or len(key) >= _LONG_KEY)]
+        if pointers:
+            root.route = routes.write(root, own, "write")
+            root.keys = _write_keys(root, own, dict.fromkeys(pointers, own.key), steps, known)
+            return
+    if named:
+        root.route = routes.write(root, named[0], "write")
+
+
+def _write_keys(
+    root: RootField, own: ObjectType, keys: Mapping[Pointer, str], steps: Sequence[Step], known: _Known
+) -> list[KeyArgument]:
+    values = (value for step in steps for pointer, value in leaves(step.asked.arguments) if pointer in keys)
+    several = any(type(value) is list for value in values)
+    return [KeyArgument(at, own, member, routes.keyed_write(root, own, member, several)) for at, member in keys.items()]
