@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import unquote, urlencode
 
 from stateview.basis.calls import Call, split_query
@@ -25,8 +26,7 @@ _OVERRIDE_NAME = "_method"
 _METHODS = {"GET": "GET", "HEAD": "HEAD", "PUT": "PUT", "PATCH": "PATCH", "MERGE": "PATCH", "DELETE": "DELETE"}
 
 
-@dataclass(frozen=True, slots=True)
-class MethodOverride:
+class MethodOverride(NamedTuple):
     """Gives the call that a POST stands for, or None."""
 
     apply: Callable[[Call], Call | None]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
@@ -51,8 +51,7 @@ _Step: TypeAlias = Callable[[Model, Structure, Context], Model]
 _LEARNINGS_KEPT: Final = 2
 
 
-@dataclass(frozen=True, slots=True)
-class _Stage:
+class _Stage(NamedTuple):
     run: _Step
     obeys: tuple[type[Override], ...] = ()
     """The kinds of override that no earlier stage is shown. The state stage is shown every kind that none names."""

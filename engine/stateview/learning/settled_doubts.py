@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import DoubtCode, Rival
@@ -14,8 +15,7 @@ from stateview.model.plans import Plan, missing_ordinal_of, query_of, roles_of
 from stateview.serving.evaluator import evaluate
 
 
-@dataclass(frozen=True, slots=True)
-class Settled:
+class Settled(NamedTuple):
     tool: str
     code: str
     """The doubt's code, or the reason that no longer holds."""

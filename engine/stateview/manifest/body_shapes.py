@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.values.exact import Json, JsonObject, is_scalar
 from stateview.values.pointers import Pointer, join, last_name
@@ -86,8 +85,7 @@ def records_in(body: Json) -> Sequence[JsonObject]:
     return [max(found, key=len)]
 
 
-@dataclass(frozen=True, slots=True)
-class BodyShape:
+class BodyShape(NamedTuple):
     """The members of some records."""
 
     always: frozenset[str]

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.calls import split_path
 from stateview.basis.context import Context
@@ -21,8 +20,7 @@ from stateview.manifest.value_rules import recorded_values
 _DEEPEST_PATH: Final = 64
 
 
-@dataclass(frozen=True, slots=True)
-class TemplateRule:
+class TemplateRule(NamedTuple):
     name: str
     tier: Tier
     apply: Callable[[Node], None]

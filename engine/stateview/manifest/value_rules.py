@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 from urllib.parse import urlsplit
 
 from stateview.basis.calls import split_path
@@ -24,8 +23,7 @@ _NAMESPACE: Final = "_namespace"
 _ABSENT_STATUSES: Final = (400, 403, 404, 410)
 
 
-@dataclass(frozen=True, slots=True)
-class _SegmentEvidence:
+class _SegmentEvidence(NamedTuple):
     segments: list[str]
     field: Pointer
     rule: str

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Final
+from dataclasses import replace
+from typing import Final, NamedTuple
 
 from stateview.learning.plans.answer_comparison import STATUS
 from stateview.learning.plans.coverage import coverage_of
@@ -33,14 +33,12 @@ _CAUSES: Final[dict[Cause, str]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class DifferenceGroup:
+class DifferenceGroup(NamedTuple):
     pattern: Pointer
     findings: tuple[ExplainedDifference, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnosis:
+class Diagnosis(NamedTuple):
     sentence: str
     groups: tuple[DifferenceGroup, ...]
     """The largest first."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from stateview.basis.overrides import Override
 
@@ -31,8 +31,7 @@ class Mark:
     comment: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
+class Review(NamedTuple):
     marks: tuple[Mark, ...] = ()
     overrides: tuple[Override, ...] = ()
 

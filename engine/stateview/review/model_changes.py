@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from stateview.learning.plans.coverage import coverage_of
 from stateview.model.model import Model
@@ -15,8 +14,7 @@ from stateview.values.text import counted
 Held = TypeVar("Held")
 
 
-@dataclass(frozen=True, slots=True)
-class ModelChange:
+class ModelChange(NamedTuple):
     """Tools are named as in the later extraction."""
 
     now_pass: tuple[str, ...]

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.evidence import OVERRIDE_RULE
 from stateview.learning.plans.answer_comparison import STATUS
@@ -27,8 +26,7 @@ _PROVED_ONCE: Final = 0.1
 _PROVED: Final = 0.03
 
 
-@dataclass(frozen=True, slots=True)
-class Risk:
+class Risk(NamedTuple):
     chance: float
     sign: str = "✓"
     sentence: str = ""

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from stateview.basis.calls import Call
 from stateview.manifest.tools import Tool
@@ -23,8 +22,7 @@ Address: TypeAlias = tuple[SubjectKind, str, str]
 _TRANSLATIONS = re.compile(r"/(?:i18n|l10n|locales?|translations?)/", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Subject:
+class Subject(NamedTuple):
     kind: SubjectKind
     key: str
     """A type's id, or a tool's name."""

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import islice
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from stateview.basis.overrides import GiveRole, Harmless, Override
 from stateview.learning.plans.coverage import coverage_of
@@ -26,8 +25,7 @@ _MOST_WAIVERS: Final = 5
 _MOST_LEFT_OUT: Final = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Suggestion:
+class Suggestion(NamedTuple):
     overrides: tuple[Override, ...]
     """They mend it together."""
     label: str

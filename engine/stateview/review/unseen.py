@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from stateview.basis.calls import Call
 from stateview.learning.state.totals import extent
@@ -19,8 +20,7 @@ from stateview.values.exact import as_text, is_scalar
 from stateview.values.pointers import resolve, split
 
 
-@dataclass(frozen=True, slots=True)
-class Seen:
+class Seen(NamedTuple):
     """How much of a type the capture showed."""
 
     held: int
@@ -49,8 +49,7 @@ class Seen:
         return f"all {self.held:,}" if self.complete else f"{self.held:,} or more"
 
 
-@dataclass(frozen=True, slots=True)
-class Openings:
+class Openings(NamedTuple):
     """For a tool that is called for one entity at a time, the entities that it was and was not called for."""
 
     type_id: str

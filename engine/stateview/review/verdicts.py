@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from stateview.model.model import Model
 from stateview.review.marks import Mark, Review, SubjectKind, Verdict
@@ -14,8 +14,7 @@ from stateview.review.risk import Risk, risk_of
 from stateview.review.subjects import Address, Subject, address_of, subjects_of
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(NamedTuple):
     status: Literal["unreviewed", "accepted", "flagged", "stale"]
     comment: str = ""
     was: str = ""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Doubt, DoubtCode
@@ -19,8 +20,7 @@ from stateview.serving.queries.arguments import arguments
 from stateview.workspace.learned import Learned
 
 
-@dataclass(frozen=True, slots=True)
-class Exchange:
+class Exchange(NamedTuple):
     learned: Learned
     verdicts: Verdicts
     call: Call

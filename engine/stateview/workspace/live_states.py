@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.errors import InputError
 from stateview.model.state import State
@@ -21,8 +20,7 @@ class SandboxError(InputError):
         self.reason = reason
 
 
-@dataclass(frozen=True, slots=True)
-class _UndoEntry:
+class _UndoEntry(NamedTuple):
     label: str
     before: State
 

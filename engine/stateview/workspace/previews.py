@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.calls import Call
 from stateview.basis.overrides import FixAnswer, Override, RequiredField
@@ -34,15 +34,13 @@ _NEW_VALUES: Final = 3
 _LONGEST_VALUE: Final = 30
 
 
-@dataclass(frozen=True, slots=True)
-class ChangedAnswer:
+class ChangedAnswer(NamedTuple):
     call: Call
     how: str
     """Such as `count: 6 → 2`."""
 
 
-@dataclass(frozen=True, slots=True)
-class Preview:
+class Preview(NamedTuple):
     sentence: str
     """What the checks against the capture would say."""
     harms: bool

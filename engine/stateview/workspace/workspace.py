@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
@@ -37,8 +37,7 @@ if TYPE_CHECKING:
     from stateview.workspace.previews import Preview
 
 
-@dataclass(frozen=True, slots=True)
-class Reextraction:
+class Reextraction(NamedTuple):
     sentence: str
     """What changed, such as `2 plans now pass, 1 now fails`."""
     notices: tuple[str, ...] = ()

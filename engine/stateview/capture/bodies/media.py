@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import enum
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from stateview.basis.profile import Tier
 from stateview.capture.bodies.forms import MULTIPART, URLENCODED
@@ -29,8 +29,7 @@ class MediaKind(enum.Enum):
     """Never looked into."""
 
 
-@dataclass(frozen=True, slots=True)
-class Media:
+class Media(NamedTuple):
     type: str
     kind: MediaKind
     charset: str
@@ -40,8 +39,7 @@ class Media:
         return self.kind in (MediaKind.JSON, MediaKind.TEXT)
 
 
-@dataclass(frozen=True, slots=True)
-class Sniffing:
+class Sniffing(NamedTuple):
     """Bodies of this kind count as JSON when they hold an object or an array."""
 
     kind: MediaKind

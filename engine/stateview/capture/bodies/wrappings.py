@@ -7,7 +7,7 @@ import codecs
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from stateview.basis.limits import Limits
 from stateview.basis.profile import Tier
@@ -28,8 +28,7 @@ _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a]")
 _STEP = 1 << 16
 
 
-@dataclass(frozen=True, slots=True)
-class Labels:
+class Labels(NamedTuple):
     """What the producer said of a body, any of which may be false."""
 
     limits: Limits
@@ -38,8 +37,7 @@ class Labels:
     compressed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Wrapping:
+class Wrapping(NamedTuple):
     remove: Callable[[bytes, Labels], bytes | None]
     tier: Tier = Tier.CORE
 

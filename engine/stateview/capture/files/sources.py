@@ -10,11 +10,10 @@ import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, NamedTuple, TypeAlias
 
 from stateview.basis.errors import InputError
 from stateview.basis.limits import MIB, describe_size
@@ -31,8 +30,7 @@ SideFiles: TypeAlias = Callable[[str, int], bytes | None]
 """Up to so many bytes of a named body file. None if it is missing or lies outside the capture's folder or archive."""
 
 
-@dataclass(frozen=True, slots=True)
-class ByteSource:
+class ByteSource(NamedTuple):
     name: str
     open: Callable[[], IO[bytes]]
     side_file: SideFiles

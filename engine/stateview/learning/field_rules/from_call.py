@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
@@ -40,8 +40,7 @@ class SentValue:
         return max(pairs, key=lambda pair: (not same(*pair), not is_empty(pair[0]), not is_empty(pair[1])))
 
 
-@dataclass(frozen=True, slots=True)
-class Form:
+class Form(NamedTuple):
     name: str
     tier: Tier
     propose: Callable[[SentValue], Iterator[Expression]]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from stateview.learning.field_rules.examples import ExampleSet, Question, Row
 from stateview.learning.field_rules.shapes import distinct, identity_member
@@ -21,8 +21,7 @@ Solve: TypeAlias = Callable[[ExampleSet], Sequence[x.FieldRule] | None]
 _MOST_KEY_MEMBERS: Final = 6
 
 
-@dataclass(frozen=True, slots=True)
-class _Edit:
+class _Edit(NamedTuple):
     """One recorded write of the array."""
 
     row: Row

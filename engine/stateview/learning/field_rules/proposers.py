@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.profile import Tier
 from stateview.learning.field_rules import by_value, constants, from_fields, from_relations, generated
@@ -11,8 +10,7 @@ from stateview.learning.field_rules.examples import Propose
 from stateview.learning.field_rules.from_fields import by_example, by_invariant
 
 
-@dataclass(frozen=True, slots=True)
-class FieldProposer:
+class FieldProposer(NamedTuple):
     name: str
     tier: Tier
     propose: Propose

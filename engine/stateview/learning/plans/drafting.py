@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Final
+from dataclasses import replace
+from typing import Final, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
@@ -31,8 +31,7 @@ from stateview.values.text import counted
 _MOST_GROWTH: Final = 6
 
 
-@dataclass(frozen=True, slots=True)
-class _ToolInputs:
+class _ToolInputs(NamedTuple):
     model: Model
     tool: Tool
     reads: ToolReads

@@ -7,8 +7,7 @@ Details left out are learned. A default or a convention is named in parentheses 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.overrides import GiveRole, SetDefaultOrder, SetOperator
@@ -42,8 +41,7 @@ _FIELDLESS: Final[tuple[Binding, ...]] = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class RoleOverride:
+class RoleOverride(NamedTuple):
     override: GiveRole
     role: str
     details: frozenset[str]

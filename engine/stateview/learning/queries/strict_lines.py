@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice, product
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.learning.queries.recorded_lines import RecordedLine
 from stateview.learning.queries.refutations import refute
@@ -35,8 +35,7 @@ _PAGING: Final[Mapping[str | None, tuple[Binding, ...]]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class LineRoles:
+class LineRoles(NamedTuple):
     line: RecordedLine
     values: Mapping[str, str]
     bindings: Mapping[str, Binding]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
-from typing import Final
+from typing import Final, NamedTuple
 from urllib.parse import unquote
 
 from stateview.basis.calls import Pairs, split_query
@@ -32,8 +32,7 @@ _PAGING: Final = ("limit", "offset", "page", "cursor")
 _ESCAPE: Final = re.compile("%[0-9A-F]{2}")
 
 
-@dataclass(frozen=True, slots=True)
-class _Seen:
+class _Seen(NamedTuple):
     """One recorded link beside the query of its call."""
 
     url: str

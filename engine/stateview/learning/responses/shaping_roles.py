@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.calls import Call
 from stateview.learning.responses.shaped_readings import ShapedReading
@@ -28,8 +27,7 @@ _WRAPPERS: Final = frozenset({"filter", "query", "q", "options", "params"})
 _EXPANDING: Final = r"expand|embed(ded)?|includes?|populate|with|appends?|relations?|joins?|load|preload|extend|eager"
 
 
-@dataclass(frozen=True, slots=True)
-class ShapingRoleRule:
+class ShapingRoleRule(NamedTuple):
     shaping_role: ShapingRole
     names: str
     """Matched against the letters of a parameter's name."""

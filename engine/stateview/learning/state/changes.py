@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 from stateview.basis.profile import Profile
 from stateview.learning.state.bounds import Bound, Cut
@@ -18,8 +19,7 @@ from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, dotted, join, within
 
 
-@dataclass(frozen=True, slots=True)
-class ChangeAcrossWrite:
+class ChangeAcrossWrite(NamedTuple):
     """A change with a write between its two reads."""
 
     cut: Cut

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.profile import Profile, Tier
 from stateview.capture.records import Record
@@ -24,8 +23,7 @@ from stateview.values.words import IDENTITY_NAMES, noun_of
 _LONG_ID: Final = 4
 
 
-@dataclass(frozen=True, slots=True)
-class NamedId:
+class NamedId(NamedTuple):
     """A write's answer named an id."""
 
     text: str

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, repeat
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
@@ -32,8 +32,7 @@ class Identity:
     linked: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class IdentityInputs:
+class IdentityInputs(NamedTuple):
     """Some tools that show one type, and the values by which writes name its entities."""
 
     sources: Sequence[Source]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
@@ -31,8 +31,7 @@ from stateview.values.text import counted
 _DESCRIBED_COLLECTIONS: Final = 3
 
 
-@dataclass(frozen=True, slots=True)
-class TypeInputs:
+class TypeInputs(NamedTuple):
     found: Discovered
     readings: Mapping[str, Sequence[Reading]]
     """By tool, initial or not."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from stateview.learning.structure import Reading
 from stateview.model.types import Route
@@ -18,8 +19,7 @@ _NEUTRAL_WORDS = TOTAL_WORDS | {"meta", "format", "locale", "lang", "facets", "v
 _PAGING_BY_NUMBER = frozenset({"limit", "offset", "page", "end"})
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(NamedTuple):
     reading: Reading
     position: int
     """Its page number or offset; 0 for the first page and for a cursor."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Final
+from dataclasses import replace
+from typing import Final, NamedTuple
 
 from stateview.learning.state.entity_sources import Source
 from stateview.learning.state.identity import identity_rank
@@ -21,8 +21,7 @@ from stateview.values.words import noun_of
 _OBJECTS_JUDGED: Final = 30
 
 
-@dataclass(frozen=True, slots=True)
-class KnownEntities:
+class KnownEntities(NamedTuple):
     known: Sequence[JsonObject]
     """Entities of the type that other routes show."""
     identity: Sequence[Pointer]

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.profile import Profile
 from stateview.capture.records import Record
@@ -31,8 +30,7 @@ _NEXT_LINK = re.compile(r"rel=\"?next")
 _WIDEST: Final = 60
 
 
-@dataclass(frozen=True, slots=True)
-class Extent:
+class Extent(NamedTuple):
     """What one answer says of the whole selection."""
 
     members: Mapping[Pointer, int]

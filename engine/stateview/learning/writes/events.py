@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.capture.records import Record
 from stateview.learning.field_rules.name_hints import last_name
@@ -29,8 +28,7 @@ _HORIZON: Final = 200
 _SAMPLE: Final = 40
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
+class Event(NamedTuple):
     record: Record
     match: Match
     part: Part

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.targets.wrappers import objects_in
@@ -46,8 +46,7 @@ def denied_by(history: History, event: Event, entity: Entity) -> bool:
     return find(route, event.match, alone(entity)) is not None
 
 
-@dataclass(frozen=True, slots=True)
-class NearbyReads:
+class NearbyReads(NamedTuple):
     history: History
     write: Event
     type_id: str

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from stateview.basis.evidence import Evidence
 from stateview.learning.field_rules.generated import stamp_like
@@ -18,8 +19,7 @@ from stateview.values.exact import ABSENT, Json, JsonObject, as_text
 from stateview.values.pointers import join
 
 
-@dataclass(frozen=True, slots=True)
-class _Sighting:
+class _Sighting(NamedTuple):
     place: int
     writes: int
     """How many writes had been made."""
@@ -27,8 +27,7 @@ class _Sighting:
     fields: JsonObject
 
 
-@dataclass(frozen=True, slots=True)
-class _Interval:
+class _Interval(NamedTuple):
     """Two reads of one list tool that show an entity, with no write between them."""
 
     entity_id: str

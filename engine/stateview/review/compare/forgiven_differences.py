@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from stateview.review.compare.id_pairs import Pairs
 from stateview.values.clocks import read_clock
@@ -14,8 +15,7 @@ from stateview.values.pointers import Pointer, join
 Span = tuple[float, float]
 
 
-@dataclass(frozen=True, slots=True)
-class Forgiveness:
+class Forgiveness(NamedTuple):
     pairs: Pairs
     origins: tuple[str, str]
     """The probe's, and the capture's."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from stateview.capture.records import Record
 from stateview.serving.answers import Answer
@@ -38,8 +38,7 @@ class Outcome:
         return self.answer.source == "state" and not self.answer.doubts
 
 
-@dataclass(frozen=True, slots=True)
-class Share:
+class Share(NamedTuple):
     agreed: int
     total: int
 
@@ -55,8 +54,7 @@ class Share:
         return {"agreed": self.agreed, "total": self.total, "percent": round(self.percent, 1)}
 
 
-@dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(NamedTuple):
     outcomes: tuple[Outcome, ...]
     skipped: int = 0
     """Records that are no API call, and sign-ins."""

@@ -9,9 +9,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from math import sqrt
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.calls import Call
 from stateview.basis.context import Context
@@ -77,8 +76,7 @@ def _computed(model: Model, plan: Plan, calls: Sequence[RecordedCall]) -> set[in
     return {call.record.ordinal for call in calls if model.manifest.matches[call.record.ordinal].line not in lines}
 
 
-@dataclass(frozen=True, slots=True)
-class _ReadEstimator:
+class _ReadEstimator(NamedTuple):
     model: Model
     found: Mapping[int, Prediction]
     usual: float

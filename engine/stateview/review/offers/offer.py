@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from stateview.basis.context import Kind
 from stateview.basis.overrides import Override
@@ -18,8 +18,7 @@ from stateview.values.pointers import Pointer, leaves, resolve
 SAMPLE: Final = 200
 
 
-@dataclass(frozen=True, slots=True)
-class TypedValue:
+class TypedValue(NamedTuple):
     """The part of an override that the analyst types."""
 
     help: str

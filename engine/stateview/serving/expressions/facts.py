@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from stateview.manifest.tools import Match
 from stateview.model.state import Entity
@@ -18,8 +18,7 @@ STEERING_HEADERS: Final = ("prefer", "range")
 """The request headers that are known to change a list's envelope."""
 
 
-@dataclass(frozen=True, slots=True)
-class Related:
+class Related(NamedTuple):
     """An entity that is side-loaded beside those listed."""
 
     relation: str

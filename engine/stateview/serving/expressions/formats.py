@@ -7,9 +7,8 @@ import html
 import re
 import string
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation, localcontext
-from typing import Final
+from typing import Final, NamedTuple
 from urllib.parse import quote
 
 from stateview.values.clocks import Spelling, read_clock, spell
@@ -25,8 +24,7 @@ _MINUTE: Final = re.compile(r"(?<=[T ]\d\d:\d\d)(?=Z?$|[+-])", re.ASCII)
 _PRECISION: Final = 100
 
 
-@dataclass(frozen=True, slots=True)
-class Format:
+class Format(NamedTuple):
     phrase: str
     """Follows the description of its source; `{}` is the argument."""
     apply: Callable[[Json, Json], Json]

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from stateview.serving.expressions.formats import as_decimal, as_number
 from stateview.values.exact import ABSENT, Json, as_text
@@ -15,8 +14,7 @@ from stateview.values.pointers import Pointer, resolve
 Key: TypeAlias = Pointer | tuple[Pointer, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Operator:
+class Operator(NamedTuple):
     phrase: str
     """Stands between the descriptions of its two values."""
     apply: Callable[[Json, Json, Key], Json]

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from stateview.basis.calls import Call
 from stateview.values.exact import ABSENT, Json, as_text, dumps, loads
@@ -29,8 +29,7 @@ _BRACKETED = re.compile(r"([^\[\]]+)((?:\[[^\[\]]*\])+)")
 _DEEPEST: Final = 24
 
 
-@dataclass(frozen=True, slots=True)
-class Argument:
+class Argument(NamedTuple):
     name: str
     path: Path
     """The name's parts. Positions in arrays of objects stay: `or`, `0`, `title`."""

@@ -5,8 +5,7 @@ from __future__ import annotations
 import enum
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Final, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 
 from stateview.capture.records import Record
 from stateview.model.responses import Address
@@ -36,8 +35,7 @@ class Placeholder(enum.Enum):
     TIGHT_LINKS = "links, with no space between them"
 
 
-@dataclass(frozen=True, slots=True)
-class Assembled:
+class Assembled(NamedTuple):
     status: int
     headers: dict[str, str]
     body: Json

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 from stateview.basis.evidence import OVERRIDE_RULE, Doubt, DoubtCode
 from stateview.capture.records import Record
@@ -34,8 +35,7 @@ from stateview.values.pointers import replaced, resolve, walk
 _NOTHING_LEARNED = ResponsePlan()
 
 
-@dataclass(frozen=True, slots=True)
-class Shaped:
+class Shaped(NamedTuple):
     """A call's entities in the form that it asks for."""
 
     plain: Match

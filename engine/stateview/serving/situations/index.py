@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.capture.records import Record
 from stateview.manifest.tools import Match
@@ -19,8 +18,7 @@ from stateview.serving.record_index import MISHAPS
 _NO_ANSWERS: Final = frozenset({304, 307, 308})
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
+class Moment(NamedTuple):
     """A place in one recording, by the writes before it."""
 
     recording: int = 0
@@ -30,8 +28,7 @@ class Moment:
     """These and the harmless ones, which a client may leave out or send in another order."""
 
 
-@dataclass(frozen=True, slots=True)
-class Placed:
+class Placed(NamedTuple):
     record: Record
     moment: Moment
     after: Moment

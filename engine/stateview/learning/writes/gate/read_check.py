@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.learning.plans.answer_comparison import STATUS, compare_answer, reason_code
 from stateview.learning.writes.events import Event
@@ -25,8 +25,7 @@ from stateview.values.pointers import split
 _ORDERING_ROLES: Final = ("sort", "direction", "limit", "offset", "page")
 
 
-@dataclass(frozen=True, slots=True)
-class Dispute:
+class Dispute(NamedTuple):
     """How a read and serving differ over one entity or document."""
 
     address: Address

@@ -16,15 +16,13 @@ Address: TypeAlias = tuple[str, str]
 """An entity's collection and id, or a document's path and tool."""
 
 
-@dataclass(frozen=True, slots=True)
-class Membership:
+class Membership(NamedTuple):
     """Which entities a type has, as something that an unmodelled write can leave unknown."""
 
     subject: str
 
 
-@dataclass(frozen=True, slots=True)
-class Unheld:
+class Unheld(NamedTuple):
     """The entities of a type that the state does not hold, as something that an unmodelled write can reach."""
 
     subject: str
@@ -57,8 +55,7 @@ class AppliedChange:
         return not set(members).isdisjoint(changed_members(before, after))
 
 
-@dataclass(frozen=True, slots=True)
-class UnexplainedChange:
+class UnexplainedChange(NamedTuple):
     """A read showed an entity changed, and none of the writes since it was last shown had written that."""
 
     entity: Entity

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from stateview.learning.field_rules.name_hints import stem
 from stateview.learning.writes.events import History
@@ -16,8 +16,7 @@ from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
 
 
-@dataclass(frozen=True, slots=True)
-class ShownFields:
+class ShownFields(NamedTuple):
     route: Route
     fields: JsonObject
     prompt: bool
@@ -64,8 +63,7 @@ def _only_shown_otherwise(held: Entity, shown: Sequence[ShownFields], observed: 
     return kept
 
 
-@dataclass(frozen=True, slots=True)
-class _Sources:
+class _Sources(NamedTuple):
     answered: JsonObject
     read: JsonObject
     prompt: frozenset[str]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.evidence import Doubt, DoubtCode, Evidence
 from stateview.basis.profile import Tier
@@ -38,8 +38,7 @@ class LearnedOperation:
     unexplained: tuple[Pointer, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class _OperationInputs:
+class _OperationInputs(NamedTuple):
     history: History
     examples: Sequence[Example]
     others: Sequence[Example]

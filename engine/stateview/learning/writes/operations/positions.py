@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.profile import Tier
 from stateview.learning.default_order import fields_in_order
@@ -30,8 +30,7 @@ _LARGE: Final = 1000
 """In a larger collection, a likeliest position that fits is not compared with the others."""
 
 
-@dataclass(frozen=True, slots=True)
-class Placing:
+class Placing(NamedTuple):
     position: Position
     ordinals: tuple[int, ...] = ()
     """The reads that ruled out another position."""
