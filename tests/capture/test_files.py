@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 import stateview
-from stateview.capture.files import scanner, sources
+from stateview.capture.files import json_stream, sources
 from tests.capture.shelf import CLEAN, gist, read, refusal, shelf, told
 from tests.support.har import Har
 
@@ -91,7 +91,7 @@ def test_a_capture_saved_again_gives_the_same_extraction(save):
 @pytest.mark.parametrize("size", [7, 64, 1000])
 def test_the_window_may_end_anywhere(monkeypatch, size):
     monkeypatch.setattr(sources, "CHUNK", size)
-    monkeypatch.setattr(scanner, "_JOINT_REACH", size)
+    monkeypatch.setattr(json_stream, "_JOINT_REACH", size)
     assert read(TEXT.encode("utf-16")).records == read(TEXT.encode()).records == PLAIN.records
 
 

@@ -10,9 +10,9 @@ from functools import partial
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
 from stateview.capture.files.entry_members import as_object, own_number, parse_any, parse_regular_entries
+from stateview.capture.files.json_stream import CutOff, JsonStream
 from stateview.capture.files.rea import rea_entries
 from stateview.capture.files.refusals import EXPORT_HAR, refuse_json, refuse_text
-from stateview.capture.files.scanner import CutOff, Scanner
 from stateview.capture.files.sources import ByteSource
 from stateview.capture.limitations import Notes
 from stateview.values.exact import Json, JsonObject
@@ -32,13 +32,13 @@ class CaptureFile:
         """All but the entries, from the top level and from `log`. Whole once the entries are read."""
         self._name = source.name
         self._size = source.size()
-        self._scanner = Scanner(source, context)
+        self._stream = JsonStream(source, context)
         self._notes = notes
         self._has_entries = False
         self._count = 0
 
     def entries(self) -> Iterator[Json]:
-        with closing(self._scanner):
+        with closing(self._stream):
             try:
                 yield from self._root()
             except CutOff:
@@ -58,33 +58,33 @@ class CaptureFile:
 
     def estimated_count(self) -> int:
         """How many entries the file has, judging by those read so far. 0 if its length is not known."""
-        return max(self._count * self._size // self._scanner.position, self._count) if self._size else 0
+        return max(self._count * self._size // self._stream.position, self._count) if self._size else 0
 
     def _root(self) -> Iterator[Json]:
-        scanner = self._scanner
-        start = scanner.ahead(_SAMPLE)
+        stream = self._stream
+        start = stream.ahead(_SAMPLE)
         if callback := _CALLBACK.match(start):
-            scanner.skip(callback.end())
-        if scanner.peek() not in (b"{", b"["):
+            stream.skip(callback.end())
+        if stream.peek() not in (b"{", b"["):
             raise refuse_text(self._name, start)
-        yield from self._list() if scanner.peek() == b"[" else self._object(top=True)
-        scanner.peek()
-        if self._has_entries and scanner.ahead(_SAMPLE).strip(_TRAILER):
-            raise scanner.unexpected("the end of the file; a second capture belongs in a file of its own")
+        yield from self._list() if stream.peek() == b"[" else self._object(top=True)
+        stream.peek()
+        if self._has_entries and stream.ahead(_SAMPLE).strip(_TRAILER):
+            raise stream.unexpected("the end of the file; a second capture belongs in a file of its own")
 
     def _object(self, *, top: bool) -> Iterator[Json]:
-        scanner = self._scanner
-        for name in scanner.members():
-            if top and name == "log" and scanner.peek() == b"{":
+        stream = self._stream
+        for name in stream.members():
+            if top and name == "log" and stream.peek() == b"{":
                 yield from self._object(top=False)
-            elif name == "entries" and scanner.peek() == b"[":
+            elif name == "entries" and stream.peek() == b"[":
                 yield from self._list()
             else:
-                self.members[name] = parse_any(scanner.value(), self._notes)
+                self.members[name] = parse_any(stream.value(), self._notes)
 
     def _list(self) -> Iterator[Json]:
         self._has_entries = True
-        for entry in self._scanner.items(partial(parse_any, notes=self._notes), self._parse_many):
+        for entry in self._stream.items(partial(parse_any, notes=self._notes), self._parse_many):
             self._count += 1
             yield entry
 

@@ -15,7 +15,7 @@ from stateview.capture.secrets.jwts import claims_by_stand_in
 from stateview.capture.secrets.names import STAND_IN_PREFIX, UNSURE, NameClass, classify, is_secret, is_words
 from stateview.capture.secrets.parts import Parts, map_strings, parts_of, with_parts
 from stateview.capture.secrets.places import Rewriter, SecretPlace
-from stateview.capture.secrets.prefilter import may_name_a_secret, sift
+from stateview.capture.secrets.quick_search import may_name_a_secret, sift
 from stateview.values.exact import Json, dumps
 from stateview.values.text import counted
 

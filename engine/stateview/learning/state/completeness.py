@@ -19,7 +19,7 @@ _USUAL_PAGE_SIZES: Final = frozenset({10, 15, 20, 25, 30, 50, 100, 200, 250, 500
 def completeness(listing: CollectionReads, profile: Profile) -> tuple[bool, Evidence | None]:
     """Complete when a selection without conditions was seen to its end, and no total exceeds what is held."""
     held = len(listing.entities)
-    groups = [group for group in listing.runs if not group.route.key]
+    groups = [group for group in listing.page_groups if not group.route.key]
     if not groups:
         return False, None
     totals = [(_total(group, profile) or 0, group) for group in groups]
@@ -47,23 +47,25 @@ def completeness(listing: CollectionReads, profile: Profile) -> tuple[bool, Evid
 
 def unseen_in(listing: CollectionReads, profile: Profile) -> int:
     """How many more entities the largest total counts than the state holds."""
-    totals = (_total(group, profile) or 0 for group in listing.runs if not group.route.key)
+    totals = (_total(group, profile) or 0 for group in listing.page_groups if not group.route.key)
     return max(max(totals, default=0) - len(listing.entities), 0)
 
 
 def whole_sub_lists(listing: CollectionReads, profile: Profile) -> list[PageGroup]:
     return [
-        group for group in listing.runs if group.route.key and not group.conditions and is_exhausted(group, profile)
+        group
+        for group in listing.page_groups
+        if group.route.key and not group.conditions and is_exhausted(group, profile)
     ]
 
 
 def whole_for_a_viewer(listing: CollectionReads, profile: Profile) -> list[PageGroup]:
-    plain = (group for group in listing.runs if [name for name, _ in group.conditions] == [VIEWER])
+    plain = (group for group in listing.page_groups if [name for name, _ in group.conditions] == [VIEWER])
     return [group for group in plain if not group.route.key and is_exhausted(group, profile)]
 
 
 def is_exhausted(group: PageGroup, profile: Profile) -> bool:
-    """Its pages reach the total, or group from the first to one that is short or announces no other."""
+    """Its pages reach the total, or run from the first to one that is short or announces no other."""
     total = _total(group, profile)
     if total is not None and total > max(len(page.reading.ids) for page in group.pages):
         return len(group.ids) >= total

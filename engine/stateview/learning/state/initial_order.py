@@ -39,7 +39,7 @@ class CollectionReads:
     routes: Mapping[str, Route]
 
     @cached_property
-    def runs(self) -> list[PageGroup]:
+    def page_groups(self) -> list[PageGroup]:
         return page_groups_of(self.readings, self.routes)
 
 
@@ -67,23 +67,25 @@ def _whole_line(listing: CollectionReads) -> Order | None:
 
 def _unsorted(listing: CollectionReads) -> list[PageGroup]:
     """The longest first; a search last, since it may rank."""
-    runs = (run for run in listing.runs if not run.is_sorted and run.ids)
-    return sorted(runs, key=lambda run: (run.is_ranked, -len(run.ids)))
+    groups = (group for group in listing.page_groups if not group.is_sorted and group.ids)
+    return sorted(groups, key=lambda group: (group.is_ranked, -len(group.ids)))
 
 
 def _whole_run(listing: CollectionReads) -> Order | None:
     """Unsorted pages that together list every entity."""
-    for run in _unsorted(listing)[:1]:
-        if listing.entities.keys() <= set(run.ids):
-            return run.ids, Evidence("joined-pages", f"{listing.path} has the order of its unsorted pages.", run.cited)
+    for group in _unsorted(listing)[:1]:
+        if listing.entities.keys() <= set(group.ids):
+            return group.ids, Evidence(
+                "joined-pages", f"{listing.path} has the order of its unsorted pages.", group.cited
+            )
     return None
 
 
 def _rising_field(listing: CollectionReads) -> Order | None:
     """Every unsorted line is in order of `id`, or newest first, so entities seen elsewhere are put in their place."""
-    runs = [run for run in _unsorted(listing) if not run.is_ranked]
-    runs = [run for run in runs if run.route.tool == runs[0].route.tool]
-    pages = [page.reading.objects[:_CHECKED_ROWS] for run in runs for page in run.pages][:_CHECKED_PAGES]
+    groups = [group for group in _unsorted(listing) if not group.is_ranked]
+    groups = [group for group in groups if group.route.tool == groups[0].route.tool]
+    pages = [page.reading.objects[:_CHECKED_ROWS] for group in groups for page in group.pages][:_CHECKED_PAGES]
     pages = [page for page in pages if len(page) > 1]
     steps = sum(len(page) - 1 for page in pages)
     if steps < _FEWEST_STEPS:
@@ -94,10 +96,10 @@ def _rising_field(listing: CollectionReads) -> Order | None:
         column = Column([resolve(entity.fields, field) for entity in listing.entities.values()])
         if 2 * trend.changes > steps and not column.nulls:
             ranks = dict(zip(listing.entities, column.ranks(trend.collation), strict=True))
-            ordered = sorted(_interleaved(runs, listing), key=ranks.__getitem__, reverse=trend.descending)
+            ordered = sorted(_interleaved(groups, listing), key=ranks.__getitem__, reverse=trend.descending)
             way = "falling" if trend.descending else "rising"
             sentence = f"{listing.path} is in {way} order of `{dotted(field)}`, as every unsorted list is."
-            return ordered, Evidence("rising-field", sentence, runs[0].cited, field)
+            return ordered, Evidence("rising-field", sentence, groups[0].cited, field)
     return None
 
 
@@ -106,21 +108,21 @@ def _order_rank(field: Pointer, example: object) -> tuple[object, ...]:
     return rank[0] > 0 or field.count("/") > 1, read_clock(resolve(example, field)) is None, rank
 
 
-def _interleaved(runs: Sequence[PageGroup], listing: CollectionReads) -> list[str]:
-    """The longest run, with what the others add placed behind the entity that it followed there."""
-    order = list(runs[0].ids)
+def _interleaved(groups: Sequence[PageGroup], listing: CollectionReads) -> list[str]:
+    """The longest group, with what the others add placed behind the entity that it followed there."""
+    order = list(groups[0].ids)
     followers: dict[str | None, list[str]] = {}
     placed = set(order)
-    for run in runs[1:]:
+    for group in groups[1:]:
         previous = None
-        for own in run.ids:
+        for own in group.ids:
             if own not in placed:
                 followers.setdefault(previous, []).append(own)
                 placed.add(own)
             previous = own
     blocks = [_with_followers([own], followers) for own in followers.pop(None, ())]
-    # What came before nothing known goes last, unless the longest run is a selection that another shows it to precede.
-    leading = [block for block in blocks if runs[0].conditions and _precedes(set(block), set(order), runs)]
+    # What came before nothing known goes last, unless the longest group is a selection that it is seen to precede.
+    leading = [block for block in blocks if groups[0].conditions and _precedes(set(block), set(order), groups)]
     trailing = [block for block in blocks if block not in leading]
     unplaced = (own for own in listing.entities if own not in placed)
     result = chain(*leading, _with_followers(order, followers), *trailing, unplaced)
@@ -135,20 +137,20 @@ def _with_followers(ids: Sequence[str], followers: dict[str | None, list[str]]) 
     return result
 
 
-def _precedes(block: set[str], others: set[str], runs: Sequence[PageGroup]) -> bool:
-    """The runs show it for several pairs of entities, and otherwise for none."""
-    sides = [[own in block for own in run.ids if own in block or own in others] for run in runs]
+def _precedes(block: set[str], others: set[str], groups: Sequence[PageGroup]) -> bool:
+    """The groups show it for several pairs of entities, and otherwise for none."""
+    sides = [[own in block for own in group.ids if own in block or own in others] for group in groups]
     pairs = sum(side.count(True) * side.count(False) for side in sides)
     return pairs >= _FEWEST_STEPS and all(side == sorted(side, reverse=True) for side in sides)
 
 
 def _partial_runs(listing: CollectionReads) -> Order | None:
-    """No run is whole and no field rises: keep the order within each run."""
-    runs = _unsorted(listing)
-    if not runs:
+    """No group is whole and no field rises: keep the order within each group."""
+    groups = _unsorted(listing)
+    if not groups:
         return None
     sentence = f"{listing.path} has the order of its longest unsorted list, with the others beside their neighbours."
-    return _interleaved(runs, listing), Evidence("joined-runs", sentence, runs[0].cited)
+    return _interleaved(groups, listing), Evidence("joined-runs", sentence, groups[0].cited)
 
 
 ORDER_RULES: Final = (

@@ -30,10 +30,10 @@ def with_complete_parts(state: State, extracted: Sequence[Extracted], profile: P
     """A sub-list that was recorded to its end is complete, even when the collection is not."""
     collections = dict(state.collections)
     for listing in (listing for own in extracted for listing in own.listings if not collections[listing.path].complete):
-        runs = whole_sub_lists(listing, profile)
-        parts = frozenset(part_name(run.route, run.pages[0].reading.match, state) for run in runs)
+        groups = whole_sub_lists(listing, profile)
+        parts = frozenset(part_name(group.route, group.pages[0].reading.match, state) for group in groups)
         viewed = whole_for_a_viewer(listing, profile)
-        if parts := parts | {viewer_part(run.route, run.pages[0].reading.match.viewer) for run in viewed}:
+        if parts := parts | {viewer_part(group.route, group.pages[0].reading.match.viewer) for group in viewed}:
             collections[listing.path] = replace(collections[listing.path], complete_parts=parts)
     return replace(state, collections=collections)
 

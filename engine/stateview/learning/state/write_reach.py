@@ -110,27 +110,28 @@ class WriteReach:
     """Those that address it, in order of time."""
     by_own: Mentions
     by_any: Mentions
-    horizons: Mapping[int, Instant]
+    first_blind: Mapping[int, Instant]
     """By recording, the first of its writes that may have touched any entity."""
-    known_horizons: Mapping[int, Instant]
-    """The same for the entities known before. `PUT /books/3/note` may make anything, but changes no other book."""
+    first_unaimed: Mapping[int, Instant]
+    """The first that also names none in its path: `PUT /books/3/note` may make anything, but changes no other book."""
 
     @classmethod
     def of(
         cls, chronology: Chronology, writes: Sequence[Write], by_any: Mentions, measures: Container[str]
     ) -> WriteReach:
         blind = [write for write in reversed(writes) if is_blind(write)]
-        horizons = {write.recording: write.start for write in blind}
+        first_blind = {write.recording: write.start for write in blind}
         unaimed = {write.recording: write.start for write in blind if not (write.match and write.match.path_values)}
-        return cls(chronology, writes, mentions(writes, measures), by_any, horizons, unaimed)
+        return cls(chronology, writes, mentions(writes, measures), by_any, first_blind, unaimed)
 
     def until(self, bound: Bound) -> WriteReach:
         """A write that is known only by its effect on the type may have had other effects."""
         unknown = {own: cut.write.start for own, cut in bound.cuts.items() if cut.rule != "first-write"}
-        return replace(self, horizons={**self.horizons, **unknown}, known_horizons={**self.known_horizons, **unknown})
+        blind, unaimed = {**self.first_blind, **unknown}, {**self.first_unaimed, **unknown}
+        return replace(self, first_blind=blind, first_unaimed=unaimed)
 
     def can_tell(self, read: Record, *, of_known: bool = False) -> bool:
-        horizon = (self.known_horizons if of_known else self.horizons).get(read.recording)
+        horizon = (self.first_unaimed if of_known else self.first_blind).get(read.recording)
         return horizon is None or self.chronology.end(read) < horizon
 
     def mention(self, text: str, read: Record) -> bool:

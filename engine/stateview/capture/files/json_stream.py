@@ -28,7 +28,7 @@ class CutOff(Exception):
     """The text ended inside a value."""
 
 
-class Scanner:
+class JsonStream:
     def __init__(self, source: ByteSource, context: Context) -> None:
         self._source = source
         self._context = context
