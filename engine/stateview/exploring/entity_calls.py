@@ -132,7 +132,7 @@ def _naming_fields(entities: Sequence[Entity], key: tuple[Pointer, ...]) -> Iter
 def _call_for(model: Model, tool: Tool, example: Call, spot: Spot, field: Pointer, entity: Entity) -> Call | None:
     """An entity under a parent is asked for under that parent."""
     value = resolve(entity.fields, field)
-    if not is_scalar(value) or value in (None, "") or (spot.quoted and re.search("['\"]", as_text(value))):
+    if not is_scalar(value) or value == "" or (spot.quoted and re.search("['\"]", as_text(value))):
         return None
     call, home = spot.filled(tool, example, as_text(value)), entity.collection.rstrip("/").split("/")
     steps = call.path.split("/")

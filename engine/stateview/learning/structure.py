@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from stateview.basis.evidence import Evidence
@@ -38,6 +38,9 @@ class Reading:
     """Beside `objects`; None where a projection left the identity out."""
     found_roles: Mapping[str, str] = field(default_factory=dict)
     """By parameter, what a first pass found that it does."""
+
+    def identified(self) -> Iterator[tuple[str | None, JsonObject]]:
+        return zip(self.ids, self.objects, strict=True)
 
     def roles(self, parameter: str) -> tuple[str, ...]:
         """The role that was found, else those that its name suggests."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from types import MappingProxyType
@@ -136,6 +137,16 @@ class State:
         return (
             self.collections is other.collections and self.documents is other.documents and self.doubts is other.doubts
         )
+
+    def collections_of(self, type_id: str | None) -> list[Collection]:
+        return [collection for collection in self.collections.values() if collection.type_id == type_id]
+
+    def sizes(self) -> Counter[str]:
+        """By type id, how many entities are held."""
+        sizes: Counter[str] = Counter()
+        for collection in self.collections.values():
+            sizes[collection.type_id] += len(collection.entities)
+        return sizes
 
     def entities(self, type_id: str | None = None) -> Iterator[Entity]:
         for collection in self.collections.values():

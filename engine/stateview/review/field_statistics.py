@@ -50,7 +50,7 @@ class FieldStatistics:
 
 def field_statistics(state: State, entity_type: EntityType) -> list[FieldStatistics]:
     """In the order in which the entities show their fields."""
-    collections = [held for held in state.collections.values() if held.type_id == entity_type.id]
+    collections = state.collections_of(entity_type.id)
     fields: dict[str, Counter[str]] = {}
     for collection in collections:
         for name, kinds in _kinds_by_field(collection).items():

@@ -120,7 +120,7 @@ def texts_at(holder: Json, field: Pointer, linked: bool = False) -> list[str]:
 
 
 def _spanning(type_id: str, state: State) -> Collection | None:
-    parts = [collection for collection in state.collections.values() if collection.type_id == type_id]
+    parts = state.collections_of(type_id)
     if len(parts) < 2:
         return next(iter(parts), None)
     known, whole = parts[0].cache.get("spanning", ((), None))

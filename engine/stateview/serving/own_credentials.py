@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from stateview.serving.answers import Answer
 from stateview.values.exact import Json
+from stateview.values.pointers import map_scalars
 
 
 def with_own_credentials(answer: Answer, swaps: Mapping[str, str]) -> Answer:
@@ -14,13 +15,9 @@ def with_own_credentials(answer: Answer, swaps: Mapping[str, str]) -> Answer:
     if not swaps or answer.encoding != "json":
         return answer
 
-    def swapped(value: Json) -> Json:
-        if type(value) is dict:
-            return {name: swapped(member) for name, member in value.items()}
-        if type(value) is list:
-            return list(map(swapped, value))
+    def swapped(_: str, value: Json) -> Json:
         for recorded, own in swaps.items() if type(value) is str else ():
             value = value.replace(recorded, own)
         return value
 
-    return replace(answer, body=swapped(answer.body), headers=swapped(dict(answer.headers)))
+    return replace(answer, body=map_scalars(answer.body, swapped), headers=map_scalars(dict(answer.headers), swapped))

@@ -17,7 +17,7 @@ from stateview.serving.expressions.computing import apply_rules
 from stateview.serving.expressions.scope import Refused, Scope
 from stateview.values.clocks import Spelling, read_clock, spell
 from stateview.values.equality import same
-from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.exact import ABSENT, Json, JsonObject, is_strings
 
 EMPTIES: Final[tuple[Json, ...]] = (None, "", [], {})
 Rendered = tuple[list[JsonObject], tuple[Doubt, ...]]
@@ -41,7 +41,7 @@ def render(plan: EntityPlan, entity: Entity) -> JsonObject:
         for name, spelling in plan.clock_formats.items()
         if name in shown and name not in recorded
     }
-    ordered = {name: sorted(shown[name]) for name in plan.sorted_arrays if _holds_strings(shown.get(name))}
+    ordered = {name: sorted(shown[name]) for name in plan.sorted_arrays if is_strings(shown.get(name))}
     return {**shown, **respelled, **ordered}
 
 
@@ -117,7 +117,3 @@ def _respell(value: Json, spelling: Spelling) -> Json:
     if clock.spelling.epoch_unit:
         own = len(f"{clock.seconds % 1:f}"[2:].rstrip("0"))
     return spell(clock.seconds, replace(spelling, fraction_digits=max(own, spelling.fraction_digits)))
-
-
-def _holds_strings(value: Json) -> bool:
-    return type(value) is list and all(type(item) is str for item in value)

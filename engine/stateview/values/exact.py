@@ -132,6 +132,10 @@ def is_number(value: Json) -> bool:
     return type(value) in (int, float, LongNumber)
 
 
+def is_strings(value: Json) -> bool:
+    return type(value) is list and all(type(item) is str for item in value)
+
+
 def is_scalar(value: Json) -> bool:
     """Fit to be an id: a string or a number."""
     return value is not None and type(value) not in (dict, list, bool, Absent)

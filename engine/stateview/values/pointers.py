@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 from math import inf
@@ -119,6 +119,15 @@ def walk(
 def nodes(value: Json, pointer: Pointer = "", *, elements: int = 0) -> Iterator[tuple[Pointer, Json]]:
     """A walk that does not depend on the order of members."""
     return walk(value, pointer, elements=elements, by_name=True)
+
+
+def map_scalars(value: Json, change: Callable[[str, Json], Json], name: str = "") -> Json:
+    """A copy with all but its objects and arrays changed. `change` is also told the name of the nearest member."""
+    if type(value) is dict:
+        return {own: map_scalars(member, change, own) for own, member in value.items()}
+    if type(value) is list:
+        return [map_scalars(item, change, name) for item in value]
+    return change(name, value)
 
 
 def leaves(value: Json, pointer: Pointer = "") -> Iterator[tuple[Pointer, Json]]:

@@ -14,9 +14,11 @@ from stateview.values.text import unaccented
 
 Number: TypeAlias = int | float | Decimal
 
+DAY: Final = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
+UUID: Final = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+
 _NUMBER = re.compile(r"[-+]?(?:\d{1,400}(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _INTEGER = re.compile(r"-?\d{1,16}", re.ASCII)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _UNENCODED_PLUS = re.compile(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 # Parts the levels of a collation key, and sorts below any text. One string compares far quicker than a tuple.
@@ -48,7 +50,7 @@ def to_instant(value: Json) -> float | None:
     """Seconds since the epoch, from an ISO date, or an ISO or HTTP timestamp. One without a zone is taken as UTC."""
     if type(value) is not str:
         return None
-    if not _DATE.match(value):
+    if not DAY.match(value):
         return float(clock.seconds) if value[3:5] == ", " and (clock := read_clock(value)) else None
     try:
         moment = datetime.fromisoformat(_UNENCODED_PLUS.sub(r"\1+", value) if " " in value else value)

@@ -119,7 +119,7 @@ class TypesPane(Pane[Link]):
         return [describe_override(one, model) for one in own]
 
     def _completeness(self, held: EntityType) -> Span:
-        collections = (one for one in self.model.initial.collections.values() if one.type_id == held.id)
+        collections = self.model.initial.collections_of(held.id)
         return muted(", complete") if all(one.complete for one in collections) else warn(", and there may be more")
 
     def _count(self, held: EntityType) -> int:

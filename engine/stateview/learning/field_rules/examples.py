@@ -190,9 +190,7 @@ Propose: TypeAlias = Callable[[Question], Iterable[Expression]]
 
 def sample_entities(model: Model, type_id: str, size: int = _SAMPLE) -> list[Entity]:
     """Spread evenly over the type."""
-    held = [one for one in model.initial.collections.values() if one.type_id == type_id]
-    entities = [entity for collection in held for entity in collection.entities.values()]
-    return spread(entities, size)
+    return spread(list(model.initial.entities(type_id)), size)
 
 
 def population(model: Model, type_id: str | None, collection: Template | None = None) -> list[Row]:

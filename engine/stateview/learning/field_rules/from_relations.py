@@ -76,7 +76,7 @@ def _types_with(state: State, key: Pointer) -> list[str]:
 
 
 def is_complete(model: Model, type_id: str) -> bool:
-    return all(held.complete for held in model.initial.collections.values() if held.type_id == type_id)
+    return all(held.complete for held in model.initial.collections_of(type_id))
 
 
 def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:

@@ -23,13 +23,13 @@ from stateview.values.clocks import Spelling, read_clock
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import dotted, leaves
+from stateview.values.scalars import UUID
 
 _SKEW: Final = 300
 """How many seconds the application's clock may differ from the recorder's."""
 _INSTANT: Final = 10
 _QUARTER_HOUR: Final = 900
 _DAY: Final = 86_400
-_UUID: Final = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _NUMBERED: Final = re.compile(r"(\D*|.*\D)(\d{1,18})", re.ASCII)
 _TOKEN: Final = re.compile(r"[\w\-\"/:.=+]{6,200}", re.ASCII)
 _ALPHABETS: Final = (
@@ -195,7 +195,7 @@ def tokens(question: Question) -> Iterator[Expression]:
     if rising and question.examples.mode == "create":
         token = replace(token, above=Serial(question.examples.type_id, question.pointer))
     message = f"The application makes up {dotted(question.pointer)}, perhaps from values that no rule explains."
-    is_expected = identifies or _UUID.fullmatch(wants[0])
+    is_expected = identifies or UUID.fullmatch(wants[0])
     yield token if is_expected else Doubted(token, Doubt(DoubtCode.UNEXPLAINED_RESPONSE, message))
 
 
@@ -204,7 +204,7 @@ def _shares_a_start(wants: Sequence[str], held: Sequence[str]) -> bool:
 
 
 def _uuid(text: str) -> Token | None:
-    if not _UUID.fullmatch(text):
+    if not UUID.fullmatch(text):
         return None
     return Token(f"########-####-{text[14]}###-8###-############", _ALPHABETS[1 if text == text.lower() else 2])
 

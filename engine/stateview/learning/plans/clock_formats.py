@@ -41,6 +41,6 @@ def shows_as_stored(name: str, readings: Sequence[Reading], state: State) -> boo
 def showings(readings: Sequence[Reading], state: State) -> Iterator[tuple[JsonObject, Entity]]:
     """Each recorded object, with the entity that it shows."""
     for reading in readings:
-        for entity_id, shown in zip(reading.ids, reading.objects, strict=True):
+        for entity_id, shown in reading.identified():
             if entity := state.get(reading.collection or "", entity_id or ""):
                 yield shown, entity

@@ -40,7 +40,7 @@ def _states(initial: State, readings: Sequence[Reading], fields: Sequence[Pointe
     """By ordinal, for the reads after the first that showed another value than the initial state has."""
     state, states = initial, {}
     for reading in readings:
-        for entity_id, shown in zip(reading.ids, reading.objects, strict=True):
+        for entity_id, shown in reading.identified():
             for field in fields:
                 value, entity = resolve(shown, field), state.get(reading.collection or "", entity_id or "")
                 is_a_state = type(value) is bool or (type(value) is str and names_a_state(field))

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
@@ -18,8 +16,7 @@ from stateview.model.timeline import Part
 from stateview.values.clocks import read_clock
 from stateview.values.exact import Json
 from stateview.values.pointers import join
-
-_UUID: Final = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+from stateview.values.scalars import UUID
 
 
 def with_minted_members(model: Model, structure: Structure, context: Context) -> dict[str, Plan]:
@@ -76,4 +73,4 @@ def _is_object_read(record: Record) -> bool:
 
 
 def _could_be_minted(value: Json) -> bool:
-    return (type(value) is str and _UUID.fullmatch(value) is not None) or read_clock(value) is not None
+    return (type(value) is str and UUID.fullmatch(value) is not None) or read_clock(value) is not None

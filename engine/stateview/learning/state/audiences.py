@@ -59,7 +59,7 @@ def _with_audience(
 def _shown(readings: Sequence[Reading], chooser: Chooser) -> _Shown:
     shown: dict[str, dict[str, JsonObject]] = {}
     for reading in readings:
-        pairs = zip(reading.ids, reading.objects, strict=True)
+        pairs = reading.identified()
         shown.setdefault(chooser.viewer_of(reading.match.call), {}).update((own, one) for own, one in pairs if own)
     return shown
 
@@ -93,7 +93,7 @@ def _owners(field: Pointer, listed: _Shown, chooser: Chooser, capture: Capture) 
     alike = {
         viewer: min(texts[viewer])
         for viewer, values in held.items()
-        if len(texts[viewer]) == 1 and is_scalar(values[0]) and type(values[0]) is not bool
+        if len(texts[viewer]) == 1 and is_scalar(values[0])
     }
     if len(set(alike.values())) < len(alike) or len(set().union(*texts.values())) < 2:
         return {}

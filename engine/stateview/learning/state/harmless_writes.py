@@ -200,7 +200,7 @@ def _made_an_entity(write: Record, subject: SubjectReads) -> bool:
     if len(sent) < needed:
         return False
     for reading in subject.readings:
-        for entity_id, shown in zip(reading.ids, reading.objects, strict=True):
+        for entity_id, shown in reading.identified():
             if entity_id not in known and len(sent & {own for own in shown.values() if type(own) is str}) >= needed:
                 return True
             known.add(entity_id)

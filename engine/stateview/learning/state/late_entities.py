@@ -38,7 +38,7 @@ def with_untouched_reads(
         return bound
     held: dict[str | None, dict[str | None, JsonObject]] = {}
     for reading in (own for initial, _ in parts.values() for own in initial):
-        held.setdefault(reading.collection, {}).update(zip(reading.ids, reading.objects, strict=True))
+        held.setdefault(reading.collection, {}).update(reading.identified())
     untouched: set[int] = set()
     for tool, (initial, later) in parts.items():
         lines: set[Hashable] = {reading.match.line for reading in initial} if later else set()
@@ -101,9 +101,8 @@ def _list_spared(
     record, parents = reading.record, list(reading.match.path_values.values())
     of_a_new_parent = bool(parents) and reading.collection not in held
     if of_a_new_parent or only_others_wrote(reading, reach.writes, reach.chronology.end(record)):
-        pairs = zip(reading.ids, reading.objects, strict=True)
         is_named = any(reach.mention(parent, record) for parent in parents[-1:])
-        return not is_named and all(reach.spared(own or "", shown, record) for own, shown in pairs)
+        return not is_named and all(reach.spared(own or "", shown, record) for own, shown in reading.identified())
     if was_listed:
         return False
     earlier = [
@@ -139,7 +138,7 @@ def _from_later_reads(reads: ToolReads, held: Merged, reach: WriteReach) -> Iter
 def _unheld(readings: Sequence[Reading], held: Merged) -> Iterator[ShownEntity]:
     for reading in readings:
         known = held.get(reading.collection or "", {})
-        pairs = zip(reading.ids, reading.objects, strict=True)
+        pairs = reading.identified()
         yield from ((reading, own, shown) for own, shown in pairs if own is not None and own not in known)
 
 

@@ -72,7 +72,7 @@ def merge(
 
 def _observe(shown: dict[str | None, _LastShown], reading: Reading, time: int) -> None:
     ordinal, tool = reading.record.ordinal, reading.match.tool.name
-    for entity_id, fields in zip(reading.ids, reading.objects, strict=True):
+    for entity_id, fields in reading.identified():
         view = shown.get(entity_id)
         if view is None:
             shown[entity_id] = _LastShown(fields, ordinal, time, tool)

@@ -40,7 +40,7 @@ def _before_opening(
     earlier: dict[_Address, Json] = {}
     cited: list[int] = []
     for reading in readings:
-        for entity_id, shown in zip(reading.ids, reading.objects, strict=True):
+        for entity_id, shown in reading.identified():
             address, value = (reading.collection or "", entity_id or ""), resolve(shown, field)
             if routes[reading.match.tool.name].kind == "item":
                 opened[address] = reading.record.ordinal

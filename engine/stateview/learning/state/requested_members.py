@@ -20,7 +20,7 @@ def with_requested_members(reads: Mapping[str, ToolReads], merged: Merged) -> di
         names: set[str] = set()
         for reading, asked in _asking_for_more(own):
             held = merged.get(reading.collection or "", {})
-            for entity_id, shown in zip(reading.ids, reading.objects, strict=True):
+            for entity_id, shown in reading.identified():
                 for name in asked & shown.keys() if entity_id in held else ():
                     names.add(name)
                     _add(held[entity_id or ""], name, shown[name], reading)

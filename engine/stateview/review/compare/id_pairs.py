@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from stateview.basis.calls import Call
 from stateview.model.model import Model
 from stateview.serving.answers import Answer
 from stateview.values.exact import ABSENT, Json, dumps, is_number
+from stateview.values.pointers import map_scalars
 
 _ID_NAME = re.compile(r"(?i:^_?(id|uid|uuid|guid|pk)$)|_ids?$|Ids?$|_uuid$|Uid$")
 _RANDOM = re.compile(r"[0-9a-fA-F-]{24,}")
@@ -60,7 +61,7 @@ class Pairs:
         if not self._tokens and not self._numbers:
             return call
         query = tuple((name, self._translate_member(name, value)) for name, value in call.query)
-        body = _map_members(call.body, "", self._translate_member)
+        body = map_scalars(call.body, self._translate_member)
         return replace(call, path=self.translate_text(call.path), query=query, body=body)
 
     def _translate_member(self, name: str, value: Json) -> Json:
@@ -90,11 +91,3 @@ def _side_by_side(real: Json, served: Json, name: str) -> Iterator[tuple[str, Js
             yield from _side_by_side(one, other, name)
     elif real != served:
         yield name, real, served
-
-
-def _map_members(value: Json, name: str, change: Callable[[str, Json], Json]) -> Json:
-    if type(value) is dict:
-        return {member: _map_members(inner, member, change) for member, inner in value.items()}
-    if type(value) is list:
-        return [_map_members(item, name, change) for item in value]
-    return change(name, value)

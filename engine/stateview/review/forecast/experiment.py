@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Final
 
@@ -62,9 +61,7 @@ def _trials(model: Model, calls: Mapping[str, Sequence[RecordedCall]]) -> list[T
 
 def _sampled_types(model: Model) -> set[str | None]:
     """All of them, unless the capture is large. None stands for the tools that show no type."""
-    sizes: Counter[str] = Counter()
-    for collection in model.initial.collections.values():
-        sizes[collection.type_id] += len(collection.entities)
+    sizes = model.initial.sizes()
     chosen: set[str | None] = {None}
     room = _MOST_ENTITIES
     for type_id in spread(list(model.types), _MOST_TYPES):

@@ -59,7 +59,7 @@ def about_type(model: Model, plan: Plan, kind: EntityType) -> Iterator[Proposal]
     proposed = "".join(filter(str.isprintable, kind.name)).strip()[-60:] or "entities"
     typed = TypedValue("The name is used wherever the type is shown.", proposed, lambda text: rename(text.strip()))
     yield to_type(f"Name {kind.name}…", typed)
-    held = [one.complete for one in model.initial.collections.values() if one.type_id == kind.id]
+    held = [one.complete for one in model.initial.collections_of(kind.id)]
     if not all(held):
         yield on_tool(model, plan.tool, Complete)
     if any(held):
@@ -138,4 +138,4 @@ def _names_in(objects: Sequence[JsonObject], field: Pointer, key: Pointer) -> se
     held = (resolve(one, field) for one in objects)
     items: Iterator[Json] = (item for value in held for item in (value if type(value) is list else [value]))
     names = (resolve(item, key) if type(item) is dict else item for item in items)
-    return {as_text(name) for name in names if is_scalar(name) and name != "" and type(name) is not bool}
+    return {as_text(name) for name in names if is_scalar(name) and name != ""}

@@ -38,7 +38,7 @@ def label(value: Json) -> str | None:
 
 def nearest_first(state: State, type_id: str, path: str) -> list[Collection]:
     """A name may repeat under several parents, and means the one that shares most of the path."""
-    collections = [collection for collection in state.collections.values() if collection.type_id == type_id]
+    collections = state.collections_of(type_id)
     return sorted(collections, key=lambda collection: -len(commonprefix([f"{collection.path}/", f"{path}/"])))
 
 

@@ -97,7 +97,7 @@ class Table:
         return result
 
     def collections_of(self, type_id: str) -> list[Collection]:
-        return _collections_of(type_id, self.state)
+        return self.state.collections_of(type_id)
 
     def _cells(self, field: Field) -> Sequence[Json]:
         if field == POSITION:
@@ -132,7 +132,7 @@ class Table:
 
     def _joins_hold(self, state: State) -> bool:
         return all(
-            list(map(id, parts)) == list(map(id, _collections_of(type_id, state)))
+            list(map(id, parts)) == list(map(id, state.collections_of(type_id)))
             for type_id, parts in list(self._joined.items())
         )
 
@@ -141,10 +141,6 @@ class Table:
 def _all_rows(count: int) -> Rows:
     """Shared, because each write makes a new table of nearly the same size."""
     return frozenset(range(count))
-
-
-def _collections_of(type_id: str, state: State) -> list[Collection]:
-    return [collection for collection in state.collections.values() if collection.type_id == type_id]
 
 
 class Picked(Sequence[Entity]):

@@ -24,7 +24,7 @@ from stateview.serving.writes.patches import as_plain_update
 from stateview.serving.writes.targets import single_calls
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, as_text
-from stateview.values.pointers import replaced, resolve
+from stateview.values.pointers import map_scalars, replaced, resolve
 
 _Renames = list[tuple[str | None, str | None]]
 _JSON: Final = {"content-type": "application/json"}
@@ -115,14 +115,13 @@ def _answer(record: Record, match: Match, renames: _Renames) -> Answer:
     return replace(answer, body=_renamed(answer.body, known), doubts=(_BORROWED,))
 
 
-def _renamed(value: Json, renames: Iterable[tuple[str, str]]) -> Json:
-    if type(value) is dict:
-        return {name: _renamed(member, renames) for name, member in value.items()}
-    if type(value) is list:
-        return [_renamed(element, renames) for element in value]
-    for old, new in renames if type(value) is str else ():
-        value = new.join(re.split(rf"(?<!\w){re.escape(old)}(?!\w)", value))
-    return value
+def _renamed(body: Json, renames: Iterable[tuple[str, str]]) -> Json:
+    def rename(_: str, text: Json) -> Json:
+        for old, new in renames if type(text) is str else ():
+            text = new.join(re.split(rf"(?<!\w){re.escape(old)}(?!\w)", text))
+        return text
+
+    return map_scalars(body, rename)
 
 
 def _missing(

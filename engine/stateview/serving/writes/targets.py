@@ -85,7 +85,7 @@ def home_collection(model: Model, target: Target, match: Match) -> str:
     if (path := collection_path(target.route, match)) is not None:
         return path
     type_id = target.route.type_id
-    paths = (held.path for held in model.initial.collections.values() if held.type_id == type_id)
+    paths = (held.path for held in model.initial.collections_of(type_id))
     return next(paths, model.types[type_id].collection_template)
 
 

@@ -8,12 +8,12 @@ from typing import Final
 from urllib.parse import quote, urlencode
 
 from stateview.basis.calls import Call
+from stateview.capture.bodies.forms import URLENCODED
 from stateview.capture.requests import USER_HEADER
 from stateview.values.exact import ABSENT, as_text, dumps
 from stateview.values.text import inert
 
 _HEADERS_THAT_MATTER: Final = ("accept", "prefer")
-_FORM: Final = "application/x-www-form-urlencoded"
 
 
 def curl_command(call: Call, origin: str) -> str:
@@ -39,7 +39,7 @@ def _body_options(call: Call) -> tuple[str, ...]:
     if call.body is ABSENT:
         return ()
     recorded = call.headers.get("content-type", "")
-    if recorded.startswith(_FORM) and type(call.body) is dict:
+    if recorded.startswith(URLENCODED) and type(call.body) is dict:
         members = {name: [as_text(one) for one in (v if type(v) is list else [v])] for name, v in call.body.items()}
         return "--data-raw", urlencode(members, doseq=True, errors="backslashreplace")
     media_type = recorded if "json" in recorded else "application/json"

@@ -14,7 +14,7 @@ from stateview.model.state import State
 from stateview.serving.entity_lookup import reach
 from stateview.serving.evaluator import evaluate
 from stateview.serving.variants import names_projection
-from stateview.values.exact import Json
+from stateview.values.exact import Json, is_strings
 from stateview.values.pointers import join
 
 
@@ -97,7 +97,7 @@ class SortedArrays:
                 if not (_is_unsorted(written) and shown.get(name) == sorted(written)):
                     continue
                 held = (one.fields.get(name) for one in read_check.model.initial.entities(read_check.subject))
-                known = {value for array in held if type(array) is list and _is_strings(array) for value in array}
+                known = {value for array in held if type(array) is list and is_strings(array) for value in array}
                 new = [value for value in written if value not in known]
                 by_age = [*sorted(value for value in written if value in known), *new]
                 if shown[name] != by_age and self._is_candidate(read_check.model, read_check.plan, name):
@@ -108,13 +108,9 @@ class SortedArrays:
             return False
         shown = (entity.shown_by(plan.tool) for entity in model.initial.entities(plan.route.type_id))
         arrays = [value for fields in shown if (value := fields.get(name)) is not None]
-        in_order = all(_is_strings(array) and not _is_unsorted(array) for array in arrays)
+        in_order = all(is_strings(array) and not _is_unsorted(array) for array in arrays)
         return in_order and any(len(set(array)) > 1 for array in arrays)
 
 
-def _is_strings(value: Json) -> bool:
-    return type(value) is list and all(type(element) is str for element in value)
-
-
 def _is_unsorted(value: Json) -> bool:
-    return _is_strings(value) and value != sorted(value)
+    return is_strings(value) and value != sorted(value)

@@ -235,11 +235,11 @@ def _looks_like(shown: JsonObject, document: Json) -> bool:
     return type(document) is dict and 2 * len(shown.keys() & document.keys()) > len(shown.keys() | document.keys())
 
 
-def _put_that_created(history: History, example: Example) -> bool | None:
+def _put_that_created(history: History, example: Example) -> bool:
     """It answered 201, or named an entity that a complete collection lacked, or that a read had just found absent."""
     route, record = example.target.route, example.event.record
     if route is None or example.target.action or example.target.effect != "update" or record.call.method == "PATCH":
-        return None
+        return False
     collection = example.state.collections.get(example.collection)
     path = record.call.segments
     denied = any(
@@ -248,13 +248,13 @@ def _put_that_created(history: History, example: Example) -> bool | None:
     return record.status == 201 or denied or bool(collection and collection.complete)
 
 
-def _softly_deleted(example: Example, reads_after: _ReadsAfter) -> bool | None:
+def _softly_deleted(example: Example, reads_after: _ReadsAfter) -> bool:
     """A read still shows the entity, and shows it changed."""
     shown: Sequence[ShownFields] = reads_after.shown
     return any(example.before.get(name, ABSENT) != value for one in shown[:1] for name, value in one.fields.items())
 
 
-def _by_a_verb(example: Example) -> bool | None:
+def _by_a_verb(example: Example) -> bool:
     """`POST /books/7/destroy` removes its entity. A PATCH after which it is gone is for the gate to judge."""
     route = example.target.route
     return example.target.action or bool(route and any(part.place != "path" for part in route.key))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Final
@@ -30,12 +29,10 @@ _MOST_ELEMENTS: Final = 50
 
 def calls_to_play(history: History, targets: Mapping[str, Target]) -> frozenset[int]:
     """A write costs as much as its type is large, so of each tool only the first so many calls are played."""
-    sizes: Counter[str | None] = Counter()
-    for collection in history.model.initial.collections.values():
-        sizes[collection.type_id] += len(collection.entities)
+    sizes = history.model.initial.sizes()
     played: list[int] = []
     for tool, target in targets.items():
-        size = sizes[target.type_id] + 1
+        size = sizes[target.type_id or ""] + 1
         allowed = min(max(_ENTITY_STEPS // size, _FEWEST_CALLS), _MOST_CALLS)
         calls = [one for one in history.writes.get(tool, ()) if len(single_calls(target, one.match)) <= _MOST_ELEMENTS]
         played += [call.ordinal for call in calls[:allowed]]
