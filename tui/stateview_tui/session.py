@@ -104,9 +104,7 @@ class Browsable(ABC):
         """By type, in the live state."""
         state = self.state
         if state is not self._counted[0]:
-            self._counted = state, Counter()
-            for collection in state.collections.values():
-                self._counted[1][collection.type_id] += len(collection.entities)
+            self._counted = state, state.sizes()
         return self._counted[1]
 
 

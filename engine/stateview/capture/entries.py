@@ -14,7 +14,7 @@ from stateview.capture.bodies.media import JSON
 from stateview.capture.dates import read_date
 from stateview.capture.files.entry_members import OWN, as_number, as_object, as_string, opened, opened_pairs
 from stateview.capture.files.sources import SideFiles
-from stateview.capture.headers import Headers, sort_headers
+from stateview.capture.headers import Headers, part_headers
 from stateview.capture.limitations import Notes
 from stateview.capture.records import Body, CredentialHeaders, Record, RedactedWrite
 from stateview.capture.requests import METHOD_OVERRIDES, as_meant
@@ -82,7 +82,7 @@ class EntryReader:
         key = bytes(member) if type(member) is Raw else b""
         headers = self._known_headers.get(key)
         if headers is None:
-            headers = sort_headers(opened_pairs(member, self._notes))
+            headers = part_headers(opened_pairs(member, self._notes))
             self._budget.charge(sum(map(len, headers.kept.values())), "admitting the records")
             for credential in headers.credentials:
                 self.credentials.setdefault(credential, ordinal)

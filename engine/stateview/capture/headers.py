@@ -20,7 +20,7 @@ class Headers(NamedTuple):
     credentials: tuple[tuple[str, str], ...]
 
 
-def sort_headers(pairs: Iterable[tuple[str, str]]) -> Headers:
+def part_headers(pairs: Iterable[tuple[str, str]]) -> Headers:
     kept: dict[str, str] = {}
     transport: dict[str, str] = {}
     credentials = []
@@ -38,7 +38,7 @@ def sort_headers(pairs: Iterable[tuple[str, str]]) -> Headers:
 
 def request_headers(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     """What a call keeps of the headers sent with it."""
-    return sort_headers(pairs).kept
+    return part_headers(pairs).kept
 
 
 @lru_cache(maxsize=1024)

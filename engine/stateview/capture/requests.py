@@ -12,7 +12,7 @@ from stateview.basis.errors import InputError
 from stateview.basis.profile import Profile, Tier
 from stateview.capture.bodies import parse_sent
 from stateview.capture.cache_busters import without_busters
-from stateview.capture.headers import request_headers, sort_headers
+from stateview.capture.headers import part_headers, request_headers
 from stateview.capture.records import Capture
 from stateview.capture.secrets import mask_call
 from stateview.capture.secrets.headers import masked_headers
@@ -85,7 +85,7 @@ def user_named(name: str, capture: Capture) -> str:
 
 def user_sending(header_pairs: Iterable[tuple[str, str]], capture: Capture) -> str:
     """The user whom a request to the stand-in names, or whose credential it carries. Raises InputError."""
-    headers = sort_headers(header_pairs)
+    headers = part_headers(header_pairs)
     if USER_HEADER in headers.kept:
         return user_named(unquote(headers.kept[USER_HEADER]), capture)
     return user_carrying(masked_headers(headers.credentials, capture.vault), capture)

@@ -96,8 +96,8 @@ def _carried(headers: Pairs) -> Iterator[tuple[str, str]]:
 def _granted(record: Record) -> set[str]:
     """The stand-ins in the answer to a write."""
     body = record.response
-    is_read = record.call.method != "GET" and body.usable and body.size <= _LARGEST_GRANT
-    return set(_STAND_IN.findall(dumps(body.value).decode())) - {UNKNOWN} if is_read else set()
+    is_searched = record.call.method != "GET" and body.usable and body.size <= _LARGEST_GRANT
+    return set(_STAND_IN.findall(dumps(body.value).decode())) - {UNKNOWN} if is_searched else set()
 
 
 def _profile_in(body: Json) -> tuple[str, JsonObject] | None:

@@ -22,9 +22,9 @@ from stateview.values.pointers import Pointer, last_name, resolve, scalars
 from stateview.values.words import IDENTITY_WORDS, singular, words
 
 _QUOTED: Final = re.compile(r"""=\s*(['"])([^'"%]+)\1""")
-_COUNTING_ROLES: Final = {"limit", "offset", "page", "end", "range", "cursor", "sort", "direction", "search"}
+_ROLES_THAT_NAME_NOTHING: Final = {"limit", "offset", "page", "end", "range", "cursor", "sort", "direction", "search"}
 _EXAMPLES: Final = 20
-_OPPOSITES: Final = {"true": "false", "false": "true"}
+OPPOSITE_FLAGS: Final = {"true": "false", "false": "true"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,7 @@ def other_options(model: Model, tool: Tool, records: Sequence[Record]) -> Iterat
 def _next_to(text: str) -> list[str]:
     if text.isascii() and text.isdecimal() and len(text) < 3:
         return [str(int(text) + 1), str(int(text) + 3)]
-    return [_OPPOSITES[text]] if text in _OPPOSITES else []
+    return [OPPOSITE_FLAGS[text]] if text in OPPOSITE_FLAGS else []
 
 
 def _spots(model: Model, tool: Tool, calls: Sequence[Call]) -> Iterator[Spot]:
@@ -92,7 +92,7 @@ def _spots(model: Model, tool: Tool, calls: Sequence[Call]) -> Iterator[Spot]:
     roles = roles_of(model.plans[tool.name])
     for name in dict.fromkeys(name for call in calls for name in arguments(call)):
         meanings = {roles[name].role} if name in roles and not roles[name].guess else set(hints(name)[:1])
-        if _COUNTING_ROLES.isdisjoint(meanings):
+        if _ROLES_THAT_NAME_NOTHING.isdisjoint(meanings):
             yield Spot(name)
         yield Spot(name, quoted=True)
 

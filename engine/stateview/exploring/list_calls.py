@@ -11,7 +11,7 @@ from urllib.parse import urljoin, urlsplit
 from stateview.basis.calls import Call, split_query
 from stateview.capture.records import Record
 from stateview.dialects.requests import page_after
-from stateview.exploring.entity_calls import Spot
+from stateview.exploring.entity_calls import OPPOSITE_FLAGS, Spot
 from stateview.learning.state.totals import extent
 from stateview.model.model import Model
 from stateview.model.plans import Plan, roles_of
@@ -42,11 +42,11 @@ def further_pages(model: Model, plan: Plan, records: Sequence[Record]) -> Iterat
     for record in records:
         selections.setdefault(_without(record.call, meanings, _PAGING).line, []).append(record)
     widest: dict[Hashable, list[Record]] = {}
-    for pages in sorted(selections.values(), key=lambda own: (_reach(model, plan, own), -len(arguments(own[0].call)))):
+    for pages in sorted(selections.values(), key=lambda own: (_reach(plan, own), -len(arguments(own[0].call)))):
         widest[pages[0].call.segments] = pages
     for pages in widest.values():
-        longest = _reach(model, plan, pages)
-        full = (record for record in pages if _reach(model, plan, [record]) == longest)
+        longest = _reach(plan, pages)
+        full = (record for record in pages if _reach(plan, [record]) == longest)
         yield from filter(None, (next_page(model, plan, record, meanings) for record in full))
 
 
@@ -131,8 +131,7 @@ def _reversed(order: str) -> str:
     if found := _DIRECTION.search(order):
         word = "desc" if found[1].lower() == "asc" else "asc"
         return order[: found.start(1)] + (word.upper() if found[1].isupper() else word) + order[found.end(1) :]
-    flags = {"true": "false", "false": "true"}
-    return flags.get(order) or (order[1:] if order.startswith("-") else f"-{order}" if order else "")
+    return OPPOSITE_FLAGS.get(order) or (order[1:] if order.startswith("-") else f"-{order}" if order else "")
 
 
 def _meanings(plan: Plan, records: Sequence[Record]) -> dict[str, str]:
@@ -148,7 +147,7 @@ def _without(call: Call, meanings: dict[str, str], dropped: Sequence[str]) -> Ca
     return call
 
 
-def _reach(model: Model, plan: Plan, pages: Sequence[Record]) -> int:
+def _reach(plan: Plan, pages: Sequence[Record]) -> int:
     pointer = plan.route.pointer if plan.route else ""
     return max(len(listed) if type(listed := resolve(one.response.value, pointer)) is list else 0 for one in pages)
 

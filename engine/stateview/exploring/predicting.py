@@ -6,7 +6,7 @@ from stateview.basis.calls import Call
 from stateview.capture.records import Record
 from stateview.review.compare.agreement import judge
 from stateview.review.compare.forgiven_differences import Forgiveness
-from stateview.review.compare.id_pairs import Pairs
+from stateview.review.compare.id_pairs import IdPairs
 from stateview.review.compare.outcomes import Outcome
 from stateview.workspace import Workspace
 from stateview.workspace.faults import evaluate_or_refuse
@@ -24,7 +24,7 @@ class Predictor:
             match = model.manifest.matches.get(ordinal)
             if match and model.capture.records[ordinal].status and workspace.is_write(match.call):
                 self.state = workspace.evaluate(self.state, match.call)[1]
-        self._pairs = Pairs(model)
+        self._pairs = IdPairs(model)
         self._minted = {name for plan in model.plans.values() for name in plan.per_response_members}
 
     def changes_data(self, call: Call) -> bool:

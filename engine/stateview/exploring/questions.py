@@ -58,7 +58,7 @@ def open_questions(model: Model, state: State, asked: set[Hashable]) -> list[Que
 
 def answered_in_json(model: Model, tool: Tool) -> list[Record]:
     """In order of time."""
-    records = map(model.capture.records.__getitem__, tool.ordinals)
+    records = tool.records_in(model.capture)
     usable = [record for record in records if record.succeeded and record.response.usable]
     return sorted(usable, key=lambda record: (record.started or 0, record.ordinal))
 

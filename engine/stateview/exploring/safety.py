@@ -14,7 +14,7 @@ from stateview.serving.queries.arguments import arguments
 from stateview.values.words import words
 
 CHANGES_SOMETHING: Final = "its name says that it changes something"
-_SIGN_OUT: Final = re.compile(r"(?i)(?:log|sign)[\W_]?(?:out|off)|end[\W_]?session|abmelden|deconnexion")
+_MAY_SIGN_OUT: Final = re.compile(r"(?i)(?:log|sign)[\W_]?(?:out|off)|end[\W_]?session|abmelden|deconnexion")
 _CHANGING = (
     "delete remove destroy purge drop wipe truncate reset revoke cancel clear create add insert update set save "
     "send approve reject unsubscribe subscribe disable enable toggle restart shutdown stop start execute"
@@ -26,8 +26,8 @@ _MUTATION: Final = re.compile(r"(?:^|[\s}])(?:mutation|subscription)\b[^{]*\{")
 
 def why_not(model: Model, tool: Tool) -> str | None:
     """Why a read tool is never called. None if it may be."""
-    records = [model.capture.records[ordinal] for ordinal in tool.ordinals]
-    if _SIGN_OUT.search(str(tool.template)) or not model.sessions.sign_outs.isdisjoint(tool.ordinals):
+    records = tool.records_in(model.capture)
+    if _MAY_SIGN_OUT.search(str(tool.template)) or not model.sessions.sign_outs.isdisjoint(tool.ordinals):
         return "it signs out"
     if any(record.origin != model.manifest.origin for record in records):
         return "it is on another origin"
@@ -55,7 +55,7 @@ def stays_on(model: Model, tool: Tool, call: Call) -> bool:
         return False
     steps = re.split(r"[/\\;]", unquote(unquote(call.path)))
     values = match.path_values.values()
-    names_a_change = any(value.lower() in _CHANGING_WORDS or _SIGN_OUT.search(value) for value in values)
+    names_a_change = any(value.lower() in _CHANGING_WORDS or _MAY_SIGN_OUT.search(value) for value in values)
     return not names_a_change and {".", ".."}.isdisjoint(step.strip() for step in steps)
 
 
@@ -66,7 +66,7 @@ def _commands_a_change(segment: str) -> bool:
 
 def _commands(name: str, texts: tuple[str, ...]) -> bool:
     """`?action=delete`, `?logout=1`, a method override, or a GraphQL mutation."""
-    if name.lower() == "_method" or _SIGN_OUT.fullmatch(name) or any(map(_MUTATION.search, texts)):
+    if name.lower() == "_method" or _MAY_SIGN_OUT.fullmatch(name) or any(map(_MUTATION.search, texts)):
         return True
-    changes = (_SIGN_OUT.search(text) or not _CHANGING_WORDS.isdisjoint(words(text)) for text in texts)
+    changes = (_MAY_SIGN_OUT.search(text) or not _CHANGING_WORDS.isdisjoint(words(text)) for text in texts)
     return name.lower() in _COMMAND_NAMES and any(changes)

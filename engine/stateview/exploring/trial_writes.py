@@ -20,7 +20,7 @@ from stateview.model.writes import Target
 from stateview.serving.entity_lookup import texts_at
 from stateview.serving.queries.arguments import arguments, name_of
 from stateview.values.clocks import read_clock
-from stateview.values.exact import ABSENT, Json, JsonObject
+from stateview.values.exact import ABSENT, Json, JsonObject, items_of
 from stateview.values.pointers import Pointer, join, replaced, resolve, split, walk
 from stateview.values.schemas import choices_in
 
@@ -211,7 +211,7 @@ class TrialWriter:
 
 def _holds(value: Json, mark: str) -> bool:
     """An invalid write sends its text in a list, which the application may accept."""
-    return any(type(text) is str and mark in text for text in (value if type(value) is list else [value]))
+    return any(type(text) is str and mark in text for text in items_of(value))
 
 
 def _keyed(tool: Tool, route: Route, call: Call, made_by: Call, entity: JsonObject) -> Call | None:

@@ -164,7 +164,7 @@ _PHRASES: Final[dict[type[x.Expression], Callable[[Any], str]]] = {
     x.Quantity: _quantity,
     x.Noun: lambda _: "the type's name",
     x.Aggregate: _aggregate,
-    x.Cursor: lambda _: "the cursor of the next page",
+    x.NextCursor: lambda _: "the cursor of the next page",
     x.SideLoaded: lambda one: f"the related entities, {_SIDE_ORDERS[one.order]}",
     x.Link: _link,
 }

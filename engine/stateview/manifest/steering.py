@@ -71,7 +71,7 @@ def steered_tools(capture: Capture, tools: Mapping[str, Tool]) -> dict[str, Tool
         written[record.ordinal] = len(writes)
     steered = {}
     for tool in (tool for tool in tools.values() if tool.method == "GET"):
-        records = [capture.records[ordinal] for ordinal in tool.ordinals]
+        records = tool.records_in(capture)
         found = _by_repeats(list(_repeats(records, writes, written)), capture) or _by_denial(records, capture)
         if found:
             steered[tool.name] = replace(tool, chosen_by=found[0], evidence=(*tool.evidence, found[1]))

@@ -10,7 +10,7 @@ from typing import Final
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Evidence
 from stateview.basis.overrides import Override
-from stateview.capture.records import PlainRoute
+from stateview.capture.records import Capture, PlainRoute, Record
 from stateview.manifest.templates import Parameter, Template
 from stateview.manifest.words import format_of
 
@@ -65,6 +65,9 @@ class Tool:
     @property
     def label(self) -> str:
         return " ".join(self.heading)
+
+    def records_in(self, capture: Capture) -> list[Record]:
+        return [capture.records[ordinal] for ordinal in self.ordinals]
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import re
 from datetime import date
 from typing import Final
 
+from stateview.values.scalars import DAY, UUID
 from stateview.values.words import singular, words
 
 API_WORDS: Final = frozenset({"api", "apis"})
@@ -29,9 +30,7 @@ CREATING_VERBS: Final = frozenset({"create", "add", "new", "insert", "upsert", "
 REMOVING_VERBS: Final = frozenset({"delete", "remove", "destroy", "del", "rm", "drop", "purge", "trash"})
 
 _VERSION = re.compile(r"v\d+([._]\d+)*([a-z]+\d*)?|\d{1,2}\.\d{1,2}", re.IGNORECASE | re.ASCII)
-_UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _HASH = re.compile(r"[0-9a-fA-F]{32,}")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _CALLED = re.compile(r"([\w.]+\((?:\w+=)?(?:guid)?('?))([^'(),]+)(\2\))")
 _SUFFIXED = re.compile(r"(.+?)(\.json|:[a-z][A-Za-z]+)")
 
@@ -41,8 +40,8 @@ def format_of(text: str) -> str | None:
     if text.isascii() and text.isdigit():
         return "id"
     if len(text) >= 32:
-        return "uuid" if _UUID.fullmatch(text) else "hash" if _HASH.fullmatch(text) else None
-    return "date" if _DATE.fullmatch(text) and _is_date(text) else None
+        return "uuid" if UUID.fullmatch(text) else "hash" if _HASH.fullmatch(text) else None
+    return "date" if DAY.fullmatch(text) and _is_date(text) else None
 
 
 def _is_date(text: str) -> bool:

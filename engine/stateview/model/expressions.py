@@ -175,8 +175,8 @@ class Amended(Expression):
 
 
 @dataclass(frozen=True, slots=True)
-class Pool:
-    """The entities of a type, or the copies that they hold in one field."""
+class LookupPlace:
+    """Where a lookup searches: the entities of a type, or the copies that they hold in one field."""
 
     type_id: str
     field: Pointer = ""
@@ -188,14 +188,14 @@ class Lookup(Expression):
 
     source: Expression
     key: Pointer
-    pools: tuple[Pool, ...]
+    places: tuple[LookupPlace, ...]
     take: Pointer = ""
     like: Json = None
     """A recorded copy. The object is cut to its members."""
     recorded: tuple[Json, ...] = ()
     """Copies that only the answers to writes showed."""
     closed: bool = False
-    """The pools hold all that may be named, so any other name is refused."""
+    """The places hold all that may be named, so any other name is refused."""
     respells: bool = False
     """A number becomes text, or text a number, where `like` has it so."""
 
@@ -311,7 +311,7 @@ class Aggregate(Expression):
 
 
 @dataclass(frozen=True, slots=True)
-class Cursor(Expression):
+class NextCursor(Expression):
     """The token that asks for the next page."""
 
 

@@ -9,13 +9,12 @@ from typing import Final
 
 from stateview.model.state import Collection, State
 from stateview.model.types import EntityType
-from stateview.serving.expressions.formats import DAY
 from stateview.values.clocks import read_clock
 from stateview.values.equality import freeze
 from stateview.values.exact import Json, as_text, is_number, kind_of
 from stateview.values.pointers import split
 from stateview.values.sampling import spread
-from stateview.values.scalars import order_key
+from stateview.values.scalars import DAY, order_key
 
 _MOST_CHOICES: Final = 8
 _LONGEST_CHOICE: Final = 40

@@ -34,7 +34,7 @@ class Suggestion(NamedTuple):
 
 
 def suggest(model: Model, tool: str, relearn: Callable[[tuple[Override, ...]], Model]) -> tuple[Suggestion, ...]:
-    """Each trial is a whole extraction. One that mends this tool and breaks another is not suggested."""
+    """Each trial learns again. One that mends this tool and breaks another is not suggested."""
     if _is_sound(model, tool):
         return ()
     proposed = (candidate for source in _SOURCES for candidate in source(model, tool))

@@ -16,7 +16,6 @@ from stateview.values.text import counted
 class ModelCounts:
     records: int
     reads: int
-    reads_from_state: int
     failing: int
     whole: int
     partly: int
@@ -34,7 +33,6 @@ def model_counts(model: Model) -> ModelCounts:
     return ModelCounts(
         records=len(unlowered(model.capture).records),
         reads=len(plans),
-        reads_from_state=len(plans) - recorded,
         failing=grades["failing"],
         whole=grades["whole"],
         partly=grades["partly"],

@@ -54,7 +54,7 @@ def with_counts(model: Model, plan: DocumentPlan, match: Match, state: State, an
         selection = all_matches(model, listing, match, state) if isinstance(listing, ListPlan) else None
         if selection is None:
             return None
-        number = count_of(count, match, selection)
+        number = _counted(count, match, selection)
         if count.in_header:
             answer = replace(answer, headers={**answer.headers, count.place: str(number)})
         else:
@@ -64,7 +64,7 @@ def with_counts(model: Model, plan: DocumentPlan, match: Match, state: State, an
     return answer
 
 
-def count_of(count: Count, match: Match, selection: Selection) -> Json:
+def _counted(count: Count, match: Match, selection: Selection) -> Json:
     if count.figure:
         figure = figure_over(count.figure, selection.matches)
         return 0 if figure is None else figure

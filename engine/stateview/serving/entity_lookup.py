@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Hashable, Iterable, Mapping, Sequence, ValuesView
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -10,7 +10,7 @@ from stateview.manifest.tools import Match
 from stateview.model.state import Collection, Entity, State
 from stateview.model.types import KeyPart, Route, link_tail
 from stateview.values.exact import ABSENT, Json, as_text
-from stateview.values.pointers import Pointer, resolve, split
+from stateview.values.pointers import Pointer, resolve, split, values_at
 
 _Index: TypeAlias = Mapping[str, Sequence[Entity]]
 
@@ -115,7 +115,7 @@ def holders(state: State, type_id: str, field: Pointer, text: str) -> Sequence[E
 
 def texts_at(holder: Json, field: Pointer, linked: bool = False) -> list[str]:
     """The scalars at a field, looking into every array on the way."""
-    texts = _texts(holder, split(field))
+    texts = (as_text(value) for value in values_at(holder, field) if type(value) is not dict)
     return list(map(link_tail, texts) if linked else texts)
 
 
@@ -182,14 +182,3 @@ def _any_index(entities: Iterable[Entity], field: Pointer, linked: bool) -> _Ind
         for text in texts:
             index.setdefault(text, []).append(entity)
     return index
-
-
-def _texts(value: Json, names: Sequence[str]) -> Iterator[str]:
-    if type(value) is list:
-        for item in value:
-            yield from _texts(item, names)
-    elif type(value) is dict:
-        if names and names[0] in value:
-            yield from _texts(value[names[0]], names[1:])
-    elif not names and value is not None:
-        yield as_text(value)

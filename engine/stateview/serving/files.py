@@ -85,9 +85,7 @@ class FileIndex:
             return True
         if record.call.method != "GET" or record.status >= 400:
             return False
-        in_json = [
-            one for one in map(self._model.capture.records.__getitem__, match.tool.ordinals) if one.response.json_like
-        ]
+        in_json = [one for one in match.tool.records_in(self._model.capture) if one.response.json_like]
         if not in_json or _preference(call, record.response.media_type) > _preference(call, "application/json"):
             return True
         is_its_line = record.call.line == match.line and record.ordinal not in self._model.sessions.signed_out

@@ -132,6 +132,11 @@ def is_number(value: Json) -> bool:
     return type(value) in (int, float, LongNumber)
 
 
+def items_of(value: Json) -> list[Json]:
+    """An array's items, or the one value."""
+    return value if type(value) is list else [value]
+
+
 def is_strings(value: Json) -> bool:
     return type(value) is list and all(type(item) is str for item in value)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from math import inf
@@ -70,6 +70,22 @@ def resolve_each(values: Iterable[Json], pointer: Pointer) -> list[Json]:
         step = _step(name)
         found = [one.get(name, ABSENT) if type(one) is dict else resolve(one, step) for one in found]
     return found
+
+
+def values_at(value: Json, pointer: Pointer) -> Iterator[Json]:
+    """What a field holds besides null, looking into every array on the way."""
+    return _values_at(value, split(pointer))
+
+
+def _values_at(value: Json, names: Sequence[str]) -> Iterator[Json]:
+    if type(value) is list:
+        for element in value:
+            yield from _values_at(element, names)
+    elif not names:
+        if value is not None and value is not ABSENT:
+            yield value
+    elif type(value) is dict and names[0] in value:
+        yield from _values_at(value[names[0]], names[1:])
 
 
 def replaced(value: Json, pointer: Pointer, new: Json) -> Json:

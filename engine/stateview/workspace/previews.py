@@ -166,7 +166,7 @@ def _concluded(model: Model) -> dict[tuple[str, str], str]:
                 ";"
             )[0]
     for kind in model.types.values():
-        held = [one for one in model.initial.collections.values() if one.type_id == kind.id]
+        held = model.initial.collections_of(kind.id)
         seen = "complete" if all(one.complete for one in held) else "there may be more"
         count = counted(sum(len(one.entities) for one in held), "entity", "entities")
         concluded["type", kind.id] = f"{kind.name}, {count} by {kind.id_field}, {seen}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from stateview.basis.limits import describe_size
 from stateview.capture.records import Body, Record
-from stateview.values.exact import Json
+from stateview.values.exact import Json, items_of
 from stateview_tui.display import Span, joined, muted, warn
 from stateview_tui.panes.citing import cite_record, status_of
 from stateview_tui.widgets.json_rows import json_rows
@@ -41,7 +41,7 @@ def _plain_call_rows(record: Record) -> list[Row]:
 
 def _document_rows(body: Json) -> list[Row]:
     """Each GraphQL document in its own lines, and then what was sent beside it."""
-    sent = body if type(body) is list else [body]
+    sent = items_of(body)
     if not all(type(one) is dict and type(one.get("query")) is str and "{" in one["query"] for one in sent):
         return []
     rows = []

@@ -91,7 +91,7 @@ def _choice_row(number: int, choice: Choice[Answer]) -> Row:
     return Row([Cell(clickable, [keycap(f"{choice.key}  ")] if choice.key else ())], lines=choice.lines)
 
 
-class Question(Dialog[str]):
+class TextPrompt(Dialog[str]):
     KEYS_LINE = "⏎ done · Esc cancel"
 
     def __init__(self, title: str, text: str = "", placeholder: str = "") -> None:

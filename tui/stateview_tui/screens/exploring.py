@@ -22,7 +22,7 @@ from stateview.workspace import Options
 from stateview_tui.display import bad, good, keycap, muted, strong, warn
 from stateview_tui.jobs import Stages, start_job
 from stateview_tui.keys import Scope, bindings
-from stateview_tui.screens.dialogs import Question
+from stateview_tui.screens.dialogs import TextPrompt
 from stateview_tui.screens.framed import Card
 from stateview_tui.screens.loading import meter
 from stateview_tui.screens.picker import PickerScreen
@@ -91,7 +91,7 @@ class ExploringScreen(Card):
         self.app.pop_screen()
 
     def action_give_header(self) -> None:
-        self.app.push_screen(Question("A header to send", placeholder="Cookie: session=…"), self._add_header)
+        self.app.push_screen(TextPrompt("A header to send", placeholder="Cookie: session=…"), self._add_header)
 
     def action_open_result(self) -> None:
         app = self.app

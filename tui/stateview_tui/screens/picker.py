@@ -16,7 +16,7 @@ from textual.message import Message
 from stateview.basis.limits import describe_size
 from stateview_tui.display import Span, accent, muted, strong
 from stateview_tui.keys import Scope, bindings
-from stateview_tui.screens.dialogs import Question
+from stateview_tui.screens.dialogs import TextPrompt
 from stateview_tui.screens.framed import Card
 from stateview_tui.widgets.bar import entitle
 from stateview_tui.widgets.rows import Column, Columns, Row, each, prose, table_row
@@ -71,7 +71,7 @@ class PickerScreen(Card):
             if text and text.strip():
                 self._open(self._folder / os.path.expanduser(text.strip()))  # noqa: PTH111 (Path's raises for ~nobody)
 
-        self.app.push_screen(Question("Open", placeholder="The path of a capture or a folder"), typed)
+        self.app.push_screen(TextPrompt("Open", placeholder="The path of a capture or a folder"), typed)
 
     def _open(self, path: Path | None) -> None:
         if path is None or not os.path.isdir(path):  # noqa: PTH112 (Path's raises for a name that is too long)

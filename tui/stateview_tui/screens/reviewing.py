@@ -21,7 +21,7 @@ from stateview.workspace.workspace import Reextraction
 from stateview_tui.display import accent, good
 from stateview_tui.jobs import Stages, start_job
 from stateview_tui.screens.correcting import Correction, CorrectionPicker, Entry
-from stateview_tui.screens.dialogs import Choice, Menu, Question
+from stateview_tui.screens.dialogs import Choice, Menu, TextPrompt
 from stateview_tui.session import Extras, Ready, Session, Shown
 from stateview_tui.widgets.rows import Topic
 
@@ -56,7 +56,7 @@ class Reviewer:
                 self._saved(workspace.comment(about, text))
 
         if subject := self._markable(subject):
-            question = Question(
+            question = TextPrompt(
                 f"Comment on {readable(subject.label, workspace.model)}", workspace.verdicts.standing(subject).comment
             )
             self._screen.app.push_screen(question, partial(typed, subject))

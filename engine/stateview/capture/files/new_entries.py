@@ -13,7 +13,7 @@ from stateview.basis.calls import Pairs, split_query
 from stateview.capture.charsets import is_utf8
 from stateview.values.exact import JsonObject
 
-_PHRASES: Final = {status.value: status.phrase for status in HTTPStatus}
+STATUS_PHRASES: Final = {status.value: status.phrase for status in HTTPStatus}
 _MESSAGE: Final[JsonObject] = {"httpVersion": "HTTP/1.1", "cookies": [], "headersSize": -1}
 
 
@@ -47,7 +47,7 @@ def har_entry(request: JsonObject, response: JsonObject, span: tuple[float, floa
         "startedDateTime": datetime.fromtimestamp(span[0], UTC).isoformat(timespec="microseconds"),
         "time": milliseconds,
         "request": {**_MESSAGE, **request},
-        "response": {"statusText": _PHRASES.get(response["status"], ""), **_MESSAGE, "bodySize": -1, **response},
+        "response": {"statusText": STATUS_PHRASES.get(response["status"], ""), **_MESSAGE, "bodySize": -1, **response},
         "cache": {},
         "timings": {"send": 0, "wait": milliseconds, "receive": 0},
     }

@@ -27,7 +27,7 @@ from stateview.capture.secrets.names import (
 from stateview.capture.secrets.parts import SENT, parts_of
 from stateview.capture.secrets.places import Rewriter, SecretPlace
 from stateview.capture.substring_search import SubstringSearch
-from stateview.values.exact import Json, dumps
+from stateview.values.exact import Json, dumps, items_of
 from stateview.values.pointers import last_name, leaves, split, walk
 
 UNKNOWN = f"{STAND_IN_PREFIX}new"
@@ -183,7 +183,7 @@ def _spellings(value: str) -> Iterator[str]:
 
 
 def _user_names(part: Json) -> Iterator[str]:
-    for item in part if type(part) is list else [part]:
+    for item in items_of(part):
         if type(item) is list:
             yield from _user_names(item)
         for pointer, value in leaves(item):

@@ -9,11 +9,11 @@ from typing import Final
 
 from stateview.learning.field_rules.shapes import is_telling
 from stateview.model.expressions import Composed, Constant, Expression, Formatted
-from stateview.serving.expressions.formats import DAY, apply_format, as_decimal
+from stateview.serving.expressions.formats import apply_format, as_decimal
 from stateview.values.clocks import read_clock
 from stateview.values.exact import ABSENT, Json, is_number
 from stateview.values.pointers import Pointer, join, resolve
-from stateview.values.scalars import order_key
+from stateview.values.scalars import DAY, order_key
 
 SLUG_SEPARATORS: Final = "-_"
 _DECIMALS: Final = re.compile(r"-?\d+\.(\d+)", re.ASCII)

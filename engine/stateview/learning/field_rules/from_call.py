@@ -107,8 +107,8 @@ def _referent(offer: SentValue) -> Iterator[Expression]:
     """Only an entity that the state holds will do."""
     for lookup in from_relations.copies(offer.question, offer.source, *offer.sample):
         assert isinstance(lookup, Lookup)
-        if owners := tuple(pool for pool in lookup.pools if not pool.field):
-            yield replace(lookup, pools=owners, recorded=(), closed=True)
+        if owners := tuple(place for place in lookup.places if not place.field):
+            yield replace(lookup, places=owners, recorded=(), closed=True)
 
 
 def _copy(offer: SentValue) -> Iterator[Expression]:

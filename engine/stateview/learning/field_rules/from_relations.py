@@ -9,13 +9,13 @@ from stateview.learning.copies import is_copy
 from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.name_hints import names_an_identity, stem
 from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy
-from stateview.model.expressions import Constant, Each, Expression, Lookup, Pool, Read
+from stateview.model.expressions import Constant, Each, Expression, Lookup, LookupPlace, Read
 from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.entity_lookup import holders
-from stateview.serving.expressions.lookups import label, look_up, values_at
-from stateview.values.exact import ABSENT, Json, JsonObject
-from stateview.values.pointers import Pointer, join, nodes, resolve
+from stateview.serving.expressions.lookups import label, look_up
+from stateview.values.exact import ABSENT, Json, JsonObject, items_of
+from stateview.values.pointers import Pointer, join, nodes, resolve, values_at
 
 
 def copies(question: Question, source: Expression, value: Json, want: Json) -> Iterator[Expression]:
@@ -37,11 +37,13 @@ def copy_lookup(question: Question, source: Expression, key: Pointer, like: Json
     held = [copy for row in examples.population for copy in values_at(row.want, question.pointer)]
     if owner is None and not (identity_member(like) and _repeat(held, key)):
         return None
-    pools = [Pool(examples.type_id, field) for field in _fields_like(question, like)] if examples.type_id else []
+    places = (
+        [LookupPlace(examples.type_id, field) for field in _fields_like(question, like)] if examples.type_id else []
+    )
     recorded = distinct(copy for want in question.wants for copy in values_at(want, "") if type(copy) is dict)
     closed = owner is not None and names_an_identity(key) and is_complete(examples.model, owner)
-    pools += [Pool(owner)] if owner else []
-    return Lookup(source, key, tuple(pools), like=like, recorded=tuple(recorded), closed=closed) if pools else None
+    places += [LookupPlace(owner)] if owner else []
+    return Lookup(source, key, tuple(places), like=like, recorded=tuple(recorded), closed=closed) if places else None
 
 
 def _repeat(held: Sequence[Json], key: Pointer) -> bool:
@@ -98,7 +100,7 @@ def members_of_referent(
 ) -> Iterator[tuple[Lookup, Pointer, Json]]:
     """Each with the lookup of the whole entity."""
     for type_id, key in referents(question, source.pointer) if label(value) else ():
-        whole = Lookup(source, key, (Pool(type_id),))
+        whole = Lookup(source, key, (LookupPlace(type_id),))
         for pointer, held in nodes(look_up(whole, label(value) or "", state, "")):
             if pointer != key and held is not ABSENT:
                 yield whole, pointer, held
@@ -112,10 +114,10 @@ def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iter
         return
     for type_id, key in referents(question, join(question.pointer, member) if member else question.pointer):
         wanted = label(resolve(want, key) if member else want) or ""
-        for pointer, held in nodes(look_up(Lookup(source, key, (Pool(type_id),)), wanted, state, "")):
+        for pointer, held in nodes(look_up(Lookup(source, key, (LookupPlace(type_id),)), wanted, state, "")):
             if label(held) == name and pointer != key:
                 closed = source.place == "path" and is_complete(examples.model, type_id)
-                lookup = Lookup(source, pointer, (Pool(type_id),), closed=closed)
+                lookup = Lookup(source, pointer, (LookupPlace(type_id),), closed=closed)
                 yield replace(lookup, like=want, respells=True) if member else replace(lookup, take=key)
 
 
@@ -124,7 +126,7 @@ def standing_copies(question: Question) -> Iterator[Expression]:
     if question.examples.mode != "create" or not question.changed or len(distinct(question.wants)) > 1:
         return
     want = question.wants[0]
-    held = want if type(want) is list else [want]
+    held = items_of(want)
     member = identity_member(held[0]) if held else None
     if member is None or len(held[0]) < 2 or any(identity_member(copy) != member for copy in held):
         return

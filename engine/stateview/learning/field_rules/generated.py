@@ -16,14 +16,14 @@ from stateview.learning.field_rules.name_hints import names_a_modification, name
 from stateview.learning.field_rules.shapes import distinct
 from stateview.learning.field_rules.source_search import in_the_population
 from stateview.model.expressions import Doubted, Expression, Formatted, Serial, Stamp, Token
-from stateview.serving.expressions.formats import DAY, apply_format, stamp
+from stateview.serving.expressions.formats import apply_format, stamp
 from stateview.serving.expressions.generating import held_values, highest, number_in
 from stateview.serving.expressions.lookups import label
 from stateview.values.clocks import Spelling, read_clock
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import dotted, leaves
-from stateview.values.scalars import UUID
+from stateview.values.scalars import DAY, UUID
 
 _SKEW: Final = 300
 """How many seconds the application's clock may differ from the recorder's."""

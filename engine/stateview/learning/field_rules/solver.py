@@ -16,10 +16,10 @@ from stateview.learning.field_rules.shapes import distinct, identity_member, sam
 from stateview.learning.field_rules.source_search import giving
 from stateview.learning.field_rules.sources import Sources
 from stateview.model.expressions import Constant, Doubted, Expression, FieldRule, Place, Read, first_of
-from stateview.serving.expressions.lookups import label, values_at
+from stateview.serving.expressions.lookups import label
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, holders_of, join, nodes, resolve, walk, within
+from stateview.values.pointers import Pointer, holders_of, join, nodes, resolve, values_at, walk, within
 
 _ROUNDS: Final = 12
 _MOST_SOURCES: Final = 120

@@ -11,6 +11,7 @@ from stateview.learning.structure import Structure
 from stateview.model.relations import Relation
 from stateview.model.state import Collection
 from stateview.model.types import EntityType
+from stateview.values.exact import items_of
 from stateview.values.pointers import dotted, resolve
 
 
@@ -48,7 +49,7 @@ def _type_read_by(call: Call, structure: Structure) -> EntityType | None:
 def _relation(override: DeclareRelation, child: EntityType, parent: EntityType, structure: Structure) -> Relation:
     held = [resolve(entity.fields, override.field) for entity in structure.state.entities(child.id)]
     many = any(type(value) is list for value in held)
-    embedded = any(type(one) is dict for value in held for one in (value if type(value) is list else [value]))
+    embedded = any(type(one) is dict for value in held for one in items_of(value))
     verb = "holds copies of" if embedded else "names"
     sentence = f"`{dotted(override.field)}` {verb} {parent.name} by their `{dotted(override.key)}`."
     evidence = replace(override.evidence(sentence), pointer=override.field)

@@ -38,7 +38,7 @@ class _ToolInputs(NamedTuple):
 
     @property
     def records(self) -> list[Record]:
-        return [self.model.capture.records[ordinal] for ordinal in self.tool.ordinals]
+        return self.tool.records_in(self.model.capture)
 
     @property
     def initial_ordinals(self) -> list[int]:

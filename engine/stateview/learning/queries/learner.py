@@ -93,7 +93,8 @@ def _searched(
 
     kind = model.types[samples[0].table.type_id]
     lines = [
-        (it.line, it.collection, [it.table.collections_of(one.parent) for one in kind.references]) for it in samples
+        (it.line, it.collection, [it.table.state.collections_of(one.parent) for one in kind.references])
+        for it in samples
     ]
     inputs = fit, [one.override for one in overrides.values()], roles, plan.route, kind.outline, lines, later
     found = recalled(model.memory, ("list", plan.tool), inputs, afresh)

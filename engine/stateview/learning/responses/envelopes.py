@@ -18,7 +18,17 @@ from stateview.learning.responses.sentences import evidence_for
 from stateview.learning.responses.shared_envelopes import envelope_of, settle
 from stateview.learning.structure import Reading, Structure
 from stateview.manifest.plain_routes import template_of
-from stateview.model.expressions import Condition, Constant, Cursor, Doubted, Link, Recorded, Rivalled, unrivalled, when
+from stateview.model.expressions import (
+    Condition,
+    Constant,
+    Doubted,
+    Link,
+    NextCursor,
+    Recorded,
+    Rivalled,
+    unrivalled,
+    when,
+)
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ListPlan, Plan
 from stateview.model.responses import Address, Envelope, EnvelopePart, ResponsePlan
@@ -104,7 +114,7 @@ def _leaving_out_empty(model: Model, envelope: Envelope) -> Envelope:
         for part in envelope.parts
     )
     has_arrays = any(type(value) is list for fields in sample for _, value in leaves(fields))
-    omits_cursor = any(Cursor() in part.expression.walk() for part in envelope.parts)
+    omits_cursor = any(NextCursor() in part.expression.walk() for part in envelope.parts)
     return replace(envelope, parts=tuple(parts)) if has_arrays and omits_cursor else envelope
 
 

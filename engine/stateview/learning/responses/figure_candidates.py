@@ -9,7 +9,7 @@ from typing import Final, Literal
 from stateview.learning.responses.member_values import NAMED, PLAIN, MemberValues, Proposal
 from stateview.model import expressions as x
 from stateview.model.state import Entity
-from stateview.values.exact import Json, as_text, is_number
+from stateview.values.exact import Json, as_text, is_number, items_of
 from stateview.values.pointers import Pointer, last_name, leaves
 from stateview.values.words import letters
 
@@ -109,7 +109,7 @@ def fields_holding(entities: Iterable[Entity], texts: list[Json]) -> list[Pointe
             pointer
             for entity in islice(entities, _SAMPLE)
             for pointer, value in leaves(entity.fields)
-            if any(item in texts for item in (value if type(value) is list else [value]))
+            if any(item in texts for item in items_of(value))
         }
     )
 

@@ -106,7 +106,7 @@ def _part(address: Address, rules: MemberRules, siblings: Sequence[MemberRules])
 def _omits_its_cursor(part: EnvelopePart) -> bool:
     """An application that leaves out an empty token may leave out an empty list too."""
     used = list(x.unrivalled(part.expression).walk())
-    return part.address[:-1] == BODY and x.Constant(ABSENT) in used and x.Cursor() in used
+    return part.address[:-1] == BODY and x.Constant(ABSENT) in used and x.NextCursor() in used
 
 
 def _unseen(parts: Sequence[EnvelopePart], rules_by_tool: Sequence[MemberRules]) -> Iterator[str]:

@@ -87,23 +87,25 @@ def change_cut(earlier: Reading, later: Reading, writes: Writes, changed: Pointe
     return Cut(write, "changed-across-write", because, (first, second)) if write else None
 
 
-def _crossing(earlier: Reading, later: Reading, writes: Writes, changed: Pointer | None) -> ChangeAcrossWrite | None:
+def _across_a_write(
+    earlier: Reading, later: Reading, writes: Writes, changed: Pointer | None
+) -> ChangeAcrossWrite | None:
     cut = change_cut(earlier, later, writes, changed)
     tools = frozenset((earlier.match.tool.name, later.match.tool.name))
     return ChangeAcrossWrite(cut, changed, tools if len(tools) > 1 else frozenset()) if cut else None
 
 
 def _compare_repeat(earlier: Reading, later: Reading, writes: Writes, changes: Changes, forgiving: bool) -> None:
-    old = dict(zip(earlier.ids, earlier.objects, strict=True))
+    old = dict(earlier.identified())
     shuffled = forgiving and any(is_random(name) for name, _ in later.match.call.query)
-    if old.keys() != set(later.ids) and not shuffled and (crossing := _crossing(earlier, later, writes, None)):
-        changes.across_writes.append(crossing)
-    for entity_id, new in zip(later.ids, later.objects, strict=True):
+    if old.keys() != set(later.ids) and not shuffled and (change := _across_a_write(earlier, later, writes, None)):
+        changes.across_writes.append(change)
+    for entity_id, new in later.identified():
         if not entity_id or entity_id not in old:
             continue
         for changed, one, other in changed_fields(old[entity_id], new):
-            if crossing := _crossing(earlier, later, writes, changed):
-                changes.across_writes.append(crossing)
+            if change := _across_a_write(earlier, later, writes, changed):
+                changes.across_writes.append(change)
             elif one is not ABSENT and other is not ABSENT:
                 changes.volatile.setdefault(changed, (earlier.record.ordinal, later.record.ordinal))
 
@@ -113,14 +115,14 @@ def _compare_lines(readings: Sequence[Reading], writes: Writes, changes: Changes
     last_shown: dict[tuple[str | None, str], dict[str, tuple[JsonObject, Reading]]] = {}
     for reading in readings:
         own_tool = reading.match.tool.name
-        for entity_id, new in zip(reading.ids, reading.objects, strict=True):
+        for entity_id, new in reading.identified():
             if not entity_id:
                 continue
             by_tool = last_shown.setdefault((reading.collection, entity_id), {})
             for tool, (old, earlier) in by_tool.items():
                 for changed in _changed_values(old, new, forgiving):
-                    if crossing := _crossing(earlier, reading, writes, changed):
-                        changes.across_writes.append(crossing)
+                    if change := _across_a_write(earlier, reading, writes, changed):
+                        changes.across_writes.append(change)
                     elif tool != own_tool:
                         changes.differing_views.add((frozenset((tool, own_tool)), changed))
             by_tool[own_tool] = new, reading

@@ -11,7 +11,7 @@ from stateview.basis.evidence import Evidence
 from stateview.learning.copies import is_copy
 from stateview.learning.state.initial_state import Extracted
 from stateview.model.state import Collection, Entity
-from stateview.values.exact import JsonObject
+from stateview.values.exact import JsonObject, items_of
 from stateview.values.text import counted
 
 _SAMPLE: Final = 40
@@ -74,4 +74,4 @@ def _holders(parents: Collection, members: set[str]) -> list[str]:
 def _copies(parents: Collection, name: str) -> Iterator[tuple[Entity, JsonObject]]:
     for parent in parents.entities.values():
         value = parent.fields.get(name)
-        yield from ((parent, copy) for copy in (value if type(value) is list else [value]) if type(copy) is dict)
+        yield from ((parent, copy) for copy in items_of(value) if type(copy) is dict)

@@ -16,7 +16,7 @@ from stateview.manifest.body_shapes import ID_NAMES, has_id, wrapped_objects
 from stateview.model.types import Route, link_tail
 from stateview.serving.entity_lookup import key_value
 from stateview.serving.rules import Rule
-from stateview.values.exact import JsonObject, as_text, is_scalar
+from stateview.values.exact import JsonObject, as_text, is_scalar, items_of
 from stateview.values.pointers import scalars
 from stateview.values.words import IDENTITY_NAMES, noun_of
 
@@ -55,7 +55,7 @@ def _identity_members(record: Record) -> Iterator[tuple[str, str]]:
 def _bare_or_sole_scalar(record: Record) -> Iterator[tuple[str, str]]:
     """`"a1b2"` and `{"projectId": "a1b2"}` name an id; `"ok"` is too short."""
     body = record.response.value
-    values = list(body.values()) if type(body) is dict else body if type(body) is list else [body]
+    values = list(body.values()) if type(body) is dict else items_of(body)
     found = [as_text(value) for value in values if is_scalar(value)] if record.call.method == "POST" else []
     return ((text, "") for text in found if len(found) == 1 and len(text) >= _LONG_ID)
 

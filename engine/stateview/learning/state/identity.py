@@ -20,7 +20,7 @@ from stateview.values.exact import JsonObject, as_text, is_scalar
 from stateview.values.pointers import Pointer, dotted, join, last_name, resolve, scalars
 from stateview.values.words import ID_WORDS, IDENTITY_NAMES, noun_of, words
 
-_SELF_LINKS: Final = ("/_links/self/href", "/links/self", "/@id", "/url", "/href", "/self")
+SELF_LINKS: Final = ("/_links/self/href", "/links/self", "/@id", "/url", "/href", "/self")
 ID_SUFFIXES: Final = ("Id", "_id")
 
 
@@ -159,7 +159,7 @@ def _named_by_writes(inputs: IdentityInputs) -> Identity | None:
 def _likely_name(inputs: IdentityInputs) -> Identity | None:
     """`id`, then the type's own `book_id` or `objectId`, `metadata.uid` or `node.id`, its link, `name`, `code`."""
     example, noun = inputs.example, last_noun(inputs.sources[0].resource)
-    fields = [field for field, _ in scalars(example, 3) if sounds_like_identity(field) or field in _SELF_LINKS]
+    fields = [field for field, _ in scalars(example, 3) if sounds_like_identity(field) or field in SELF_LINKS]
     several = any(len(objects) > 1 for source in inputs.lists for _, objects in source.shown)
 
     def rank(field: Pointer) -> tuple[object, ...]:
@@ -171,7 +171,7 @@ def _likely_name(inputs: IdentityInputs) -> Identity | None:
         if (several or _likelihood(field, noun) < 5) and _identifies_all((field,), inputs):
             return replace(
                 _by_name(inputs, field, "its name suggests an identity"),
-                linked=field in _SELF_LINKS and _ends_differ(inputs, field),
+                linked=field in SELF_LINKS and _ends_differ(inputs, field),
             )
     return None
 
@@ -187,7 +187,7 @@ def _likelihood(field: Pointer, noun: str) -> int:
     own = (not owner or noun_of("_".join(owner)) in (noun, noun.rpartition("_")[2], "object", "document", "row")) and (
         holder in ("", noun, "metadata", "meta", "info", "sys", "node", "doc", "attribute", "data", "item")
     )
-    if field in _SELF_LINKS:
+    if field in SELF_LINKS:
         return 2 if "self" in field or field == "/@id" else 4
     if own:
         return (1 if owner or holder else 0) if last in ID_WORDS else 3

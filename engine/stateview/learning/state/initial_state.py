@@ -71,7 +71,7 @@ def extract(subject: TypeInputs, bound: Bound, context: Context) -> Extracted:
     done = _read(subject, bound, context)
     if done.changes.across_writes:
         context.budget.release(done.charged)
-        done = _read(subject, bound.tightened(crossing.cut for crossing in done.changes.across_writes), context)
+        done = _read(subject, bound.tightened(change.cut for change in done.changes.across_writes), context)
     found = subject.found
     volatile = sorted({*done.changes.volatile, *subject.marked_volatile})
     latest = {reading.record.ordinal for reading in done.latest}
@@ -186,8 +186,8 @@ def _with_disagreement(done: _Pass) -> dict[str, ToolReads]:
     """A type whose reads still disagree keeps every tool recorded."""
     if not done.changes.across_writes:
         return done.reads
-    crossing = done.changes.across_writes[0]
-    sentence = f"Its type's reads still disagree: {crossing.cut.write.label} {crossing.cut.because}."
-    code = "fields-differ" if crossing.field else "list-differs"
-    why = Reason(code, sentence, crossing.cut.cited, "Record all of the type's reads before the first write.")
+    change = done.changes.across_writes[0]
+    sentence = f"Its type's reads still disagree: {change.cut.write.label} {change.cut.because}."
+    code = "fields-differ" if change.field else "list-differs"
+    why = Reason(code, sentence, change.cut.cited, "Record all of the type's reads before the first write.")
     return {tool: replace(reads, reason=why) for tool, reads in done.reads.items()}

@@ -32,8 +32,8 @@ class Traffic:
     reads: Sequence[Reads]
     writes: Writes
 
-    def records(self, tool: Tool) -> Iterator[Record]:
-        return map(self.writes.chronology.capture.records.__getitem__, tool.ordinals)
+    def records(self, tool: Tool) -> list[Record]:
+        return tool.records_in(self.writes.chronology.capture)
 
 
 def limitations_of(traffic: Traffic, profile: Profile) -> tuple[str, ...]:

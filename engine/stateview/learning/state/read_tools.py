@@ -26,7 +26,7 @@ _JUDGED: Final = 20
 def read_tools(manifest: Manifest, capture: Capture, context: Context) -> frozenset[str]:
     found = {tool.name for tool in map(manifest.tool_for, context.overrides_of(ReadOnly)) if tool}
     for tool in manifest.tools.values():
-        records = [capture.records[ordinal] for ordinal in tool.ordinals]
+        records = tool.records_in(capture)
         if tool.method not in WRITE_METHODS or (
             tool.method == "POST" and first_result(context.profile, _QUERY_POSTS, tool, records)
         ):

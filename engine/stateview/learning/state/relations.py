@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.basis.evidence import Evidence
 from stateview.learning.copies import is_copy
-from stateview.learning.state.identity import identity_rank
+from stateview.learning.state.identity import SELF_LINKS, identity_rank
 from stateview.learning.state.initial_state import Extracted
 from stateview.learning.state.resource_paths import shape_of
 from stateview.manifest.body_shapes import sounds_like_identity
@@ -26,7 +26,6 @@ _SAMPLED: Final = 60
 _INDEXED: Final = 200
 _DEEPEST: Final = 4
 _RIVALS: Final = 6
-_LINKS: Final = ("/url", "/@id", "/href", "/self", "/links/self", "/_links/self/href")
 _NO_NOUN: Final = KEY_WORDS | {"url", "data", "href"}
 _PEOPLE: Final = ("user", "person", "member", "account", "employee")
 _ROLES: Final = frozenset(
@@ -94,7 +93,7 @@ def _by_paths(routes: Sequence[Route], manifest: Manifest) -> Iterator[Relation]
 def _target(entity_type: EntityType, noun: str, entities: Sequence[Entity], complete: bool) -> _TargetType:
     sample = spread(entities, _INDEXED, dense_start=True)
     named = (own for own, _ in scalars(sample[0].fields, 3)) if sample else ()
-    fields = [own for own in named if own in _LINKS or (own.count("/") == 1 and sounds_like_identity(own))]
+    fields = [own for own in named if own in SELF_LINKS or (own.count("/") == 1 and sounds_like_identity(own))]
     unique = [own for own in fields if len({str(resolve(entity.fields, own)) for entity in sample}) == len(sample)]
     own = [field for field in unique if _noun_in(field) in ("", noun, "name", "login", "self", "link", "document")]
     key = entity_type.key if len(entity_type.key) == 1 else ()
@@ -174,7 +173,7 @@ class _ReferenceFinder:
                 found = sum(bool(holders(self._state, target.type.id, handle, text)) for text in texts)
                 if target in called and found and (found * 5 >= len(texts) * 4 or not target.complete):
                     return target, handle
-                telling = handle in (*target.type.key, *_LINKS) and (len(texts) > 2 or len(texts[0]) > 11)
+                telling = handle in (*target.type.key, *SELF_LINKS) and (len(texts) > 2 or len(texts[0]) > 11)
                 if telling and found == len(texts) and not (target is own and len(texts) == min(len(values), 20)):
                     return target, handle
         return None

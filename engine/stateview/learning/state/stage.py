@@ -99,7 +99,7 @@ def learn_structure(capture: Capture, context: Context, findings: Findings) -> S
 def _successful_reads(chronology: Chronology, manifest: Manifest, context: Context) -> dict[str, Reads]:
     reads, reading = {}, read_tools(manifest, chronology.capture, context)
     for tool in (own for own in manifest.tools.values() if own.name in reading):
-        records = sorted(map(chronology.capture.records.__getitem__, tool.ordinals), key=chronology.start)
+        records = sorted(tool.records_in(chronology.capture), key=chronology.start)
         answers = [(own, manifest.matches[own.ordinal]) for own in records if own.succeeded and own.response.usable]
         reads[tool.name] = Reads(tool, answers, sampled=context.profile.goes_by_values)
     return reads

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Final, NamedTuple
 
@@ -79,13 +79,16 @@ def match_totals(lines: Sequence[Line], pointer: Pointer, profile: Profile) -> d
 
 def item_totals(body: Json, pointer: Pointer) -> dict[Pointer, int]:
     """Members at the top level, or in a top-level object such as `pageInfo`."""
-    named = ((at, _count(value)) for at, name, value in _members(body, pointer, 2) if _counts_items(name))
-    return {at: count for at, count in named if count is not None}
+    return _counts_named(body, pointer, _counts_items)
 
 
 def page_counts(body: Json, pointer: Pointer) -> dict[Pointer, int]:
     """Members such as `numberOfElements`, which count a page and say nothing of the whole."""
-    named = ((at, _count(value)) for at, name, value in _members(body, pointer, 2) if _LISTED.fullmatch(letters(name)))
+    return _counts_named(body, pointer, lambda name: bool(_LISTED.fullmatch(letters(name))))
+
+
+def _counts_named(body: Json, pointer: Pointer, fits: Callable[[str], bool]) -> dict[Pointer, int]:
+    named = ((at, _count(value)) for at, name, value in _members(body, pointer, 2) if fits(name))
     return {at: count for at, count in named if count is not None}
 
 

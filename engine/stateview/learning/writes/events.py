@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 from stateview.capture.records import Record
 from stateview.learning.field_rules.name_hints import last_name
+from stateview.learning.state.resource_paths import Shape, shape_of
 from stateview.learning.structure import Reading, Structure
 from stateview.learning.writes.rejections.declined import declined_writes
 from stateview.manifest.templates import Segment
@@ -47,12 +48,8 @@ class Event(NamedTuple):
 
     def shown(self) -> Iterator[tuple[str, JsonObject]]:
         if self.reading:
-            pairs = zip(self.reading.ids, self.reading.objects, strict=True)
+            pairs = self.reading.identified()
             yield from ((entity_id, shown) for entity_id, shown in pairs if entity_id is not None)
-
-
-def _literals(segments: Sequence[Segment]) -> tuple[str | None, ...]:
-    return tuple(one if isinstance(one, str) else None for one in segments)
 
 
 class History:
@@ -63,20 +60,18 @@ class History:
         self.declined = declined_writes(model) if model.profile.models_write_idioms else frozenset()
         self.events = list(self._events()) if len(structure.reads) < len(model.manifest.tools) else []
         self._positions = {event.ordinal: at for at, event in enumerate(self.events)}
-        self._by_literals: dict[int, dict[tuple[str | None, ...], list[int]]] = {}
+        self._by_shape: dict[int, dict[Shape, list[int]]] = {}
         self._samples: dict[str, list[JsonObject]] = {}
 
     def routes_along(self, segments: Sequence[Segment], without: int) -> list[Route]:
         """In their order, the routes whose literals this path begins with, `without` their last segments."""
-        if without not in self._by_literals:
-            self._by_literals[without] = {}
+        if without not in self._by_shape:
+            self._by_shape[without] = {}
             for at, route in enumerate(self.routes):
                 own = self.model.manifest.tools[route.tool].template.segments
-                self._by_literals[without].setdefault(_literals(own[: len(own) - without]), []).append(at)
-        starts = (_literals(segments[:end]) for end in range(len(segments) + 1))
-        return [
-            self.routes[at] for at in sorted(at for one in starts for at in self._by_literals[without].get(one, ()))
-        ]
+                self._by_shape[without].setdefault(shape_of(own[: len(own) - without]), []).append(at)
+        starts = (shape_of(segments[:end]) for end in range(len(segments) + 1))
+        return [self.routes[at] for at in sorted(at for one in starts for at in self._by_shape[without].get(one, ()))]
 
     def _events(self) -> Iterator[Event]:
         """From the first write of each recording on."""

@@ -123,7 +123,7 @@ class NearbyReads(NamedTuple):
         return (event for event in events if event.route and event.route.type_id == self.type_id)
 
     def _initial(self) -> list[Collection]:
-        return [held for held in self.history.model.initial.collections.values() if held.type_id == self.type_id]
+        return self.history.model.initial.collections_of(self.type_id)
 
     def _home(self) -> str:
         return next((held.path for held in self._initial()), self.history.model.types[self.type_id].collection_template)

@@ -85,7 +85,7 @@ def _sightings(
     found: _Sightings = {}
     for reading in sorted(readings, key=lambda one: places[one.record.ordinal]):
         ordinal = reading.record.ordinal
-        for entity_id, shown in zip(reading.ids, reading.objects, strict=True):
+        for entity_id, shown in reading.identified():
             if entity_id is not None and (of is None or entity_id in of):
                 found.setdefault(entity_id, []).append(_Sighting(*places[ordinal], ordinal, shown))
     return found

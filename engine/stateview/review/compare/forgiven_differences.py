@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from stateview.review.compare.id_pairs import Pairs
+from stateview.review.compare.id_pairs import IdPairs
 from stateview.values.clocks import read_clock
 from stateview.values.exact import Json
 from stateview.values.pointers import Pointer, join
@@ -16,7 +16,7 @@ Span = tuple[float, float]
 
 
 class Forgiveness(NamedTuple):
-    pairs: Pairs
+    pairs: IdPairs
     origins: tuple[str, str]
     """The probe's, and the capture's."""
     ignored: Collection[str]

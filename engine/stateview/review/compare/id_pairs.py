@@ -18,7 +18,7 @@ _RANDOM = re.compile(r"[0-9a-fA-F-]{24,}")
 _SHORTEST_TOKEN = 8
 
 
-class Pairs:
+class IdPairs:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._tokens: dict[str, str] = {}

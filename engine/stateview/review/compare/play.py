@@ -18,7 +18,7 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.compare.agreement import judge
 from stateview.review.compare.forgiven_differences import Forgiveness, Span
-from stateview.review.compare.id_pairs import Pairs
+from stateview.review.compare.id_pairs import IdPairs
 from stateview.review.compare.outcomes import Comparison, Outcome
 from stateview.serving.answers import Answer
 from stateview.serving.dialect_calls import dialect_writes, evaluate_in_any_dialect, root_of
@@ -54,7 +54,7 @@ def _play(
     records = [record for record in probe.records.values() if record.origin == origin and _is_judged(record, model)]
     if all(record.started is not None for record in records):
         records.sort(key=lambda record: record.started or 0)
-    pairs, state, end = Pairs(model), model.initial, model.timeline.end
+    pairs, state, end = IdPairs(model), model.initial, model.timeline.end
     served_stamps = None if end is None else (end - _CLOCK_SLACK_SECONDS, end + len(records) + _CLOCK_SLACK_SECONDS)
     origins = origin, model.manifest.origin
     forgiveness = Forgiveness(pairs, origins, ignored, _writing_span(records, model), served_stamps)

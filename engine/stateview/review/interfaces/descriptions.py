@@ -16,7 +16,7 @@ from stateview.model.plans import roles_of
 from stateview.model.queries import Role
 from stateview.model.writes import Constraint, WritePlan
 from stateview.values.clocks import read_clock
-from stateview.values.exact import ABSENT, Json, JsonObject, dumps
+from stateview.values.exact import ABSENT, Json, JsonObject, dumps, items_of
 from stateview.values.pointers import Pointer, dotted, resolve, split
 from stateview.values.schemas import choices_in, schema_of
 from stateview.values.text import shortened
@@ -46,7 +46,7 @@ _EFFECTS: Final = {"create": "Creates", "update": "Changes", "delete": "Deletes"
 
 
 @dataclass(frozen=True, slots=True)
-class Argument:
+class DescribedArgument:
     name: str
     place: Literal["path", "query"]
     kind: Literal["integer", "boolean", "string"]
@@ -62,7 +62,7 @@ class ToolDescription:
 
     @cached_property
     def records(self) -> list[Record]:
-        records = map(self.model.capture.records.__getitem__, self.tool.ordinals)
+        records = self.tool.records_in(self.model.capture)
         return [record.masked or record for record in records if record.status]
 
     @cached_property
@@ -105,7 +105,7 @@ class ToolDescription:
         return "What it changes was not learned." if write and write.reason else ""
 
     @cached_property
-    def arguments(self) -> list[Argument]:
+    def arguments(self) -> list[DescribedArgument]:
         path: dict[str, dict[str, None]] = {name: {} for name in self.tool.template.parameters}
         query: dict[str, dict[str, None]] = {}
         repeated = set()
@@ -129,7 +129,7 @@ class ToolDescription:
             return None
         schema, write = schema_of(sent, exact=False), self.model.writes.get(self.tool.name)
         wrapper = write.target.wrapper if write and write.target else ""
-        members = [one for body in sent for one in _listed(resolve(body, wrapper)) if type(one) is dict]
+        members = [one for body in sent for one in items_of(resolve(body, wrapper)) if type(one) is dict]
         if holder := _schema_at(schema, wrapper):
             self._describe_members(holder, members, write)
         return schema
@@ -165,7 +165,7 @@ class ToolDescription:
                 return f"Names {how_many} of the {self.model.types[relation.parent].name}."
         return f"Sets the field {_quoted(name)}." if held else ""
 
-    def _in_path(self, name: str, values: tuple[str, ...]) -> Argument:
+    def _in_path(self, name: str, values: tuple[str, ...]) -> DescribedArgument:
         segments = self.tool.template.segments
         position = next(
             at for at, segment in enumerate(segments) if not isinstance(segment, str) and segment.name == name
@@ -177,14 +177,14 @@ class ToolDescription:
         meaning = f"Picks among the {before}." if before else "Part of the path."
         if route and key:
             meaning = f"Picks the {self.model.types[route.type_id].name} by their field {_quoted(dotted(key.field))}."
-        return Argument(name, "path", _kind(values), meaning + _recorded(values), values)
+        return DescribedArgument(name, "path", _kind(values), meaning + _recorded(values), values)
 
-    def _in_query(self, name: str, values: tuple[str, ...], *, repeats: bool) -> Argument:
+    def _in_query(self, name: str, values: tuple[str, ...], *, repeats: bool) -> DescribedArgument:
         role = roles_of(self.model.plans.get(self.tool.name)).get(name)
         counts = role is not None and role.role in _COUNTING_ROLES
         kind = "string" if role and role.role == "search" else _kind([one for one in values if one or not counts])
         meaning = self._describe_role(role) if role else "What it does was not learned."
-        return Argument(name, "query", kind, meaning + _recorded(values), values, repeats)
+        return DescribedArgument(name, "query", kind, meaning + _recorded(values), values, repeats)
 
     def _describe_role(self, role: Role) -> str:
         fields = ", ".join(map(dotted, role.fields))
@@ -244,10 +244,6 @@ def _schema_at(schema: JsonObject, pointer: Pointer) -> JsonObject | None:
 def _is_plain_data(value: Json) -> bool:
     """Not a clock, a link or a container, which an application more often makes than takes."""
     return type(value) not in (dict, list) and read_clock(value) is None and "://" not in str(value)
-
-
-def _listed(value: Json) -> list[Json]:
-    return value if type(value) is list else [value]
 
 
 def _kind(values: Sequence[str]) -> Literal["integer", "boolean", "string"]:

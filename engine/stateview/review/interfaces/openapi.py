@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from http import HTTPStatus
 from typing import Final
 
+from stateview.capture.files.new_entries import STATUS_PHRASES
 from stateview.capture.records import Body, Record
 from stateview.manifest.tools import Tool
 from stateview.manifest.tree import unused
 from stateview.model.model import Model
 from stateview.model.types import Route
-from stateview.review.interfaces.descriptions import Argument, ToolDescription
+from stateview.review.interfaces.descriptions import DescribedArgument, ToolDescription
 from stateview.review.interfaces.endpoints import endpoint_at, endpoint_summary, on_the_wire
-from stateview.values.exact import ABSENT, Json, JsonObject, dumps, loads
+from stateview.values.exact import ABSENT, Json, JsonObject, dumps, items_of, loads
 from stateview.values.pointers import replaced, resolve, split
 from stateview.values.schemas import schema_of
 
 _METHODS: Final = frozenset({"GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE"})
-_PHRASES: Final = {status.value: status.phrase for status in HTTPStatus}
 _PARAMETER: Final = re.compile(r"\{([^}]*)\}")
 _LONGEST_EXAMPLE: Final = 4000
 _PARTIAL: Final = {"type": "object", "description": "Only some of its fields, or in another form, as the call asks."}
@@ -89,7 +88,7 @@ def _route(model: Model, tool: Tool) -> Route | None:
 
 def _objects(route: Route, record: Record) -> list[JsonObject]:
     shown = resolve(record.response.value, route.pointer) if record.succeeded else ABSENT
-    return [one for one in (shown if type(shown) is list else [shown]) if type(one) is dict]
+    return [one for one in items_of(shown) if type(one) is dict]
 
 
 def _path_of(described: ToolDescription) -> str:
@@ -118,7 +117,7 @@ def _operation(described: ToolDescription, path_names: dict[str, str], schemas: 
     return operation
 
 
-def _parameter(argument: Argument, path_names: dict[str, str]) -> JsonObject:
+def _parameter(argument: DescribedArgument, path_names: dict[str, str]) -> JsonObject:
     in_path, schema = argument.place == "path", {"type": argument.kind}
     example = next((one if argument.kind == "string" else loads(one) for one in argument.examples if one), None)
     return {
@@ -145,7 +144,7 @@ def _responses(described: ToolDescription, schemas: _TypeSchemas) -> Iterator[tu
         }
         yield (
             str(status),
-            {"description": _PHRASES.get(status, "Recorded."), **({"content": content} if content else {})},
+            {"description": STATUS_PHRASES.get(status, "Recorded."), **({"content": content} if content else {})},
         )
 
 

@@ -35,7 +35,7 @@ from stateview.review.offers.offer import (
     to_type,
 )
 from stateview.review.subjects import example_path
-from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar, items_of
 from stateview.values.pointers import Pointer, join, last_name, resolve
 from stateview.values.words import IDENTITY_NAMES, noun_of
 
@@ -136,6 +136,6 @@ def _relations(
 
 def _names_in(objects: Sequence[JsonObject], field: Pointer, key: Pointer) -> set[str]:
     held = (resolve(one, field) for one in objects)
-    items: Iterator[Json] = (item for value in held for item in (value if type(value) is list else [value]))
+    items: Iterator[Json] = (item for value in held for item in items_of(value))
     names = (resolve(item, key) if type(item) is dict else item for item in items)
     return {as_text(name) for name in names if is_scalar(name) and name != ""}

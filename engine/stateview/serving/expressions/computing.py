@@ -225,6 +225,6 @@ _COMPUTERS: Final[dict[type[x.Expression], Callable[[Any, Scope], Json]]] = {
     x.Noun: lambda noun, scope: envelope_values.noun(noun, _facts(scope).match.tool.template.segments),
     x.SideLoaded: lambda related, scope: envelope_values.side_loaded(related, _facts(scope)),
     x.Aggregate: lambda aggregate, scope: _doubted_if_null(envelope_values.aggregated(aggregate, _facts(scope)), scope),
-    x.Cursor: lambda _, scope: _doubted_if_null(_facts(scope).cursor, scope),
+    x.NextCursor: lambda _, scope: _doubted_if_null(_facts(scope).cursor, scope),
     x.Link: _link,
 }

@@ -18,7 +18,7 @@ from stateview.model.state import Entity
 from stateview.serving.expressions.facts import Facts, Related
 from stateview.serving.expressions.page_measures import QUANTITIES, SITUATIONS
 from stateview.values.equality import count_of
-from stateview.values.exact import ABSENT, Json, as_text, is_number
+from stateview.values.exact import ABSENT, Json, as_text, is_number, items_of
 from stateview.values.pointers import resolve_each
 from stateview.values.words import letters, singular, words
 
@@ -75,7 +75,7 @@ def _figure(aggregate: x.Aggregate, values: list[Json]) -> Json:
     if aggregate.function == "count":
         return count_of(aggregate.value, values)
     values = [value for value in values if value is not None and value is not ABSENT]
-    items = (item for value in values for item in (value if type(value) is list else [value]))
+    items = (item for value in values for item in items_of(value))
     if aggregate.function == "tally":
         return dict(sorted(Counter(map(as_text, items)).items()))
     if aggregate.function == "distinct":

@@ -13,12 +13,11 @@ from urllib.parse import quote
 
 from stateview.values.clocks import Spelling, read_clock, spell
 from stateview.values.equality import freeze
-from stateview.values.exact import ABSENT, Json, as_text, is_number, loads
+from stateview.values.exact import ABSENT, Json, as_text, is_number, items_of, loads
 from stateview.values.pointers import Pointer, resolve
-from stateview.values.scalars import order_key, to_truth
+from stateview.values.scalars import DAY, order_key, to_truth
 from stateview.values.text import unaccented
 
-DAY: Final = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _NUMERAL: Final = re.compile(r"-?\d{1,40}(\.\d{1,40})?", re.ASCII)
 _MINUTE: Final = re.compile(r"(?<=[T ]\d\d:\d\d)(?=Z?$|[+-])", re.ASCII)
 _PRECISION: Final = 100
@@ -141,7 +140,7 @@ FORMATS: Final = {
     "filled": Format("tested for a value", lambda value, _: value not in (None, "", [], {})),
     "sorted": Format("sorted", _sorted),
     "distinct": Format("without repeats", _distinct),
-    "listed": Format("as an array", lambda value, _: value if type(value) is list else [value]),
+    "listed": Format("as an array", lambda value, _: items_of(value)),
     "head": Format("its first element", lambda value, _: next(iter(value), None) if type(value) is list else ABSENT),
     "empty-as-null": Format("null when empty", lambda value, _: None if value in ("", []) else value),
 }

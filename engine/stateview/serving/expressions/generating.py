@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from stateview.model.expressions import Serial, Token
 from stateview.model.state import Collection, Entity, State
-from stateview.serving.expressions.lookups import label, values_at
+from stateview.serving.expressions.lookups import label
 from stateview.serving.expressions.scope import Scope
 from stateview.serving.summaries import summary
 from stateview.values.equality import freeze
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import resolve
+from stateview.values.pointers import resolve, values_at
 
 Measure = TypeVar("Measure", int, str)
 _LONGEST_NUMBER = 40

@@ -2,33 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from os.path import commonprefix
 
-from stateview.model.expressions import Children, Lookup, Pool
+from stateview.model.expressions import Children, Lookup, LookupPlace
 from stateview.model.state import Collection, Entity, State
 from stateview.serving.entity_lookup import holders
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text
-from stateview.values.pointers import Pointer, resolve, split
+from stateview.values.pointers import Pointer, resolve, values_at
 from stateview.values.scalars import order_key
 
 _LONGEST_NUMBER = 19
-
-
-def values_at(value: Json, pointer: Pointer) -> Iterator[Json]:
-    """What a field holds besides null, looking into every array on the way."""
-    return _values_at(value, split(pointer))
-
-
-def _values_at(value: Json, names: Sequence[str]) -> Iterator[Json]:
-    if type(value) is list:
-        for element in value:
-            yield from _values_at(element, names)
-    elif not names:
-        if value is not None and value is not ABSENT:
-            yield value
-    elif type(value) is dict and names[0] in value:
-        yield from _values_at(value[names[0]], names[1:])
 
 
 def label(value: Json) -> str | None:
@@ -64,14 +48,14 @@ def _copy_index(collection: Collection, field: Pointer, key: Pointer) -> dict[st
 
 
 def look_up(lookup: Lookup, name: str, state: State, path: str) -> Json:
-    """ABSENT when nothing has that name. A recorded copy fills in what a pool's object lacks."""
-    pooled = [(pool, held) for pool in lookup.pools if (held := _in_pool(pool, lookup.key, name, state, path))]
-    found = [held for _, held in pooled]
+    """ABSENT when nothing has that name. A recorded copy fills in what a place's object lacks."""
+    placed = [(place, held) for place in lookup.places if (held := _held_in(place, lookup.key, name, state, path))]
+    found = [held for _, held in placed]
     found += [copy for copy in lookup.recorded if label(resolve(copy, lookup.key)) == name]
     taken = [value for held in found if (value := resolve(held, lookup.take)) is not ABSENT]
     if not taken or lookup.like is None:
         return next(iter(taken), ABSENT)
-    copy = taken[0] if pooled and pooled[0][0].field else _cut(taken, lookup.like)
+    copy = taken[0] if placed and placed[0][0].field else _cut(taken, lookup.like)
     if lookup.respells and type(copy) is dict:
         return {name: _spelled_like(value, lookup.like.get(name)) for name, value in copy.items()}
     return copy
@@ -84,11 +68,11 @@ def _spelled_like(value: Json, like: Json) -> Json:
     return int(value) if is_number and type(like) is int else value
 
 
-def _in_pool(pool: Pool, key: Pointer, name: str, state: State, path: str) -> JsonObject | None:
-    for collection in nearest_first(state, pool.type_id, path):
-        if pool.field and (copy := _copy_index(collection, pool.field, key).get(name)):
+def _held_in(place: LookupPlace, key: Pointer, name: str, state: State, path: str) -> JsonObject | None:
+    for collection in nearest_first(state, place.type_id, path):
+        if place.field and (copy := _copy_index(collection, place.field, key).get(name)):
             return copy
-        if not pool.field and (entity := entity_index(collection, key).get(name)):
+        if not place.field and (entity := entity_index(collection, key).get(name)):
             return entity.fields
     return None
 

@@ -168,7 +168,7 @@ def _gather(values: Sequence[Json], field: Field, found: dict[Field, None]) -> N
 def _joined_fields(table: Table) -> Iterator[Field]:
     known = table.types.get(table.type_id)
     for reference in known.references if known else ():
-        parts = table.collections_of(reference.parent)[:_MOST_ITEMS]
+        parts = table.state.collections_of(reference.parent)[:_MOST_ITEMS]
         objects = [entity.fields for part in parts for entity in islice(part.entities.values(), _MOST_ITEMS)]
         way = split(reference.key_in_child)
         for field in _fields_in(objects):

@@ -96,9 +96,6 @@ class Table:
             self._results.keep(key, result)
         return result
 
-    def collections_of(self, type_id: str) -> list[Collection]:
-        return self.state.collections_of(type_id)
-
     def _cells(self, field: Field) -> Sequence[Json]:
         if field == POSITION:
             return range(len(self.objects))
@@ -124,7 +121,7 @@ class Table:
 
     def _targets(self, join: Join) -> Mapping[str, JsonObject]:
         if join not in self.kept:
-            parts = self._joined[join.type_id] = self.collections_of(join.type_id)
+            parts = self._joined[join.type_id] = self.state.collections_of(join.type_id)
             objects = (entity.fields for part in parts for entity in part.entities.values())
             self.kept[join] = {as_text(key): it for it in objects if (key := resolve(it, join.target)) is not ABSENT}
         targets: Mapping[str, JsonObject] = self.kept[join]

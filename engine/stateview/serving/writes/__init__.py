@@ -40,7 +40,7 @@ def _apply(model: Model, plan: WritePlan | None, state: State, match: Match) -> 
 
 def _harmless(model: Model, match: Match) -> Answer:
     """The recording of this very call, else the first that succeeded."""
-    records = [model.capture.records[ordinal] for ordinal in match.tool.ordinals]
+    records = match.tool.records_in(model.capture)
     if model.profile.guesses and (sign_in := sign_in_for(model, match.call, records)):
         return replace(replay_record(sign_in[0], match, "harmless-write"), doubts=sign_in[1])
     rejected = model.writes[match.tool.name].rejected_ordinals

@@ -12,12 +12,12 @@ from stateview.model.model import Model
 from stateview.model.relations import ChildCount, ChildList, Relation
 from stateview.model.state import Entity, State
 from stateview.serving.expressions.computing import compute
-from stateview.serving.expressions.lookups import entity_index, label, nearest_first, values_at
+from stateview.serving.expressions.lookups import entity_index, label, nearest_first
 from stateview.serving.expressions.scope import Scope
 from stateview.serving.writes.state_draft import Draft, rewritten
 from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json, JsonObject
-from stateview.values.pointers import Pointer, leaves, replaced, resolve, split
+from stateview.values.pointers import Pointer, leaves, replaced, resolve, split, values_at
 from stateview.values.scalars import order_key
 
 _DEEPEST_CASCADE: Final = 4

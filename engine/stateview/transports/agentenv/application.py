@@ -11,10 +11,11 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from stateview.basis.errors import InputError
+from stateview.capture.bodies.media import JSON
 from stateview.transports.agentenv.data_plane import DataPlane, card
 from stateview.transports.agentenv.file_parts import FileAccess
 from stateview.transports.http.bodies import read_request_body
-from stateview.transports.http.replies import JSON, rejection
+from stateview.transports.http.replies import rejection
 from stateview.transports.mcp.server import build_server
 from stateview.transports.mcp.tool_offers import offers
 from stateview.values.exact import dumps

@@ -8,8 +8,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from stateview.capture.bodies import parse_sent
+from stateview.capture.bodies.media import JSON
 from stateview.transports.http.bodies import read_request_body
-from stateview.transports.http.replies import JSON, rejection
+from stateview.transports.http.replies import rejection
 from stateview.values.exact import Json, dumps
 from stateview.workspace.stand_in import StandIn
 from stateview.workspace.stubs import read_stub

@@ -13,6 +13,7 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from stateview.basis.calls import Call
+from stateview.capture.bodies.media import JSON
 from stateview.capture.secrets.jwts import with_jwts
 from stateview.serving.answers import Answer
 from stateview.serving.files import asks_for_a_page
@@ -22,7 +23,6 @@ from stateview.values.exact import dumps
 from stateview.workspace.pages import is_textual
 from stateview.workspace.stand_in import StandIn
 
-JSON: Final = "application/json"
 _BODILESS_STATUSES: Final = (204, 205, 304)
 _SET_BY_THE_SERVER: Final = frozenset({"content-length", "content-encoding", "transfer-encoding", "connection"})
 _HEADER_NAME: Final = re.compile(r"[\w-]+", re.ASCII)

@@ -52,7 +52,7 @@ class Validators:
             return None
         if not named <= self._earlier_tags(call):
             return None
-        records = map(self._stand_in.model.capture.records.__getitem__, match.tool.ordinals)
+        records = match.tool.records_in(self._stand_in.model.capture)
         if recorded := next((one for one in records if one.status == _PRECONDITION_FAILED), None):
             return replace(replay_record(recorded, match, "recorded-rejection"), tool=match.tool.name)
         return Answer(_PRECONDITION_FAILED, doubts=(_UNRECORDED,), encoding="empty", tool=match.tool.name)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from stateview.model.model import Model
-from stateview.review.interfaces.descriptions import Argument, ToolDescription
+from stateview.review.interfaces.descriptions import DescribedArgument, ToolDescription
 from stateview.review.interfaces.endpoints import endpoint_at, endpoint_summary, on_the_wire
 from stateview.transports.mcp.long_answers import SHOW_SCHEMA, entities_at
 from stateview.transports.mcp.views import VIEW_DESCRIPTION, VIEW_SCHEMA
@@ -92,7 +92,7 @@ def _object(properties: JsonObject, required: Sequence[str]) -> JsonObject:
     return {"type": "object", "properties": properties, "required": list(required)}
 
 
-def _named(described: ToolDescription) -> dict[str, Argument]:
+def _named(described: ToolDescription) -> dict[str, DescribedArgument]:
     safe, path = signature_of(described.model, described.tool.name).safe_names, described.tool.template.parameters
     own = (
         f"query.{one.name}" if one.place == "query" and one.name in path else one.name for one in described.arguments
@@ -119,7 +119,7 @@ def _input_schema(described: ToolDescription) -> JsonObject:
     return _object(properties, required)
 
 
-def _argument_schema(argument: Argument, name: str) -> JsonObject:
+def _argument_schema(argument: DescribedArgument, name: str) -> JsonObject:
     """A number or a flag may also be given as its text, since it goes into a URL."""
     kinds: list[str] = list(dict.fromkeys([argument.kind, "string"]))
     schema: JsonObject = {"type": kinds if kinds[1:] else "string"}

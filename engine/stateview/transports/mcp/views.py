@@ -58,11 +58,12 @@ def view_of(model: Model, view: Json) -> JsonObject:
 
 
 def _summary(model: Model) -> JsonObject:
+    held = model.initial.sizes()
     types = [
         {
             "name": kind.name,
             "identity": kind.id_field,
-            "entities": sum(1 for _ in model.initial.entities(kind.id)),
+            "entities": held[kind.id],
             "read_by": [plan.tool for plan in model.plans_of(kind.id)],
             "written_by": [write.tool for write in model.writes.values() if write.type_id == kind.id and write.served],
         }

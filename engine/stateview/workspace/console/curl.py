@@ -10,7 +10,7 @@ from urllib.parse import quote, urlencode
 from stateview.basis.calls import Call
 from stateview.capture.bodies.forms import URLENCODED
 from stateview.capture.requests import USER_HEADER
-from stateview.values.exact import ABSENT, as_text, dumps
+from stateview.values.exact import ABSENT, as_text, dumps, items_of
 from stateview.values.text import inert
 
 _HEADERS_THAT_MATTER: Final = ("accept", "prefer")
@@ -40,7 +40,7 @@ def _body_options(call: Call) -> tuple[str, ...]:
         return ()
     recorded = call.headers.get("content-type", "")
     if recorded.startswith(URLENCODED) and type(call.body) is dict:
-        members = {name: [as_text(one) for one in (v if type(v) is list else [v])] for name, v in call.body.items()}
+        members = {name: [as_text(one) for one in items_of(v)] for name, v in call.body.items()}
         return "--data-raw", urlencode(members, doseq=True, errors="backslashreplace")
     media_type = recorded if "json" in recorded else "application/json"
     return "-H", f"content-type: {media_type}", "--data-raw", dumps(call.body).decode()

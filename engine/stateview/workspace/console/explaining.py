@@ -46,7 +46,7 @@ def nearest_recording(model: Model, call: Call) -> Record | None:
         return _nearest_exchange(model, call)
     if plan := model.plans.get(match.tool.name):
         return nearest_record(model, plan, match)
-    records = sorted((model.capture.records[at] for at in match.tool.ordinals), key=lambda one: not one.succeeded)
+    records = sorted(match.tool.records_in(model.capture), key=lambda one: not one.succeeded)
     entries = [(model.manifest.matches[record.ordinal], record) for record in records]
     return Ranking(entries, (path_values, sent_values, sent_names)).best(match)
 

@@ -12,7 +12,7 @@ from stateview.model.plans import Plan
 from stateview.model.queries import Role
 from stateview.model.state import State
 from stateview.model.types import Route
-from stateview.values.exact import ABSENT, JsonObject, as_text
+from stateview.values.exact import ABSENT, JsonObject, as_text, items_of
 from stateview.values.pointers import Pointer, resolve
 
 _SAMPLE: Final = 1000
@@ -44,7 +44,7 @@ def sample(state: State, route: Route | None) -> list[JsonObject]:
 def field_values(objects: list[JsonObject], field: Pointer) -> list[str]:
     """The short scalars that the field holds, directly or in an array; the commonest first."""
     held = (resolve(shown, field) for shown in objects)
-    scalars = (item for value in held for item in (value if type(value) is list else [value]))
+    scalars = (item for value in held for item in items_of(value))
     texts = (as_text(item) for item in scalars if item not in (None, ABSENT, "") and type(item) not in (dict, list))
     return [text for text, _ in Counter(texts).most_common() if len(text) <= _LONGEST_VALUE]
 

@@ -19,11 +19,11 @@ from stateview.manifest.words import REMOVING_VERBS
 from stateview.model.types import KeyPart, Route
 from stateview.model.writes import Effect, Target
 from stateview.serving.entity_lookup import key_value
-from stateview.serving.expressions.lookups import label, values_at
+from stateview.serving.expressions.lookups import label
 from stateview.serving.writes.targets import single_calls
 from stateview.values.equality import freeze
 from stateview.values.exact import Json, JsonObject
-from stateview.values.pointers import nodes, resolve
+from stateview.values.pointers import nodes, resolve, values_at
 from stateview.values.words import words
 
 KeyPlace = Literal["path", "query", "body"]
