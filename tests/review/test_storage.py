@@ -189,14 +189,16 @@ for step in range(200):
     if os.fork() == 0:
         left = iter(range(step))
         def die_in_time(frame, event, function):
-            writing = frame.f_code.co_name == "write_atomically" or frame.f_back.f_code.co_name == "write_atomically"
+            writing = any(one and one.f_code.co_name == "write_atomically" for one in (frame, frame.f_back))
             if writing and event == "c_return" and next(left, None) is None:
                 os.kill(os.getpid(), signal.SIGKILL)
         sys.setprofile(die_in_time)
         file.save(new)
         os._exit(0)
-    if os.wait()[1] == 0:
-        break
+    status = os.waitstatus_to_exitcode(os.wait()[1])
+    if status != -signal.SIGKILL:
+        sys.exit(status)
+sys.exit("no save got to its end")
 """
 
 
