@@ -5,13 +5,19 @@ import os
 import platform
 import sys
 
-from tests.benchmarks import extraction, interface, serving
+from tests.benchmarks import corpus, extraction, growth, interface, serving
 from tests.benchmarks.measuring import HEADING, Settings
 
 BENCHMARKS = {
+    "trivial": corpus.trivial,
+    "corpus": corpus.openings,
+    "self-test": corpus.self_tests,
+    "growth": growth.extractions,
+    "creates": growth.creates,
     "api": extraction.api_traffic,
     "browser": extraction.browser_traffic,
     "scaling": extraction.scaling,
+    "memory": extraction.memory_cap,
     "launch": interface.launch,
     "keys": interface.keys,
     "stall": interface.stall,
@@ -29,6 +35,7 @@ def main():
         parser.error(f"there is no benchmark {unknown[0]}")
     # An installed program has its bytecode, so the first run may write it.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.pop("STATEVIEW_NO_CACHE", None)
     settings = Settings(arguments.scale, arguments.repeat)
     machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     print(f"{machine}; best of {settings.repeat}, scale {settings.scale:g}.\n\n{HEADING}", flush=True)

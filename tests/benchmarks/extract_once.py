@@ -1,4 +1,4 @@
-"""Prints the seconds that extracting a capture takes, without the imports."""
+"""Prints the CPU seconds that extracting a capture takes, without the imports."""
 
 import sys
 import time
@@ -6,6 +6,6 @@ import time
 from stateview import extract
 
 if __name__ == "__main__":
-    started = time.perf_counter()
-    extraction = extract(sys.argv[1])
-    print(time.perf_counter() - started)
+    started = time.process_time()
+    extraction = extract(sys.argv[1], no_cache=True)
+    print(time.process_time() - started)

@@ -1,6 +1,7 @@
 """The benchmark's captures, written as a browser writes them. They are made once and kept in .bench/."""
 
 import base64
+import gzip
 import json
 import multiprocessing
 import random
@@ -44,6 +45,20 @@ def rows_capture(count):
 
 def grown_capture(grow, size):
     return _made(f"{grow.__name__}-{size}.har", partial(_grown_entries, grow), size)
+
+
+def trivial_capture():
+    return _made("trivial.har", _row_entries, 2)
+
+
+def repeated_capture(shape, copies):
+    """Gzip members follow one another as one text, so the entries are compressed only once."""
+    path = FOLDER / f"{shape.name}-times-{copies}.har.gz"
+    if not path.exists():
+        start, *entries, end, _ = api_capture(shape).read_bytes().split(b"\n")
+        pack = partial(gzip.compress, compresslevel=1)
+        path.write_bytes(pack(start) + pack(b",").join([pack(b"".join(entries))] * copies) + pack(end))
+    return path
 
 
 def _made(name, entries, argument):

@@ -13,7 +13,7 @@ _ENTITIES, _TIMELINE = "2", "7"
 
 
 def launch(settings):
-    ours = partial(_first_frame, "opening", STATEVIEW, api_capture(full_shape(settings)))
+    ours = partial(_first_frame, "opening", STATEVIEW, "--no-cache", api_capture(full_shape(settings)))
     rival = peer("posting") and partial(_first_frame, "Posting", "posting")
     took, theirs = best_of(settings, ours, rival)
     yield compared("Launch to the first frame", took, "posting", theirs, seconds, most=0.5)
@@ -34,7 +34,7 @@ def keys(settings):
 
 def _time_keys(path):
     """A pane and a body are timed on their first visit, before anything is cached."""
-    with launched(STATEVIEW, path) as terminal:
+    with launched(STATEVIEW, "--no-cache", path) as terminal:
         terminal.wait_for("Timeline")
         terminal.settle()
         took = {"A switch to Entities": terminal.press(_ENTITIES)}

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,11 +29,13 @@ class Row:
     ratio: float | None = None
     most: float | None = None
     least: float | None = None
+    passed: bool | None = None
+    """For a target that is no ratio."""
 
     @property
     def holds(self):
         if self.ratio is None:
-            return None
+            return self.passed
         return self.ratio <= self.most if self.least is None else self.ratio >= self.least
 
     def markdown(self):
@@ -63,26 +64,40 @@ def peer(name):
     return shutil.which(name)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Cost:
     seconds: float
+    """Of CPU, which other work on the machine disturbs less than the time on the clock."""
     memory: int
 
 
-def cost_of(*command):
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+def cost_at_exit(process):
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * _RSS_UNIT)
+
+
+def cost_of(*command, **environment):
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | environment)
+    cost = cost_at_exit(process)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Cost(time.perf_counter() - started, usage.ru_maxrss * _RSS_UNIT)
+    return cost
 
 
-def best_of(settings, *measurements, key=None):
+def first_answer(path, *options, **environment):
+    """What opening a capture costs, from the start of the process to the answer of a call."""
+    return cost_of(STATEVIEW, "call", path, "GET /", *options, **environment)
+
+
+def first_extraction(path):
+    return first_answer(path, "--no-cache")
+
+
+def best_of(settings, *measurements):
     """They take turns, so that a slow spell of the machine hits all alike. One that is None gives None."""
     rounds = [[measure and measure() for measure in measurements] for _ in range(settings.repeat)]
-    return [None if None in results else min(results, key=key) for results in zip(*rounds, strict=True)]
+    return [None if None in results else min(results) for results in zip(*rounds, strict=True)]
 
 
 def output_of(module, *arguments):

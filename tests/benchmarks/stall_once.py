@@ -33,4 +33,4 @@ if __name__ == "__main__":
     app.StateviewApp.run = partialmethod(app.StateviewApp.run, headless=True, size=(120, 36), auto_pilot=watch)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["STATEVIEW_DATA_DIR"] = folder
-        sys.exit(app.run(Path(sys.argv[1]), Options()))
+        sys.exit(app.run(Path(sys.argv[1]), Options(no_cache=True)))
