@@ -13,6 +13,7 @@ from textual.dom import DOMNode
 from textual.worker import WorkType
 
 from stateview.basis.errors import InputError
+from stateview.basis.limits import refusing_what_does_not_fit
 from stateview.basis.progress import Cancelled, Progress
 
 Result = TypeVar("Result")
@@ -77,7 +78,8 @@ async def _supervise(
 def _work(work: Callable[[Progress], Result], progress: Progress, outcome: Future[Result]) -> None:
     if outcome.set_running_or_notify_cancel():
         try:
-            outcome.set_result(work(progress))
+            with refusing_what_does_not_fit():
+                outcome.set_result(work(progress))
         except Exception as error:
             outcome.set_exception(error)
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import mmap
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from stateview.basis.errors import InputError
@@ -9,6 +13,9 @@ from stateview.basis.errors import InputError
 KIB = 1024
 MIB = 1024 * KIB
 GIB = 1024 * MIB
+_HEADROOM = 64 * MIB
+_GROWTH = 10
+"""How many times larger parsed JSON may be than its text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,7 @@ class Budget:
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.used = 0
+        self._next_look = MIB
 
     def charge(self, size: int, purpose: str) -> None:
         if self.used + size > self.limit:
@@ -35,9 +43,34 @@ class Budget:
                 "Raise it with --budget, or record a shorter capture."
             )
         self.used += size
+        if self.used >= self._next_look:
+            self._next_look = self.used + MIB
+            make_sure_of_memory(size * _GROWTH)
 
     def release(self, size: int) -> None:
         self.used -= size
+
+
+def make_sure_of_memory(size: int = 0) -> None:
+    """Raises MemoryError while there is still room to say so: a JSON library that finds none may crash instead."""
+    try:
+        mmap.mmap(-1, size + _HEADROOM, access=mmap.ACCESS_COPY).close()
+    except OSError:
+        raise MemoryError from None
+
+
+@contextmanager
+def refusing_what_does_not_fit() -> Iterator[None]:
+    """The budget counts text, so the machine's memory may run out before it does."""
+    try:
+        yield
+    except MemoryError as error:
+        # The frames hold all that was read, and telling of it takes memory too.
+        traceback.clear_frames(error.__traceback__)
+        raise InputError(
+            "Memory ran out before the budget did, since parsed JSON takes several times its size. "
+            "Record a shorter capture, or allow more memory. A lower --budget refuses such a capture sooner."
+        ) from None
 
 
 def describe_size(size: int) -> str:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeAlias, TypeVar
 
+from stateview.basis.limits import make_sure_of_memory
+
 Item = TypeVar("Item")
 Listener: TypeAlias = Callable[[str, int, int], None]
 """Is told the stage, the steps done and the steps in all."""
@@ -31,6 +33,7 @@ class Progress:
 
     def report(self, stage: str, done: int = 0, total: int = 0) -> None:
         self.check()
+        make_sure_of_memory()
         if self._listener:
             self._listener(stage, done, total)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
-from stateview.basis.limits import Budget
+from stateview.basis.limits import Budget, refusing_what_does_not_fit
 from stateview.basis.overrides import Override
 from stateview.basis.progress import Progress
 from stateview.capture import read_capture
@@ -86,7 +86,8 @@ class Workspace(StandIn):
     ) -> Workspace:
         """`review_path` stands in for `CAPTURE.review.json`. Raises InputError or Cancelled."""
         beside = review_path_for(source) if isinstance(source, Path) else None
-        return cls(source, options, ReviewFile(options.review or review_path or beside), progress, on_types)
+        with refusing_what_does_not_fit():
+            return cls(source, options, ReviewFile(options.review or review_path or beside), progress, on_types)
 
     @property
     def review_path(self) -> Path | None:

@@ -10,24 +10,22 @@ from collections.abc import Sequence
 import click
 
 from stateview.basis.errors import InputError
+from stateview.basis.limits import refusing_what_does_not_fit
 from stateview_tui.cli.commands import stateview
 from stateview_tui.cli.output import warn
 
 REFUSED = 2
 INTERRUPTED = 130
-OUT_OF_MEMORY = "Memory ran out before the capture's budget did. Use a smaller capture, or lower --budget to fit."
 _OBJECTS_PER_COLLECTION = 200_000
 
 
 def run(arguments: Sequence[str]) -> int:
     """Runs one command and returns its exit status."""
     try:
-        return int(stateview.main(list(arguments), "stateview", standalone_mode=False) or 0)
+        with refusing_what_does_not_fit():
+            return int(stateview.main(list(arguments), "stateview", standalone_mode=False) or 0)
     except InputError as error:
         warn(str(error))
-        return REFUSED
-    except MemoryError:
-        warn(OUT_OF_MEMORY)
         return REFUSED
     except click.ClickException as error:
         warn(f"{error.format_message()} See stateview --help.")

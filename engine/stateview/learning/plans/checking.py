@@ -43,7 +43,7 @@ def check_plans(model: Model, structure: Structure, context: Context) -> Model:
             for step in model.profile.pick(_STEPS):
                 # Serving finds the plan through the model, so each step's result is put in place at once.
                 plans[tool] = step.apply(model, plans[tool], context)
-        except (Cancelled, InputError):
+        except (Cancelled, InputError, MemoryError):
             raise
         except Exception as error:
             sentence = f"stateview failed while checking {model.manifest.tools[tool].label} ({describe_fault(error)})."
