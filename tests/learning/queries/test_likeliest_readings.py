@@ -87,3 +87,13 @@ def test_values_alone_tell_a_sort_and_a_search_with_wildcards():
     api = served(("/api/trees", TREES), *((f"/api/trees?{query}", rows) for query, rows in lines.items()))
     assert api.get("/api/trees?zo=planted:desc").body == by("planted", falling=True)
     assert api.get("/api/trees?ku=*mber").body == [TREES[0], TREES[4]]
+
+
+def test_a_day_bounds_the_field_of_days_where_a_clock_fits_as_well():
+    days = ("2025-03-01", "2025-04-02", "2025-05-03", "2025-06-04")
+    rows = [{"id": at, "spent_on": day, "updated_on": f"{day}T10:00:00Z"} for at, day in enumerate(days, 1)]
+    rows[3]["updated_on"] = "2025-12-01T10:00:00Z"
+    api = served(
+        ("/api/hours", rows), ("/api/hours?from=2025-04-01", rows[1:]), ("/api/hours?from=2025-05-01", rows[2:])
+    )
+    assert api.get("/api/hours?from=2025-07-01").body == []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
 from typing import Final, NamedTuple
 
 from stateview.model.bindings import Filter
@@ -44,8 +45,14 @@ def guess_filters(term: Term, fields: Fields, idioms: Mapping[tuple[str, ...], F
             column = fields.sample.column(fit.field)
             for rank, form in enumerate(forms):
                 price = cost + fit.cost + FilterCost.LATER_MEANING * rank + misfit(form, column, term)
+                price += FilterCost.DAY_AGAINST_TIME * (fit.rest == subject and _is_day_against_time(term, column))
                 guesses.append(FilterGuess(price, replace(form, fields=members), (*fit.rest, *operator)))
     return sorted(guesses, key=lambda guess: guess.cost)
+
+
+def _is_day_against_time(term: Term, column: Column) -> bool:
+    is_timed = column.kind == "instant" and any(":" in text for text in islice(column.texts("exact"), 1))
+    return is_timed and not any(":" in text for text in term.texts)
 
 
 def idiom_of(term: Term, field: Field, fields: Fields) -> tuple[str, ...] | None:

@@ -47,6 +47,7 @@ class FilterCost:
     OPERATOR_WORD: Final = 0.005  # a field called `max_size` comes before `size` at most
     LATER_MEANING: Final = 0.04  # for each place down an operator's meanings
     UNNAMED_CLOCK: Final = 0.1  # `since` compares a clock without saying which
+    DAY_AGAINST_TIME: Final = 0.06  # a day bounds a field of days before any clock that the name leaves open
     CLOCK_DEPTH: Final = 0.03  # a nested clock is mostly another entity's
     CLOCKS: Final = {"updated": 0.0, "modified": 0.0, "created": 0.01, "date": 0.01, "published": 0.02}  # as in syncing
     OTHER_CLOCK: Final = 0.05  # after all of those
