@@ -97,3 +97,13 @@ def test_a_day_bounds_the_field_of_days_where_a_clock_fits_as_well():
         ("/api/hours", rows), ("/api/hours?from=2025-04-01", rows[1:]), ("/api/hours?from=2025-05-01", rows[2:])
     )
     assert api.get("/api/hours?from=2025-07-01").body == []
+
+
+def test_nulls_in_another_lists_default_order_leave_their_place_in_a_sort_open():
+    rows = [tree | {"girth": None if tree["id"] == 3 else tree["id"] * 5 % 7} for tree in TREES]
+    days = (9, 7, 6, 4, 3, 1, None)
+    news = [{"id": 50 + at * 3 % 7, "published": day and f"2025-03-0{day}T10:00:00Z"} for at, day in enumerate(days)]
+    api = served(
+        ("/api/news", news), ("/api/trees", rows), ("/api/trees?sort=-height", by("height", falling=True, rows=rows))
+    )
+    assert "rival" in doubts(api.get("/api/trees?sort=-girth"))

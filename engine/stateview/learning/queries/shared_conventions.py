@@ -61,9 +61,8 @@ def pool(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
 
 def _has_a_say(hypothesis: Hypothesis, slot: AnySlot) -> bool:
     """Where nulls stand tells only under a sort that was plainly asked for. Any other may be by another field."""
-    keys = {term.key for sample in hypothesis.touching(slot) for term in sample.terms}
-    sorts = (key for key in keys if isinstance(hypothesis.value(parameter_slot(key)), Sort))
-    return slot != NULLS or any("sort" in hints(key) or len(hypothesis.grammar.recorded[key]) > 1 for key in sorts)
+    keys = (term.key for sample in hypothesis.touching(slot) for term in sample.terms)
+    return slot != NULLS or any("sort" in hints(key) for key in keys)
 
 
 def _share_size(slot: AnySlot, hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
