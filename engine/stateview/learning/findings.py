@@ -66,7 +66,7 @@ def _was_missed_as_a_bound(plan: WritePlan, model: Model, structure: Structure) 
     """Its path does not name the type that it writes, and reads of that type after it were taken as initial."""
     if not (plan.served and plan.operations) or plan.tool in structure.writers[plan.type_id or ""]:
         return False
-    places = {ordinal: at for at, ordinal in enumerate(model.timeline.entries)}
+    places = model.timeline.places()
     first = min((one for operation in plan.operations for one in operation.ordinals), key=places.__getitem__)
     recording = model.capture.records[first].recording
     return any(

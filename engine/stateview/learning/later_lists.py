@@ -110,7 +110,7 @@ def _learned_with(
     )
     if not gains or not _reproduced(model, plan, plan.lines).keys() <= _reproduced(model, revised, plan.lines).keys():
         return None
-    ruled = with_member_rules(replace(model, plans={**model.plans, plan.tool: revised}), structure, context)
+    ruled = with_member_rules(model.with_plan(revised), structure, context)
     result = ruled.plans[plan.tool]
     assert isinstance(result, ListPlan)
     return result
@@ -118,7 +118,7 @@ def _learned_with(
 
 def _reproduced(model: Model, plan: ListPlan, lines: Sequence[Line]) -> dict[int, int]:
     """By the ordinal of each line that the plan gives, how many questions its answer leaves open."""
-    trial, found = replace(model, plans={**model.plans, plan.tool: plan}), {}
+    trial, found = model.with_plan(plan), {}
     for line in lines:
         record = line.record
         answer = evaluate(trial, line.state or model.initial, record.call, doubting=line.state is not None)[0]

@@ -65,8 +65,7 @@ def _changes(before: Model, old_name: str, after: Model, new_name: str) -> Itera
 
 
 def _complete(model: Model, plan: Plan) -> bool:
-    type_id = plan.route.type_id if plan.route else None
-    return all(one.complete for one in model.initial.collections_of(type_id))
+    return model.initial.is_complete(plan.subject)
 
 
 def _parameters(before: Model, old: Plan, after: Model, new: Plan) -> Iterator[tuple[str, str]]:

@@ -16,7 +16,7 @@ from stateview.model.relations import Relation
 from stateview.model.sessions import Sessions
 from stateview.model.state import State
 from stateview.model.timeline import Timeline
-from stateview.model.types import EntityType
+from stateview.model.types import EntityType, Route
 from stateview.model.writes import ReadEffect, WritePlan
 
 Served = TypeVar("Served", bound=Plan)
@@ -57,9 +57,22 @@ class Model:
         types = {type_id: replace(self.types[type_id], relations=tuple(own)) for type_id, own in by_child.items()}
         return replace(self, types=types)
 
+    def with_plan(self, plan: Plan) -> Model:
+        return replace(self, plans={**self.plans, plan.tool: plan})
+
     def served(self, kind: type[Served]) -> list[Served]:
         """The plans of one class that answer from the state."""
         return [plan for plan in self.plans.values() if isinstance(plan, kind) and plan.reason is None]
+
+    def route_of(self, tool: str) -> Route | None:
+        """By which a read shows its entities, or a write finds its own."""
+        plan, write = self.plans.get(tool), self.writes.get(tool)
+        return plan.route if plan else write.target.route if write and write.target else None
+
+    def type_id_of(self, tool: str) -> str | None:
+        """The type that a read shows, or that a write changes."""
+        plan, write = self.plans.get(tool), self.writes.get(tool)
+        return plan.route.type_id if plan and plan.route else write.type_id if write else None
 
     def view(self, tool: str) -> EntityPlan | None:
         """How the tool shows its type, whether or not that passed its checks."""

@@ -151,6 +151,11 @@ class Plan:
     """Indexes that serving builds. A changed plan starts with none."""
 
     @property
+    def subject(self) -> str:
+        """What a state files its doubts under: the type, or the tool where it shows none."""
+        return self.route.type_id if self.route else self.tool
+
+    @property
     def shape(self) -> Shape:
         """How it is served."""
         return "recorded" if self.reason else self.kind

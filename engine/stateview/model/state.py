@@ -141,6 +141,9 @@ class State:
     def collections_of(self, type_id: str | None) -> list[Collection]:
         return [collection for collection in self.collections.values() if collection.type_id == type_id]
 
+    def is_complete(self, type_id: str | None) -> bool:
+        return all(collection.complete for collection in self.collections_of(type_id))
+
     def sizes(self) -> Counter[str]:
         """By type id, how many entities are held."""
         sizes: Counter[str] = Counter()

@@ -36,3 +36,7 @@ class Timeline:
     """Writes that touch nothing in the state, such as a login."""
     end: float | None = None
     """When the capture ended, in seconds since the epoch."""
+
+    def places(self) -> dict[int, int]:
+        """By ordinal, each record's place in the order of time."""
+        return {ordinal: at for at, ordinal in enumerate(self.entries)}

@@ -20,7 +20,7 @@ from stateview.serving.queries.arguments import arguments
 from stateview.workspace.learned import Learned
 
 
-class Exchange(NamedTuple):
+class _Answered(NamedTuple):
     learned: Learned
     verdicts: Verdicts
     call: Call
@@ -28,34 +28,33 @@ class Exchange(NamedTuple):
     answer: Answer
 
 
-def _flagged(exchange: Exchange) -> Iterator[Doubt]:
+def _flagged(answered: _Answered) -> Iterator[Doubt]:
     """The answer uses a plan, type, role or write that the analyst flagged. A role that the call omits is not used."""
-    verdicts = exchange.verdicts
-    for address in _used(exchange) if verdicts.flagged else ():
+    verdicts = answered.verdicts
+    for address in _used(answered) if verdicts.flagged else ():
         if subject := verdicts.flagged.get(address):
             comment = verdicts.standing(subject).comment
-            message = f"The {subject.kind} {readable(subject.label, exchange.learned.model)} was flagged in the review"
+            message = f"The {subject.kind} {readable(subject.label, answered.learned.model)} was flagged in the review"
             yield Doubt(DoubtCode.FLAGGED, f"{message}: {comment}" if comment else f"{message}.")
 
 
-def _used(exchange: Exchange) -> Iterator[Address]:
-    model, tool = exchange.learned.model, exchange.tool
-    plan, write = model.plans.get(tool), model.writes.get(tool)
-    yield "plan" if plan else "write", tool, ""
-    if exchange.answer.source != "state":
+def _used(answered: _Answered) -> Iterator[Address]:
+    model, tool = answered.learned.model, answered.tool
+    yield "plan" if tool in model.plans else "write", tool, ""
+    if answered.answer.source != "state":
         return
-    if type_id := (plan.route.type_id if plan and plan.route else write.type_id if write else None):
+    if type_id := model.type_id_of(tool):
         yield "type", type_id, ""
-    for name in dict.fromkeys([*(name for name, _ in exchange.call.query), *arguments(exchange.call)]):
+    for name in dict.fromkeys([*(name for name, _ in answered.call.query), *arguments(answered.call)]):
         yield "role", tool, name
 
 
-def _failed_self_test(exchange: Exchange) -> Iterator[Doubt]:
+def _failed_self_test(answered: _Answered) -> Iterator[Doubt]:
     """A new call to a list that mispredicted lines hidden from it. A recorded line was checked, so it needs none."""
-    answer = exchange.answer
+    answer = answered.answer
     if answer.source != "state" or answer.membership != "query" or answer.exact_match:
         return
-    result = exchange.learned.self_test(exchange.tool)
+    result = answered.learned.self_test(answered.tool)
     if result and result.failed:
         hidden = len(result.predicted) + len(result.missed)
         yield Doubt(
@@ -77,7 +76,7 @@ def _mostly_uncomputed(model: Model, state: State, answer: Answer) -> Iterator[D
 def _after_refusal(model: Model, state: State, answer: Answer) -> Iterator[Doubt]:
     """The same calls to the application would have changed what this read shows."""
     plan = model.plans.get(answer.tool or "") if state.refused and answer.source == "state" else None
-    if plan and (write := state.refused.get(plan.route.type_id if plan.route else plan.tool)):
+    if plan and (write := state.refused.get(plan.subject)):
         yield Doubt(DoubtCode.NOT_APPLIED, f"{write} was refused here. The application would show its effect.")
 
 
@@ -91,10 +90,10 @@ def _unknown_user(model: Model, call: Call, tool: str) -> Iterator[Doubt]:
 def with_doubts(answer: Answer, call: Call, state: State, learned: Learned, verdicts: Verdicts) -> Answer:
     if answer.tool is None or answer.source == "none":
         return answer
-    exchange = Exchange(learned, verdicts, call, answer.tool, answer)
-    found = list(_flagged(exchange))
+    answered = _Answered(learned, verdicts, call, answer.tool, answer)
+    found = list(_flagged(answered))
     if learned.model.profile.guesses:
-        found += _failed_self_test(exchange)
+        found += _failed_self_test(answered)
         found += _mostly_uncomputed(learned.model, state, answer)
         found += _unknown_user(learned.model, call, answer.tool)
         found += _after_refusal(learned.model, state, answer)

@@ -162,13 +162,12 @@ def _concluded(model: Model) -> dict[tuple[str, str], str]:
     concluded: dict[tuple[str, str], str] = {}
     for subject in subjects_of(model):
         if subject.kind != "type":
-            concluded[subject.kind, readable(subject.label, model)] = plain_conclusion(subject.conclusion, model).split(
-                ";"
-            )[0]
+            conclusion = plain_conclusion(subject.conclusion, model)
+            concluded[subject.kind, readable(subject.label, model)] = conclusion.partition(";")[0]
+    sizes = model.initial.sizes()
     for kind in model.types.values():
-        held = model.initial.collections_of(kind.id)
-        seen = "complete" if all(one.complete for one in held) else "there may be more"
-        count = counted(sum(len(one.entities) for one in held), "entity", "entities")
+        seen = "complete" if model.initial.is_complete(kind.id) else "there may be more"
+        count = counted(sizes[kind.id], "entity", "entities")
         concluded["type", kind.id] = f"{kind.name}, {count} by {kind.id_field}, {seen}"
         for relation in kind.references:
             concluded["relation", f"{dotted(relation.field)} of {kind.id}"] = f"names {relation.parent}"

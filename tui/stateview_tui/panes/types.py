@@ -119,8 +119,7 @@ class TypesPane(Pane[Link]):
         return [describe_override(one, model) for one in own]
 
     def _completeness(self, held: EntityType) -> Span:
-        collections = self.model.initial.collections_of(held.id)
-        return muted(", complete") if all(one.complete for one in collections) else warn(", and there may be more")
+        return muted(", complete") if self.model.initial.is_complete(held.id) else warn(", and there may be more")
 
     def _count(self, held: EntityType) -> int:
         return self.session.entity_counts().get(held.id, 0)

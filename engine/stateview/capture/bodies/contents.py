@@ -9,11 +9,11 @@ from dataclasses import replace
 from msgspec import Raw
 
 from stateview.basis.context import Context
+from stateview.capture.bodies.decodings import DECODINGS, Labels, from_base64
 from stateview.capture.bodies.forms import URLENCODED, nest
 from stateview.capture.bodies.media import SNIFFINGS, Media, MediaKind, read_media
 from stateview.capture.bodies.parsing import too_large
 from stateview.capture.bodies.reading import read_body
-from stateview.capture.bodies.wrappings import WRAPPINGS, Labels, from_base64
 from stateview.capture.charsets import to_utf8
 from stateview.capture.files.entry_members import OWN, as_number, as_object, as_pairs, as_string, opened
 from stateview.capture.files.sources import ByteSource, SideFiles
@@ -38,7 +38,7 @@ class ContentReader:
     def __init__(self, context: Context, side_file: SideFiles, notes: Notes) -> None:
         self._limits = context.profile.limits
         self._budget = context.budget
-        self._wrappings = context.profile.pick(WRAPPINGS)
+        self._decodings = context.profile.pick(DECODINGS)
         self._sniffed = [sniffing.kind for sniffing in context.profile.pick(SNIFFINGS)]
         self._side_file = side_file
         self._notes = notes
@@ -82,7 +82,7 @@ class ContentReader:
         if not stored or stored.isspace():
             return _without_text(content, media, headers, expected)
         labels = Labels(self._limits, media.charset, is_base64, "content-encoding" in headers.transport)
-        return read_body(stored, media, labels, self._wrappings)
+        return read_body(stored, media, labels, self._decodings)
 
     def _stored(self, text: Json) -> bytes:
         """Files written by hand often hold the JSON itself instead of its text."""

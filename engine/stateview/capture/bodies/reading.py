@@ -9,10 +9,10 @@ from itertools import islice
 
 from stateview.basis.errors import BodyTooLarge, InputError
 from stateview.basis.limits import Limits
+from stateview.capture.bodies.decodings import DECODINGS, Decoding, Labels, from_base64, from_chunks, is_text
 from stateview.capture.bodies.forms import read_form
 from stateview.capture.bodies.media import JSON, Media, MediaKind, read_media
 from stateview.capture.bodies.parsing import PastLimit, parse_within, too_large
-from stateview.capture.bodies.wrappings import WRAPPINGS, Labels, Wrapping, from_base64, from_chunks, is_text
 from stateview.capture.charsets import decode_leniently
 from stateview.capture.records import Body
 from stateview.values.exact import ABSENT, Json
@@ -23,11 +23,11 @@ _MOST_READINGS = 24
 _SHORTEST_SURE_BASE64 = 16
 
 
-def read_body(stored: bytes, media: Media, labels: Labels, wrappings: Sequence[Wrapping]) -> Body:
+def read_body(stored: bytes, media: Media, labels: Labels, decodings: Sequence[Decoding]) -> Body:
     """A body that is not JSON-like by its type is so only if it turns out to hold an object or an array."""
     texts = []
     try:
-        for data, is_guess in islice(_readings(stored, labels, wrappings), _MOST_READINGS):
+        for data, is_guess in islice(_readings(stored, labels, decodings), _MOST_READINGS):
             if len(data) > labels.limits.max_body:
                 continue
             try:
@@ -45,24 +45,24 @@ def read_body(stored: bytes, media: Media, labels: Labels, wrappings: Sequence[W
     return _unparsed(stored, texts, media, labels)
 
 
-def _readings(stored: bytes, labels: Labels, wrappings: Sequence[Wrapping]) -> Iterator[tuple[bytes, bool]]:
+def _readings(stored: bytes, labels: Labels, decodings: Sequence[Decoding]) -> Iterator[tuple[bytes, bool]]:
     """What the body may be, likeliest first, and whether that is a guess."""
     if joined := from_chunks(stored, labels):
-        yield from ((data, True) for data in _unwrapped(joined, labels, wrappings, _MOST_LAYERS))
+        yield from ((data, True) for data in _decoded(joined, labels, decodings, _MOST_LAYERS))
     flagged = from_base64(stored, labels) if labels.base64 else None
     # A word or a sentence may be base64 by chance, as `Not Found` is. A long run of its letters is not.
     flag_holds = len(stored) >= _SHORTEST_SURE_BASE64 and b" " not in stored
     for start in (flagged, stored) if flagged else (stored,):
         yield start, bool(flagged) and flag_holds and start is stored
-        yield from ((data, True) for data in _unwrapped(start, labels, wrappings, _MOST_LAYERS))
+        yield from ((data, True) for data in _decoded(start, labels, decodings, _MOST_LAYERS))
 
 
-def _unwrapped(data: bytes, labels: Labels, wrappings: Sequence[Wrapping], layers: int) -> Iterator[bytes]:
-    for wrapping in wrappings if layers else ():
-        inner = wrapping.remove(data, labels)
+def _decoded(data: bytes, labels: Labels, decodings: Sequence[Decoding], layers: int) -> Iterator[bytes]:
+    for decoding in decodings if layers else ():
+        inner = decoding.apply(data, labels)
         if inner and inner != data:
             yield inner
-            yield from _unwrapped(inner, labels, wrappings, layers - 1)
+            yield from _decoded(inner, labels, decodings, layers - 1)
 
 
 def _refused(stored: bytes, media: Media, labels: Labels, problem: str) -> Body:
@@ -107,7 +107,7 @@ def parse_sent(data: bytes, content_type: str, limits: Limits) -> Json:
     # curl labels whatever it is given as a form, so what starts as JSON is held to be JSON.
     if media.kind is not MediaKind.FORM or data.lstrip().startswith((b"{", b"[")):
         media = Media(JSON, MediaKind.JSON, media.charset)
-    live = [wrapping for wrapping in WRAPPINGS if wrapping.remove is not from_base64]
+    live = [decoding for decoding in DECODINGS if decoding.apply is not from_base64]
     body = read_body(data, media, Labels(limits, media.charset), live)
     if body.problem == str(too_large(limits)):
         raise BodyTooLarge(f"The body, once unpacked, {body.problem}.")

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Final, Literal, TypeAlias
 
 from stateview.basis.calls import split_path
-from stateview.learning.field_rules.name_hints import last_name, likeness, stem
+from stateview.learning.field_rules.name_hints import likeness, member_name, stem
 from stateview.learning.field_rules.shapes import is_empty, same_copy
 from stateview.learning.field_rules.sources import Sources
 from stateview.manifest.templates import Template
@@ -91,7 +91,7 @@ class ExampleSet:
     def types_by_stem(self) -> dict[tuple[str, ...], list[EntityType]]:
         named: dict[tuple[str, ...], list[EntityType]] = {}
         for kind in self.model.types.values():
-            named.setdefault(stem(last_name(kind.collection_template)), []).append(kind)
+            named.setdefault(stem(member_name(kind.collection_template)), []).append(kind)
         return named
 
     def nested(self, rows: Sequence[Row]) -> ExampleSet:

@@ -10,7 +10,6 @@ from stateview.learning.field_rules.examples import Question
 from stateview.learning.field_rules.name_hints import names_an_identity, stem
 from stateview.learning.field_rules.shapes import distinct, identity_member, same_copy
 from stateview.model.expressions import Constant, Each, Expression, Lookup, LookupPlace, Read
-from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.entity_lookup import holders
 from stateview.serving.expressions.lookups import label, look_up
@@ -37,11 +36,10 @@ def copy_lookup(question: Question, source: Expression, key: Pointer, like: Json
     held = [copy for row in examples.population for copy in values_at(row.want, question.pointer)]
     if owner is None and not (identity_member(like) and _repeat(held, key)):
         return None
-    places = (
-        [LookupPlace(examples.type_id, field) for field in _fields_like(question, like)] if examples.type_id else []
-    )
+    type_id = examples.type_id
+    places = [LookupPlace(type_id, field) for field in _fields_like(question, like)] if type_id else []
     recorded = distinct(copy for want in question.wants for copy in values_at(want, "") if type(copy) is dict)
-    closed = owner is not None and names_an_identity(key) and is_complete(examples.model, owner)
+    closed = owner is not None and names_an_identity(key) and examples.model.initial.is_complete(owner)
     places += [LookupPlace(owner)] if owner else []
     return Lookup(source, key, tuple(places), like=like, recorded=tuple(recorded), closed=closed) if places else None
 
@@ -75,10 +73,6 @@ def _owners(state: State, key: Pointer, copy: JsonObject) -> Iterator[str]:
 def _types_with(state: State, key: Pointer) -> list[str]:
     firsts = (next(iter(held.entities.values()), None) for held in state.collections.values())
     return sorted({entity.type_id for entity in firsts if entity and resolve(entity.fields, key) is not ABSENT})
-
-
-def is_complete(model: Model, type_id: str) -> bool:
-    return all(held.complete for held in model.initial.collections_of(type_id))
 
 
 def referents(question: Question, field: Pointer) -> list[tuple[str, Pointer]]:
@@ -116,7 +110,7 @@ def namesakes(question: Question, source: Read, value: Json, want: Json) -> Iter
         wanted = label(resolve(want, key) if member else want) or ""
         for pointer, held in nodes(look_up(Lookup(source, key, (LookupPlace(type_id),)), wanted, state, "")):
             if label(held) == name and pointer != key:
-                closed = source.place == "path" and is_complete(examples.model, type_id)
+                closed = source.place == "path" and examples.model.initial.is_complete(type_id)
                 lookup = Lookup(source, pointer, (LookupPlace(type_id),), closed=closed)
                 yield replace(lookup, like=want, respells=True) if member else replace(lookup, take=key)
 

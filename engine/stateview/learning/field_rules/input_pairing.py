@@ -8,7 +8,7 @@ from typing import Final
 from stateview.basis.evidence import DoubtCode
 from stateview.learning.field_rules.examples import ExampleSet, Question, Row
 from stateview.learning.field_rules.from_call import FORMS, SentValue
-from stateview.learning.field_rules.name_hints import Likeness, last_name, likeness
+from stateview.learning.field_rules.name_hints import Likeness, likeness, member_name
 from stateview.learning.field_rules.nested_children import Solve
 from stateview.learning.field_rules.shapes import distinct, is_empty, is_telling
 from stateview.learning.field_rules.sources import Sources
@@ -94,7 +94,7 @@ class Inputs:
             return False
         if self._has_its_own_field(read, question.rows) and self._examples.mode != "overlay":
             return within(question.pointer, read.pointer) and not all(map(is_empty, values))
-        if like is Likeness.PARTIAL and last_name(read.pointer) == last_name(question.pointer):
+        if like is Likeness.PARTIAL and member_name(read.pointer) == member_name(question.pointer):
             return True
         if len(distinct(values)) > 1 or any(map(_is_unlikely, values)):
             return True

@@ -37,7 +37,8 @@ def name_keys(pointer: Pointer) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=8192)
-def last_name(pointer: Pointer) -> str:
+def member_name(pointer: Pointer) -> str:
+    """The last name that is no position in an array."""
     return next((name for name in reversed(split(pointer)) if not name.isdigit()), "")
 
 
@@ -52,8 +53,8 @@ def likeness(member: Pointer, field: Pointer) -> Likeness:
 
 
 def names_an_identity(pointer: Pointer) -> bool:
-    return names_an_id(last_name(pointer))
+    return names_an_id(member_name(pointer))
 
 
 def names_a_modification(pointer: Pointer) -> bool:
-    return _MODIFIED.search(last_name(pointer).lower()) is not None
+    return _MODIFIED.search(member_name(pointer).lower()) is not None

@@ -22,7 +22,7 @@ def with_member_rules(model: Model, structure: Structure, context: Context) -> M
     for override in context.overrides_of(SetMemberRule):
         tool = model.manifest.tool_for(override)
         if tool and (plan := model.view(tool.name)) and plan.lines:
-            model = replace(model, plans={**model.plans, plan.tool: _with_rule(plan, override)})
+            model = model.with_plan(_with_rule(plan, override))
     return model
 
 

@@ -26,7 +26,7 @@ def with_moments(model: Model, structure: Structure, context: Context) -> dict[s
         readings = [reading for view in views for reading in structure.reads[view.tool].representations.plain]
         if not 0 < len(readings) <= _MOST_READINGS:
             continue
-        places = {ordinal: at for at, ordinal in enumerate(model.timeline.entries)}
+        places = model.timeline.places()
         readings.sort(key=lambda reading: places[reading.record.ordinal])
         states = _states(model.initial, readings, kind.volatile_fields)
         for view in views:

@@ -41,7 +41,7 @@ def default_filters(hypothesis: Hypothesis) -> Iterator[Candidate]:
     for sample in short[:_BASELINES]:
         left_out = hypothesis.passed_over(sample)
         found = separating(sample, sample.listed, left_out, ())
-        for cost, condition in [*found, *_remembered(sample, left_out)]:
+        for cost, condition in [*found, *_by_identity(sample, left_out)]:
             default = DefaultFilter(condition, _lifters(hypothesis, condition))
             lifting = ConditionCost.LIFTER * len(default.lifted_by)
             yield Candidate(hypothesis.cost(DEFAULT_FILTERS) + cost + lifting, (*current, default))
@@ -96,7 +96,7 @@ def _tests(field: Field, inside: Column, outside: Column) -> Iterator[tuple[floa
         yield from ((ConditionCost.PRESENCE, Test(field, "eq", (text,))) for text in shared)
 
 
-def _remembered(sample: ParsedLine, left_out: Sequence[int]) -> Iterator[tuple[float, Condition]]:
+def _by_identity(sample: ParsedLine, left_out: Sequence[int]) -> Iterator[tuple[float, Condition]]:
     """No field tells why a few entities are left out of a call that names no condition."""
     identity = sample.table.identity
     if left_out and identity and len(left_out) <= min(len(sample.listed), _ROWS):

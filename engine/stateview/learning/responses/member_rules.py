@@ -64,7 +64,7 @@ def member_rules(
     for address in merged_order(observation.parts for observation in observations):
         if address[:-1] not in opened:
             continue
-        outlined, whole = _values_at(address, observations, conditions)
+        outlined, whole = _member_values(address, observations, conditions)
         if not whole.cells:
             continue
         if address in volatile:
@@ -95,7 +95,7 @@ def _links_in_one_order(options: dict[Address, list[x.Expression]]) -> dict[Addr
     return {address: list({repr(one): one for one in own}.values()) for address, own in remade.items()}
 
 
-def _values_at(
+def _member_values(
     address: Address, observations: Sequence[Observation], conditions: Conditions
 ) -> tuple[MemberValues, MemberValues]:
     """With marks for containers, and with the containers themselves."""

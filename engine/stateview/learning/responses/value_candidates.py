@@ -126,10 +126,9 @@ def cursors(member: MemberValues) -> Iterator[Proposal]:
     if any("?" in value for value in member.values):
         return
     if all(cell.value and cell.facts.cursor is not None for cell in member.cells):
-        exact = member.fits(x.NextCursor())
-        yield Proposal(
-            NAMED if exact else RARE, x.NextCursor() if exact or member.opaque else x.guessed(x.NextCursor())
-        )
+        cursor = x.NextCursor()
+        exact = member.fits(cursor)
+        yield Proposal(NAMED if exact else RARE, cursor if exact or member.opaque else x.guessed(cursor))
 
 
 def unseen_pages(member: MemberValues) -> Iterator[Proposal]:

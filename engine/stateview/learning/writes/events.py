@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Final, NamedTuple
 
 from stateview.capture.records import Record
-from stateview.learning.field_rules.name_hints import last_name
+from stateview.learning.field_rules.name_hints import member_name
 from stateview.learning.state.resource_paths import Shape, shape_of
 from stateview.learning.structure import Reading, Structure
 from stateview.learning.writes.rejections.declined import declined_writes
@@ -105,7 +105,7 @@ class History:
     def leaves_unsent_out(self) -> bool:
         """Some entity that a write made lacks a member that most others have, and none has a null that no call sent."""
         bodies = (call.record.call.body for calls in self.writes.values() for call in calls)
-        nulled = {last_name(pointer) for body in bodies for pointer, value in nodes(body) if value is None}
+        nulled = {member_name(pointer) for body in bodies for pointer, value in nodes(body) if value is None}
         lacking = filled = False
         for event in self.events:
             if event.route and event.route.kind == "item" and event.plain and event.reading:

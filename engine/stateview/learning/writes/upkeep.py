@@ -9,7 +9,7 @@ from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
 from stateview.learning.field_rules.examples import sample_entities
-from stateview.learning.field_rules.name_hints import last_name, likeness, stem
+from stateview.learning.field_rules.name_hints import likeness, member_name, stem
 from stateview.learning.field_rules.shapes import distinct, is_telling
 from stateview.model.expressions import Built, Constant, Expression, FieldRule, Read
 from stateview.model.model import Model
@@ -81,7 +81,7 @@ def _columns(
 def _child_counts(model: Model, relation: Relation, by_parent: Sequence[_ParentAndChildren]) -> Iterator[ChildCount]:
     """A number equal to the count of children in every parent. Where some children are unknown it may be higher."""
     conditions = [None, *islice(_conditions(by_parent), _MOST_CONDITIONS)]
-    child = stem(last_name(model.types[relation.child].collection_template))
+    child = stem(member_name(model.types[relation.child].collection_template))
     example = next((children[0].fields for _, children in by_parent if children), {})
     numbers = (own for own, value in leaves(example) if type(value) is int)
     amounts = sorted(own for own in numbers if ID_WORDS.isdisjoint(words(own)))

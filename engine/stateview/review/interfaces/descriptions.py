@@ -171,8 +171,7 @@ class ToolDescription:
             at for at, segment in enumerate(segments) if not isinstance(segment, str) and segment.name == name
         )
         before = next((segment for segment in reversed(segments[:position]) if isinstance(segment, str)), None)
-        plan, write = self.model.plans.get(self.tool.name), self.model.writes.get(self.tool.name)
-        route = plan.route if plan else write.target.route if write and write.target else None
+        route = self.model.route_of(self.tool.name)
         key = next((part for part in route.key if part.name == name), None) if route else None
         meaning = f"Picks among the {before}." if before else "Part of the path."
         if route and key:
@@ -211,8 +210,7 @@ class ToolDescription:
 
     def _held(self, field: Pointer) -> list[Json]:
         """Some of the values that the tool's type holds in a field."""
-        plan, write = self.model.plans.get(self.tool.name), self.model.writes.get(self.tool.name)
-        type_id = plan.route.type_id if plan and plan.route else write.type_id if write else None
+        type_id = self.model.type_id_of(self.tool.name)
         entities = islice(self.model.initial.entities(type_id), _SAMPLE) if type_id else ()
         values = (value for entity in entities if (value := resolve(entity.fields, field)) is not ABSENT)
         return [mask_value(value, self.model.capture) for value in values]

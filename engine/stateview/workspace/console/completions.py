@@ -116,8 +116,7 @@ class _Completer:
 
     def _path_values(self, tool: Tool, name: str) -> list[str]:
         """What the state holds for this parameter, then what was recorded."""
-        plan, write = self._model.plans.get(tool.name), self._model.writes.get(tool.name)
-        route = plan.route if plan else write.target.route if write and write.target else None
+        route = self._model.route_of(tool.name)
         fields = [part.field for part in (route.key if route else ()) if (part.place, part.name) == ("path", name)]
         held = field_values(sample(self._state, route), fields[0]) if fields else []
         return list(dict.fromkeys([*held, *(match.path_values[name] for match in self._accepted(tool))]))

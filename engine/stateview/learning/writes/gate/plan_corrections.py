@@ -65,7 +65,7 @@ class SortedArrays:
         if plan is None or names.isdisjoint(plan.sorted_arrays):
             return model
         plan = replace(plan, sorted_arrays=tuple(name for name in plan.sorted_arrays if name not in names))
-        return replace(model, plans={**model.plans, plan.tool: plan})
+        return model.with_plan(plan)
 
     def learn(self, read_check: ReadCheck) -> ReadCheck:
         """The same read under views that sort what it shows sorted, if it then passes."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from stateview.learning.writes.gate.playback import GateResult
 from stateview.model.model import Model
-from stateview.model.plans import DocumentPlan, Plan
+from stateview.model.plans import DocumentPlan
 from stateview.model.timeline import Part
 from stateview.model.writes import WritePlan
 
@@ -20,15 +20,11 @@ def with_reach(model: Model, outcome: GateResult) -> Model:
     return replace(model, writes={**model.writes, **reaching})
 
 
-def _subject(plan: Plan) -> str:
-    return plan.route.type_id if plan.route else plan.tool
-
-
 class _ReadsInOrder:
     """By type or document tool, the place in the timeline of its last initial, passing and failing read."""
 
     def __init__(self, model: Model, outcome: GateResult) -> None:
-        self.places = {ordinal: at for at, ordinal in enumerate(model.timeline.entries)}
+        self.places = model.timeline.places()
         self._initial: dict[str, int] = {}
         self._passing: dict[str, int] = {}
         self._failing: dict[str, int] = {}
@@ -37,9 +33,9 @@ class _ReadsInOrder:
             match = model.manifest.matches.get(ordinal)
             plan = model.plans.get(match.tool.name) if match else None
             if plan and entry.part is Part.INITIAL:
-                self._initial[_subject(plan)] = self.places[ordinal]
+                self._initial[plan.subject] = self.places[ordinal]
             elif plan and ordinal in passed:
-                (self._passing if passed[ordinal] else self._failing)[_subject(plan)] = self.places[ordinal]
+                (self._passing if passed[ordinal] else self._failing)[plan.subject] = self.places[ordinal]
 
     def spares(self, subject: str, place: int) -> bool:
         return self._initial.get(subject, -1) > place or (
@@ -59,7 +55,7 @@ def _reach(model: Model, plan: WritePlan, reads: _ReadsInOrder) -> tuple[str, ..
     following = (
         one for one in model.plans.values() if one.route or (isinstance(one, DocumentPlan) and one.follows_writes)
     )
-    subjects = dict.fromkeys(map(_subject, following))
+    subjects = dict.fromkeys(plan.subject for plan in following)
     if tool.method != "POST" or tool.template.parameters:
         return tuple(subjects)
     return tuple(subject for subject in subjects if not reads.spares(subject, min(places)))

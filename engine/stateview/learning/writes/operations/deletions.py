@@ -9,7 +9,7 @@ from typing import Final
 
 from stateview.basis.evidence import Evidence
 from stateview.learning.field_rules.examples import sample_entities
-from stateview.learning.field_rules.name_hints import last_name, likeness
+from stateview.learning.field_rules.name_hints import likeness, member_name
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import denied_by, shown_in
 from stateview.learning.writes.observing.examples import Example, Examples
@@ -50,7 +50,7 @@ def _with_fate(history: History, relation: Relation, deletes: Sequence[Example])
 
 def _likely_fate(history: History, relation: Relation) -> OnDelete:
     """A child that always names one parent cannot stay without it. Values alone may match by chance."""
-    if relation.child == relation.parent or not likeness(relation.field, "/" + last_name(relation.parent)):
+    if relation.child == relation.parent or not likeness(relation.field, "/" + member_name(relation.parent)):
         return "keep"
     held = [resolve(child.fields, relation.field) for child in sample_entities(history.model, relation.child)]
     return "clear" if any(value is None or value is ABSENT or type(value) is list for value in held) else "cascade"

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Final
 
 from stateview.capture.records import Record
-from stateview.learning.field_rules.name_hints import last_name, stem
+from stateview.learning.field_rules.name_hints import member_name, stem
 from stateview.learning.writes.events import History
 from stateview.learning.writes.observing.examples import Example
 from stateview.manifest.tools import Match
@@ -122,6 +122,6 @@ def _is_envelope(key: str, steps: Sequence[str]) -> bool:
 
 
 def _holds(text: str, member: Pointer) -> bool:
-    wanted = stem(last_name(member)) or stem(member)
+    wanted = stem(member_name(member)) or stem(member)
     said = [singular(word) for word in words(text)]
     return bool(wanted) and any(tuple(said[at : at + len(wanted)]) == wanted for at in range(len(said)))

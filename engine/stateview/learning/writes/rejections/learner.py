@@ -66,7 +66,7 @@ def _failures(history: History, tool: Tool, target: Target, observed: Sequence[E
 
 
 def _state_at(model: Model, ordinal: int, observed: Sequence[Example]) -> State:
-    order = {one: at for at, one in enumerate(model.timeline.entries)}
+    order = model.timeline.places()
     recording = model.capture.records[ordinal].recording
     earlier = [
         one for one in observed if one.event.record.recording == recording and order[one.event.ordinal] < order[ordinal]

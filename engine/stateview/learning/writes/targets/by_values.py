@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Final, Literal
 
-from stateview.learning.field_rules.name_hints import last_name, likeness, names_an_identity, stem
+from stateview.learning.field_rules.name_hints import likeness, member_name, names_an_identity, stem
 from stateview.learning.field_rules.shapes import identity_member, is_telling
 from stateview.learning.writes.events import Event, History
 from stateview.learning.writes.nearby_reads import NearbyReads
@@ -135,18 +135,18 @@ def _namings(
     """Each value of the call that is the key of an entity known before it."""
     effect: Effect = "delete" if removes(tool) else "update"
     fields = history.unique_fields(route.type_id)[: 1 if own_path and tool.method == "POST" else None]
-    type_name = last_name(history.model.types[route.type_id].collection_template)
+    type_name = member_name(history.model.types[route.type_id].collection_template)
     # `project_id` names a project, even where an issue has the same number.
     others = {stem(name) for name in history.members(route.type_id) if f"/{name}" not in fields[:1]}
-    others |= {stem(last_name(kind.collection_template)) for kind in history.model.types.values()} - {stem(type_name)}
+    others |= {stem(member_name(kind.collection_template)) for kind in history.model.types.values()} - {stem(type_name)}
     for shape, place, name in dict.fromkeys(one for call in calls for one in _key_places(call)):
         member = f"/{name}" if place != "body" else name
-        foreign = stem(last_name(member)) in others
+        foreign = stem(member_name(member)) in others
         for rank, field in enumerate(fields):
-            named = likeness(f"/{last_name(member)}", f"/{last_name(field)}") + (
-                stem(last_name(member)) == stem(type_name)
+            named = likeness(f"/{member_name(member)}", f"/{member_name(field)}") + (
+                stem(member_name(member)) == stem(type_name)
             )
-            unnamed = place == "path" or not last_name(member) or (names_an_identity(member) and not foreign)
+            unnamed = place == "path" or not member_name(member) or (names_an_identity(member) and not foreign)
             keyed = replace(route, kind="item", key=(KeyPart(place, name, field),))
             target = replace(shape, effect=effect, route=keyed)
             is_several = shape.listed is not None or bool(shape.separator)

@@ -1,4 +1,4 @@
-"""What may be wrapped around a body's text. Each function takes one layer off, or returns None."""
+"""Undoes what may hide a body's text: base64, compression, a charset. Each takes one layer off, or returns None."""
 
 from __future__ import annotations
 
@@ -37,8 +37,8 @@ class Labels(NamedTuple):
     compressed: bool = False
 
 
-class Wrapping(NamedTuple):
-    remove: Callable[[bytes, Labels], bytes | None]
+class Decoding(NamedTuple):
+    apply: Callable[[bytes, Labels], bytes | None]
     tier: Tier = Tier.CORE
 
 
@@ -151,14 +151,14 @@ def _from_windows_1252(data: bytes, _labels: Labels) -> bytes | None:
     return None if is_utf8(data) or _CONTROL.search(data) else to_utf8(decode_leniently(data))
 
 
-WRAPPINGS = (
-    Wrapping(_without_guard),
-    Wrapping(from_base64),
-    Wrapping(_inflated),
-    Wrapping(_from_zstd),
-    Wrapping(_from_byte_characters),
-    Wrapping(_from_brotli),
-    Wrapping(_inflated_bare),
-    Wrapping(_from_charset),
-    Wrapping(_from_windows_1252, Tier.EXTENDED),
+DECODINGS = (
+    Decoding(_without_guard),
+    Decoding(from_base64),
+    Decoding(_inflated),
+    Decoding(_from_zstd),
+    Decoding(_from_byte_characters),
+    Decoding(_from_brotli),
+    Decoding(_inflated_bare),
+    Decoding(_from_charset),
+    Decoding(_from_windows_1252, Tier.EXTENDED),
 )
