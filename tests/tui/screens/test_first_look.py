@@ -24,6 +24,7 @@ async def test_the_place_the_order_and_the_search_are_kept_when_learning_ends(ca
         await ui.finish_learning()
         assert "to review" in ui.read("#header") and ui.app.focused.id == "detail"
         assert (ui.read("#list"), ui.read("#detail")) == (listed, detail)
+        assert ui.notices == ["Learning is done. 0 shows the Overview."]
 
 
 async def test_someone_who_only_waited_gets_the_overview(capture):

@@ -11,11 +11,9 @@ from stateview.workspace.options import Options
 from stateview_tui.cli.capture_options import FILE, STANDARD_INPUT, capture_options, open_workspace
 from stateview_tui.cli.output import say, say_json
 
-_capture = click.argument("capture", type=FILE)
-
 
 @click.command()
-@_capture
+@click.argument("capture", type=FILE)
 @click.option("-o", "--output", type=FILE, metavar="FILE", required=True, help="The HAR to write.")
 @click.option("--assets", is_flag=True, help="Keep the pages, scripts, images and downloads too.")
 @click.option("--replace-emails", is_flag=True, help="Replace each email address by an invented one.")
@@ -32,7 +30,7 @@ def export(capture: Path, output: Path, assets: bool, replace_emails: bool, opti
 
 
 @click.command()
-@_capture
+@click.argument("capture", type=FILE)
 @capture_options
 def openapi(capture: Path, options: Options) -> int:
     """Print an OpenAPI 3.1 document, as JSON."""
@@ -44,7 +42,7 @@ def openapi(capture: Path, options: Options) -> int:
 
 
 @click.command()
-@_capture
+@click.argument("capture", type=FILE)
 @click.option("-o", "--output", type=FILE, metavar="FOLDER", required=True, help="The folder to make.")
 @click.option(
     "--task", "tasks", type=FILE, metavar="FILE", multiple=True, help="A task, beside those in CAPTURE.tasks."

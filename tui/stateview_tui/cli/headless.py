@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 THRESHOLD_MISSED = 1
 
-_capture = click.argument("capture", type=FILE)
-
 
 def _forecast(workspace: Workspace) -> Forecast | None:
     with progress_line() as progress:
@@ -27,7 +25,7 @@ def _forecast(workspace: Workspace) -> Forecast | None:
 
 
 @click.command()
-@_capture
+@click.argument("capture", type=FILE)
 @click.option("--json", "as_json", is_flag=True, help="Print the extraction document.")
 @capture_options
 def extract(capture: Path, as_json: bool, options: Options) -> int:
@@ -45,7 +43,7 @@ def extract(capture: Path, as_json: bool, options: Options) -> int:
 
 
 @click.command()
-@_capture
+@click.argument("capture", type=FILE)
 @click.argument("calls", metavar="CALL...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print each answer as one line of JSON.")
 @capture_options
@@ -69,7 +67,7 @@ def call(capture: Path, calls: tuple[str, ...], as_json: bool, options: Options)
 
 
 @click.command()
-@_capture
+@click.argument("capture", type=FILE)
 @click.argument("probes", metavar="PROBE...", type=FILE, nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison as JSON.")
 @click.option("--min", "least", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit 1 below this agreement.")
@@ -104,7 +102,7 @@ def compare(
 
 
 @click.command()
-@_capture
+@click.argument("capture", type=FILE)
 @click.option("--check", is_flag=True, help="Exit 1 while anything is flagged, stale or unreviewed.")
 @capture_options
 def report(capture: Path, check: bool, options: Options) -> int:

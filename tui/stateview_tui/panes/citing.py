@@ -29,9 +29,13 @@ def cite_records(ordinals: Sequence[int]) -> list[Part]:
     return joined([*map(cite_record, named), muted(f"+{more:,}" if more else "")], " ")
 
 
+def link_to_tool(model: Model, name: str) -> Link:
+    return Link("write" if name in model.writes else "plan", name)
+
+
 def cite_tool(model: Model, name: str) -> Part:
     tool = model.manifest.tools.get(name)
-    return linked(tool.label, Link("write" if name in model.writes else "plan", name)) if tool else name
+    return linked(tool.label, link_to_tool(model, name)) if tool else name
 
 
 def cite_type(model: Model, type_id: str) -> Part:

@@ -50,10 +50,7 @@ class EntitiesPane(Pane[Entity]):
     def listing(self) -> Listing[Entity]:
         if self._type_id not in self.model.types:
             self._type_id = next((held.id for held in self.types), "")
-        entities: list[Entity] = []
-        for collection in self.session.state.collections.values():
-            if collection.type_id == self._type_id:
-                entities += collection.entities.values()
+        entities = list(self.session.state.entities(self._type_id))
         key = self.model.types[self._type_id].key if entities else ()
         identity = [split(pointer)[0] for pointer in reversed(key) if len(split(pointer)) == 1]
         columns = object_columns(each(entities, lambda entity: entity.fields), identity)

@@ -138,7 +138,7 @@ class OverviewBoard(Widget):
 
     def _tool_row(self, name: str, tool: ToolForecast) -> Row:
         model = self.session.model
-        link = Link("write" if name in model.writes else "plan", name)
+        link = citing.link_to_tool(model, name)
         label = Span(_fitted(model.manifest.tools[name].label, max(self.tested.size.width - 9, 20)), "plain", link)
         return Row([Cell([label], [toned_share(f"{tool.expected:>5.0%} ", tool.expected)])], topic=Topic(tool=name))
 
@@ -186,7 +186,7 @@ def _type_topic(node: DiagramNode) -> Topic:
 
 def _advice_rows(session: Session, advice: Sequence[Advice]) -> Sequence[Row]:
     def row(one: Advice) -> Row:
-        link = Link("write" if one.tool in session.model.writes else "plan", one.tool)
+        link = citing.link_to_tool(session.model, one.tool)
         topic = Topic(tool=one.tool, call=one.calls[0]) if one.calls else Topic(tool=one.tool)
         found = prose(Span(one.sentence, "plain", link), lead=[muted("•"), " "], topic=topic)
         found.children = each(

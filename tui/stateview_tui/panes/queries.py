@@ -39,33 +39,33 @@ def _columns(widest: int) -> Columns:
     return Columns([Column("parameter", width), Column("role"), REVIEW_COLUMN])
 
 
-class Query(NamedTuple):
+class QueryItem(NamedTuple):
     """A parameter of a tool, or without a role the tool itself."""
 
     plan: Plan
     role: Role | None = None
 
 
-class QueriesPane(SessionPane[Query]):
+class QueriesPane(SessionPane[QueryItem]):
     title = "Queries"
     about = "What each parameter of a list does, and the calls that taught it. ? marks a guess or another reading."
     empty = "No list was recorded with parameters. Record a filter, a search, a sort or a second page."
     kinds = ("role", "query")
     columns = _columns(0)
 
-    def listing(self) -> Listing[Query]:
+    def listing(self) -> Listing[QueryItem]:
         main, noise = self.ranked("plan")
         plans = [self.model.plans[key] for key in (*main, *noise)]
         listed = [plan for plan in plans if parameters_of(plan) or _unexplained(plan)]
         self.columns = _columns(
             max((len(readable(name, self.model)) for plan in listed for name in parameters_of(plan)), default=0)
         )
-        return Listing([Query(plan, role) for plan in listed for role in (None, *parameters_of(plan).values())])
+        return Listing([QueryItem(plan, role) for plan in listed for role in (None, *parameters_of(plan).values())])
 
-    def link(self, item: Query) -> Link:
+    def link(self, item: QueryItem) -> Link:
         return Link("role", (item.plan.tool, item.role.parameter)) if item.role else Link("query", item.plan.tool)
 
-    def row(self, item: Query) -> Row:
+    def row(self, item: QueryItem) -> Row:
         plan, role = item
         call = call_for_role(self.model, plan.tool, role.parameter) if role else call_for_plan(self.model, plan.tool)
         topic = Topic(tool=plan.tool, call=call) if call else Topic(tool=plan.tool)
@@ -88,12 +88,12 @@ class QueriesPane(SessionPane[Query]):
             topic=topic | Topic(parameter=role.parameter, subject=subject),
         )
 
-    def searched_text(self, item: Query) -> str:
+    def searched_text(self, item: QueryItem) -> str:
         roles = [item.role] if item.role else parameters_of(item.plan).values()
         words = [word for role in roles for word in (role.parameter, role.role, *map(dotted, role.fields))]
         return " ".join([self.model.manifest.tools[item.plan.tool].label, *words])
 
-    def detail(self, item: Query) -> Detail:
+    def detail(self, item: QueryItem) -> Detail:
         return self._role(item.plan, item.role) if item.role else self._list(item.plan)
 
     def _list(self, plan: Plan) -> Detail:

@@ -29,7 +29,7 @@ _NOTE_LINES = 3
 _EXCLUDED = "Requests that are not part of the API: pages, assets and other origins."
 
 
-class Recorded(NamedTuple):
+class Replayed(NamedTuple):
     tool: str
     reason: Reason
 
@@ -39,7 +39,7 @@ class Note(NamedTuple):
     text: str
 
 
-Entry: TypeAlias = Recorded | Note | Exclusion
+Entry: TypeAlias = Replayed | Note | Exclusion
 _ALL_WELL = Note("Recordings", "No route is only replayed.")
 
 
@@ -52,7 +52,7 @@ class ReasonsPane(SessionPane[Entry]):
 
     def listing(self) -> Listing[Entry]:
         workspace, model = self.session.workspace, self.model
-        main, noise = (self._recorded(keys) for keys in self.ranked("plan"))
+        main, noise = (self._replayed(keys) for keys in self.ranked("plan"))
         texts = {
             "Overrides": [describe_override(override, model) for override in model.overrides],
             "Review file": [*workspace.warnings, *self.session.verdicts.unmatched],
@@ -74,7 +74,7 @@ class ReasonsPane(SessionPane[Entry]):
         return [warn(str(self.session.shown.model_counts.recorded))] if self.session.shown.model_counts.recorded else []
 
     def link(self, item: Entry) -> Link:
-        return Link("reason", item.tool if isinstance(item, Recorded) else item)
+        return Link("reason", item.tool if isinstance(item, Replayed) else item)
 
     def row(self, item: Entry) -> Row:
         if isinstance(item, Note):
@@ -90,7 +90,7 @@ class ReasonsPane(SessionPane[Entry]):
         return Row([name, Cell([warn(code_in_words(item.reason.code))])], self.columns, topic=topic)
 
     def searched_text(self, item: Entry) -> str:
-        code = item.reason.code if isinstance(item, Recorded) else item.reason if isinstance(item, Exclusion) else ""
+        code = item.reason.code if isinstance(item, Replayed) else item.reason if isinstance(item, Exclusion) else ""
         return f"{self.row(item).text} {code}"
 
     def detail(self, item: Entry) -> Detail:
@@ -100,8 +100,8 @@ class ReasonsPane(SessionPane[Entry]):
             return Detail([strong(item.heading)], rows)
         return self._exclusion(item) if isinstance(item, Exclusion) else self._reason(*item)
 
-    def _recorded(self, tools: Iterable[str]) -> list[Entry]:
-        return [Recorded(tool, reason) for tool in tools if (reason := self.model.plans[tool].reason)]
+    def _replayed(self, tools: Iterable[str]) -> list[Entry]:
+        return [Replayed(tool, reason) for tool in tools if (reason := self.model.plans[tool].reason)]
 
     def _reason(self, name: str, reason: Reason) -> Detail:
         model, tool = self.model, self.model.manifest.tools[name]

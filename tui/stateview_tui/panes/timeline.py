@@ -21,14 +21,14 @@ _PARTS = {
 }
 
 
-class Bound(NamedTuple):
+class BoundBar(NamedTuple):
     """The types whose initial reads end at one write."""
 
     ordinal: int
     types: list[EntityType]
 
 
-Entry: TypeAlias = int | Bound
+Entry: TypeAlias = int | BoundBar
 
 
 class TimelinePane(SessionPane[Entry]):
@@ -50,14 +50,14 @@ class TimelinePane(SessionPane[Entry]):
                 ended.setdefault(held.bound.ordinals[0], []).append(held)
         entries: list[Entry] = list(recorded)
         for ordinal, types in ended.items():
-            entries.insert(entries.index(ordinal), Bound(ordinal, types))
+            entries.insert(entries.index(ordinal), BoundBar(ordinal, types))
         return Listing(entries)
 
     def link(self, item: Entry) -> Link:
-        return Link("bound", item.ordinal) if isinstance(item, Bound) else Link("record", item)
+        return Link("bound", item.ordinal) if isinstance(item, BoundBar) else Link("record", item)
 
     def row(self, item: Entry) -> Row:
-        if isinstance(item, Bound):
+        if isinstance(item, BoundBar):
             names = ", ".join(held.name for held in item.types)
             return Row([Cell([accent(f"────── end of the starting reads of {names}")])])
         record, part = self.model.capture.records[item], self.model.timeline.entries[item].part
@@ -68,13 +68,13 @@ class TimelinePane(SessionPane[Entry]):
         return Row(cells, self.columns, topic=citing.record_topic(self.model, item))
 
     def searched_text(self, item: Entry) -> str:
-        if isinstance(item, Bound):
+        if isinstance(item, BoundBar):
             return self.row(item).text
         record, moment = self.model.capture.records[item], self.model.timeline.entries[item]
         return f"#{item} {' '.join(record.heading)} {record.status} {moment.part} {moment.note}"
 
     def detail(self, item: Entry) -> Detail:
-        if isinstance(item, Bound):
+        if isinstance(item, BoundBar):
             return self._bound(item)
         model = self.model
         record, moment, match = (
@@ -97,7 +97,7 @@ class TimelinePane(SessionPane[Entry]):
             rows,
         )
 
-    def _bound(self, bound: Bound) -> Detail:
+    def _bound(self, bound: BoundBar) -> Detail:
         model = self.model
         rows = [prose("Reads above this bar give the starting state of these types. Reads after it check the writes.")]
         rows += [

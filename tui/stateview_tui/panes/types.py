@@ -56,7 +56,7 @@ class TypesPane(Pane[Link]):
     def listing(self) -> Listing[Link]:
         main, noise = self.ranked("type")
         unranked = [key for key in self.model.types if not self.subject("type", key)]
-        documents = [Link("document", tool) for tool in self.session.state.documents]
+        documents = [Link("document", key) for key in self.session.state.documents]
         widest = max((width_of([held.id_field]) for held in self.model.types.values()), default=0)
         self.columns = _columns(min(widest, _WIDEST_IDENTITY))
         few = len(documents) <= _MOST_OPEN_DOCUMENTS
@@ -169,8 +169,8 @@ class TypesPane(Pane[Link]):
             topic=Topic(pointer=reference.field),
         )
 
-    def _document(self, tool: str) -> Detail:
-        document = self.session.state.documents[tool]
+    def _document(self, key: str) -> Detail:
+        document = self.session.state.documents[key]
         rows = [
             *review_rows(self.session, self.subject("plan", document.tool)),
             fact("Read by", citing.cite_tool(self.model, document.tool)),

@@ -29,6 +29,7 @@ Edit: TypeAlias = Callable[[Progress], Reextraction]
 """Changes the overrides, and extracts again."""
 _Hook: TypeAlias = Callable[[], None]
 
+IS_BEHIND = "The new extraction is about to be shown. Give the verdict on that."
 _NOTICE_SECONDS = 15
 _CORRECTABLE = {"type_id", "tool", "ordinal", "exclusion", "call"}
 
@@ -149,7 +150,7 @@ class Reviewer:
         if subject is None:
             self._screen.notify("A verdict is given on a type, a plan, a role or a write. Select one, or press u.")
         elif self._session.is_behind:
-            self._screen.notify("The new extraction is about to be shown. Give the verdict on that.")
+            self._screen.notify(IS_BEHIND)
             return None
         return subject
 

@@ -34,7 +34,7 @@ from stateview_tui.screens import chrome, sharing
 from stateview_tui.screens.browsing import BrowsingScreen
 from stateview_tui.screens.chrome import OVERVIEW
 from stateview_tui.screens.framed import Command
-from stateview_tui.screens.reviewing import Reviewer
+from stateview_tui.screens.reviewing import IS_BEHIND, Reviewer
 from stateview_tui.session import Session
 from stateview_tui.widgets.bar import Bar, field
 from stateview_tui.widgets.rows import Row, Topic, prose, section
@@ -250,7 +250,7 @@ class Workbench(BrowsingScreen):
         """Pressed again, it takes back what it accepted."""
         session, verdicts = self.session, self.session.verdicts
         if session.is_behind:
-            self.notify("The new extraction is about to be shown. Give the verdict on that.")
+            self.notify(IS_BEHIND)
             return
         if proved := verdicts.proved:
             self._accepted_together = proved
