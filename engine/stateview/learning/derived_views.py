@@ -11,8 +11,6 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
 from stateview.learning.expression_sentences import describe
 from stateview.learning.field_rules.examples import ExampleSet, FieldSolution, Row
-from stateview.learning.field_rules.recalling import solved
-from stateview.learning.field_rules.solver import as_rules
 from stateview.learning.gathered_children import gathered
 from stateview.learning.plans.clock_formats import showings
 from stateview.learning.structure import Structure
@@ -65,6 +63,9 @@ def _from_view(model: Model, structure: Structure, plan: EntityPlan, basis: Enti
     for name in dict.fromkeys(names if pairs else ()):
         if all(same(own.get(name, ABSENT), other.get(name, ABSENT)) for own, other in pairs):
             continue
+        from stateview.learning.field_rules.recalling import solved
+        from stateview.learning.field_rules.solver import as_rules
+
         rows = [Row(Scope(model.initial, own=other), {name: own[name]}, {}) for own, other in pairs if name in own]
         findings = solved(ExampleSet(model, "overlay", rows, sets_constants=True)) if len(rows) == len(pairs) else []
         made_up = any(isinstance(part, Stamp | Token | Serial) for rule in as_rules(findings) for part in rule.walk())

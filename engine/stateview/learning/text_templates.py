@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Final
 
 from stateview.model.expressions import Composed, Constant, Expression
@@ -28,10 +29,10 @@ def compose(texts: Sequence[Json], holes: Iterable[tuple[Expression, Iterable[Js
             found_in_all.setdefault(values, source)
     parts = [(source, values) for values, source in found_in_all.items()]
     parts.sort(key=lambda part: -sum(map(len, part[1])))
-    found = _search(texts, parts) if parts else None
+    found = _search(tuple(texts), tuple(values for _, values in parts)) if parts else None
     if not found or all(isinstance(piece, str) for piece in found):
         return None
-    return Composed(_joined(found))
+    return Composed(_joined([piece if isinstance(piece, str) else parts[piece][0] for piece in found]))
 
 
 def _found_in(texts: Sequence[str], held: Iterable[Json]) -> tuple[str, ...]:
@@ -44,25 +45,26 @@ def _found_in(texts: Sequence[str], held: Iterable[Json]) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _search(texts: Sequence[str], parts: Sequence[tuple[Expression, Sequence[str]]]) -> list[Expression | str] | None:
-    """Depth first, trying each part before a literal character."""
-    ends = tuple(map(len, texts))
-    stack: list[tuple[_Offsets, tuple[Expression | str, ...]]] = [((0,) * len(texts), ())]
+@lru_cache(maxsize=512)
+def _search(texts: tuple[str, ...], parts: tuple[tuple[str, ...], ...]) -> tuple[int | str, ...] | None:
+    """Depth first, trying each part before a literal character. A part is given by its position."""
+    ends, backwards = tuple(map(len, texts)), list(enumerate(parts))[::-1]
+    stack: list[tuple[_Offsets, tuple[int | str, ...]]] = [((0,) * len(texts), ())]
     visited: set[_Offsets] = set()
     while stack and len(visited) < _STEPS:
         offsets, pieces = stack.pop()
         if offsets == ends:
-            return list(pieces)
+            return pieces
         if offsets in visited:
             continue
         visited.add(offsets)
         letters = {text[at : at + 1] for text, at in zip(texts, offsets, strict=True)}
         if len(letters) == 1:
             stack.append((tuple(at + 1 for at in offsets), (*pieces, letters.pop())))
-        for source, values in reversed(parts):
-            if _stands_at(texts, offsets, values):
+        for position, values in backwards:
+            if texts[0].startswith(values[0], offsets[0]) and _stands_at(texts, offsets, values):
                 ahead = tuple(at + len(value) for at, value in zip(offsets, values, strict=True))
-                stack.append((ahead, (*pieces, source)))
+                stack.append((ahead, (*pieces, position)))
     return None
 
 

@@ -6,8 +6,8 @@ An expression may give nothing, which leaves a field alone and leaves a part of 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields
-from typing import Final, Literal, TypeAlias
+from dataclasses import dataclass
+from typing import ClassVar, Final, Literal, TypeAlias
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.values.clocks import Spelling
@@ -26,12 +26,14 @@ LinkOrder: TypeAlias = Literal["kept", "sorted", "last", "first", "fixed"]
 
 class Expression:
     __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]] = ()
 
     def walk(self) -> Iterator[Expression]:
         """This expression and all that it is made of."""
         yield self
-        for member in fields(self):  # type: ignore[arg-type]
-            yield from _walk(getattr(self, member.name))
+        for name in self.__match_args__:
+            if isinstance(member := getattr(self, name), _MADE_OF):
+                yield from _walk(member)
 
     def remade(self, change: Callable[[Expression], Expression]) -> Expression:
         """The expression with `change` applied to each part, the innermost first."""
@@ -41,7 +43,7 @@ class Expression:
                 return tuple(map(remade, value))
             return value.remade(change) if isinstance(value, Expression) else value
 
-        members = (remade(getattr(self, member.name)) for member in fields(self))  # type: ignore[arg-type]
+        members = (remade(getattr(self, name)) for name in self.__match_args__)
         return change(type(self)(*members))
 
     @property
@@ -50,6 +52,9 @@ class Expression:
 
     def reads(self, *places: Place) -> list[Read]:
         return [part for part in self.walk() if isinstance(part, Read) and part.place in places]
+
+
+_MADE_OF: Final = (Expression, tuple)
 
 
 def _walk(member: object) -> Iterator[Expression]:

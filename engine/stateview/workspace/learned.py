@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from stateview.basis.context import Context
 from stateview.basis.limits import Budget
@@ -14,14 +14,15 @@ from stateview.capture.body_files import BodyFiles
 from stateview.capture.records import Capture
 from stateview.dialects.captures import lowered
 from stateview.learning.driver import Learner, OnTypes
-from stateview.learning.settled_doubts import settled_doubts
 from stateview.model.model import Model
 from stateview.model.plans import SelfTest
 from stateview.review.forecast import Forecast, forecast, self_test
-from stateview.review.suggestions import Suggestion, suggest
 from stateview.serving.situations import Situations
 from stateview.workspace.model_cache import CacheEntry, Part
 from stateview.workspace.pages import Pages
+
+if TYPE_CHECKING:
+    from stateview.review.suggestions import Suggestion
 
 Extra = TypeVar("Extra")
 
@@ -76,11 +77,15 @@ class Learned:
         return self._once("forecast", lambda: _stored(self._entry, "forecast", Forecast, work))
 
     def suggestions(self, tool: str, progress: Progress | None) -> tuple[Suggestion, ...]:
+        from stateview.review.suggestions import suggest
+
         return self._once(
             ("suggestions", tool), lambda: suggest(self.model, tool, lambda tried: self.again(tried, progress).model)
         )
 
     def settled_doubts(self, progress: Progress | None) -> tuple[str, ...]:
+        from stateview.learning.settled_doubts import settled_doubts
+
         settled = self._once("settled", lambda: settled_doubts(self.model, self._fresh_context(progress)))
         return tuple(one.sentence for one in settled)
 
