@@ -3,7 +3,8 @@ import gc
 import pytest
 
 from stateview.learning.driver import Learner
-from stateview.review.forecast import forecast
+from stateview.review.forecast import estimating
+from stateview.review.forecast.estimating import forecast
 from stateview.workspace import learned
 from stateview_tui import desktop
 
@@ -34,7 +35,7 @@ def _demo_learned_once(monkeypatch):
         return _FORECASTS[id(model)]
 
     monkeypatch.setattr(learned, "Learner", Remembering)
-    monkeypatch.setattr(learned, "forecast", remembered_forecast)
+    monkeypatch.setattr(estimating, "forecast", remembered_forecast)
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,7 @@
 import pytest
 
 from stateview.model.plans import SelfTest
-from stateview.workspace import learned
+from stateview.review.forecast import self_test
 from tests.support.reviewing import NEW_BOOK, ask, library, opened
 
 
@@ -57,7 +57,7 @@ def failing_self_tests(monkeypatch):
         asked.append(tool)
         return SelfTest((1,), (2, 3), (2, 3))
 
-    monkeypatch.setattr(learned, "self_test", fail)
+    monkeypatch.setattr(self_test, "self_test", fail)
     return asked
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import stateview
 from stateview.basis.overrides import NameType
+from stateview.review.forecast import estimating, self_test
 from stateview.workspace import Options, Workspace, learned, model_cache
 from tests.support.books import BOOKS, TIDES, reads
 from tests.support.har import Har
@@ -52,7 +53,7 @@ def test_the_forecast_and_the_self_tests_are_kept_too(monkeypatch):
         return workspace.forecast(), workspace.self_test("get_books")
 
     first = opened()
-    for owner, name in ((learned.Learner, "learn"), (learned, "forecast"), (learned, "self_test")):
+    for owner, name in ((learned.Learner, "learn"), (estimating, "forecast"), (self_test, "self_test")):
         monkeypatch.setattr(owner, name, lambda *_: pytest.fail("it learned again"))
     assert all(first) and opened() == first
 

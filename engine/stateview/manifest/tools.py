@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.calls import Call
 from stateview.basis.evidence import Evidence
@@ -19,8 +19,7 @@ DENIALS: Final = (403, 404)
 """How an application turns a user away from what is another's."""
 
 
-@dataclass(frozen=True, slots=True)
-class Chooser:
+class Chooser(NamedTuple):
     """What chooses a tool's answer beside the call itself. Each of its values is a viewer."""
 
     header: str = ""
@@ -93,8 +92,7 @@ class Match:
         return (call.line, self.tool.chosen_by.viewer_of(call)) if self.tool.chosen_by else call.line
 
 
-@dataclass(frozen=True, slots=True)
-class Exclusion:
+class Exclusion(NamedTuple):
     reason: str
     method: str
     origin: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
@@ -69,8 +69,7 @@ class Reason:
     """What to record to mend it."""
 
 
-@dataclass(frozen=True, slots=True)
-class SelfTest:
+class SelfTest(NamedTuple):
     """How well lines were predicted while they were hidden from learning."""
 
     predicted: tuple[int, ...]
@@ -89,8 +88,7 @@ class SelfTest:
         return self.recurs and len(self.misled) * 4 > len(self.predicted)
 
 
-@dataclass(frozen=True, slots=True)
-class ViewRule:
+class ViewRule(NamedTuple):
     """How a view shows one member of an entity that it never showed."""
 
     name: str
@@ -115,8 +113,7 @@ class Count:
     """By the call's conditions, how many matches it counts that the state lacks."""
 
 
-@dataclass(frozen=True, slots=True)
-class SpelledTag:
+class SpelledTag(NamedTuple):
     """An ETag that holds a member of the body."""
 
     before: str

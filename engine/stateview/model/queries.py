@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from stateview.basis.evidence import Evidence, Rival
 from stateview.model.bindings import Grammar
@@ -27,8 +28,7 @@ class Role:
     """Why no recording put it to the test, such as `it was only ever 1`. Empty if one did."""
 
 
-@dataclass(frozen=True, slots=True)
-class Refutation:
+class Refutation(NamedTuple):
     """A candidate explanation of a line, and the entity that rules it out."""
 
     candidate: str
@@ -36,8 +36,7 @@ class Refutation:
     entity_id: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class UnexplainedLine:
+class UnexplainedLine(NamedTuple):
     ordinal: int
     sentence: str
     closest: tuple[Refutation, ...] = ()

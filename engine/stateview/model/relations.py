@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from stateview.basis.evidence import Evidence
 from stateview.model.expressions import Expression
@@ -13,8 +13,7 @@ from stateview.values.pointers import Pointer
 OnDelete: TypeAlias = Literal["cascade", "clear", "keep"]
 
 
-@dataclass(frozen=True, slots=True)
-class ChildCount:
+class ChildCount(NamedTuple):
     """A field of the parent that counts its children."""
 
     field: Pointer
@@ -24,8 +23,7 @@ class ChildCount:
     """Each child counts for as much as it holds in this field."""
 
 
-@dataclass(frozen=True, slots=True)
-class ChildList:
+class ChildList(NamedTuple):
     """An array of the parent that lists its children."""
 
     field: Pointer

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from types import MappingProxyType
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from stateview.basis.evidence import Doubt
 from stateview.values.exact import Json, JsonObject
@@ -105,8 +105,7 @@ class Situation:
 DEPARTED: Final = Situation(departed=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(NamedTuple):
     """An entity that is still moving on as it is polled."""
 
     tool: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from stateview.basis.evidence import Doubt, Evidence
 from stateview.model.expressions import FieldRule
@@ -81,8 +81,7 @@ class Reply:
     header_rules: tuple[FieldRule, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class ParentUpdate:
+class ParentUpdate(NamedTuple):
     """What a write does to the parent of the entity that it writes."""
 
     relation: Relation
@@ -99,8 +98,7 @@ class SideEntity:
     position: Position
 
 
-@dataclass(frozen=True, slots=True)
-class Progression:
+class Progression(NamedTuple):
     """How a written entity moves on by itself while it is polled, as a job does."""
 
     tool: str
@@ -109,8 +107,7 @@ class Progression:
     """What changes after each poll."""
 
 
-@dataclass(frozen=True, slots=True)
-class ReadEffect:
+class ReadEffect(NamedTuple):
     """What reading one entity does to it, as opening a message marks it read."""
 
     values: tuple[tuple[Pointer, Json], ...]
@@ -152,8 +149,7 @@ class Operation:
     """Each with the type whose later reads it is left on."""
 
 
-@dataclass(frozen=True, slots=True)
-class Rejection:
+class Rejection(NamedTuple):
     """A recorded failure, and the calls that would fail in the same way."""
 
     cause: Literal["missing", "value", "same-call"]
@@ -187,8 +183,7 @@ class Constraint:
     """Where the recorded answer speaks of this field alone."""
 
 
-@dataclass(frozen=True, slots=True)
-class RecordedOutcome:
+class RecordedOutcome(NamedTuple):
     """What the application made of a recorded call. Repeating the call takes its generated ids and clocks from here."""
 
     entity: Json = ABSENT

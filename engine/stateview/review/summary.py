@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from stateview.dialects.captures import unlowered
 from stateview.learning.plans.coverage import coverage_of
@@ -12,8 +12,7 @@ from stateview.model.plans import Plan
 from stateview.values.text import counted
 
 
-@dataclass(frozen=True, slots=True)
-class ModelCounts:
+class ModelCounts(NamedTuple):
     records: int
     reads: int
     failing: int

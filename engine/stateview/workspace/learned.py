@@ -16,7 +16,7 @@ from stateview.dialects.captures import lowered
 from stateview.learning.driver import Learner, OnTypes
 from stateview.model.model import Model
 from stateview.model.plans import SelfTest
-from stateview.review.forecast import Forecast, forecast, self_test
+from stateview.review.forecast import Forecast
 from stateview.serving.situations import Situations
 from stateview.workspace.model_cache import CacheEntry, Part
 from stateview.workspace.pages import Pages
@@ -63,6 +63,8 @@ class Learned:
 
     def self_test(self, tool: str, progress: Progress | None = None) -> SelfTest | None:
         def work() -> SelfTest | None:
+            from stateview.review.forecast.self_test import self_test
+
             return self_test(self.model, tool, self._fresh_context(progress))
 
         return self._once(("self-test", tool), lambda: _stored(self._entry, f"self-test {tool}", SelfTest, work))
@@ -72,6 +74,8 @@ class Learned:
 
     def forecast(self, progress: Progress | None = None) -> Forecast:
         def work() -> Forecast:
+            from stateview.review.forecast.estimating import forecast
+
             return forecast(self.model, self._fresh_context(progress))
 
         return self._once("forecast", lambda: _stored(self._entry, "forecast", Forecast, work))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import partial
 from threading import Lock
+from typing import NamedTuple
 
 from stateview.basis.calls import Call
 from stateview.capture.requests import as_recorded, own_credentials
@@ -28,8 +28,7 @@ from stateview.workspace.live_states import LiveStates, SandboxError
 from stateview.workspace.pages import Pages
 
 
-@dataclass(frozen=True, slots=True)
-class Activity:
+class Activity(NamedTuple):
     """What an outside client did. The call's secrets are masked."""
 
     call: Call
@@ -37,8 +36,7 @@ class Activity:
     sandbox: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class _Served:
+class _Served(NamedTuple):
     """Replaced as one, so that no call meets a new model with an old state."""
 
     learned: Learned
@@ -187,7 +185,7 @@ class StandIn:
         from stateview.review.formats.state import decode_state
 
         with self._writing:
-            self._basis = replace(self._basis, states=LiveStates(decode_state(data, self.model)))
+            self._basis = self._basis._replace(states=LiveStates(decode_state(data, self.model)))
             self.revision += 1
 
     def listen(self, listener: Callable[[Activity], None]) -> Callable[[], None]:
@@ -203,7 +201,7 @@ class StandIn:
         """A new model starts from its own initial state."""
         with self._writing:
             if learned is self._basis.learned:
-                self._basis = replace(self._basis, verdicts=verdicts)
+                self._basis = self._basis._replace(verdicts=verdicts)
             else:
                 self._basis = _Served(learned, verdicts, LiveStates(learned.model.initial))
                 self.revision += 1

@@ -1,6 +1,7 @@
 import threading
 
-from stateview.workspace import Options, learned
+from stateview.review.forecast import estimating
+from stateview.workspace import Options
 from tests.tui.driving import NARROW, opened
 
 
@@ -30,8 +31,8 @@ async def test_one_key_accepts_what_is_well_proved_and_takes_it_back():
 
 
 async def test_the_screen_does_not_wait_for_the_forecast(monkeypatch):
-    release, forecast = threading.Event(), learned.forecast
-    monkeypatch.setattr(learned, "forecast", lambda *given: release.wait(60) and forecast(*given))
+    release, forecast = threading.Event(), estimating.forecast
+    monkeypatch.setattr(estimating, "forecast", lambda *given: release.wait(60) and forecast(*given))
     async with opened(wait=False) as ui:
         while not ui.app.screen.has_class("-overview"):
             await ui.drain()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 
 from stateview.basis.progress import Progress
 from stateview.capture.records import Record
@@ -18,6 +19,7 @@ _ENDINGS = [*(ending for ending in ENDINGS if len(ending) > 2), '"pw', "_pw", "?
 _BRACKETED = [f"{ending}]" for ending in ("password", "secret", "token", "key", "confirmation", "nonce", "pwd")]
 
 
+@cache
 def _name_before(mark: str) -> re.Pattern[bytes]:
     """Starts at the mark's last character and looks back, because only a literal start is searched for quickly."""
     endings = _ENDINGS + _BRACKETED
@@ -35,15 +37,15 @@ _MEMBER = _name_before('":')
 _IN_URL = re.compile(f'"(?:{IN_URL}|grant_type)":'.encode())
 _NO_SECRET = (b"null", b"true", b"false", b'""')
 _PAIR_NAME = re.compile(rb'"(?:name|key)":"([^"]{2,80})"')
-# Each has a byte that it needs.
+# The marks that may follow a name inside a string, each after the bytes that it needs.
 _IN_STRINGS = (
-    (b"=", _name_before("=")),
-    (b"\\", _name_before(r'\\":')),
-    (b"'", _name_before("':")),
-    (rb": \"", _name_before(":")),
-    (rb":\"", _name_before(":")),
-    (b"@", re.compile(rb'://[^\s/:@"]*:[^\s/"]+@')),
+    (b"=", "="),
+    (b"\\", r'\\":'),
+    (b"'", "':"),
+    (rb": \"", ":"),
+    (rb":\"", ":"),
 )
+_LOGIN_IN_URL = re.compile(rb'://[^\s/:@"]*:[^\s/"]+@')
 
 
 def sift(
@@ -76,7 +78,9 @@ def may_name_a_secret(json_text: bytes) -> bool:
             harmless.add(name)
     if b"value" in harmless and any(_is_credential(name) for name in set(_PAIR_NAME.findall(json_text))):
         return True
-    return any(needed in text and pattern.search(text) for needed, pattern in _IN_STRINGS)
+    if b"@" in text and _LOGIN_IN_URL.search(text):
+        return True
+    return any(needed in text and _name_before(mark).search(text) for needed, mark in _IN_STRINGS)
 
 
 def _is_credential(name: bytes) -> bool:

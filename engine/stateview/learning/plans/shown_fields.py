@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
@@ -36,16 +36,14 @@ _FIRM_AFTER: Final = 3
 _MARKS_METADATA: Final = ("@", "$", "odata.")
 
 
-@dataclass(frozen=True, slots=True)
-class _ToolFields:
+class _ToolFields(NamedTuple):
     readings: Sequence[Reading]
     objects: Sequence[JsonObject]
     some: frozenset[str]
     every: frozenset[str]
 
 
-@dataclass(frozen=True, slots=True)
-class _TypeFields:
+class _TypeFields(NamedTuple):
     model: Model
     views: dict[str, _ToolFields]
     differing: Sequence[Entity]

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Final, TypeVar
+from typing import Final, NamedTuple, TypeVar
 
 from stateview.capture.records import Record
 from stateview.learning.state.totals import match_totals
@@ -40,8 +39,7 @@ _SAMPLE: Final = 64
 _ITEM_SAMPLE: Final = 16
 
 
-@dataclass(frozen=True, slots=True)
-class Observation:
+class Observation(NamedTuple):
     record: Record
     facts: Facts
     parts: Parts

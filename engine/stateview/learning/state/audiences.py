@@ -30,7 +30,7 @@ def with_audiences(found: Discovered, readings: Mapping[str, Sequence[Reading]],
         if route.kind == "list" and readings[tool] and (chooser := readings[tool][0].match.tool.chosen_by):
             everywhere = _shown([reading for own in readings.values() for reading in own], chooser)
             routes[tool] = _with_audience(route, readings[tool], everywhere, chooser, found.type.key, capture)
-    return replace(found, routes=routes)
+    return found._replace(routes=routes)
 
 
 def _with_audience(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.evidence import Evidence
 from stateview.capture.records import Record
@@ -24,8 +24,7 @@ _EXCLUSIONS: Final = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Cut:
+class Cut(NamedTuple):
     write: Write
     rule: str
     because: str

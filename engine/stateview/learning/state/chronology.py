@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from itertools import accumulate, groupby
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from stateview.basis.profile import Profile
 from stateview.capture.records import Capture, Record, RedactedWrite
@@ -18,8 +17,7 @@ SENT_AGAIN: Final = (307, 308)
 """These ask for the same call at another address, so nothing was done yet."""
 
 
-@dataclass(frozen=True, slots=True)
-class Write:
+class Write(NamedTuple):
     start: Instant
     end: Instant
     record: Record | None = None

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.profile import Profile, Tier
 from stateview.capture.logins import LOGIN_WORDS
@@ -26,8 +25,7 @@ _CHOOSING_HEADERS: Final = ("accept", "prefer", "range", "x-", "api-version", "t
 _PER_REQUEST: Final = ("id", "trace", "csrf", "xsrf", "nonce", "time", "requested", "encoding")
 
 
-@dataclass(frozen=True, slots=True)
-class Traffic:
+class Traffic(NamedTuple):
     manifest: Manifest
     reads: Sequence[Reads]
     writes: Writes

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
@@ -37,8 +38,7 @@ from stateview.model.state import State
 from stateview.model.types import EntityType
 
 
-@dataclass(frozen=True, slots=True)
-class _WriteFacts:
+class _WriteFacts(NamedTuple):
     """What the extraction of every type needs to know of the writes."""
 
     manifest: Manifest

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Final
+from dataclasses import replace
+from typing import Final, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
@@ -27,8 +27,7 @@ from stateview.serving.rules import Rule, first_result
 from stateview.values.pointers import dotted
 
 
-@dataclass(frozen=True, slots=True)
-class Discovered:
+class Discovered(NamedTuple):
     """A type, before its entities are merged."""
 
     type: EntityType

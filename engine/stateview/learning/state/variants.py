@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Final
+from typing import Final, NamedTuple
 
 from stateview.basis.calls import Pairs
 from stateview.basis.context import Context
@@ -87,8 +86,7 @@ class _Base:
         return (line.some - self.some) | (self.every - line.every)
 
 
-@dataclass(frozen=True, slots=True)
-class _LineGroups:
+class _LineGroups(NamedTuple):
     base: _Base
     reshaped: dict[Hashable, _LatestLine]
     keys: tuple[str, ...]

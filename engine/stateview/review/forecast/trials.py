@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
 from stateview.basis.context import Context
 from stateview.basis.errors import InputError
@@ -21,8 +21,7 @@ from stateview.review.forecast.results import Prediction
 Learner: TypeAlias = Callable[[Capture, Context], Model]
 
 
-@dataclass(frozen=True, slots=True)
-class Trial:
+class Trial(NamedTuple):
     teaching: Collection[int]
     """The records that may be learned from."""
     asked: Collection[int]

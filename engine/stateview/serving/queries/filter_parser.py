@@ -8,6 +8,7 @@ genre||$eq||poetry      (genre.eq.poetry,year.gt.1990)      and(eq(genre,poetry)
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import Final, NamedTuple, TypeAlias
 
 from stateview.serving.queries.operators import meanings, takes_no_value
@@ -33,36 +34,38 @@ _LONGEST: Final = 8192
 _DEEPEST: Final = 24
 
 
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(r"\s*(?:" + source + ")", re.IGNORECASE | re.DOTALL)
+@cache
+def _compiled(token: str) -> re.Pattern[str]:
+    """On first use, since most captures have no expressions."""
+    return re.compile(r"\s*(?:" + token + ")", re.IGNORECASE | re.DOTALL)
 
 
 _NAME = r"""(?:[\w@$](?:[\w./@$]|-(?=\w)|->>?)*+(?:`[^`]*`|(?<=\.)"[^"]*")?|`[^`]*`|\{[^{}]*\})"""
-_OR = _pattern(r"or\b|\|\||~or\b|\^or")
-_AND = _pattern(r"and\b|&&?|;|\+|~and\b")
-_NOT = _pattern(r"not\b(?!\.)|~not\b|!(?=\s*\()|-(?=[\w.]+:|\()")
-_COMMA, _OPEN, _CLOSE, _END = _pattern(","), _pattern(r"\("), _pattern(r"\)"), _pattern(r"\Z")
-_LOGIC_CALL = _pattern(r"(not\.)?(and|or)\(")
-_LAMBDA = _pattern(r"([\w/]+)/any\(\s*(\w+)\s*:")
-_FUNCTION = _pattern(r"(\w+)\(")
-_FOLDED_NAME = _pattern(rf"(?:tolower|toupper|lower|upper)\(\s*({_NAME})\s*\)")
-_FIELD = _pattern(f"({_NAME})")
+_OR = r"or\b|\|\||~or\b|\^or"
+_AND = r"and\b|&&?|;|\+|~and\b"
+_NOT = r"not\b(?!\.)|~not\b|!(?=\s*\()|-(?=[\w.]+:|\()"
+_COMMA, _OPEN, _CLOSE, _END = ",", r"\(", r"\)", r"\Z"
+_LOGIC_CALL = r"(not\.)?(and|or)\("
+_LAMBDA = r"([\w/]+)/any\(\s*(\w+)\s*:"
+_FUNCTION = r"(\w+)\("
+_FOLDED_NAME = rf"(?:tolower|toupper|lower|upper)\(\s*({_NAME})\s*\)"
+_FIELD = f"({_NAME})"
 _DELIMITED = (
-    _pattern(rf"({_NAME})\|\|(\$?\w+)(?:\|\||\Z)"),
-    _pattern(rf"({_NAME})=(\w+)="),
-    _pattern(rf"({_NAME}):(!?\w+):"),
-    _pattern(rf"(?<=\()({_NAME}),(\w+)(?:,|(?=\)))"),
+    rf"({_NAME})\|\|(\$?\w+)(?:\|\||\Z)",
+    rf"({_NAME})=(\w+)=",
+    rf"({_NAME}):(!?\w+):",
+    rf"(?<=\()({_NAME}),(\w+)(?:,|(?=\)))",
 )
-_DOTTED = _pattern(r"([\w>-]+(?:\.[\w>-]+)*?)\.((?:not\.)?[a-z]+)\.")
-_SYMBOL = _pattern(r":-(?!\d)|:?[?@^*$]?[=!<>~]{1,3}(?:(?<=~)[$^])?|:")
-_WORD = _pattern(r"((?:is\s+)?(?:not\s+)?)([a-z_]+)\b")
-_QUOTED = _pattern(r"""(?:[a-z]+(?='))?'((?:[^'\\]|''|\\.)*+)'|"((?:[^"\\]|\\.)*+)\"""")
-_LIST_OPEN, _LIST_CLOSE = _pattern(r"[(\[{]"), _pattern(r"[)\]}]")
-_TO, _BETWEEN_AND = _pattern(r"to\b"), _pattern(r"and\b")
-_BARE = _pattern(r"((?:[^\s,;()\[\]{}+&|]|\+(?=\d)|\|(?!\|))+)")
-_PHRASE = _pattern(r"((?:(?!\s+(?:and|or)\b|\s*(?:&&|\|\||~and|~or)|\s+[\w.]+\s*[=<>!:])[^,;()\[\]{}])+)")
-_REST = _pattern(r"([^()]*)")
-_COMPARED_TRUTH = _pattern(r"eq\s+(true|false)\b")
+_DOTTED = r"([\w>-]+(?:\.[\w>-]+)*?)\.((?:not\.)?[a-z]+)\."
+_SYMBOL = r":-(?!\d)|:?[?@^*$]?[=!<>~]{1,3}(?:(?<=~)[$^])?|:"
+_WORD = r"((?:is\s+)?(?:not\s+)?)([a-z_]+)\b"
+_QUOTED = r"""(?:[a-z]+(?='))?'((?:[^'\\]|''|\\.)*+)'|"((?:[^"\\]|\\.)*+)\""""
+_LIST_OPEN, _LIST_CLOSE = r"[(\[{]", r"[)\]}]"
+_TO, _BETWEEN_AND = r"to\b", r"and\b"
+_BARE = r"((?:[^\s,;()\[\]{}+&|]|\+(?=\d)|\|(?!\|))+)"
+_PHRASE = r"((?:(?!\s+(?:and|or)\b|\s*(?:&&|\|\||~and|~or)|\s+[\w.]+\s*[=<>!:])[^,;()\[\]{}])+)"
+_REST = r"([^()]*)"
+_COMPARED_TRUTH = r"eq\s+(true|false)\b"
 
 
 class _Broken(Exception):
@@ -107,15 +110,15 @@ class _Parser:
         self.at = 0
         self.depth = 0
 
-    def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return pattern.match(self.text, self.at)
+    def sees(self, pattern: str) -> re.Match[str] | None:
+        return _compiled(pattern).match(self.text, self.at)
 
-    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    def take(self, pattern: str) -> re.Match[str] | None:
         if found := self.sees(pattern):
             self.at = found.end()
         return found
 
-    def need(self, pattern: re.Pattern[str]) -> re.Match[str]:
+    def need(self, pattern: str) -> re.Match[str]:
         if found := self.take(pattern):
             return found
         raise _Broken
@@ -182,7 +185,7 @@ class _Parser:
         while self.take(_COMMA):
             values += self.values(_PHRASE)
         self.need(_CLOSE)
-        folded = _FOLDED_NAME.search(self.text, found.end(), self.at)
+        folded = _compiled(_FOLDED_NAME).search(self.text, found.end(), self.at)
         clause = Clause(field, "i" * bool(folded) + found[1], tuple(values))
         truth = self.take(_COMPARED_TRUTH)
         return Junction("not", (clause,)) if truth and truth[1].lower() == "false" else clause
@@ -201,12 +204,13 @@ class _Parser:
     def _symbolic(self, field: str, symbol: str) -> Clause:
         start = self.at
         values = self.values(_BARE if ":" in symbol else _PHRASE)
-        if _LIST_OPEN.match(self.text, start) and re.search(r"\sto\s", self.text[start : self.at], re.IGNORECASE):
+        opens_a_list = _compiled(_LIST_OPEN).match(self.text, start)
+        if opens_a_list and re.search(r"\sto\s", self.text[start : self.at], re.IGNORECASE):
             return Clause(field, "between", values)
         return Clause(field, symbol, values)
 
     def _worded(self, field: str, prefix: str) -> Clause | None:
-        if (low := self.sees(_BARE)) and _TO.match(self.text, low.end()):
+        if (low := self.sees(_BARE)) and _compiled(_TO).match(self.text, low.end()):
             self.at = low.end()
             self.need(_TO)
             return Clause(field, "between", (low[1], *self.values(_BARE)))
@@ -227,7 +231,7 @@ class _Parser:
     def _free_text(self) -> Clause:
         return Clause("", "", (self._value(_BARE),))
 
-    def values(self, bare: re.Pattern[str]) -> tuple[str, ...]:
+    def values(self, bare: str) -> tuple[str, ...]:
         if not self.take(_LIST_OPEN):
             return (self._value(bare),)
         values = []
@@ -236,7 +240,7 @@ class _Parser:
             _ = self.take(_COMMA) or self.take(_TO) or self.take(_OR)
         return tuple(values)
 
-    def _value(self, bare: re.Pattern[str]) -> str:
+    def _value(self, bare: str) -> str:
         if found := self.take(_QUOTED):
             return re.sub(r"\\(.)", r"\1", found[2] if found[1] is None else found[1].replace("''", "'"))
         return self.need(bare)[1].strip()
