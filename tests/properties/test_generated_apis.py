@@ -10,6 +10,7 @@ from stateview.values.equality import same
 from stateview.workspace import Options, Workspace
 from stateview.workspace.probes import read_probes
 from tests.support.generated.api import Api
+from tests.support.generated.dialects import GraphQLApi, RpcApi
 from tests.support.generated.sittings import browse_after_writing, record, try_new_calls, visit_casually
 from tests.support.learning import Served, learned
 
@@ -56,9 +57,12 @@ def test_the_order_of_json_members_changes_nothing(seed, strict):
     assert extraction_document(learned(har, strict=strict)) == before
 
 
-@pytest.mark.parametrize("seed", range(100, 130))
-def test_undoubted_answers_to_new_calls_equal_the_apis(seed):
-    api = Api(seed)
+@pytest.mark.parametrize(
+    ("dialect", "seed"),
+    [*((Api, seed) for seed in range(100, 130)), *((one, seed) for one in (GraphQLApi, RpcApi) for seed in range(8))],
+)
+def test_undoubted_answers_to_new_calls_equal_the_apis(dialect, seed):
+    api = dialect(seed)
     probes = read_probes([try_new_calls(api.fork()).to_bytes()], Options())
     workspace = Workspace.open(record(api).to_bytes(), Options())
     comparison = compare(workspace.model, probes, evaluator=workspace.evaluate)

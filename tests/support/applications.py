@@ -25,7 +25,7 @@ class Application:
 
     @property
     def kind(self):
-        """How it was recorded: `sweeps` or `casual`."""
+        """How it was recorded: `sweeps`, `casual` or `dialects`."""
         return self.folder.parent.name
 
     @property

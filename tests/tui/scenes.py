@@ -41,6 +41,8 @@ async def _beside_a_shop(size):
 
 
 POCKETBASE = {"capture": Path("pocketbase.har.gz"), "overview": True}
+VOYAGES = {"capture": Path("postgraphile.har.gz")}
+DOCUMENT = Typed("{ allVoyages(first: 4, orderBy: TONNES_DESC) { nodes { cargo tonnes vesselByVesselId { ")
 READ = Typed("GET /api/datasources?region=eu-west&sort=timeout&direction=desc&limit=3")
 UPDATE = Typed('PATCH /api/datasources/4 {"name": "Cold metrics", "timeout": 45}')
 
@@ -78,6 +80,7 @@ SCENES = {
     "console-compare": Scene((":", Typed("GET /api/datasources?type=loki&limit=2"), "ctrl+r", "ctrl+o")),
     "console-write": Scene(("2", "j", "j", "j", ":", UPDATE, "enter")),
     "reset-question": Scene(("3", ":", UPDATE, "enter", "escape", "o", "enter")),
+    "graphql-completion": Scene(("5", ":", DOCUMENT, "tab"), VOYAGES),
     "help": Scene(("?",)),
     "palette": Scene(("ctrl+p",)),
     "exploring": Scene(("e",), POCKETBASE),
@@ -96,6 +99,8 @@ async def staged(name, size, folder):
     (captures / "notes.har").write_text("These are notes, not a capture.")
     if scene.request is POCKETBASE:
         shutil.copy(FIXTURES / "casual" / "pocketbase" / "capture.har.gz", captures / POCKETBASE["capture"])
+    if scene.request is VOYAGES:
+        shutil.copy(FIXTURES / "dialects" / "postgraphile" / "capture.har.gz", captures / VOYAGES["capture"])
     with chdir(captures):
         async with scene.opening(size=size, **(scene.request or {})) as ui:
             ui.app.theme = scene.theme or ui.app.theme

@@ -97,7 +97,7 @@ class Browsable(ABC):
     def paths(self) -> tuple[str, ...]:
         """Of every route."""
         if self._paths[0] is not self.model:
-            self._paths = self.model, tuple(tool.heading[1] for tool in self.model.manifest.tools.values())
+            self._paths = self.model, tuple(str(tool.template) for tool in self.model.manifest.tools.values())
         return self._paths[1]
 
     def entity_counts(self) -> Mapping[str, int]:

@@ -53,8 +53,15 @@ class PlainRoute:
     """The member that holds the path's key."""
     parent: tuple[str, ...] = ()
     """For a nested list, the home of the entity whose key that is."""
+    document: tuple[str, ...] = ()
+    """The path of the document that a write sets members of."""
     several: bool = False
     """The path may hold several keys, with commas between."""
+
+    @property
+    def is_only_nested(self) -> bool:
+        """It gives the entities that others name, and no caller asks for it."""
+        return self.segments[:-1] == self.home
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,27 +1,25 @@
-"""A capture in which every GraphQL or RPC exchange has given way to its plain calls."""
+"""A capture in which every GraphQL or RPC exchange has given way to its plain calls.
+
+Most captures have none, so the rest of this package is imported only for those that do.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
-from itertools import count
-from typing import Final, NamedTuple
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from stateview.basis.context import Context
-from stateview.capture.records import Body, Capture, Lowered, Record
-from stateview.capture.secrets.live import mask_call, mask_value
-from stateview.dialects.completing import completed
-from stateview.dialects.endpoints.finding import find_endpoints
-from stateview.dialects.invocations import FieldResult, Selected
-from stateview.dialects.lowering import Lowering, PlainExchange
-from stateview.dialects.shapes.learning import learn_schema, read_exchange
-from stateview.dialects.shapes.schema import Schema
-from stateview.dialects.shapes.sightings import Step
-from stateview.values.exact import ABSENT, Json, dumps
+from stateview.basis.errors import InputError
+from stateview.basis.faults import describe_fault
+from stateview.basis.progress import Cancelled
+from stateview.capture.records import Capture, Record
 
-_OF_THE_WHOLE_BODY: Final = ("etag", "content-length", "last-modified")
-_NO_SCHEMA: Final = Schema()
-_JSON: Final = "application/json"
+if TYPE_CHECKING:
+    from stateview.dialects.invocations import Endpoint, FieldResult, Selected
+    from stateview.dialects.shapes.schema import Schema
+
+_SENT_IN_A_URL: Final = frozenset({"query", "variables", "extensions", "input", "batch"})
 
 
 class RecordedResult(NamedTuple):
@@ -31,17 +29,17 @@ class RecordedResult(NamedTuple):
     result: FieldResult
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class LoweredCapture(Capture):
     """The first plain call of an exchange keeps its ordinal. The others are numbered on from the capture's end."""
 
-    original: Capture | None = field(default=None, repr=False, compare=False)
-    schema: Schema = field(default_factory=Schema, repr=False, compare=False)
-    results: Mapping[tuple[str, Hashable], Sequence[RecordedResult]] = field(default_factory=dict, repr=False)
+    original: Capture = field(repr=False, compare=False)
+    schema: Schema = field(repr=False, compare=False)
+    results: Mapping[tuple[str, Hashable], Sequence[RecordedResult]] = field(repr=False)
     """By an endpoint's path and a root field's signature."""
-    without_result: Mapping[Hashable, Sequence[RecordedResult]] = field(default_factory=dict, repr=False)
+    without_result: Mapping[Hashable, Sequence[RecordedResult]] = field(repr=False)
     """By request line, the exchanges in which no field was answered, such as handshakes."""
-    selections: Mapping[int, Selected] = field(default_factory=dict, repr=False)
+    selections: Mapping[int, Selected] = field(repr=False)
     """By ordinal, the field that a plain call stands for."""
 
 
@@ -49,130 +47,54 @@ def lowered(capture: Capture, context: Context) -> Capture:
     """The capture itself under `--strict`, if it has no such exchanges, or if it was lowered before."""
     if isinstance(capture, LoweredCapture) or not context.profile.goes_by_values:
         return capture
-    found = [
-        (record, endpoint, invocations)
-        for endpoint, records in find_endpoints(capture.records.values())
-        for record in records
-        if (invocations := read_exchange(endpoint, record)) is not None
-    ]
-    if not found:
+    if not any(map(_may_be_in_a_dialect, capture.records.values())):
         return capture
-    context.progress.report("Reading GraphQL and RPC")
-    turns = {record.ordinal: turn for turn, record in enumerate(_in_order_of_time([one[0] for one in found]))}
-    found.sort(key=lambda one: turns[one[0].ordinal])
-    schema, steps = learn_schema(found)
-    by_exchange: dict[int, list[Step]] = {record.ordinal: [] for record, _, _ in found}
-    for step in steps:
-        by_exchange[step.record.ordinal].append(step)
-    builder = _Builder(Lowering(schema, steps), count(max(capture.records) + 1))
-    for ordinal, own in context.progress.each("Reading GraphQL and RPC", by_exchange.items()):
-        builder.add(capture.records[ordinal], own)
-    parts: dict[int, list[Record]] = {}
-    for record in completed(builder.records):
-        assert record.lowered
-        masked = _masked(record, capture) if capture.vault.shown and capture.vault.stand_ins and record.route else None
-        parts.setdefault(record.lowered.exchange.ordinal, []).append(replace(record, masked=masked or record.masked))
-    records = {one.ordinal: one for ordinal, record in capture.records.items() for one in parts.get(ordinal, [record])}
-    credentials = {
-        one.ordinal: headers
-        for ordinal, headers in capture.credentials.items()
-        for one in parts.get(ordinal, [capture.records[ordinal]] if ordinal in capture.records else [])
-    }
-    kept = {one.name: getattr(capture, one.name) for one in fields(Capture)}
-    kept |= {"records": records, "credentials": credentials}
-    return LoweredCapture(
-        **kept,
-        original=capture,
-        schema=schema,
-        results=builder.results,
-        without_result=builder.without_result,
-        selections=builder.selections,
-    )
+    try:
+        return _with_its_endpoints_lowered(capture, context)
+    except (Cancelled, InputError, MemoryError):
+        raise
+    except Exception as error:
+        sentence = f"stateview failed while reading GraphQL and RPC ({describe_fault(error)}), so those are replayed."
+        return replace(capture, limitations=(*capture.limitations, sentence))
+
+
+def _with_its_endpoints_lowered(capture: Capture, context: Context) -> Capture:
+    from stateview.dialects.endpoints.finding import find_endpoints
+
+    if not (endpoints := list(find_endpoints(capture.records.values()))):
+        return capture
+    from stateview.dialects.plain_records import with_plain_records
+
+    return with_plain_records(capture, endpoints, context)
+
+
+def _may_be_in_a_dialect(record: Record) -> bool:
+    return record.call.method == "POST" or any(name in _SENT_IN_A_URL for name, _ in record.call.query)
 
 
 def with_records(capture: Capture, ordinals: Iterable[int]) -> Capture:
     """Some of its records. Nothing that only the others showed is left in them."""
     records = [capture.records[ordinal] for ordinal in sorted(ordinals)]
-    plain = _in_order_of_time([record for record in records if record.lowered])
-    again = {record.ordinal: record for record in completed(plain)}
+    again = {}
+    if plain := [record for record in records if record.lowered]:
+        from stateview.dialects.completing import completed
+
+        again = {record.ordinal: record for record in completed(in_order_of_time(plain))}
     return replace(capture, records={record.ordinal: again.get(record.ordinal, record) for record in records})
 
 
-def _in_order_of_time(records: Sequence[Record]) -> list[Record]:
-    is_timed = all(record.started is not None for record in records)
-    return sorted(records, key=lambda record: (record.recording, record.started if is_timed else 0, record.place))
+def schema_in(capture: Capture) -> Schema | None:
+    return capture.schema if isinstance(capture, LoweredCapture) else None
 
 
-def schema_in(capture: Capture) -> Schema:
-    """An empty one for a capture without GraphQL or RPC."""
-    return capture.schema if isinstance(capture, LoweredCapture) else _NO_SCHEMA
+def endpoints_in(capture: Capture) -> Sequence[Endpoint]:
+    return capture.schema.endpoints if isinstance(capture, LoweredCapture) else ()
 
 
 def unlowered(capture: Capture) -> Capture:
-    return capture.original if isinstance(capture, LoweredCapture) and capture.original else capture
+    return capture.original if isinstance(capture, LoweredCapture) else capture
 
 
-@dataclass(slots=True)
-class _Builder:
-    lowering: Lowering
-    further_ordinals: Iterator[int]
-    records: list[Record] = field(default_factory=list)
-    results: dict[tuple[str, Hashable], list[RecordedResult]] = field(default_factory=dict)
-    without_result: dict[Hashable, list[RecordedResult]] = field(default_factory=dict)
-    selections: dict[int, Selected] = field(default_factory=dict)
-    last_write: int | None = None
-
-    def add(self, exchange: Record, steps: Sequence[Step]) -> None:
-        lowered_steps = [(step, self.lowering.lower(step)) for step in steps]
-        total, done = sum(len(parts) for _, parts in lowered_steps), 0
-        if not total:
-            self.records.append(replace(exchange, lowered=Lowered(exchange)))
-        if not steps:
-            recorded = RecordedResult(exchange.ordinal, self.last_write, FieldResult())
-            self.without_result.setdefault(exchange.call.line, []).append(recorded)
-        for step, parts in lowered_steps:
-            ordinals = [next(self.further_ordinals) if done + at else exchange.ordinal for at in range(len(parts))]
-            recorded = RecordedResult(next(iter(ordinals), exchange.ordinal), self.last_write, step.result)
-            self.results.setdefault((step.endpoint.path, step.asked.signature), []).append(recorded)
-            for ordinal, part in zip(ordinals, parts, strict=True):
-                self.records.append(plain_record(step, part, ordinal, done / total, (done + 1) / total))
-                self.selections.update({ordinal: part.asked} if part.asked else {})
-                if part.plain.call.method != "GET" and part.status < 400:
-                    self.last_write = ordinal
-                done += 1
-
-
-def plain_record(step: Step, part: PlainExchange, ordinal: int, start: float, end: float) -> Record:
-    """The plain calls share the exchange's time, so that none overlaps another."""
-    exchange = step.record
-    started, finished = exchange.started, exchange.finished
-    if started is not None and finished is not None:
-        started, finished = started + (finished - started) * start, started + (finished - started) * end
-    headers = {name: value for name, value in exchange.response_headers.items() if name not in _OF_THE_WHOLE_BODY}
-    call = part.plain.sent_like(exchange.call)
-    origin = Lowered(exchange, part.plain.route, step.operation, part.body, exchange.ordinal + start)
-    response, request = _body(part.body), _body(call.body)
-    return Record(
-        ordinal,
-        exchange.origin,
-        call,
-        part.status,
-        response,
-        headers,
-        request,
-        started,
-        finished,
-        exchange.recording,
-        lowered=origin,
-    )
-
-
-def _masked(record: Record, capture: Capture) -> Record | None:
-    """The record as it would be if secrets were not shown, if that is otherwise."""
-    call, value = mask_call(record.call, capture, always=True), mask_value(record.response.value, capture)
-    is_same = call.line == record.call.line and value == record.response.value
-    return None if is_same else replace(record, call=call, request=_body(call.body), response=_body(value))
-
-
-def _body(value: Json) -> Body:
-    return Body() if value is ABSENT else Body(_JSON, len(dumps(value)), True, value)
+def in_order_of_time(records: Sequence[Record]) -> list[Record]:
+    is_timed = all(record.started is not None for record in records)
+    return sorted(records, key=lambda record: (record.recording, record.started if is_timed else 0, record.place))

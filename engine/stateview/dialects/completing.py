@@ -19,7 +19,7 @@ from stateview.values.pointers import nodes, replaced, resolve, split
 from stateview.values.words import ID_WORDS, singular, words
 
 _Subject: TypeAlias = tuple[Hashable, Hashable]
-"""A type's home and an entity's key, or a document's route and line."""
+"""A type's home and an entity's key, or a document's path and query."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,16 +115,26 @@ def _note_touches(histories: _Histories, record: Record, route: PlainRoute, peri
     named = record.call.segments[-1].split(",") if route.kind == "keyed" and route.named_by == route.identity else []
     keys: list[Hashable] = [*shown, *named] or [None]
     for key in dict.fromkeys(keys) if route.kind != "create" else ():
-        histories.touches.setdefault((route.home, key), []).append(_Touch(period, sent, route))
+        histories.touches.setdefault((route.document or route.home, key), []).append(_Touch(period, sent, route))
 
 
 def _subjects(record: Record, route: PlainRoute) -> list[tuple[_Subject, JsonObject]]:
     assert record.lowered
-    if route.kind in ("document", "unknown"):
-        return [((route.segments, record.call.line), {"": record.lowered.selected})]
+    if document := _document_in(record, route):
+        return [(document, _as_members(record.lowered.selected))]
     found: Json = ABSENT if route.pointer is None else resolve(record.lowered.selected, route.pointer)
     entities = (one for one in (found if type(found) is list else [found]) if _is_entity(one, route))
     return [((route.home, as_text(one[route.identity])), one) for one in entities]
+
+
+def _document_in(record: Record, route: PlainRoute) -> _Subject | None:
+    if route.document:
+        return (route.document, ()) if route.pointer == "" else None
+    return (route.segments, tuple(sorted(record.call.query))) if route.kind in ("document", "unknown") else None
+
+
+def _as_members(document: Json) -> JsonObject:
+    return document if type(document) is dict else {"": document}
 
 
 def _is_entity(value: Json, route: PlainRoute) -> bool:
@@ -136,15 +146,16 @@ def _completed(record: Record, histories: _Histories, period: int) -> Record:
     if record.lowered is None or route is None:
         return record
     body = record.lowered.selected
-    if route.kind in ("document", "unknown"):
-        body = combined(body, histories.whole((route.segments, record.call.line), period)[""])
+    if document := _document_in(record, route):
+        known = histories.whole(document, period)
+        body = combined(body, known if type(body) is dict else known.get(""))
     elif route.pointer is not None and (found := resolve(body, route.pointer)) is not ABSENT:
 
         def whole(one: Json) -> Json:
             if not _is_entity(one, route):
                 return one
-            known = histories.whole((route.home, as_text(one[route.identity])), period)
-            return {name: combined(one.get(name, value), value) for name, value in known.items()}
+            lent = histories.whole((route.home, as_text(one[route.identity])), period)
+            return {name: combined(one.get(name, value), value) for name, value in lent.items()}
 
         body = replaced(body, route.pointer, list(map(whole, found)) if type(found) is list else whole(found))
     return replace(record, response=replace(record.response, value=body))

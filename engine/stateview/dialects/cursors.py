@@ -13,7 +13,8 @@ from stateview.values.exact import ABSENT, Json, JsonObject, as_text, dumps, is_
 from stateview.values.pointers import Pointer, resolve, walk
 
 OFFSET: Final = "offset"
-"""The plain parameter that stands for a cursor which counts rows."""
+END: Final = "end"
+"""The plain parameters that stand for cursors which count rows."""
 _OWN: Final = "stateview:"
 _NUMBERED: Final = re.compile(r"(\D*)(\d{1,9})(\D*)")
 _COUNTS_ROWS: Final = re.compile(r"array|offset|index|skip", re.IGNORECASE)
@@ -54,6 +55,9 @@ class Cursors:
     recorded: dict[str, Json] = field(default_factory=dict)
     """By cursor, its row's key."""
 
+    is_borrowed: bool = False
+    """This list never showed one, and they are made as another's are."""
+
     def fit(self, samples: Sequence[CursorSample], key: str) -> bool:
         """Whether one way of making cursors gives them all."""
         self.recorded = {one.token: one.row[key] for one in samples}
@@ -88,7 +92,7 @@ class Cursors:
     ) -> tuple[str, bool]:
         """A row's cursor, and whether it surely is the application's own."""
         if self.counting:
-            return self.at(position), True
+            return self.at(position), not self.is_borrowed
         sorts = tuple(name for name in sorts if name != key)
         ranked = sorted(self.forms.items(), key=lambda pair: (sorts not in pair[1], -len(pair[0])))
         for form, seen in ranked:
@@ -122,9 +126,7 @@ class Cursors:
         position, rest = int(found[2]) - first, {own: value for own, value in arguments.items() if own != name}
         if name != "before":
             return rest | {OFFSET: position + 1 + (rest[OFFSET] if type(rest.get(OFFSET)) is int else 0)}
-        size = rest.pop("last", None)
-        start = max(position - size, 0) if type(size) is int else 0
-        return rest | {OFFSET: start, "first": position - start}
+        return rest | {END: position}
 
     def _key_in(self, token: str) -> Json:
         if token in self.recorded:

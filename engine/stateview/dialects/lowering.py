@@ -14,6 +14,7 @@ from stateview.dialects.plain_calls import (
     list_call,
     plain_call,
     selects_rows,
+    unkeyed_call,
 )
 from stateview.dialects.shapes.relations import rows_in
 from stateview.dialects.shapes.schema import Link, Listing, RootField, Schema
@@ -65,17 +66,18 @@ class Lowering:
         if listing:
             plain = list_call(self._schema, listing, asked, rows=selects_rows(listing, asked))
         else:
-            plain = keyed[0][1] if keyed else plain_call(root.route, self._schema.plain(asked.arguments))
+            plain = keyed[0][1] if keyed else unkeyed_call(self._schema, root, asked)
         is_about_one = root.subject is not None and (root.writes or bool(keyed))
-        if step.result.errors or (is_about_one and not subjects and _selects(asked, root)):
-            is_missing = bool(keyed) and not (
-                root.writes and (keyed[0][0].type, plain.call.segments[-1]) in self._known
-            )
-            status = step.result.status if step.result.status >= 400 else 404 if is_missing else 422
+        lacks_its_subject = is_about_one and not subjects and _selects(asked, root)
+        if (
+            step.result.errors
+            or lacks_its_subject
+            or (keyed and root.writes and not subjects and _says_no(step.result.value))
+        ):
+            is_known = root.writes and bool(keyed) and (keyed[0][0].type, plain.call.segments[-1]) in self._known
+            status = step.result.status if step.result.status >= 400 else 404 if keyed and not is_known else 422
             value = step.result.value if step.result.value is ABSENT else self._stored(step.seen, root.link)
-            if not root.writes and keyed and root.subject and value is None and not step.result.errors:
-                status = 404
-            return PlainExchange(plain, asked, status, failure_body(step.result, value))
+            return PlainExchange(plain, asked, status, failure_body(step.result, _without_echoes(value, root)))
         if listing:
             return self._list(listing, root.link, plain, asked, step.seen, None)
         path = (*root.subject.path, root.subject.node) if root.subject and is_about_one else None
@@ -86,7 +88,7 @@ class Lowering:
             key, at = keyed[0][0], join("", *root.subject.path)
             sent = as_key(resolve(self._schema.plain(asked.arguments), key.pointer), key.type.members.get(key.member))
             body = replaced(body, at, combined(resolve(body, at), {key.member: sent}))
-        return PlainExchange(plain, asked, 200, body)
+        return PlainExchange(plain, asked, 200, _without_echoes(body, root))
 
     def _list(
         self, listing: Listing, link: Link, plain: PlainCall, asked: Selected, seen: Seen, parent: JsonObject | None
@@ -151,6 +153,9 @@ class Lowering:
             if link.listing:
                 self._nested_list(link.listing, link, asked, below, seen)
                 continue
+            if link.key_places:
+                flat[asked.name] = self._stored(rows_in(below, link.key_places), Link())
+                continue
             value, name = self._stored(below, link), asked.stored_name
             if link.holder and type(value) is not dict:
                 value, name = as_key(value, seen.type.members.get(link.holder)), link.holder
@@ -170,6 +175,17 @@ class Lowering:
         if not is_known or narrowed(earlier, exchange.body) != exchange.body:
             self._shown[line] = combined(exchange.body, earlier) if is_known else exchange.body
             self._nested.append(exchange)
+
+
+def _without_echoes(value: Json, root: RootField) -> Json:
+    return {name: one for name, one in value.items() if name not in root.echoes} if type(value) is dict else value
+
+
+def _says_no(value: Json) -> bool:
+    """`false`, `{"ok": false}` or `{"count": 0}`."""
+    told = [one for one in value.values() if type(one) in (bool, int)] if type(value) is dict else [value]
+    is_bare = type(value) is not dict or not any(type(one) is dict for one in value.values())
+    return is_bare and bool(told) and all(one is False or (one == 0 and type(value) is dict) for one in told)
 
 
 def _selects(asked: Selected, root: RootField) -> bool:

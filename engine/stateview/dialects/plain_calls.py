@@ -54,11 +54,22 @@ def plain_call(route: PlainRoute, arguments: JsonObject, key: Json = None) -> Pl
     return PlainCall(route, Call("GET", path, tuple((name, as_text(value)) for name, value in query)))
 
 
+def unkeyed_call(schema: Schema, root: RootField, asked: Selected) -> PlainCall:
+    return plain_call(root.route, _data_in(schema, root, asked))
+
+
+def _data_in(schema: Schema, root: RootField, asked: Selected) -> JsonObject:
+    arguments: JsonObject = schema.plain(asked.arguments)
+    for pointer in root.echoes.values():
+        arguments = _without(arguments, pointer)
+    return arguments
+
+
 def keyed_calls(schema: Schema, root: RootField, asked: Selected) -> Iterator[tuple[KeyArgument, PlainCall]]:
     """One for each key argument that the field was given."""
-    arguments = schema.plain(asked.arguments)
+    arguments = _data_in(schema, root, asked)
     for key in root.keys:
-        value = resolve(arguments, key.pointer)
+        value = resolve(arguments, key.pointer) if key.pointer else root.own_key
         is_several = key.route.several and type(value) is list and bool(value) and all(map(is_scalar, value))
         if is_several or (is_scalar(value) and value != ""):
             yield key, plain_call(key.route, _without(arguments, key.pointer), value)

@@ -16,10 +16,11 @@ from stateview.dialects.plain_calls import (
     list_call,
     plain_call,
     selects_rows,
+    unkeyed_call,
 )
 from stateview.dialects.shapes.global_ids import unwrapped
 from stateview.dialects.shapes.schema import Alternative, KeyArgument, Link, Listing, ObjectType, RootField, Schema
-from stateview.dialects.wrappers import OnDemand, whole_wrapper
+from stateview.dialects.wrappers import OnDemand, whole_wrapper, wrapper_of_keys
 from stateview.values.blanks import blank_like
 from stateview.values.exact import ABSENT, Json, JsonObject, is_scalar
 from stateview.values.partial import combined
@@ -38,6 +39,7 @@ class Raising:
         self._ask = ask
         self._answers: dict[Hashable, PlainAnswer] = {}
         self._objects = 0
+        self._shown: dict[Hashable, tuple[Selected, Json, int]] = {}
         self._unseen: dict[str, None] = {}
         self._doubts: list[Doubt] = []
 
@@ -53,6 +55,8 @@ class Raising:
         link, path = root.link, (root.name,)
         if link.listing:
             answer = self._list(link.listing, asked, None)
+        elif (other := self._of_another_type(root, asked)) is not None:
+            return other
         elif keyed := list(keyed_calls(self._schema, root, asked)):
             key, answer = self._first_found(keyed, asked)
             if not root.writes and root.subject and not root.subject.path:
@@ -60,15 +64,16 @@ class Raising:
                     {name: one for name, one in link.alternatives.items() if one.type is key.type} | link.alternatives
                 )
         else:
-            answer = self._answer(plain_call(root.route, self._schema.plain(asked.arguments)))
+            answer = self._answer(unkeyed_call(self._schema, root, asked))
         if answer.is_refused:
             return None
         if answer.status < 400:
-            return FieldResult(self._value(answer.body, link, asked, path))
+            return FieldResult(self._value(_with_echoes(answer.body, root, asked), link, asked, path))
         told = answer.body if type(answer.body) is dict and "status" in answer.body else {}
         if not told.keys() & {"data", "errors"} or type(told["status"]) is not int:
             return FieldResult([] if link.many else None)
-        data = self._value(told["data"], root.link, asked, path) if "data" in told else ABSENT
+        data = told.get("data", ABSENT)
+        data = data if data is ABSENT else self._value(_with_echoes(data, root, asked), root.link, asked, path)
         if data is None and link.many and not told.get("errors"):
             data = []
         return FieldResult(data, tuple(told.get("errors") or ()), told["status"], bool(told.get("fatal")))
@@ -77,23 +82,32 @@ class Raising:
         """One field of an entity."""
         return {asked.alias: self._member({parent.key: key}, Alternative(parent), asked, (asked.name,))}
 
+    def _of_another_type(self, root: RootField, asked: Selected) -> FieldResult | None:
+        """`node(id:)` was only recorded for some types, and the global id names another."""
+        sent = resolve(asked.arguments, root.keys[0].pointer) if root.keys and not root.writes else None
+        wrapped = unwrapped(sent) if type(sent) is str else None
+        own = self._schema.type_of_global_id(wrapped[0]) if wrapped else None
+        if wrapped is None or own is None or any(key.type is own for key in root.keys):
+            return None
+        self._doubts.append(Doubt(DoubtCode.UNSEEN_VALUE, f"{root.name} was never recorded with an id of this type."))
+        keys = (key for other in self._schema.roots.values() if not other.writes for key in other.keys)
+        routes = [key.route for key in keys if (key.type, key.member, key.route.pointer) == (own, own.key, "")]
+        answer = self._answer(plain_call(route, {}, wrapped[1])) if (route := next(iter(routes), own.by_key)) else None
+        names = {condition for one in asked.selection for condition in one.conditions}
+        if answer is None or answer.status >= 400 or (root.keys[0].type.name not in names and own.name not in names):
+            return FieldResult(None)
+        typename = own.name if own.name in self._schema.typenames.values() else ""
+        alternative = Alternative(own, typename, meets={own.name}, misses={one.name for one in self._schema.types})
+        return FieldResult(self._object(answer.body, alternative, None, asked, ()))
+
     def _first_found(
         self, keyed: Sequence[tuple[KeyArgument, PlainCall]], asked: Selected
     ) -> tuple[KeyArgument, PlainAnswer]:
         """`node(id:)` may give any type, and a global id says which."""
         sent = resolve(asked.arguments, keyed[0][0].pointer)
         wrapped = unwrapped(sent) if type(sent) is str else None
-        named = [
-            pair
-            for pair in keyed
-            if wrapped and any(one.before == wrapped[0].before for one in pair[0].type.global_ids.values())
-        ]
-        if wrapped and not named and wrapped[0].before in self._schema.global_prefixes:
-            self._doubts.append(
-                Doubt(DoubtCode.UNSEEN_VALUE, f"{asked.name} was never recorded with an id of this type.")
-            )
-            return keyed[0][0], PlainAnswer(404, None)
-        for key, plain in named or keyed:
+        own = self._schema.type_of_global_id(wrapped[0]) if wrapped else None
+        for key, plain in [pair for pair in keyed if pair[0].type is own] or keyed:
             answer = self._answer(plain)
             if answer.status != 404 or plain.call.method != "GET":
                 return key, answer
@@ -153,9 +167,22 @@ class Raising:
     def _object(
         self, stored: JsonObject, alternative: Alternative, link: Link | None, asked: Selected, path: _Path
     ) -> Json:
-        self._objects += 1
+        """An entity that one field reaches again is shown as before, so that a cycle of lists soon meets the limit."""
+        key = stored.get(alternative.type.key)
+        place = (alternative.type, key, id(asked)) if is_scalar(key) else None
+        before = self._objects
+        _, shown, size = self._shown.get(place) or (asked, None, 1)
+        self._objects += size
         if self._objects > MOST_OBJECTS:
             raise InputError(f"The answer would hold more than {MOST_OBJECTS:,} objects.")
+        if shown is None:
+            shown = self._members(stored, alternative, link, asked, path)
+            self._shown.update({place: (asked, shown, self._objects - before)} if place else {})
+        return shown
+
+    def _members(
+        self, stored: JsonObject, alternative: Alternative, link: Link | None, asked: Selected, path: _Path
+    ) -> Json:
         own = alternative.type
         fields = merged_by_alias(
             one for one in asked.selection if one.name and _applies(one, alternative, link, stored)
@@ -163,7 +190,9 @@ class Raising:
         shown: JsonObject = {}
         for name in _unasked(stored, alternative) if asked.whole else ():
             fields += (
-                [] if any(one.alias == name for one in fields) else [Selected(name, name, whole=name in own.links)]
+                []
+                if any(one.alias == name for one in fields)
+                else [Selected(name, name, whole=name in own.links and name not in path)]
             )
         for one in fields:
             if one.name == TYPENAME and not asked.whole:
@@ -187,6 +216,8 @@ class Raising:
         if link and link.listing and not is_failure(value) and is_scalar(stored.get(own.key)):
             answer = self._list(link.listing, asked, stored[own.key])
             value = answer.body if answer.status < 400 else ABSENT
+        elif link and link.key_places and type(value) is list:
+            value = wrapper_of_keys(link, value)
         elif link and link.holder and not link.listing and not asked.arguments:
             value = stored.get(link.holder, value) if not is_failure(value) else value
         if value is ABSENT:
@@ -202,6 +233,11 @@ class Raising:
         if link and link.usual and not link.usual.type.key and len(path) < 40:
             return self._object({}, link.usual, link, replace(asked, whole=False), path)
         return blank_like([own.members.get(asked.name)]) if not link else None
+
+
+def _with_echoes(value: Json, root: RootField, asked: Selected) -> Json:
+    sent = ((name, resolve(asked.arguments, pointer)) for name, pointer in root.echoes.items())
+    return value | {name: None if one is ABSENT else one for name, one in sent} if type(value) is dict else value
 
 
 def _unasked(stored: JsonObject, alternative: Alternative) -> list[str]:

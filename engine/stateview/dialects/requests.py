@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import inflection
+
 from stateview.basis.calls import Call
 from stateview.capture.records import Capture, PlainRoute, Record
-from stateview.dialects.captures import LoweredCapture, plain_record
-from stateview.dialects.cursors import OFFSET, Cursors
-from stateview.dialects.invocations import Selected
+from stateview.dialects.captures import LoweredCapture
+from stateview.dialects.cursors import END, OFFSET, Cursors
+from stateview.dialects.invocations import TYPENAME, Selected
 from stateview.dialects.lowering import Lowering
+from stateview.dialects.plain_records import plain_record
 from stateview.dialects.shapes.global_ids import unwrapped
 from stateview.dialects.shapes.learning import steps_under
 from stateview.dialects.shapes.paging import note_cursors
@@ -19,10 +22,13 @@ from stateview.manifest.plain_routes import template_of
 from stateview.manifest.words import verb_of
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text, loads
 from stateview.values.pointers import replaced, resolve
+from stateview.values.words import names_an_id
 
 
-def as_request(capture: Capture, route: PlainRoute, plain: Call) -> Call | None:
-    """It selects the most that a recorded call did. None where no root field leads to the route."""
+def as_request(capture: Capture, route: PlainRoute, plain: Call, *, briefly: bool = False) -> Call | None:
+    """It selects the most that a recorded call did, or `briefly` no nested entity.
+
+    None where no root field leads to the route."""
     if not isinstance(capture, LoweredCapture):
         return None
     schema = capture.schema
@@ -31,6 +37,7 @@ def as_request(capture: Capture, route: PlainRoute, plain: Call) -> Call | None:
     if recorded is None:
         return None
     record, asked = recorded
+    asked = _brief(asked) if briefly and not asked.whole else asked
     root = schema.root_of(route)
     link = _link_of(schema, route)
     like = link.example
@@ -41,7 +48,7 @@ def as_request(capture: Capture, route: PlainRoute, plain: Call) -> Call | None:
     asked = replace(asked, argument_types=like.argument_types, enums=like.enums)
     if root is None:
         return _below_its_parent(capture, route, asked, key)
-    if naming := [one for one in root.keys if one.route == route]:
+    if naming := [one for one in root.keys if one.route == route and one.pointer]:
         asked = _with_key(asked, root, naming, key.split(",") if route.several else [key])
     return _sent(root, asked, record)
 
@@ -93,6 +100,12 @@ def _fullest(capture: LoweredCapture, route: PlainRoute) -> tuple[Record, Select
     )
     found = ((record, capture.selections[record.ordinal]) for record in own)
     return max(found, key=lambda pair: _size(pair[1]), default=None)
+
+
+def _brief(asked: Selected) -> Selected:
+    is_entity = any(names_an_id(one.name) for one in asked.selection if not one.selection)
+    kept = [_brief(one) for one in asked.selection if one.name != TYPENAME and not (is_entity and one.selection)]
+    return replace(asked, selection=tuple(kept)) if kept else asked
 
 
 def _size(asked: Selected) -> int:
@@ -151,6 +164,8 @@ def _arguments(plain: Call, samples: JsonObject, cursors: Cursors) -> JsonObject
         if name == OFFSET and cursors.counting and OFFSET not in samples:
             after = next(iter(sorted(cursors.arguments - {"before"})), "after")
             arguments |= {after: cursors.at(int(text) - 1)} if text.isdecimal() and int(text) else {}
+        elif name == END and cursors.counting and END not in samples and text.isdecimal():
+            arguments["before"] = cursors.at(int(text))
         elif name in cursors.arguments:
             arguments[name] = cursors.recorded_for(text)
         else:
@@ -168,10 +183,12 @@ def _parsed(text: str, like: Json) -> Json:
 
 
 def _like(value: Json, like: Json) -> Json:
-    """Each id as the recorded one in its place was sent: global, as a number or as a text."""
+    """Each id as the recorded one in its place was sent: global, as a number or as a text. An order as an enum."""
     if type(value) is dict:
         return {name: _like(member, like.get(name) if type(like) is dict else None) for name, member in value.items()}
     if type(value) is list:
         return [_like(item, like[0] if type(like) is list and like else like) for item in value]
+    if type(like) is type(value) is str and like.isupper() and like.endswith(("_ASC", "_DESC")):
+        return inflection.underscore(value).upper()
     wrapped = unwrapped(like) if type(like) is str else None
     return wrapped[0].of(value) if wrapped else as_key(value, like)

@@ -9,7 +9,7 @@ from functools import partial
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.dialects.invocations import Selected
 from stateview.dialects.plain_calls import FIRST_CURSOR, LAST_CURSOR, PlainAnswer
-from stateview.dialects.shapes.schema import Listing
+from stateview.dialects.shapes.schema import Link, Listing
 from stateview.values.exact import Json, JsonObject
 from stateview.values.partial import combined
 from stateview.values.pointers import join, last_name, replaced, resolve
@@ -37,6 +37,13 @@ def whole_wrapper(listing: Listing, answer: PlainAnswer, asked: Selected) -> Jso
         body = combined(body, _as_connections_usually_have(answer, answer.matches, len(rows), ends, asked.name))
     whole: JsonObject = body
     return whole
+
+
+def wrapper_of_keys(link: Link, keys: list[Json]) -> JsonObject:
+    wrapper: JsonObject = dict.fromkeys(link.usual.type.members if link.usual else (), len(keys))
+    for place in link.key_places:
+        wrapper[place.path[0]] = [{place.node: key} for key in keys] if place.node else keys
+    return wrapper
 
 
 def _cursor(

@@ -54,7 +54,10 @@ class Direction:
 class Paging:
     meaning: PagingRole
     base: int = 0
-    """The number of the first page or row. For an end or a range, 1 if the last row is included."""
+    """The number of the first page or row. For an end or a range, 1 if the last row is included.
+
+    For a limit, 1 if it takes the last rows and not the first.
+    """
 
     @property
     def role(self) -> str:

@@ -110,6 +110,8 @@ class Window(NamedTuple):
     offset: int = 0
     limit: int | None = None
     anchor: CursorPosition | None = None
+    last: int | None = None
+    """Of the rows that the rest leaves, only so many at the end."""
 
 
 class Query(NamedTuple):

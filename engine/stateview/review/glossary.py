@@ -91,6 +91,7 @@ CODES: Final = {
     "recorded-situation": "as recorded after the same writes",
     "constraint": "it breaks a rule that you set",
     "harmless-write": "a write that changes nothing",
+    "bad-document": "the GraphQL or RPC call cannot be read, or is too large",
     "no-such-tool": "no such route",
     "no-recording": "never answered in the capture",
     "missing-entity": "no such entity",

@@ -106,7 +106,13 @@ def _missing_entity(model: Model, plan: Plan) -> Iterator[Advice]:
     response = response_of(plan)
     is_guessed = response and any(one.rule == GUESSED_MISSING for one in response.evidence)
     own_rule = response and response.missing and not (response.missing.lender or is_guessed)
-    if isinstance(plan, ItemPlan) and plan.missing_ordinal is None and not own_rule:
+    plain = model.manifest.tools[plan.tool].plain
+    if (
+        isinstance(plan, ItemPlan)
+        and plan.missing_ordinal is None
+        and not own_rule
+        and not (plain and plain.is_only_nested)
+    ):
         openings = openings_of(model, plan)
         sentence = f"Nothing shows the answer when one of the {model.types[plan.route.type_id].name} is missing."
         yield Advice("missing", plan.tool, sentence, tuple(_absent_call(model, openings)) if openings else (), 1.2)

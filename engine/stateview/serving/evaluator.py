@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeAlias
 
 from stateview.basis.calls import Call
 from stateview.model.model import Model
@@ -11,6 +13,8 @@ from stateview.serving.answers import Answer, refusal
 from stateview.serving.reads import answer_head, answer_read, answer_without_doubts
 from stateview.serving.writes import apply_write
 from stateview.serving.writes.read_effects import after_read
+
+Evaluator: TypeAlias = Callable[[State, Call], tuple[Answer, State]]
 
 
 def evaluate(model: Model, state: State, call: Call, *, doubting: bool = True) -> tuple[Answer, State]:

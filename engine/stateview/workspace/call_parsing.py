@@ -16,8 +16,7 @@ from stateview.basis.calls import Call, split_query
 from stateview.basis.errors import InputError
 from stateview.capture.bodies import parse_sent
 from stateview.capture.requests import user_named
-from stateview.dialects.captures import schema_in
-from stateview.dialects.requests import as_request
+from stateview.dialects.captures import endpoints_in
 from stateview.model.model import Model
 from stateview.values.exact import ABSENT, Json, dumps
 from stateview.workspace.tool_arguments import BODY_METHODS, Signature, bind, signature_of
@@ -77,7 +76,7 @@ def starts_document(text: str, model: Model) -> bool:
 
 
 def _graphql_path(model: Model) -> str | None:
-    return next((one.path or "/" for one in schema_in(model.capture).endpoints if one.language == "GraphQL"), None)
+    return next((one.path or "/" for one in endpoints_in(model.capture) if one.language == "GraphQL"), None)
 
 
 def _document(text: str, model: Model) -> Call | None:
@@ -90,17 +89,25 @@ def _document(text: str, model: Model) -> Call | None:
     return Call("POST", _graphql_path(model) or "", body=body)
 
 
-def as_typed(call: Call, model: Model) -> str:
-    """As `format_call`, with a plain call in its own dialect where a root field leads to it."""
+def in_its_dialect(call: Call, model: Model) -> Call:
+    """A plain call as the application takes it, with a short selection, where a root field leads to it."""
     match = model.manifest.route(call)
-    sent = as_request(model.capture, match.tool.plain, call) if match and match.tool.plain else None
-    body = (sent or call).body
-    is_document = type(body) is dict and type(body.get("query")) is str and (sent or call).path == _graphql_path(model)
-    if not is_document or not starts_document(body["query"], model) or "#" in body["query"] or call.user:
-        return format_call(sent or call)
-    return re.sub(r"\s*\n\s*", " ", body["query"]).strip() + (
-        f" {dumps(body['variables']).decode()}" if body.get("variables") else ""
-    )
+    if match is None or match.tool.plain is None:
+        return call
+    from stateview.dialects.requests import as_request
+
+    sent = as_request(model.capture, match.tool.plain, call, briefly=True)
+    return replace(sent, user=call.user) if sent else call
+
+
+def as_typed(call: Call, model: Model) -> str:
+    """As `format_call`, in its own dialect. A GraphQL call is its document and its variables."""
+    call = in_its_dialect(call, model)
+    document = call.body.get("query") if type(call.body) is dict and call.path == _graphql_path(model) else None
+    if type(document) is not str or not starts_document(document, model) or "#" in document or call.user:
+        return format_call(call)
+    variables = f" {dumps(call.body['variables']).decode()}" if call.body.get("variables") else ""
+    return re.sub(r"\s*\n\s*", " ", document).strip() + variables
 
 
 def _first_word(text: str) -> tuple[str, str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from stateview.basis.calls import Call
@@ -13,11 +12,10 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.serving.answers import Answer, refusal
 from stateview.serving.dialect_calls import evaluate_in_any_dialect
+from stateview.serving.evaluator import Evaluator
 
 
-def refused_on_fault(
-    evaluate: Callable[[State, Call], tuple[Answer, State]], state: State, call: Call
-) -> tuple[Answer, State]:
+def refused_on_fault(evaluate: Evaluator, state: State, call: Call) -> tuple[Answer, State]:
     try:
         return evaluate(state, call)
     except (Cancelled, InputError):

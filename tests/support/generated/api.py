@@ -54,17 +54,19 @@ class Api:
         kind, amount = self.rng.choice(KINDS), self.rng.randint(1, 60)
         return {self.title: title, self.kind: kind, self.amount: amount, self.flag: self.rng.random() < 0.5}
 
-    def list(self, *conditions, search=None, sort=None, window=None):
+    def matching(self, conditions, search, sort):
         rows = [
             row
             for row in self.rows
             if all(TESTS[op](row[field], value) for field, op, value in conditions)
             and (search or "") in row[self.title]
         ]
+        return sorted(rows, key=lambda row: row[sort[0]], reverse=sort[1]) if sort else rows
+
+    def list(self, *conditions, search=None, sort=None, window=None):
+        rows = self.matching(conditions, search, sort)
         pairs = self._idiom("operators")(conditions) + ([("q", search)] if search else [])
-        if sort:
-            rows.sort(key=lambda row: row[sort[0]], reverse=sort[1])
-            pairs += self._idiom("sorts")(*sort)
+        pairs += self._idiom("sorts")(*sort) if sort else []
         number, size = window or (0, self.default_size)
         more = (number + 1) * size < len(rows)
         next_link = ORIGIN + self._target(pairs, (number + 1, size)) if more else None

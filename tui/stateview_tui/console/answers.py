@@ -13,7 +13,7 @@ from stateview.review.subjects import parameters_of
 from stateview.serving.answers import Answer, Change
 from stateview.values.diff import diff
 from stateview.values.exact import ABSENT, Json
-from stateview.values.pointers import Pointer, join, replaced, resolve, split
+from stateview.values.pointers import Pointer, join, leaves, replaced, resolve, split
 from stateview.workspace.console.explaining import nearest_recording, provenance, query_steps
 from stateview_tui.display import Link, Part, Span, accent, bad, good, joined, linked, muted, strong, warn
 from stateview_tui.panes import citing
@@ -82,6 +82,7 @@ class Answered:
         if pointer is None:
             return [*json_rows(answer.body), *header_rows(answer.headers)]
         around = replaced(answer.body, pointer, ABSENT) if pointer else None
+        around = around if any(value != {} for _, value in leaves(around)) else None
         envelope = (
             [Row([Cell([muted("beside the list: "), *preview(around)])], topic=Topic(value=around))] if around else []
         )

@@ -21,7 +21,15 @@ from stateview.workspace.call_parsing import parse_call
 from stateview.workspace.console.completions import complete
 from stateview.workspace.stand_in import Activity
 from stateview_tui.console.answers import Answered, View
-from stateview_tui.console.pages import COMMANDS, activity_parts, help_rows, log_rows, task_rows, unfinished_rows
+from stateview_tui.console.pages import (
+    COMMANDS,
+    activity_parts,
+    choice_rows,
+    help_rows,
+    log_rows,
+    task_rows,
+    unfinished_rows,
+)
 from stateview_tui.console.prompt import Prompt
 from stateview_tui.display import accent, good, joined, muted, strong, warn
 from stateview_tui.jobs import start_job
@@ -172,7 +180,7 @@ class Console(Widget):
         call = parse_call(text, workspace.model)
         answer = workspace.preview(call)
         if answer.tool is None and (completions := complete(text, workspace.model, workspace.state)):
-            return unfinished_rows(completions)
+            return choice_rows(completions) if answer.reason == "bad-document" else unfinished_rows(completions)
         return Answered(workspace.model, call, answer, workspace.is_write(call)).rows(view)
 
     def _explain(self, problem: str) -> None:

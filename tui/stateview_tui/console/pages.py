@@ -9,7 +9,7 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.review.glossary import code_in_words
 from stateview.values.pointers import dotted
-from stateview.workspace.call_parsing import format_call
+from stateview.workspace.call_parsing import format_call, starts_document
 from stateview.workspace.console.completions import Completion
 from stateview.workspace.console.examples import example_calls
 from stateview.workspace.console.explaining import provenance
@@ -38,6 +38,7 @@ def help_rows(model: Model) -> list[Row]:
     forms = [
         prose("[METHOD] /path?query [JSON body]", muted("  GET is the default, and a full URL will do")),
         prose("tool_name name=value …"),
+        *([prose("{ field { … } } [variables]", muted("  a GraphQL document"))] if starts_document("{", model) else []),
         *([prose("as USER …", muted(f"  by {' or '.join(model.capture.users)}"))] if model.capture.users else []),
     ]
     return [
@@ -68,6 +69,14 @@ def unfinished_rows(completions: Sequence[Completion]) -> list[Row]:
     """A path that is still being typed is not yet a refusal."""
     heading = prose(muted("No recorded route fits yet. Tab completes it to one of these:"))
     heading.children = each(completions, lambda one: bullet(citing.cite_call(one.text)))
+    return [heading]
+
+
+def choice_rows(completions: Sequence[Completion]) -> list[Row]:
+    """A GraphQL document that is still being typed."""
+    width = max(len(one.label) for one in completions) + 2
+    heading = prose(muted("The document is not complete yet. Tab adds one of these:"))
+    heading.children = each(completions, lambda one: Row([Cell([accent(one.label.ljust(width)), muted(one.hint)])]))
     return [heading]
 
 

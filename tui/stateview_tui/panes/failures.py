@@ -9,7 +9,6 @@ from typing import Final
 from stateview.model.model import Model
 from stateview.model.plans import Check
 from stateview.review.diagnosis import Diagnosis, DifferenceGroup, ExplainedDifference, diagnose_check
-from stateview.serving.callers_shapes import in_callers_shape
 from stateview.values.diff import Difference, diff
 from stateview.values.exact import ABSENT
 from stateview.values.pointers import last_name
@@ -82,11 +81,12 @@ def _diff_rows(session: Session, check: Check) -> Sequence[Row]:
     groups = diagnose_check(model, check).groups if check.differences else ()
     record, differences = model.capture.records[check.ordinal], check.differences or check.waived
     recorded, place = record.selected, _place
-    shaped = (
-        [in_callers_shape(model, record, body) for body in (recorded, check.rendered)] if record.route else [ABSENT]
-    )
-    if ABSENT not in shaped and (in_shape := diff(shaped[0], shaped[1])):
-        recorded, differences, place = shaped[0], tuple(in_shape), _place_in_any_shape
+    if record.route:
+        from stateview.serving.callers_shapes import in_callers_shape
+
+        was, now = (in_callers_shape(model, record, body) for body in (recorded, check.rendered))
+        if was is not ABSENT and now is not ABSENT and (in_shape := diff(was, now)):
+            recorded, differences, place = was, tuple(in_shape), _place_in_any_shape
     findings = {place(finding.difference): finding for group in groups for finding in group.findings}
 
     def explain(difference: Difference) -> Parts:

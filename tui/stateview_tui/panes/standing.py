@@ -37,7 +37,7 @@ def tool_cell(session: Session, name: str, glyph: Part) -> Cell:
     tool = session.model.manifest.tools[name]
     mark = override_mark(bool(overrides_on(session.model, session.model.overrides, name)))
     method, template = tool.heading
-    return Cell([template], [glyph, " ", mark, muted(f"{method} ")], peers=session.paths)
+    return Cell([template], [glyph, " ", mark, muted(f"{method} ")], peers=() if tool.plain else session.paths)
 
 
 def review_cell(session: Browsable, subject: Subject | None) -> Cell:

@@ -9,6 +9,7 @@ from textual.app import SuspendNotSupported
 from textual.screen import Screen
 
 from stateview.values.exact import ABSENT
+from stateview.workspace.call_parsing import in_its_dialect
 from stateview.workspace.console.curl import curl_command
 from stateview_tui import desktop
 from stateview_tui.display import muted
@@ -25,8 +26,10 @@ def offer_copies(screen: Screen[None], session: Session, topic: Topic, row_text:
     texts = {
         ("v", "Value"): "" if value is ABSENT else desktop.readable(value),
         ("p", "Pointer"): desktop.readable(topic.get("pointer", "")),
-        ("c", "curl"): curl_command(call, session.model.manifest.origin) if call else "",
-        ("s", "curl here"): curl_command(call, session.server.url) if call and session.server else "",
+        ("c", "curl"): curl_command(in_its_dialect(call, session.model), session.model.manifest.origin) if call else "",
+        ("s", "curl here"): curl_command(in_its_dialect(call, session.model), session.server.url)
+        if call and session.server
+        else "",
         ("l", "This line"): desktop.readable(row_text.strip()),
     }
     choices = [

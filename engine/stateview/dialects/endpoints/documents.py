@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import groupby, islice
 from typing import Final
 
 from graphql import GraphQLError, parse, print_ast
@@ -15,15 +17,16 @@ from stateview.dialects.invocations import Invocation, Selected, merged_by_alias
 from stateview.values.exact import ABSENT, Json, JsonObject, dumps, loads
 from stateview.values.pointers import Pointer, join, walk
 
-MOST_TOKENS: Final = 50_000
+MOST_TOKENS: Final = 20_000
 MOST_FIELDS: Final = 10_000
 DEEPEST: Final = 32
+_TOKEN: Final = re.compile(r'"(?:[^"\\\n]|\\.)*+"|\w+|[^\s,]')
 _QUOTED_TYPES: Final = frozenset({"String", "ID"})
 
 
 def read_document(text: str, operation_name: str | None, variables: JsonObject) -> Invocation:
     """Fragments are spread, variables filled in and `@skip` obeyed. Raises InputError."""
-    definitions = _parsed(text).definitions
+    definitions = parsed(text).definitions
     operations = [one for one in definitions if isinstance(one, ast.OperationDefinitionNode)]
     named = [one for one in operations if not operation_name or (one.name and one.name.value == operation_name)]
     if len(named) != 1:
@@ -38,18 +41,18 @@ def read_document(text: str, operation_name: str | None, variables: JsonObject) 
 
 
 @lru_cache(maxsize=256)
-def _parsed(text: str) -> ast.DocumentNode:
+def parsed(text: str) -> ast.DocumentNode:
+    if sum(1 for _ in islice(_TOKEN.finditer(text), MOST_TOKENS + 1)) > MOST_TOKENS:
+        raise InputError(f"The document has more than {MOST_TOKENS:,} tokens.")
     try:
-        return parse(text, max_tokens=MOST_TOKENS)
+        return parse(text)
     except GraphQLError as error:
         place = f" (line {error.locations[0].line}, column {error.locations[0].column})" if error.locations else ""
         raise InputError(f"{error.message.rstrip('.')}{place}.") from None
-    except RecursionError:
-        raise _too_deep() from None
 
 
 def _too_deep() -> InputError:
-    return InputError(f"The document is nested more than {DEEPEST} levels deep.")
+    return InputError(f"The document is nested too deeply: more than {DEEPEST} levels.")
 
 
 class _Spreader:
@@ -173,14 +176,19 @@ def write_document(asked: Selected, writes: bool) -> tuple[str, JsonObject]:
             arguments.append(f"{name}: {spelled}")
         text = one.name if one.alias == one.name else f"{one.alias}: {one.name}"
         text += f"({', '.join(arguments)})" if arguments else ""
-        text += f" {{ {' '.join(map(written, one.selection))} }}" if one.selection else ""
-        for condition in reversed(one.conditions):
-            text = f"... on {condition} {{ {text} }}"
-        return text
+        runs = groupby(one.selection, key=lambda below: below.conditions)
+        inside = [_under(conditions, " ".join(map(written, fields))) for conditions, fields in runs]
+        return f"{text} {{ {' '.join(inside)} }}" if inside else text
 
-    body = written(replace(asked, conditions=()))
+    body = written(asked)
     head = ("mutation" if writes else "query") + (f"({', '.join(declared)})" if declared else "")
     return f"{head} {{ {body} }}", variables
+
+
+def _under(conditions: Sequence[str], fields: str) -> str:
+    for condition in reversed(conditions):
+        fields = f"... on {condition} {{ {fields} }}"
+    return fields
 
 
 def _literal(value: Json, at: Pointer, enums: frozenset[Pointer]) -> str:

@@ -6,7 +6,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from stateview.basis.calls import Call
 from stateview.basis.errors import InputError
@@ -14,6 +14,9 @@ from stateview.capture.records import Record
 from stateview.dialects.invocations import ERRORS, FieldResult, Invocation, Selected, is_failure
 from stateview.values.exact import ABSENT, Json, JsonObject, dumps, loads
 from stateview.values.pointers import join, replaced, resolve
+
+if TYPE_CHECKING:
+    from stateview.dialects.endpoints.validation import Validator
 
 MOST_IN_A_BATCH: Final = 200
 _MOST_REGISTERED: Final = 2000
@@ -32,7 +35,8 @@ def sent_operations(call: Call) -> list[JsonObject]:
     if not all("query" in one or "extensions" in one or "variables" in one for one in sent):
         return []
     operations = [one | {name: _unquoted(one.get(name)) for name in ("variables", "extensions")} for one in sent]
-    return operations if all(type(one.get("query")) is str or _hash_of(one) for one in operations) else []
+    are_named = (type(one["query"]) is str if one.get("query") else _hash_of(one) for one in operations)
+    return operations if all(are_named) else []
 
 
 def _unquoted(value: Json) -> Json:
@@ -70,6 +74,8 @@ class GraphQLEndpoint:
     not_found: tuple[int, Json] = (200, _NOT_FOUND)
     extras: JsonObject = field(default_factory=dict)
     """What answers have beside their data."""
+    validator: Validator | None = None
+    """For the documents that were not recorded."""
     language: str = "GraphQL"
 
     @classmethod
@@ -87,6 +93,8 @@ class GraphQLEndpoint:
                 endpoint.documents[_hash_of(sent) or _sha256(text)] = text
         for record, sent, answer in exchanges:
             if answer.get("data") is not None:
+                if (introspection := resolve(answer, "/data/__schema/types")) and type(introspection) is list:
+                    endpoint.validator = _validator(answer["data"]["__schema"])
                 endpoint.extras = {name: value for name, value in answer.items() if name not in ("data", "errors")}
                 if not sent.get("query") and (known := _hash_of(sent)) not in endpoint.documents:
                     endpoint.unseen_documents[known] = str(sent.get("operationName") or known[:12])
@@ -113,6 +121,8 @@ class GraphQLEndpoint:
         from stateview.dialects.endpoints.documents import read_document
 
         invocation = read_document(text, str(sent.get("operationName") or "") or None, variables)
+        if self.validator and (known or _sha256(text)) not in self.documents:
+            self.validator.check(text)
         if known and known not in self.documents and len(self.documents) < _MOST_REGISTERED and known == _sha256(text):
             self.documents[known] = text
         return invocation
@@ -171,6 +181,12 @@ class GraphQLEndpoint:
         return Call("POST", like.path, like.query if like.method == "POST" else (), sent, headers)
 
 
+def _validator(introspection: Json) -> Validator:
+    from stateview.dialects.endpoints.validation import Validator
+
+    return Validator(introspection)
+
+
 def _sha256(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
@@ -208,7 +224,7 @@ def _result(asked: Selected, answer: Json, status: int, alone: bool) -> FieldRes
 
 def _path(error: JsonObject) -> list[Json]:
     path = error.get("path")
-    return path if type(path) is list else []
+    return path if type(path) is list and all(type(step) in (str, int) for step in path) else []
 
 
 def _unplaced(error: JsonObject, depth: int) -> JsonObject:

@@ -21,4 +21,4 @@ def nouns_in(name: str) -> list[str]:
 
 def nouns_along(path: Sequence[str]) -> list[str]:
     """Those of the last name that has any: `allBooks.edges.node` gives book."""
-    return next(filter(None, map(nouns_in, reversed(path))), [])
+    return next(filter(None, map(nouns_in, reversed(".".join(path).split(".")))), [])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Final, NamedTuple
 
 from stateview.dialects.cursors import Cursors, CursorSample
@@ -51,6 +52,10 @@ def learn_cursors(schema: Schema, steps: Sequence[Step]) -> None:
         known[one.type, as_text(one.key)] = one.members | known.get((one.type, as_text(one.key)), {})
     for listing, own in pages.items():
         listing.cursors = _cursors(listing, own, known) or listing.cursors
+    counting = next((one.cursors for one in pages if one.cursors.counting and one.cursors.on_edge), None)
+    for listing in (one for one in pages if not one.cursors.recorded and one.places[-1].node) if counting else ():
+        assert counting
+        listing.cursors = replace(counting, ends={}, recorded={}, is_borrowed=True)
 
 
 def _cursors(listing: Listing, pages: Sequence[_Page], known: dict[tuple[object, str], JsonObject]) -> Cursors | None:

@@ -90,6 +90,17 @@ def learn_relations(schema: Schema, steps: Sequence[Step]) -> None:
             if link.holder:
                 child.added |= {link.holder} - child.members.keys()
                 link.listing = nested_listing(own, name, child, places, link.holder)
+            elif places[0] != RowsPlace(()) and all(_is_whole(seen, places) for _, seen in showings.get(link, [])):
+                link.key_places, link.listed = places, child
+
+
+def _is_whole(seen: Json, places: Sequence[RowsPlace]) -> bool:
+    """The wrapper has its rows, and beside them at most their number."""
+    rows = rows_in(seen, places)
+    names = {place.path[0] for place in places if len(place.path) == 1}
+    if type(seen) is not SeenObject or {asked.name for asked, _ in seen.links} - names or not seen.links:
+        return False
+    return all(is_scalar(row.key) for row in rows) and all(value == len(rows) for value in seen.members.values())
 
 
 def rows_in(seen: Json, places: Sequence[RowsPlace]) -> list[SeenObject]:

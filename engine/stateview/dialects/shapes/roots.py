@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Final
 
+from stateview.basis.calls import Call
+from stateview.capture.logins import LOGIN_WORDS, login_in
 from stateview.dialects import routes
 from stateview.dialects.shapes.nouns import nouns_in
 from stateview.dialects.shapes.relations import Values, entities_in, listed_type
@@ -14,8 +16,8 @@ from stateview.dialects.shapes.sightings import SeenObject, Step, all_objects, o
 from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.manifest.words import CREATING_VERBS
 from stateview.values.exact import Json, as_text, is_scalar
-from stateview.values.pointers import Pointer, leaves, split
-from stateview.values.words import IDENTITY_WORDS, singular, words
+from stateview.values.pointers import Pointer, last_name, leaves, split
+from stateview.values.words import IDENTITY_WORDS, letters, singular, words
 
 _DEEPEST_WRAPPER: Final = 3
 _LONG_KEY: Final = 16
@@ -33,7 +35,23 @@ def learn_roots(schema: Schema, steps: Sequence[Step], links: Mapping[tuple[str,
         )
         root.is_declared = first.is_declared
         schema.roots[name] = root
-        (_as_write if root.writes else _as_read)(root, own, known)
+        if not root.writes:
+            _as_read(root, own, known)
+    for name, root in (pair for pair in schema.roots.items() if pair[1].writes):
+        _as_write(root, by_root[name], known)
+        is_wrapped, keys = bool(root.subject and root.subject.path), {key.pointer for key in root.keys}
+        echoes = _echoes(by_root[name]).items()
+        root.echoes = {own: at for own, at in echoes if at not in keys and (is_wrapped or "mutation" in words(own))}
+
+
+def _echoes(steps: Sequence[Step]) -> dict[str, Pointer]:
+    """`clientMutationId` comes back as it was sent, and is no data."""
+    verdicts: dict[tuple[str, Pointer], bool] = {}
+    for step in (step for step in steps if type(step.seen) is SeenObject and not step.seen.type.key):
+        for pointer, value in leaves(step.asked.arguments):
+            if (name := last_name(pointer)) in step.seen.members:
+                verdicts[name, pointer] = verdicts.get((name, pointer), True) and step.seen.members[name] == value
+    return {name: pointer for (name, pointer), holds in verdicts.items() if holds}
 
 
 class _Known:
@@ -42,8 +60,15 @@ class _Known:
         self.schema = schema
         self.values = Values(entities)
         self.first_steps: dict[tuple[ObjectType, str], Step] = {}
+        self._first_holdings: dict[tuple[ObjectType, str, str], Step] = {}
         for one in entities:
             self.first_steps.setdefault((one.type, as_text(one.key)), one.step)
+            for name in filter(_is_id, one.members):
+                self._first_holdings.setdefault((one.type, name, as_text(one.members[name])), one.step)
+
+    def was_held(self, own: ObjectType, member: str, text: str, step: Step) -> bool:
+        """Before the step. `rename(name: "x")` answers with that name, which names no entity."""
+        return self._first_holdings.get((own, member, text), step) is not step
 
     def is_new(self, entity: SeenObject) -> bool:
         return self.first_steps.get((entity.type, as_text(entity.key)), entity.step) is entity.step
@@ -89,6 +114,8 @@ def _key_arguments(own: ObjectType, place: RowsPlace, steps: Sequence[Step], kno
         rows = [known.values.of(one) for one in shown if one.type is own and is_scalar(one.key)]
         for pointer, sent in known.keys_sent(step) if rows else ():
             holding = {name for name in rows[0] if all(not row.get(name, set()).isdisjoint(sent) for row in rows)}
+            if step.writes:
+                holding = {name for name in holding if name == own.key or known.was_held(own, name, sent[0], step)}
             if len(sent) == 1 or step.writes:
                 members[pointer] = members.get(pointer, holding) & holding
     found = {}
@@ -121,7 +148,16 @@ def _is_id(name: str) -> bool:
     return any(singular(word) in IDENTITY_WORDS for word in words(name)[-1:])
 
 
+def _signs_in(root: RootField, steps: Sequence[Step]) -> bool:
+    """It shows its user, and neither makes nor changes one."""
+    said = {*words(root.name), letters(root.name)}
+    has_password = any(login_in(Call("POST", "", body=step.asked.arguments)) for step in steps)
+    return has_password and not LOGIN_WORDS.isdisjoint(said) and said.isdisjoint({"up", "register"})
+
+
 def _as_write(root: RootField, steps: Sequence[Step], known: _Known) -> None:
+    if _signs_in(root, steps):
+        return
     nouns = set(nouns_in(root.name))
     says_create = not CREATING_VERBS.isdisjoint(words(root.name))
     listed = listed_type(root.link)
@@ -135,6 +171,8 @@ def _as_write(root: RootField, steps: Sequence[Step], known: _Known) -> None:
     are_new = all(map(known.is_new, shown))
     keys = {} if says_create and are_new else _key_arguments(own, root.subject, steps, known)
     keys = {pointer: member for pointer, member in keys.items() if member == own.key or not are_new}
+    if not keys and not are_new and not says_create and len({as_text(one.key) for one in shown}) == 1 and not listed:
+        root.own_key, keys = shown[0].key, {"": own.key}
     creates = not keys and (are_new or says_create) and any(step.asked.arguments for step in steps)
     root.route = routes.write(root, own, "create" if creates else "write")
     root.keys = _write_keys(root, own, keys, steps, known)
@@ -154,8 +192,27 @@ def _as_write_without_entity(root: RootField, steps: Sequence[Step], known: _Kno
             root.route = routes.write(root, own, "write")
             root.keys = _write_keys(root, own, dict.fromkeys(pointers, own.key), steps, known)
             return
-    if named:
+    if document := _written_document(root, steps, known.schema):
+        reply, read = root.link.only_type, document.link.only_type
+        shows_it = reply and read and reply.members and reply.members.keys() <= read.members.keys()
+        root.route = replace(root.route, document=document.route.segments, pointer="" if shows_it else None)
+    elif named:
         root.route = routes.write(root, named[0], "write")
+
+
+def _written_document(root: RootField, steps: Sequence[Step], schema: Schema) -> RootField | None:
+    """A read without arguments that shows most of the members which were sent."""
+    sent = {last_name(pointer) for step in steps for pointer, _ in leaves(step.asked.arguments)} - {""}
+    for read in schema.roots.values():
+        own = read.link.only_type if not (read.writes or read.link.many or read.link.takes_arguments) else None
+        if own and not own.key and not read.link.listing and 2 * len(sent & _member_names(own, 3)) > len(sent):
+            return read
+    return None
+
+
+def _member_names(own: ObjectType, depth: int) -> set[str]:
+    inner = (link.only_type for link in own.links.values() if depth and not link.many)
+    return set(own.members).union(*(_member_names(one, depth - 1) for one in inner if one and not one.key))
 
 
 def _write_keys(

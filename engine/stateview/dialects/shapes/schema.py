@@ -83,6 +83,10 @@ class Link:
     """A listed entity's holder is an array."""
     listing: Listing | None = None
     """Its entities come from a call of its own."""
+    key_places: list[RowsPlace] = field(default_factory=list)
+    """Its wrapper shows nothing but a whole list, which is stored as an array of keys."""
+    listed: ObjectType | None = None
+    """The type of those."""
 
     @property
     def takes_arguments(self) -> bool:
@@ -118,6 +122,10 @@ class RootField:
     keys: list[KeyArgument] = field(default_factory=list)
     subject: RowsPlace | None = None
     """Where its result shows the entity or entities that it is about."""
+    own_key: Json = None
+    """The key of the one entity that a write changes without being told which, such as the caller's profile."""
+    echoes: dict[str, Pointer] = field(default_factory=dict)
+    """The members of a write's result that hand back an argument."""
     is_declared: bool = False
     """Its dialect says whether it writes."""
 
@@ -139,6 +147,16 @@ class Schema:
             listed = [root.link.listing.route, root.link.listing.count_route] if root.link.listing else []
             if route in (root.route, *(key.route for key in root.keys), *listed):
                 return root
+        return None
+
+    def type_of_global_id(self, wrapping: GlobalId) -> ObjectType | None:
+        """Other types may hold such ids too, but not as their own."""
+        for own in self.types:
+            holders = (name for (name, _), one in own.global_ids.items() if one.before == wrapping.before)
+            if own.key and any(
+                name == own.key or name not in {one.holder for one in own.links.values()} for name in holders
+            ):
+                return own
         return None
 
     def plain(self, arguments: Json) -> Json:

@@ -89,11 +89,10 @@ def objects_at(seen: Seen, path: tuple[str, ...]) -> list[SeenObject]:
 
 def declared_types(introspection: Json) -> dict[tuple[str, str], str]:
     """The root types go by `query` and `mutation`."""
-    roots = {resolve(introspection, f"/{name}Type/name"): name for name in ("query", "mutation")}
-    types = resolve(introspection, "/types")
+    roots = {str(resolve(introspection, f"/{name}Type/name")): name for name in ("query", "mutation")}
     declared = {}
-    for owner in (one for one in types if type(one) is dict) if type(types) is list else ():
-        for member in (one for one in owner.get("fields") or () if type(one) is dict):
+    for owner in _objects(resolve(introspection, "/types")):
+        for member in _objects(owner.get("fields")):
             given: Json = member.get("type")
             while type(given) is dict and given.get("ofType"):
                 given = given["ofType"]
@@ -101,6 +100,10 @@ def declared_types(introspection: Json) -> dict[tuple[str, str], str]:
                 name = str(owner.get("name"))
                 declared[roots.get(name, name), str(member.get("name"))] = given["name"]
     return declared
+
+
+def _objects(value: Json) -> list[JsonObject]:
+    return [one for one in value if type(one) is dict] if type(value) is list else []
 
 
 def sight(step: Step, declared: Declared) -> Seen:

@@ -16,9 +16,9 @@ from stateview.model.query_tree import Field
 from stateview.serving.queries.cursors import write_cursor
 from stateview.serving.queries.query_building import joins_every
 from stateview.serving.queries.sort_spellings import direction_in, sort_items
-from stateview.serving.queries.vocabulary import descends
+from stateview.serving.queries.vocabulary import asks_for_the_last, descends
 from stateview.serving.queries.weights import TIE_BREAK, CursorCost, FilterCost, NameCost, RoleCost, SortCost
-from stateview.serving.queries.windows import UNLIMITED
+from stateview.serving.queries.windows import LAST_ROWS, UNLIMITED
 from stateview.values.encodings import ENCODINGS, decode
 from stateview.values.exact import as_text
 from stateview.values.scalars import to_integer
@@ -70,6 +70,10 @@ def _search(parameter: QueryParameter) -> Iterable[Candidate]:
 def _paging(parameter: QueryParameter) -> Iterator[Candidate]:
     texts = [text for text in parameter.texts if text.lower() not in UNLIMITED]
     if all(to_integer(text) is not None for text in texts):
+        if parameter.wide or asks_for_the_last(parameter.key):
+            yield Candidate(
+                -TIE_BREAK if asks_for_the_last(parameter.key) else RoleCost.UNHINTED + RoleCost.CONTRARY, LAST_ROWS
+            )
         for (meaning, base), extra in RoleCost.PAGING.items():
             if (cost := parameter.cost_as(meaning)) is not None:
                 yield Candidate(cost + extra, Paging(meaning, base))

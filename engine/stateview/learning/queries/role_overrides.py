@@ -37,7 +37,7 @@ _SEPARATORS: Final = {"": "whole", ",": "commas", " ": "words", "|": "bars", ";"
 _FIELDLESS: Final[tuple[Binding, ...]] = (
     *(Sort(), Sort(True), Direction(), Direction(True), Inert(), Joiner(), Paging("limit")),
     *(Paging("page", 1), Paging("page"), Paging("offset"), Paging("offset", 1), Paging("end"), Paging("end", 1)),
-    *(Paging("range", 1), Paging("range")),
+    *(Paging("range", 1), Paging("range"), Paging("limit", 1)),
 )
 
 
@@ -124,8 +124,8 @@ def _details(binding: Binding) -> list[str]:
         return [binding.operator, case, *joint, *(name for name, is_set in flags.items() if is_set)]
     if isinstance(binding, Paging) and binding.meaning in ("end", "range"):
         return ["inclusive" if binding.base else "exclusive"]
-    if isinstance(binding, Paging) and binding.meaning != "limit":
-        return [f"from-{binding.base}"]
+    if isinstance(binding, Paging):
+        return [f"from-{binding.base}"] if binding.meaning != "limit" else ["from-the-end"] * binding.base
     if isinstance(binding, Sort):
         return ["descending" if binding.descending else "ascending"]
     if isinstance(binding, Direction):

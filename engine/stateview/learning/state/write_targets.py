@@ -114,7 +114,7 @@ def _by_resource(tools: _Tools) -> Targets:
     bounding: dict[str, list[str]] = {tool.name: [] for tool in tools.reads}
     maybe_harmless, explained = {}, set()
     for tool in tools.writes:
-        if tool.plain and tool.plain.home:
+        if tool.plain and (tool.plain.home or tool.plain.document):
             explained.add(tool.name)
             for read in (read for read in tools.reads if read.plain and read.plain.home in ((), tool.plain.home)):
                 bounding[read.name].append(tool.name)

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from urllib.parse import parse_qsl
 
+from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.capture.records import Record
 from stateview.review.compare.forgiven_differences import Forgiveness
 from stateview.review.compare.outcomes import Kind, Outcome
@@ -24,6 +25,11 @@ def judge(probe: str, record: Record, answer: Answer, forgiveness: Forgiveness) 
     served = _plain(record.as_selected(answer.body))
     expected = forgiveness.reconcile(_recorded_body(record), served)
     differences = tuple(diff(expected, served))
+    if record.route and any(one.kind == "missing" and _kind_of(one) == "fields" for one in differences):
+        # The caller of this plain call would have been told so.
+        answer = replace(
+            answer, doubts=(*answer.doubts, Doubt(DoubtCode.MISSING_FIELD, "A selected field is not known."))
+        )
     outcome = Outcome(probe, record, answer, answer.tool, expected=expected, differences=differences)
     if answer.source == "none":
         return replace(outcome, kind="refused", sentence=f"Refused ({answer.reason}); recorded {record.status}.")

@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TypeAlias
 
-from stateview.basis.calls import Call
 from stateview.basis.errors import InputError
 from stateview.basis.progress import Progress
 from stateview.capture.records import Capture, Record
 from stateview.capture.users import user_carrying, users_in
-from stateview.dialects.endpoints.graphql import is_handshake
+from stateview.dialects.captures import endpoints_in
 from stateview.model.model import Model
-from stateview.model.state import State
 from stateview.review.compare.agreement import judge
 from stateview.review.compare.forgiven_differences import Forgiveness, Span
 from stateview.review.compare.id_pairs import IdPairs
 from stateview.review.compare.outcomes import Comparison, Outcome
-from stateview.serving.answers import Answer
 from stateview.serving.dialect_calls import dialect_writes, evaluate_in_any_dialect, root_of
-
-Evaluator: TypeAlias = Callable[[State, Call], tuple[Answer, State]]
+from stateview.serving.evaluator import Evaluator
 
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _CLOCK_SLACK_SECONDS = 5
@@ -99,10 +94,16 @@ def _is_judged(record: Record, model: Model) -> bool:
     if not record.status or (match and match.tool.name in model.timeline.harmless_tools):
         return False
     if record.response.json_like:
-        return not is_handshake(record.response.value)
+        return not (endpoints_in(model.capture) and _is_handshake(record))
     if record.call.method in _SAFE_METHODS:
         return match is not None and record.status >= 400
     return match is not None or record.status < 300
+
+
+def _is_handshake(record: Record) -> bool:
+    from stateview.dialects.endpoints.graphql import is_handshake
+
+    return is_handshake(record.response.value)
 
 
 def _is_write(record: Record, model: Model) -> bool:

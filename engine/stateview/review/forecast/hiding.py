@@ -35,8 +35,8 @@ class RecordedCall:
 
 def recorded_calls(model: Model, plan: Plan) -> list[RecordedCall]:
     """A read after a write tests the write as well, so those stand in only where there are too few others."""
-    if (plain := model.manifest.tools[plan.tool].plain) and plain.segments[:-1] == plain.home:
-        return []  # No caller asks for a nested entity by itself.
+    if (plain := model.manifest.tools[plan.tool].plain) and plain.is_only_nested:
+        return []
     lines = {model.manifest.matches[line.record.ordinal].line: line for line in plan.lines}
     initial: dict[Hashable, Record] = {}
     later: dict[Hashable, Record] = {}

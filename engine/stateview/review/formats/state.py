@@ -13,7 +13,7 @@ from pydantic import Field
 from stateview.basis.calls import split_path
 from stateview.basis.errors import InputError
 from stateview.basis.evidence import Doubt, DoubtCode
-from stateview.dialects.captures import schema_in
+from stateview.dialects.captures import endpoints_in
 from stateview.model.model import Model
 from stateview.model.state import DEPARTED, Collection, Document, Entity, Job, Situation, State
 from stateview.model.types import EntityType, Route
@@ -241,7 +241,7 @@ class _Decoder:
         return state
 
     def _is_of_an_endpoint(self, entry: CollectionEntry) -> bool:
-        endpoints = schema_in(self._model.capture).endpoints
+        endpoints = endpoints_in(self._model.capture)
         is_below = any(
             f"{entry.path}/".startswith(f"{endpoint.path}/")
             for endpoint in endpoints

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from stateview.basis.context import Context
 from stateview.capture.records import Capture
-from stateview.dialects.captures import LoweredCapture, schema_in, unlowered
-from stateview.dialects.invocations import Endpoint
+from stateview.dialects.captures import LoweredCapture, endpoints_in, schema_in, unlowered
 from stateview.manifest import build_manifest
 from stateview.manifest.tools import Manifest, Tool
 from stateview.model.model import Model
 from stateview.model.plans import DocumentPlan
+
+if TYPE_CHECKING:
+    from stateview.dialects.invocations import Endpoint
 
 
 def on_the_wire(model: Model) -> Model:
@@ -32,11 +35,12 @@ def on_the_wire(model: Model) -> Model:
 def endpoint_at(model: Model, tool: Tool) -> Endpoint | None:
     """For a tool of `on_the_wire(model)`, the endpoint whose fields or methods it takes in its body."""
     path = str(tool.template).rstrip("/")
-    return next((one for one in schema_in(model.capture).endpoints if one.path == path and tool.method == "POST"), None)
+    return next((one for one in endpoints_in(model.capture) if one.path == path and tool.method == "POST"), None)
 
 
 def endpoint_summary(model: Model, endpoint: Endpoint) -> str:
-    roots = [root for root in schema_in(model.capture).roots.values() if root.endpoint is endpoint]
+    schema = schema_in(model.capture)
+    roots = [root for root in schema.roots.values() if root.endpoint is endpoint] if schema else []
     reads, writes = (", ".join(root.name for root in roots if root.writes == side) or "none" for side in (False, True))
     if endpoint.language == "GraphQL":
         return f"Runs a GraphQL document, which may select any recorded field. Queries: {reads}. Mutations: {writes}."

@@ -25,6 +25,9 @@ def run(table: Table, query: Query) -> QueryResult:
     matches = matching(table, condition)
     ordered = _ordered(table, condition, order)
     start, end = _bounds(table, ordered, order, window)
+    if window.last is not None:
+        end = len(ordered) if end is None else min(end, len(ordered))
+        start = max(start, end - window.last)
     return QueryResult(matches, ordered, start, ordered[start:end])
 
 

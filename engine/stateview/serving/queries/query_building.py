@@ -29,9 +29,9 @@ from stateview.serving.queries.sentences import describe_binding
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.sort_spellings import direction_in
 from stateview.serving.queries.terms import Node, Term, terms_of
-from stateview.serving.queries.vocabulary import hints
+from stateview.serving.queries.vocabulary import asks_for_the_last, hints
 from stateview.serving.queries.weights import NameCost
-from stateview.serving.queries.windows import window_for
+from stateview.serving.queries.windows import LAST_ROWS, window_for
 from stateview.values.scalars import to_integer, to_truth
 from stateview.values.words import letters, words
 
@@ -189,6 +189,8 @@ def _by_hint(term: Term, slots: SlotReader) -> Binding | None:
         return Sort()
     if "search" in hinted:
         return guess_search(slots.fields)
+    if to_integer(term.text) is not None and asks_for_the_last(term.key):
+        return LAST_ROWS
     if to_integer(term.text) is not None and (role := next((it for it in hinted if it in _PAGING), None)):
         return _PAGING[role]
     side = next((word for word in words(term.key) if word in ("after", "before")), None)

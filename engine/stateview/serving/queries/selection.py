@@ -145,5 +145,13 @@ def _selection(
         steps.append(Step(describe_window(window, outcome.offset), page, found.paged_by, "window"))
     sort_fields = tuple((pointer_to(key.field), key.descending) for key in order.keys)
     return Selection(
-        page, matches, outcome.offset, window.limit, tuple(steps), doubts, bool(conditions), sort_fields, of_count
+        page,
+        matches,
+        outcome.offset,
+        window.limit if window.last is None else window.last,
+        tuple(steps),
+        doubts,
+        bool(conditions),
+        sort_fields,
+        of_count,
     )

@@ -69,6 +69,8 @@ def describe_keys(keys: Sequence[SortKey]) -> str:
 
 
 def describe_window(window: Window, offset: int) -> str:
+    if window.last is not None:
+        return f"last {window.last}"
     if window.limit is None:
         return f"skip {offset}"
     return f"skip {offset}, next {window.limit}" if offset else f"first {window.limit}"
@@ -81,7 +83,7 @@ def describe_binding(binding: Binding) -> str:
     if isinstance(binding, Paging):
         last = "last row" if binding.base else "row after the last"
         return {
-            "limit": "sets the page size",
+            "limit": "keeps that many of the last rows" if binding.base else "sets the page size",
             "offset": "names the first row, counting from 1" if binding.base else "skips that many rows",
             "page": f"picks a page, counting from {binding.base}",
             "end": f"names the {last}",

@@ -30,7 +30,7 @@ _HINTS: Final = {
     role: re.compile(pattern)
     for role, pattern in {
         "limit": _PAGING + r"(limit|(items|results|rows|hits|records|entries)?perpage|per|pagesize|pagelen(gth)?|size"
-        r"|count|take|top|first|rows|length|num|n|ps|amount|max(size|results?|items|count|records|rows|keys)?(count)?)",
+        r"|count|take|top|first|last|rows|length|num|n|ps|amount|max(size|results?|items|count|records|rows|keys)?(count)?)",
         "offset": _PAGING + r"(offset|start(at|index|row)?|skip(count)?|from|first(result)?|begin)",
         "page": _PAGING + r"(p|pg|paged|(current)?page(number|num|no|index)?|number|current|index)",
         "end": _PAGING + r"(end|stop|to|end(index|row))",
@@ -72,6 +72,10 @@ def is_random(name: str) -> bool:
 def asks_for_order(name: str, value: str) -> bool:
     """A line with such a parameter does not show the collection's own order."""
     return is_sort(name, value) or is_direction(name, value) or is_reversal(name, value) or is_random(name)
+
+
+def asks_for_the_last(name: str) -> bool:
+    return letters(name) in ("last", "tail")
 
 
 def is_search(name: str) -> bool:

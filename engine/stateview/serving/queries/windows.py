@@ -21,6 +21,7 @@ from stateview.serving.queries.terms import Term
 from stateview.values.scalars import to_integer
 
 UNLIMITED: Final = frozenset({"all", "*", "none", "false", "unlimited"})
+LAST_ROWS: Final = Paging("limit", 1)
 _USUAL_MAXIMUM: Final = 100
 
 
@@ -39,6 +40,9 @@ def window_for(
             numbers.update({"page": number - 1} if cursor.meaning == "page" else {"offset": number})
         elif term.text and not slots.recorded(term.key, term.text):
             slots.unknown(f"The value of {term.key} is no cursor of this list, so the first page was given.")
+    if "last" in numbers:
+        limit = _limit(numbers, slots) if numbers.keys() & {"limit", "end"} else None
+        return Window(max(numbers.get("offset", 0), 0), limit, anchor, max(numbers["last"], 0))
     offset, limit = max(numbers.get("offset", 0), 0), _limit(numbers, slots)
     if limit is not None and (largest := slots.get(MAX_LIMIT)) is not None:
         limit = min(limit, largest)
@@ -67,6 +71,8 @@ def _numbers(term: Term, binding: Paging, slots: SlotReader) -> dict[str, int]:
         return {}
     if binding.meaning == "range":
         return {"offset": numbers[0], "end": numbers[1] + binding.base}
+    if binding == LAST_ROWS:
+        return {"last": numbers[0]}
     number = numbers[0] + (binding.base if binding.meaning == "end" else -binding.base)
     unusual = len(term.texts) > 1 or (number < 0 and binding.meaning != "limit")
     if unusual and not slots.recorded(term.key, term.text):

@@ -73,9 +73,14 @@ def named_entity(target: Target, match: Match, state: State) -> Entity | None:
 
 def named_document(target: Target, match: Match, state: State) -> Document | None:
     own = (document for document in state.documents.values() if document.tool == target.document)
-    here = [document for document in own if split_path(document.path) == match.call.segments]
+    here = [document for document in own if split_path(document.path) == document_path(match)]
     viewers = {match.viewer, *match.call.headers.values()}
     return max(here, key=lambda document: bool(document.viewer) and document.viewer in viewers, default=None)
+
+
+def document_path(match: Match) -> tuple[str, ...]:
+    """A write to a document goes to its path, unless it is a mutation or a method."""
+    return match.tool.plain.document if match.tool.plain else match.call.segments
 
 
 def home_collection(model: Model, target: Target, match: Match) -> str:

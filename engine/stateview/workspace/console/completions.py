@@ -20,7 +20,6 @@ from stateview.review.wording import readable
 from stateview.values.exact import ABSENT, dumps
 from stateview.values.pointers import dotted
 from stateview.workspace.call_parsing import AS, METHODS, starts_document
-from stateview.workspace.console.documents import choices_in_document
 from stateview.workspace.console.values import field_values, sample, values_for
 from stateview.workspace.tool_arguments import signature_of
 
@@ -58,8 +57,14 @@ class _Completer:
         first, space, rest = text.lstrip().partition(" ")
         if first == AS and space:
             yield from self._as_user(rest)
-        elif (space or first[:1] == "{") and starts_document(text, self._model):
-            yield from _matching(*choices_in_document(text, schema_in(self._model.capture)))
+        elif (
+            (space or first[:1] == "{")
+            and starts_document(text, self._model)
+            and (schema := schema_in(self._model.capture))
+        ):
+            from stateview.workspace.console.documents import choices_in_document
+
+            yield from _matching(*choices_in_document(text, schema))
         elif first.startswith("/"):
             yield from self._target("", "GET", text.lstrip())
         elif not space:

@@ -35,7 +35,9 @@ class ExampleCall:
 
 def example_calls(model: Model) -> list[ExampleCall]:
     """One of each kind that the state can answer, from the most recorded tools."""
-    plans = sorted(filter(passes, model.plans.values()), key=lambda plan: (not query_of(plan), -len(plan.lines)))
+    nested = {tool.name for tool in model.manifest.tools.values() if tool.plain and tool.plain.is_only_nested}
+    callable_plans = (plan for plan in model.plans.values() if passes(plan) and plan.tool not in nested)
+    plans = sorted(callable_plans, key=lambda plan: (not query_of(plan), -len(plan.lines)))
     found: dict[str, Call | None] = {}
     for shape, purpose in (("list", "list entities"), ("item", "read one entity"), ("document", "read a document")):
         calls = (call_for_plan(model, plan.tool) for plan in plans if plan.shape == shape and plan.result != "untested")

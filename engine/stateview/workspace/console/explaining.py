@@ -56,7 +56,9 @@ def _nearest_exchange(model: Model, call: Call) -> Record | None:
     root = root_of(model.capture, call)
     schema = schema_in(model.capture)
     tools = (
-        tool for tool in model.manifest.tools.values() if tool.plain and root and schema.root_of(tool.plain) is root
+        tool
+        for tool in model.manifest.tools.values()
+        if tool.plain and root and schema and schema.root_of(tool.plain) is root
     )
     lowered = (model.capture.records[ordinal].lowered for tool in tools for ordinal in tool.ordinals)
     said = _words_in(call)

@@ -25,7 +25,7 @@ from stateview.serving.expressions.scope import Refused
 from stateview.serving.writes.patches import as_plain_update
 from stateview.serving.writes.replies import enclosing_array
 from stateview.serving.writes.state_draft import changed_members
-from stateview.serving.writes.targets import home_collection, named_document, named_entity, single_calls
+from stateview.serving.writes.targets import document_path, home_collection, named_document, named_entity, single_calls
 from stateview.values.exact import ABSENT, Json, JsonObject
 from stateview.values.pointers import Pointer, nodes, replaced, resolve
 
@@ -80,7 +80,7 @@ class Observer:
             example.answer_pointer, example.after = answered[0][0], {**document.value, **answered[0][1]}
             return example
         for event in self._history.following(example.event):
-            if event.match.call.segments == example.match.call.segments:
+            if document_path(example.match) in (event.match.call.segments, document_path(event.match)):
                 usable = event.part is not Part.WRITE and event.record.succeeded and event.record.response.usable
                 return replace(example, after=event.record.response.value) if usable else None
         return None

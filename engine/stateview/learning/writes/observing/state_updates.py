@@ -14,6 +14,7 @@ from stateview.serving.rendering import render
 from stateview.serving.writes.state_draft import Draft, changed_members, rewritten
 from stateview.values.equality import same
 from stateview.values.exact import JsonObject
+from stateview.values.partial import combined
 
 
 def adopt(history: History, event: Event, state: State, served: Answer | None = None) -> State:
@@ -33,7 +34,8 @@ def adopt(history: History, event: Event, state: State, served: Answer | None = 
     path = event.reading.collection or collection_path(event.route, event.match) or (reached and reached.path)
     for entity_id, shown in event.shown():
         if held and (entity := held.get(entity_id)):
-            pairs += [(entity, changed)] if (changed := _updated(plan, entity, shown)) else []
+            whole = combined(shown, entity.fields) if event.record.lowered else shown
+            pairs += [(entity, changed)] if (changed := _updated(plan, entity, whole)) else []
         elif path:
             new[entity_id] = Entity(event.route.type_id, path, entity_id, shown, (event.ordinal,), event.ordinal)
     if served and served.selection and served.membership == "all":
@@ -65,4 +67,7 @@ def _adopt_document(event: Event, state: State) -> State:
     document = next((one for one in own if one.viewer == event.match.viewer), None)
     if document is None or not (event.record.succeeded and event.record.response.usable):
         return state
-    return state.with_document(replace(document, value=event.record.response.value))
+    value = event.record.response.value
+    return state.with_document(
+        replace(document, value=combined(value, document.value) if event.record.lowered else value)
+    )

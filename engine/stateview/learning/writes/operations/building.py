@@ -132,7 +132,10 @@ def _rows(examples: Sequence[Example]) -> list[Row]:
     for example in examples:
         row = example.row()
         untold = set() if example.views else set(differing)
-        if example.kind == "create":
+        if example.event.record.lowered:
+            # What nobody selected is unknown, and not absent.
+            untold = {name for one in examples for name in one.after}.difference(example.after)
+        elif example.kind == "create":
             untold |= _left_to_other_reads(example, examples)
         members = (
             row.want.keys() | {name for one in examples for name in one.after}

@@ -54,6 +54,10 @@ def _target(history: History, tool: Tool) -> Target | None:
 def _declared(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
     """A mutation whose dialect has told its type, and that it creates or which argument is the key."""
     plain, tools = tool.plain, history.model.manifest.tools
+    if plain and plain.document:
+        readers = (one.name for one in tools.values() if one.plain and one.plain.segments == plain.document)
+        reader = next((name for name in readers if history.model.plans[name].shape == "document"), None)
+        return Target("document", document=reader) if reader else None
     if plain is None or plain.kind not in ("create", "keyed"):
         return None
     route = next((one for one in history.routes if (own := tools[one.tool].plain) and own.home == plain.home), None)
