@@ -12,8 +12,10 @@ from typing import Final, NamedTuple
 from stateview.serving.queries.columns import Column
 from stateview.values.exact import Absent, JsonObject
 from stateview.values.pointers import Pointer, resolve_each
+from stateview.values.scalars import COLLATIONS
 
 _COLLATIONS: Final = ("caseless", "binary", "dictionary", "letters-only")
+_GLANCE: Final = 5
 
 
 class Trend(NamedTuple):
@@ -37,6 +39,8 @@ def trend_in(
     if column.many:
         return None
     for collation in collations if column.kind == "text" else (None,):
+        if collation and _starts_both_ways(column, pages[0] if pages else range(len(column.cells)), collation):
+            continue
         ranks = column.ranks(collation)
         runs = [[ranks[row] for row in page] for page in pages] or [ranks]
         steps = (pair for run in runs for pair in pairwise(run if nulls_low else filter(None, run)))
@@ -44,6 +48,12 @@ def trend_in(
         if all(falls) or not any(falls):
             return Trend(any(falls), collation, len(falls))
     return None
+
+
+def _starts_both_ways(column: Column, rows: Sequence[int], collation: str) -> bool:
+    """The first few texts show that most columns are in no order, which saves ranking them all."""
+    keys = [COLLATIONS[collation](cell) for row in rows[:_GLANCE] if type(cell := column.cells[row]) is str]
+    return len({one > other for one, other in pairwise(keys) if one != other}) > 1
 
 
 def fields_in_order(

@@ -18,6 +18,7 @@ from stateview.model.model import Model
 from stateview.model.state import State
 from stateview.model.timeline import Part
 from stateview.model.types import Route
+from stateview.serving.entity_lookup import texts_at
 from stateview.serving.evaluator import evaluate
 from stateview.serving.expressions.lookups import label
 from stateview.serving.variants import matching_keys
@@ -61,6 +62,7 @@ class History:
         self.events = list(self._events()) if len(structure.reads) < len(model.manifest.tools) else []
         self._positions = {event.ordinal: at for at, event in enumerate(self.events)}
         self._by_shape: dict[int, dict[Shape, list[int]]] = {}
+        self._holders: dict[str, dict[str | None, set[Pointer]]] = {}
         self._samples: dict[str, list[JsonObject]] = {}
 
     def routes_along(self, segments: Sequence[Segment], without: int) -> list[Route]:
@@ -72,6 +74,16 @@ class History:
                 self._by_shape[without].setdefault(shape_of(own[: len(own) - without]), []).append(at)
         starts = (shape_of(segments[:end]) for end in range(len(segments) + 1))
         return [self.routes[at] for at in sorted(at for one in starts for at in self._by_shape[without].get(one, ()))]
+
+    def fields_holding(self, type_id: str, text: str | None) -> set[Pointer]:
+        """Those of the sample's own members in which some entity has the text."""
+        if type_id not in self._holders:
+            index = self._holders[type_id] = {}
+            for fields in self.sample(type_id):
+                for name, value in fields.items():
+                    for held in texts_at(value, ""):
+                        index.setdefault(held, set()).add(join("", name))
+        return self._holders[type_id].get(text, set())
 
     def _events(self) -> Iterator[Event]:
         """From the first write of each recording on."""

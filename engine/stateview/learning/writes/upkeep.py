@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from operator import eq, ge
 from typing import Final, Literal
 
 from stateview.basis.evidence import Evidence
@@ -98,14 +99,21 @@ def _child_counts(model: Model, relation: Relation, by_parent: Sequence[_ParentA
         for child_count in sorted(
             options, key=lambda one: not (one.condition and likeness(as_text(one.condition[1]), field))
         ):
-            found = [(number, sum(share_of(child_count, one) for one in children)) for number, children in pairs]
+            # One parent refutes most options. Only a number that is named after the children may be higher.
+            if not all((ge if named else eq)(number, _total(child_count, children)) for number, children in pairs):
+                continue
+            found = [(number, _total(child_count, children)) for number, children in pairs]
             exact = [number for number, counted in found if number == counted]
             varied = len(set(exact)) > (1 if named or child_count.condition is None else 2) or (named and any(exact))
             varied |= (is_figure or bool(child_count.summed)) and all(exact) and len(exact) == len(found)
             enough = len(exact) == len(found) or (named and 2 * len(exact) > len(found))
-            if varied and enough and all(number >= counted for number, counted in found):
+            if varied and enough:
                 yield child_count
                 break
+
+
+def _total(child_count: ChildCount, children: Sequence[Entity]) -> int:
+    return sum(share_of(child_count, one) for one in children)
 
 
 def _conditions(by_parent: Sequence[_ParentAndChildren]) -> Iterator[tuple[Pointer, Json]]:

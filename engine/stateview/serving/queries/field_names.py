@@ -64,10 +64,17 @@ class Fields:
     def __init__(self, table: Table) -> None:
         # The last entity too, which a write may just have made.
         self.sample = table.showing([*spread(table.objects[:-1], _SAMPLE), *table.objects[-1:]])
-        self.own = _fields_in(self.sample.objects)
-        self.all = self.own + list(islice(_joined_fields(table), _MOST_FIELDS))
         self._subject = frozenset(map(stem, words(table.type_id.rpartition("/")[2])))
         self._fits: dict[tuple[str, ...], list[NameMatch]] = {}
+
+    @cached_property
+    def own(self) -> list[Field]:
+        """Found on first use, since each write makes a new table and most calls name only known fields."""
+        return _fields_in(self.sample.objects)
+
+    @cached_property
+    def all(self) -> list[Field]:
+        return self.own + list(islice(_joined_fields(self.sample), _MOST_FIELDS))
 
     @cached_property
     def _by_stem(self) -> dict[str, list[Field]]:

@@ -18,7 +18,7 @@ from stateview.serving.entity_lookup import key_value, reach, texts_at
 from stateview.serving.expressions.lookups import label
 from stateview.values.equality import freeze, same
 from stateview.values.exact import ABSENT
-from stateview.values.pointers import join, resolve, scalars
+from stateview.values.pointers import resolve, scalars
 
 _EACH: Final = "(each)"
 """The path value under which each entity's key is handed on."""
@@ -48,13 +48,9 @@ def _holdings(history: History, tool: Tool, call: Event, route: Route) -> Iterat
     sent: list[tuple[KeyPlace, str]] = [("path", name) for name in list(call.match.path_values)[-1:]]
     sent += [("query", name) for name, _ in call.match.call.query]
     sent += [("body", pointer) for pointer, _ in scalars(call.match.call.body, 1)]
-    sample = history.sample(route.type_id)
     for place, name in sent:
         value = key_value(KeyPart(place, name, ""), call.match)
-        fields = {
-            join("", member) for fields in sample for member in fields if value in texts_at(fields, join("", member))
-        }
-        yield from (KeyPart(place, name, field) for field in sorted(fields))
+        yield from (KeyPart(place, name, field) for field in sorted(history.fields_holding(route.type_id, value)))
     if any(
         one.type_id == route.type_id and one.kind == "list" and len(tail) < 2
         for one, tail in aligned_routes(history, tool)
