@@ -42,4 +42,4 @@ async def test_no_markup_escape_or_bidi_control_acts_anywhere(tmp_path):
 
 
 def test_copied_and_paged_text_is_inert_too():
-    assert not ACTIVE.search(desktop.readable(HOSTILE) + desktop.readable({HOSTILE: HOSTILE}))
+    assert not ACTIVE.search(desktop.harmless_text(HOSTILE) + desktop.harmless_text({HOSTILE: HOSTILE}))

@@ -14,7 +14,7 @@ from stateview.values.exact import Json, dumps
 from stateview.values.text import inert
 
 
-def readable(value: Json) -> str:
+def harmless_text(value: Json) -> str:
     """A string bare and anything else as JSON, with nothing in it that a terminal would obey."""
     text = value if type(value) is str else dumps(value, indent=True).decode()
     return "\n".join(map(inert, text.split("\n")))

@@ -13,7 +13,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from stateview.capture.records import PlainRoute, Record
-from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar, items_of
 from stateview.values.partial import combined, conflicts
 from stateview.values.pointers import nodes, replaced, resolve, split
 from stateview.values.words import ID_WORDS, singular, words
@@ -123,7 +123,7 @@ def _subjects(record: Record, route: PlainRoute) -> list[tuple[_Subject, JsonObj
     if document := _document_in(record, route):
         return [(document, _as_members(record.lowered.selected))]
     found: Json = ABSENT if route.pointer is None else resolve(record.lowered.selected, route.pointer)
-    entities = (one for one in (found if type(found) is list else [found]) if _is_entity(one, route))
+    entities = (one for one in items_of(found) if _is_entity(one, route))
     return [((route.home, as_text(one[route.identity])), one) for one in entities]
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple
 
 from stateview.values.encodings import decode, encode
-from stateview.values.exact import ABSENT, Json, JsonObject, as_text, dumps, is_scalar, loads
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text, dumps, is_scalar, items_of, loads
 from stateview.values.pointers import Pointer, resolve, walk
 
 OFFSET: Final = "offset"
@@ -57,6 +57,11 @@ class Cursors:
 
     is_borrowed: bool = False
     """This list never showed one, and they are made as another's are."""
+
+    @property
+    def onward_argument(self) -> str:
+        """The one that asks for the rows after a cursor."""
+        return min(self.arguments - {"before"}, default="after")
 
     def fit(self, samples: Sequence[CursorSample], key: str) -> bool:
         """Whether one way of making cursors gives them all."""
@@ -198,7 +203,7 @@ def _needles(sample: CursorSample, key: str, as_json: bool) -> Iterator[tuple[st
 
 def _listed(arguments: JsonObject) -> JsonObject:
     """GraphQL takes one value for an array of one."""
-    return {name: value if type(value) is list else [value] for name, value in arguments.items()}
+    return {name: items_of(value) for name, value in arguments.items()}
 
 
 def _spelled(piece: Piece, row: JsonObject, key: str, sorts: Sequence[str], arguments: JsonObject) -> str | None:

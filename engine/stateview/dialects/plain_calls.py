@@ -11,7 +11,7 @@ from stateview.capture.records import PlainRoute
 from stateview.dialects.invocations import Selected
 from stateview.dialects.shapes.schema import KeyArgument, Listing, RootField, Schema
 from stateview.manifest.plain_routes import template_of
-from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar
+from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar, items_of
 from stateview.values.pointers import Pointer, replaced, resolve
 
 FIRST_CURSOR: Final = "(the first row's cursor)"
@@ -42,7 +42,7 @@ class PlainAnswer(NamedTuple):
 
 def plain_call(route: PlainRoute, arguments: JsonObject, key: Json = None) -> PlainCall:
     """A read has each argument as a parameter, in JSON unless it is one scalar. A write has them as its body."""
-    keys = key if type(key) is list else [key]
+    keys = items_of(key)
     path = template_of(route.segments).fill({"id": ",".join(map(as_text, keys))})
     if route.method != "GET":
         return PlainCall(route, Call(route.method, path, body=arguments or ABSENT))

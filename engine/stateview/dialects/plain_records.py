@@ -8,6 +8,7 @@ from itertools import count
 from typing import Final
 
 from stateview.basis.context import Context
+from stateview.capture.bodies.media import JSON
 from stateview.capture.records import Body, Capture, Lowered, Record
 from stateview.capture.secrets.live import mask_call, mask_value
 from stateview.dialects.captures import LoweredCapture, RecordedResult, in_order_of_time
@@ -19,7 +20,6 @@ from stateview.dialects.shapes.sightings import Step
 from stateview.values.exact import ABSENT, Json, dumps
 
 _OF_THE_WHOLE_BODY: Final = ("etag", "content-length", "last-modified")
-_JSON: Final = "application/json"
 
 
 def with_plain_records(
@@ -131,4 +131,4 @@ def _masked(record: Record, capture: Capture) -> Record | None:
 
 
 def _body(value: Json) -> Body:
-    return Body() if value is ABSENT else Body(_JSON, len(dumps(value)), True, value)
+    return Body() if value is ABSENT else Body(JSON, len(dumps(value)), True, value)

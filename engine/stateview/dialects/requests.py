@@ -85,7 +85,7 @@ def page_after(capture: Capture, record: Record) -> Call | None:
     rows = resolve(record.response.value, listing.route.pointer or "") if listing else None
     if listing is None or not rows or not (listing.cursors.ends or listing.cursors.on_edge):
         return None
-    given, after = dict(call.query), next(iter(sorted(listing.cursors.arguments - {"before"})), "after")
+    given, after = dict(call.query), listing.cursors.onward_argument
     if listing.cursors.counting:
         skipped = given.get(OFFSET, "0")
         given[OFFSET] = str(int(skipped if skipped.isdecimal() else 0) + len(rows))
@@ -162,7 +162,7 @@ def _arguments(plain: Call, samples: JsonObject, cursors: Cursors) -> JsonObject
     arguments: JsonObject = {}
     for name, text in plain.query:
         if name == OFFSET and cursors.counting and OFFSET not in samples:
-            after = next(iter(sorted(cursors.arguments - {"before"})), "after")
+            after = cursors.onward_argument
             arguments |= {after: cursors.at(int(text) - 1)} if text.isdecimal() and int(text) else {}
         elif name == END and cursors.counting and END not in samples and text.isdecimal():
             arguments["before"] = cursors.at(int(text))

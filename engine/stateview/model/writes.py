@@ -140,7 +140,7 @@ class Operation:
     parameters: tuple[str, ...] | None = None
     """The query parameters that were recorded. Any other is a doubt; None raises none."""
     position: Position = Position("same")
-    views: Mapping[str, tuple[FieldRule, ...]] = field(default_factory=dict)
+    rules_by_view: Mapping[str, tuple[FieldRule, ...]] = field(default_factory=dict)
     """By read tool, how it shows the written entity otherwise."""
     parent_updates: tuple[ParentUpdate, ...] = ()
     side_entity: SideEntity | None = None

@@ -100,7 +100,7 @@ def _outdated_replay(case: _Answered) -> list[Doubt]:
 def _left_by_writes(case: _Answered) -> list[Doubt]:
     counts = case.plan.counts if isinstance(case.plan, DocumentPlan) else ()
     plans = [case.plan, *(case.model.plans[count.tool] for count in counts)]
-    subjects = [plan.route.type_id if plan.route else plan.tool for plan in plans]
+    subjects = [plan.subject for plan in plans]
     left = (doubt for subject in subjects for doubt in case.state.doubts.get(subject, ()))
     return [doubt for doubt in left if doubt.code != DoubtCode.UNKNOWN_PLACE or _shows_places(case.answer)]
 

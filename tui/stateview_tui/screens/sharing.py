@@ -24,13 +24,13 @@ _PREVIEW = 100
 def offer_copies(screen: Screen[None], session: Session, topic: Topic, row_text: str) -> None:
     value, call = topic.get("value", ABSENT), topic.get("call")
     texts = {
-        ("v", "Value"): "" if value is ABSENT else desktop.readable(value),
-        ("p", "Pointer"): desktop.readable(topic.get("pointer", "")),
+        ("v", "Value"): "" if value is ABSENT else desktop.harmless_text(value),
+        ("p", "Pointer"): desktop.harmless_text(topic.get("pointer", "")),
         ("c", "curl"): curl_command(in_its_dialect(call, session.model), session.model.manifest.origin) if call else "",
         ("s", "curl here"): curl_command(in_its_dialect(call, session.model), session.server.url)
         if call and session.server
         else "",
-        ("l", "This line"): desktop.readable(row_text.strip()),
+        ("l", "This line"): desktop.harmless_text(row_text.strip()),
     }
     choices = [
         Choice([name.ljust(11), muted(" ".join(text[:_PREVIEW].split()))], text, key, lines=1)
@@ -72,6 +72,6 @@ def page_body(screen: Screen[None], topic: Topic) -> None:
         return
     try:
         with screen.app.suspend():
-            click.echo_via_pager(desktop.readable(body))
+            click.echo_via_pager(desktop.harmless_text(body))
     except SuspendNotSupported:
         screen.notify("This terminal cannot be handed to a pager.", severity="error")

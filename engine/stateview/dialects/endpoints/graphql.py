@@ -12,7 +12,7 @@ from stateview.basis.calls import Call
 from stateview.basis.errors import InputError
 from stateview.capture.records import Record
 from stateview.dialects.invocations import ERRORS, FieldResult, Invocation, Selected, is_failure
-from stateview.values.exact import ABSENT, Json, JsonObject, dumps, loads
+from stateview.values.exact import ABSENT, Json, JsonObject, dumps, items_of, loads
 from stateview.values.pointers import join, replaced, resolve
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _NOT_FOUND: Final = {
 
 def sent_operations(call: Call) -> list[JsonObject]:
     """The members of each operation in a call; none if it has neither a `query` nor a persisted one's hash."""
-    sent = [dict(call.query)] if call.method == "GET" else call.body if type(call.body) is list else [call.body]
+    sent = [dict(call.query)] if call.method == "GET" else items_of(call.body)
     if call.method not in ("GET", "POST") or not all(type(one) is dict for one in sent):
         return []
     if not all("query" in one or "extensions" in one or "variables" in one for one in sent):
@@ -56,10 +56,11 @@ def speaks_graphql(record: Record) -> bool:
     operations = sent_operations(record.call)
     if not operations or not all(_DOCUMENT.match(one["query"]) if one.get("query") else True for one in operations):
         return False
-    return all(type(one) is dict and one.keys() & {"data", "errors"} for one in _answers(record, len(operations)))
+    return all(type(one) is dict and one.keys() & {"data", "errors"} for one in answers_of(record, len(operations)))
 
 
-def _answers(record: Record, count: int) -> list[Json]:
+def answers_of(record: Record, count: int) -> list[Json]:
+    """One for each call of a batch. A failure of the whole stands for each."""
     value = record.response.value
     return value if type(value) is list and len(value) == count else [value] * count
 
@@ -85,7 +86,7 @@ class GraphQLEndpoint:
             (record, sent, answer)
             for record in records
             for operations in [sent_operations(record.call)]
-            for sent, answer in zip(operations, _answers(record, len(operations)), strict=True)
+            for sent, answer in zip(operations, answers_of(record, len(operations)), strict=True)
             if type(answer) is dict
         ]
         for _, sent, _ in exchanges:
@@ -128,7 +129,7 @@ class GraphQLEndpoint:
         return invocation
 
     def results(self, invocations: Sequence[Invocation], record: Record) -> list[list[FieldResult | None]]:
-        answers = _answers(record, len(invocations))
+        answers = answers_of(record, len(invocations))
         return [
             [_result(one, answer, record.status, len(invocation.fields) == 1) for one in invocation.fields]
             for invocation, answer in zip(invocations, answers, strict=True)

@@ -16,7 +16,7 @@ from stateview.dialects.endpoints.selectors import Selectors, as_parameters, as_
 from stateview.dialects.invocations import FieldResult, Invocation, Selected
 from stateview.manifest.words import verb_of
 from stateview.values.equality import freeze, same
-from stateview.values.exact import ABSENT, Json, JsonObject, is_scalar
+from stateview.values.exact import ABSENT, Json, JsonObject, is_scalar, items_of
 
 _METHOD_NAMES: Final = ("method", "procedure", "action", "op", "operation", "command", "cmd", "function", "fn", "call")
 _METHOD: Final = re.compile(r"[A-Za-z_][\w./:-]{0,99}")
@@ -24,7 +24,7 @@ _STANDARD: Final = "jsonrpc"
 
 
 def _requests(call: Call) -> list[JsonObject]:
-    sent = call.body if type(call.body) is list else [call.body]
+    sent = items_of(call.body)
     return sent if call.method == "POST" and all(type(one) is dict for one in sent) else []
 
 

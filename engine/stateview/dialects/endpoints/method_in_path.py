@@ -10,11 +10,11 @@ from urllib.parse import quote, unquote
 from stateview.basis.calls import Call
 from stateview.basis.errors import InputError
 from stateview.capture.records import Record
-from stateview.dialects.endpoints.graphql import MOST_IN_A_BATCH
+from stateview.dialects.endpoints.graphql import MOST_IN_A_BATCH, answers_of
 from stateview.dialects.endpoints.selectors import Selectors, as_parameters, as_sent
 from stateview.dialects.endpoints.typed_json import TypedJson, is_typed, untyped
 from stateview.dialects.invocations import FieldResult, Invocation, Selected
-from stateview.values.exact import ABSENT, Json, dumps, loads
+from stateview.values.exact import ABSENT, Json, dumps, items_of, loads
 from stateview.values.pointers import resolve, walk
 
 _INPUT: Final = "input"
@@ -28,7 +28,7 @@ def base_of(call: Call) -> str:
 def names_methods_in_path(record: Record) -> bool:
     """It sends its input as tRPC does, and each answer is `{"result": {"data": …}}` or `{"error": …}`."""
     value = record.response.value
-    answers = value if type(value) is list else [value]
+    answers = items_of(value)
     is_marked = _is_batch(record.call) or (record.call.method == "GET" and _INPUT in dict(record.call.query))
     return is_marked and len(answers) == len(_methods(record.call)) and all(map(_is_answer, answers))
 
@@ -54,11 +54,6 @@ def _inputs(call: Call) -> list[Json]:
         raise InputError(f"The parameter `{_INPUT}` is not JSON.") from None
     inputs = [resolve(sent, f"/{at}") if _is_batch(call) else sent for at, _ in enumerate(_methods(call))]
     return [None if one is ABSENT else one for one in inputs]
-
-
-def _answers(record: Record, count: int) -> list[Json]:
-    value = record.response.value
-    return value if type(value) is list and len(value) == count else [value] * count
 
 
 @dataclass(slots=True)
@@ -104,7 +99,7 @@ class MethodInPath:
         ]
 
     def results(self, invocations: Sequence[Invocation], record: Record) -> list[list[FieldResult | None]]:
-        return [[self._result(answer, record.status)] for answer in _answers(record, len(invocations))]
+        return [[self._result(answer, record.status)] for answer in answers_of(record, len(invocations))]
 
     def _result(self, answer: Json, status: int) -> FieldResult | None:
         if not _is_answer(answer):
@@ -149,7 +144,7 @@ def _successes(records: Sequence[Record]) -> Iterator[tuple[str, Json, Json]]:
     for record in records:
         methods = _methods(record.call)
         try:
-            calls = zip(methods, _inputs(record.call), _answers(record, len(methods)), strict=True)
+            calls = zip(methods, _inputs(record.call), answers_of(record, len(methods)), strict=True)
         except InputError:
             continue
         yield from (call for call in calls if _is_answer(call[2]) and "result" in call[2])

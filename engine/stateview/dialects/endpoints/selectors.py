@@ -8,7 +8,7 @@ from typing import Final
 
 from stateview.basis.errors import InputError
 from stateview.dialects.invocations import Selected
-from stateview.values.exact import Json, JsonObject
+from stateview.values.exact import Json, JsonObject, items_of
 
 _DEEPEST: Final = 32
 _DEEPEST_WRAPPER: Final = 3
@@ -99,7 +99,7 @@ def _effects(parameters: JsonObject, results: list[Json], depth: int) -> Iterato
 
 def _levels(values: list[Json], path: _Path) -> Iterator[tuple[_Path, list[JsonObject]]]:
     """The objects in the values, and then those in each of their members."""
-    objects = [one for value in values for one in (value if type(value) is list else [value]) if type(one) is dict]
+    objects = [one for value in values for one in items_of(value) if type(one) is dict]
     if objects:
         yield path, objects
         for name in objects[0] if len(objects) == 1 and len(path) < _DEEPEST_WRAPPER else ():

@@ -116,8 +116,8 @@ def _is_text(value: object) -> bool:
     return type(value) is str and len(value) > 1 and not value.isdecimal()
 
 
-def gather(steps: Iterable[Step]) -> tuple[Cluster, list[Traits]]:
-    """A cluster below which the root fields stand, and the traits of each type."""
+def gather(steps: Iterable[Step]) -> list[Traits]:
+    """The traits of each type."""
     top = Cluster()
     for step in steps:
         _add(top, f"{step.endpoint.path} {step.asked.name}", step.asked.arguments, step.seen)
@@ -128,7 +128,7 @@ def gather(steps: Iterable[Step]) -> tuple[Cluster, list[Traits]]:
     traits: list[Traits] = []
     for by_any_name in (False, True):
         traits = _joined_by_values(top, by_any_name)
-    return top, traits
+    return traits
 
 
 def _add(owner: Cluster, name: str, arguments: object, seen: Seen) -> None:
@@ -225,21 +225,23 @@ def _agreement(one: Traits, other: Traits, handle: str) -> tuple[int, int, set[H
     return agreeing, conflicting, texts
 
 
+def _are_told_apart(one: Traits, other: Traits) -> bool:
+    return bool(one.typenames and other.typenames) and one.nouns.isdisjoint(other.nouns)
+
+
 def _hold_the_same(smaller: Traits, larger: Traits) -> bool:
     handle = next((key for key in (smaller.key, larger.key) if key in smaller.scalars & larger.scalars), None)
     if handle is None or 2 * len(smaller.scalars & larger.scalars) <= min(len(smaller.scalars), len(larger.scalars)):
         return False
     agreeing, conflicting, texts = _agreement(smaller, larger, handle)
-    are_told_apart = smaller.typenames and larger.typenames and smaller.nouns.isdisjoint(larger.nouns)
-    return len(texts) >= (2 if are_told_apart else 1) and conflicting * 4 <= agreeing
+    return len(texts) >= (2 if _are_told_apart(smaller, larger) else 1) and conflicting * 4 <= agreeing
 
 
 def _is_part_of(smaller: Traits, larger: Traits) -> bool:
     """`author { name }` shows the names of users."""
     if smaller.key or not larger.key or not smaller.texts or not smaller.scalars <= larger.scalars:
         return False
-    are_told_apart = smaller.typenames and larger.typenames and smaller.nouns.isdisjoint(larger.nouns)
-    return not are_told_apart and 5 * len(smaller.texts & larger.texts) >= 4 * len(smaller.texts)
+    return not _are_told_apart(smaller, larger) and 5 * len(smaller.texts & larger.texts) >= 4 * len(smaller.texts)
 
 
 def _are_named_alike(smaller: Traits, larger: Traits) -> bool:

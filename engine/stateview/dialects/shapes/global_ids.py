@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 from stateview.values.encodings import decode, encode
 from stateview.values.exact import Json, as_text, is_scalar
+from stateview.values.pointers import map_scalars
 
 _WRAPPED: Final = re.compile(r'(?P<before>.*[A-Za-z]{2}.*[:,/|]"?)(?P<id>[\w-]+)(?P<after>"?\]?)')
 _LENGTHS: Final = range(6, 200)
@@ -38,9 +39,9 @@ def unwrapped(token: str) -> tuple[GlobalId, Json] | None:
 
 def plain_ids(value: Json, known: Container[str]) -> Json:
     """With each global id unwrapped whose text before the id is among the `known`."""
-    if type(value) is dict:
-        return {name: plain_ids(member, known) for name, member in value.items()}
-    if type(value) is list:
-        return [plain_ids(item, known) for item in value]
-    found = unwrapped(value) if type(value) is str else None
-    return found[1] if found and found[0].before in known else value
+
+    def plain(_: str, scalar: Json) -> Json:
+        found = unwrapped(scalar) if type(scalar) is str else None
+        return found[1] if found and found[0].before in known else scalar
+
+    return map_scalars(value, plain)

@@ -15,7 +15,7 @@ from stateview.dialects.shapes.schema import KeyArgument, Link, ObjectType, Root
 from stateview.dialects.shapes.sightings import SeenObject, Step, all_objects, objects_at
 from stateview.manifest.body_shapes import sounds_like_identity
 from stateview.manifest.words import CREATING_VERBS
-from stateview.values.exact import Json, as_text, is_scalar
+from stateview.values.exact import Json, as_text, is_scalar, items_of
 from stateview.values.pointers import Pointer, last_name, leaves, split
 from stateview.values.words import IDENTITY_WORDS, letters, singular, words
 
@@ -76,7 +76,7 @@ class _Known:
     def keys_sent(self, step: Step) -> Iterator[tuple[Pointer, list[str]]]:
         """Each argument that is a scalar or an array of them."""
         for pointer, value in leaves(self.schema.plain(step.asked.arguments)):
-            values: list[Json] = value if type(value) is list else [value]
+            values: list[Json] = items_of(value)
             if values and all(map(is_scalar, values)):
                 yield pointer, list(map(as_text, values))
 

@@ -132,7 +132,7 @@ def _seen(value: Json, asked: Selected, path: tuple[str, ...], typename: str, st
         shown += (Selected(name, name, whole=not has_id(value)) for name in found.unasked)
     for one in (one for one in shown if one.name != TYPENAME or asked.whole):
         member = value[one.alias]
-        if one.opens and _holds_objects(member, bool(one.selection)):
+        if one.opens and _holds_objects(member):
             below = declared.get((found.typename, one.name), "")
             found.links.append((one, _seen(member, one, (*path, one.name), below, step, declared)))
         else:
@@ -143,9 +143,9 @@ def _seen(value: Json, asked: Selected, path: tuple[str, ...], typename: str, st
     return found
 
 
-def _holds_objects(value: Json, is_declared: bool) -> bool:
+def _holds_objects(value: Json) -> bool:
     if type(value) is list:
-        return not value or any(_holds_objects(item, is_declared) for item in value)
+        return not value or any(map(_holds_objects, value))
     return value is None or (type(value) is dict and not is_failure(value))
 
 

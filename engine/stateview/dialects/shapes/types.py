@@ -19,7 +19,7 @@ from stateview.values.pointers import scalars, split
 
 def learn_types(schema: Schema, steps: Sequence[Step]) -> dict[tuple[str, str], Link]:
     """Fills the schema's types and gives each seen object its own. Returns the link of each root field."""
-    _, found = gather(steps)
+    found = gather(steps)
     used: set[str] = set()
     types = {traits.cluster: _object_type(traits, used) for traits in sorted(found, key=lambda one: not one.key)}
     schema.types = list(types.values())

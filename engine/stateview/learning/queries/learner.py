@@ -18,11 +18,11 @@ from stateview.learning.queries.query_plan import QueryPlanBuilder
 from stateview.learning.queries.recorded_lines import gather_samples
 from stateview.learning.queries.role_overrides import RoleOverride, role_overrides_for, spell_choice, target_of
 from stateview.learning.queries.shared_conventions import (
+    agree_on_conventions,
     find_rivals,
     gather_shared_conventions,
     joined_conventions,
     keep_settled,
-    pool,
 )
 from stateview.learning.structure import Structure
 from stateview.model.bindings import DEFAULT_ORDER, parameter_slot
@@ -51,7 +51,7 @@ def fit_lists(
     rivals = {
         tool: find_rivals(hypotheses[tool]) for tool in context.progress.each("Looking for other readings", hypotheses)
     }
-    pool(list(hypotheses.values()), list(rivals.values()))
+    agree_on_conventions(list(hypotheses.values()), list(rivals.values()))
     shared_conventions = gather_shared_conventions(list(hypotheses.values()), list(rivals.values()))
     # A list that is learned again, with later calls, keeps what the application's other lists had settled for it.
     for earlier in (plan.query for plan in model.served(ListPlan) if plan.query):

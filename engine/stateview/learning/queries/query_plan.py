@@ -16,7 +16,7 @@ from stateview.learning.queries.recorded_lines import ParsedLine
 from stateview.learning.queries.refutations import refute
 from stateview.learning.queries.role_overrides import NO_ROLE, RoleOverride, spell_choice, target_of
 from stateview.learning.queries.roles import role_of
-from stateview.learning.queries.sentences import state_choice
+from stateview.learning.queries.sentences import describe_choice
 from stateview.learning.queries.shared_conventions import Rivals
 from stateview.model.bindings import (
     COLLATION,
@@ -117,7 +117,7 @@ class QueryPlanBuilder:
             own += {it: None for s in hypothesis.touching(slot) for it in hypothesis.fit(s).used if it.kind == "word"}
             own = [it for it in own if hypothesis.value(it) is not None]
         said: list[AnySlot] = own if aliases and isinstance(binding, Inert) else [slot, *own]
-        sentence = " ".join(f"{state_choice(it, hypothesis.value(it))}." for it in said)
+        sentence = " ".join(f"{describe_choice(it, hypothesis.value(it))}." for it in said)
         role = role_of(key, binding, sentence, self._ordinals(slot), texts, self.overrides.get(key))
         fields = [test.field for condition in aliases.values() for test in leaves_of(condition)]
         fields += [field for it in own if it.kind == "word" for field in hypothesis.value(it).fields if field]
@@ -157,7 +157,7 @@ class QueryPlanBuilder:
     def _conclusion(self, slot: AnySlot) -> Iterator[Evidence]:
         """Only for what some line depends on, and no default that merely says that there is none."""
         value, ordinals = self.hypothesis.value(slot), self._ordinals(slot)
-        sentence = f"{state_choice(slot, value)}."
+        sentence = f"{describe_choice(slot, value)}."
         if slot in self.hypothesis.pins:
             yield self.overrides[target_of(slot)].override.evidence(sentence, ordinals)
         elif value and ordinals:
@@ -181,12 +181,14 @@ class QueryPlanBuilder:
         for slot in blamed(hypothesis, sample)[:2] if hypothesis.fit(sample).mismatch is not Mismatch.GAP else ():
             for value in self._closest(slot, sample) or [hypothesis.value(slot)]:
                 fit = hypothesis.judge(sample, {**hypothesis.choices, slot: value})
-                closest.append(refute(state_choice(slot, value), sample, fit.query, fit.outcome))
+                closest.append(refute(describe_choice(slot, value), sample, fit.query, fit.outcome))
         return UnexplainedLine(sample.ordinal, _MISMATCHES[hypothesis.fit(sample).mismatch], tuple(closest))
 
 
 def _rival(slot: AnySlot, choice: Any, settling_call: Call | None = None) -> Rival:
-    return Rival(f"{state_choice(slot, choice)}.", settling_call, spell_choice(slot, choice), target_of(slot), choice)
+    return Rival(
+        f"{describe_choice(slot, choice)}.", settling_call, spell_choice(slot, choice), target_of(slot), choice
+    )
 
 
 def find_weak_points(hypothesis: Hypothesis) -> dict[AnySlot, Doubt]:
@@ -249,7 +251,9 @@ def _thin_evidence(hypothesis: Hypothesis) -> Iterator[tuple[AnySlot, Doubt]]:
             aliased = sum(hypothesis.value(value_slot(key, text)) is not None for text in texts)
             ordinary = len(texts - {""}) - aliased
             if (hypothesis.cost(slot) >= FilterCost.UNRELATED and ordinary < 2) or aliased > ordinary:
-                message = f"Too few recorded values show that {state_choice(slot, binding)}; it may be a coincidence."
+                message = (
+                    f"Too few recorded values show that {describe_choice(slot, binding)}; it may be a coincidence."
+                )
                 yield slot, Doubt(DoubtCode.RIVAL, message)
 
 

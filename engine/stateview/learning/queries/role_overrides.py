@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 
 from stateview.basis.context import Context
 from stateview.basis.overrides import GiveRole, SetDefaultOrder, SetOperator
-from stateview.learning.queries.sentences import state_choice
+from stateview.learning.queries.sentences import describe_choice
 from stateview.model.bindings import (
     DEFAULT_ORDER,
     Binding,
@@ -111,7 +111,7 @@ def target_of(slot: Slot[Any]) -> str:
 
 def spell_choice(slot: Slot[Any], value: Any) -> str:
     if slot.kind != "parameter":
-        return value if slot.kind == "convention" else state_choice(slot, value)
+        return value if slot.kind == "convention" else describe_choice(slot, value)
     head = " ".join((value.role, *_details(value)))
     return f"{head}:{','.join(map(pointer_to, value.fields))}" if isinstance(value, Filter) else head
 

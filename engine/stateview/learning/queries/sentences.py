@@ -17,7 +17,7 @@ from stateview.model.bindings import (
 from stateview.serving.queries.sentences import describe_binding, describe_condition, describe_fields, describe_keys
 
 
-def state_choice(slot: Slot[Any], value: Any) -> str:
+def describe_choice(slot: Slot[Any], value: Any) -> str:
     """Without its full stop."""
     if slot.kind == "parameter":
         return f"{slot.name} {describe_binding(value)}"

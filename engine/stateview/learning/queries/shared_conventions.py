@@ -43,7 +43,7 @@ def find_rivals(hypothesis: Hypothesis) -> Rivals:
     return {slot: found if slot in CONVENTIONS else found[:_MOST_RIVALS] for slot, found in rivals.items()}
 
 
-def pool(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
+def agree_on_conventions(hypotheses: Sequence[Hypothesis], rivals: Sequence[Rivals]) -> None:
     """One database serves all the lists, so each takes the conventions that most of them allow."""
     for slot in CONVENTIONS:
         allowed = [{hypothesis.value(slot), *own[slot]} for hypothesis, own in zip(hypotheses, rivals, strict=True)]

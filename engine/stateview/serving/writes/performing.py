@@ -234,7 +234,7 @@ def _written(
         ordered = {name: fields[name] for name in operation.layout if name in fields} | fields
         entity = Entity(kind.id, scope.collection, entity_id, ordered, maker=scope.maker)
     views = dict(entity.view_fields)
-    for tool, rules in operation.views.items():
+    for tool, rules in operation.rules_by_view.items():
         shown = apply_rules(rules, entity.shown_by(tool), scope)
         views[tool] = {name: shown[name] for name in changed_members(fields, shown) if name in shown}
     return replace(entity, view_fields=views)

@@ -211,7 +211,7 @@ def _other_views(learned: LearnedOperation, inputs: _OperationInputs) -> Learned
         ]
         if names and (rules := overlay_rules(inputs.history.model, rows)):
             views[tool] = tuple(replace(rule, rule=f"view of {tool}") for rule in rules)
-    return replace(learned, operation=replace(learned.operation, views=views))
+    return replace(learned, operation=replace(learned.operation, rules_by_view=views))
 
 
 def _side_entity(learned: LearnedOperation, inputs: _OperationInputs) -> LearnedOperation:
