@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from stateview.capture.records import Record
@@ -25,7 +26,7 @@ Grade: TypeAlias = Literal["whole", "partly", "replayed", "failing"]
 """`failing`: the rules were given up for their mistakes, or get no call right. `replayed`: there are none to try."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Coverage:
     grade: Grade
     checks: tuple[Check, ...] = ()
@@ -35,7 +36,7 @@ class Coverage:
     left_out: tuple[int, ...] = ()
     """The calls that could not be checked: they came after a write that is not modelled, or an override drops them."""
 
-    @property
+    @cached_property
     def computed(self) -> int:
         return sum(check.passed for check in self.checks)
 
@@ -43,7 +44,7 @@ class Coverage:
     def calls(self) -> int:
         return len(self.checks) + len(self.replayed) + len(self.left_out)
 
-    @property
+    @cached_property
     def failed(self) -> list[Check]:
         return [check for check in self.checks if not check.passed]
 

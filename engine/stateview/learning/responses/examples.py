@@ -181,6 +181,8 @@ def shortfalls(model: Model, plan: ListPlan) -> dict[Hashable, int]:
         if collection is None or collection.complete or total is None or not plan.query:
             continue
         selection = selection_for(model, plan, line.match, line.state)
-        if selection and {entity.id for entity in selection.matches}.issuperset(line.member_ids):
-            lacking.setdefault(conditions_of(line.match, selection), max(total - len(selection.matches), 0))
+        if selection is None or (conditions := conditions_of(line.match, selection)) in lacking:
+            continue
+        if {entity.id for entity in selection.matches}.issuperset(line.member_ids):
+            lacking[conditions] = max(total - len(selection.matches), 0)
     return {key: count for key, count in lacking.items() if count}
