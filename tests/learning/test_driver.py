@@ -1,5 +1,5 @@
 import stateview
-from stateview.learning.writes import stage
+from stateview.learning.writes.targets import by_path
 from tests.support.commands import DEMO
 
 
@@ -7,7 +7,7 @@ def test_a_fault_in_one_stage_costs_only_that_stage(monkeypatch):
     def fail(*_):
         raise KeyError("a captured secret")
 
-    monkeypatch.setattr(stage, "find_targets", fail)
+    monkeypatch.setattr(by_path, "find_targets", fail)
     extraction = stateview.extract(DEMO)
     [told] = [line for line in extraction.to_dict()["limitations"] if "while learning writes" in line]
     assert "KeyError at test_driver.py" in told and "secret" not in told

@@ -2,10 +2,10 @@ import gc
 
 import pytest
 
+from stateview.learning import driver
 from stateview.learning.driver import Learner
 from stateview.review.forecast import estimating
 from stateview.review.forecast.estimating import forecast
-from stateview.workspace import learned
 from stateview_tui import desktop
 
 _SHARED = ("demo.har", "pocketbase.har.gz")
@@ -34,7 +34,7 @@ def _demo_learned_once(monkeypatch):
             _FORECASTS[id(model)] = forecast(model, context)
         return _FORECASTS[id(model)]
 
-    monkeypatch.setattr(learned, "Learner", Remembering)
+    monkeypatch.setattr(driver, "Learner", Remembering)
     monkeypatch.setattr(estimating, "forecast", remembered_forecast)
 
 

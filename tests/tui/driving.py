@@ -10,7 +10,7 @@ from textual import events
 from textual.keys import _character_to_key
 from textual.widgets import Input
 
-from stateview.learning.writes import stage
+from stateview.learning.writes import drafting
 from stateview_tui.app import StateviewApp
 from stateview_tui.request import Request
 from stateview_tui.screens import loading
@@ -127,7 +127,7 @@ async def opened(capture=None, *, size=WIDE, wait=True, toasts=False, overview=F
 @asynccontextmanager
 async def still_learning(capture, **how):
     """The UI while the writes are being learned, which lasts until `ui.finish_learning()`."""
-    reached, release, draft_writes = threading.Event(), threading.Event(), stage.draft_writes
+    reached, release, draft_writes = threading.Event(), threading.Event(), drafting.draft_writes
 
     def held(history, targets, examples, progress):
         progress.report("Learning writes", 2, 5)
@@ -140,7 +140,7 @@ async def still_learning(capture, **how):
         release.set()
         await ui.settle()
 
-    with patch.object(stage, "draft_writes", held), patch.object(loading, "_PATIENCE_SECONDS", 0.01):
+    with patch.object(drafting, "draft_writes", held), patch.object(loading, "_PATIENCE_SECONDS", 0.01):
         try:
             async with opened(capture, wait=False, **how) as ui:
                 ui.held_job, ui.finish_learning = "open", finish_learning

@@ -8,8 +8,9 @@ import pytest
 
 import stateview
 from stateview.basis.overrides import NameType
+from stateview.learning import driver
 from stateview.review.forecast import estimating, self_test
-from stateview.workspace import Options, Workspace, learned, model_cache
+from stateview.workspace import Options, Workspace, model_cache
 from tests.support.books import BOOKS, TIDES, reads
 from tests.support.har import Har
 
@@ -28,8 +29,8 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def learnings(monkeypatch):
-    calls, learn = [], learned.Learner.learn
-    monkeypatch.setattr(learned.Learner, "learn", lambda *given: calls.append(given) or learn(*given))
+    calls, learn = [], driver.Learner.learn
+    monkeypatch.setattr(driver.Learner, "learn", lambda *given: calls.append(given) or learn(*given))
     return calls
 
 
@@ -53,7 +54,7 @@ def test_the_forecast_and_the_self_tests_are_kept_too(monkeypatch):
         return workspace.forecast(), workspace.self_test("get_books")
 
     first = opened()
-    for owner, name in ((learned.Learner, "learn"), (estimating, "forecast"), (self_test, "self_test")):
+    for owner, name in ((driver.Learner, "learn"), (estimating, "forecast"), (self_test, "self_test")):
         monkeypatch.setattr(owner, name, lambda *_: pytest.fail("it learned again"))
     assert all(first) and opened() == first
 

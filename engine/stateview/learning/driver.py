@@ -31,11 +31,13 @@ from stateview.learning.findings import findings_of
 from stateview.learning.overrides.constraints import with_marked_fields
 from stateview.learning.overrides.member_rules import with_member_rules
 from stateview.learning.overrides.types import with_type_overrides
-from stateview.learning.plans import check_plans, draft_plans
-from stateview.learning.queries import learn_queries
-from stateview.learning.responses import learn_envelopes, learn_shaping
+from stateview.learning.plans.checking import check_plans
+from stateview.learning.plans.drafting import draft_plans
+from stateview.learning.queries.stage import learn_queries
+from stateview.learning.responses.envelopes import learn_envelopes
+from stateview.learning.responses.shaping import learn_shaping
 from stateview.learning.sessions import learn_sessions
-from stateview.learning.state import learn_structure
+from stateview.learning.state.stage import learn_structure
 from stateview.learning.structure import Findings, Structure
 from stateview.learning.writes import learn_writes
 from stateview.model.model import Model

@@ -13,8 +13,8 @@ from stateview.basis.context import Context
 from stateview.basis.evidence import DoubtCode, Evidence
 from stateview.learning.overrides.member_rules import with_member_rules
 from stateview.learning.plans.answer_comparison import differences, sort_out
-from stateview.learning.queries import with_query
 from stateview.learning.queries.learner import fit_lists
+from stateview.learning.queries.stage import with_query
 from stateview.learning.responses.envelopes import with_envelope_revised
 from stateview.learning.responses.shaping_roles import shaping_request_of
 from stateview.learning.state.variants import members_of

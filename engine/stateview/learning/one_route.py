@@ -12,11 +12,13 @@ from stateview.learning.derived_views import learn_derived_views
 from stateview.learning.driver import learn_types
 from stateview.learning.findings import found_roles
 from stateview.learning.overrides.member_rules import with_member_rules
-from stateview.learning.plans import check_plans, draft_plans
-from stateview.learning.queries import with_query
+from stateview.learning.plans.checking import check_plans
+from stateview.learning.plans.drafting import draft_plans
 from stateview.learning.queries.hypothesis_search import search_from
 from stateview.learning.queries.learner import fit_lists
-from stateview.learning.responses import learn_envelopes, learn_shaping
+from stateview.learning.queries.stage import with_query
+from stateview.learning.responses.envelopes import learn_envelopes
+from stateview.learning.responses.shaping import learn_shaping
 from stateview.learning.structure import Findings, Structure
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ItemPlan, ListPlan, query_of

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from stateview.basis.context import Context
@@ -13,7 +14,6 @@ from stateview.basis.progress import Progress
 from stateview.capture.body_files import BodyFiles
 from stateview.capture.records import Capture
 from stateview.dialects.captures import lowered
-from stateview.learning.driver import Learner, OnTypes
 from stateview.model.model import Model
 from stateview.model.plans import SelfTest
 from stateview.review.forecast import Forecast
@@ -22,6 +22,7 @@ from stateview.workspace.model_cache import CacheEntry, Part
 from stateview.workspace.pages import Pages
 
 if TYPE_CHECKING:
+    from stateview.learning.driver import Learner, OnTypes
     from stateview.review.suggestions import Suggestion
 
 Extra = TypeVar("Extra")
@@ -29,7 +30,12 @@ Extra = TypeVar("Extra")
 
 class Learned:
     def __init__(
-        self, model: Model, learner: Learner, context: Context, bodies: BodyFiles, entry: CacheEntry | None = None
+        self,
+        model: Model,
+        learner: Callable[[], Learner],
+        context: Context,
+        bodies: BodyFiles,
+        entry: CacheEntry | None = None,
     ) -> None:
         self.model = model
         self.pages = Pages(model, bodies)
@@ -46,14 +52,14 @@ class Learned:
     ) -> Learned:
         """`on_types` is not called when the cache has the model."""
         capture = lowered(capture, context)
-        learner, entry = Learner(capture), CacheEntry.of(capture, context) if cached else None
-        model = _stored(entry, "model", Model, lambda: learner.learn(context, on_types))
+        learner, entry = cache(partial(_learner_of, capture)), CacheEntry.of(capture, context) if cached else None
+        model = _stored(entry, "model", Model, lambda: learner().learn(context, on_types))
         return cls(model, learner, context, bodies, entry)
 
     def again(self, overrides: tuple[Override, ...], progress: Progress | None) -> Learned:
         """Learns only what the change of overrides can affect."""
         context = replace(self._fresh_context(progress), overrides=overrides)
-        return Learned(self._learner.learn(context), self._learner, context, self._bodies)
+        return Learned(self._learner().learn(context), self._learner, context, self._bodies)
 
     def keep_in_cache(self) -> None:
         """For one that `again` gave and the review now asks for. Most are only tried."""
@@ -104,6 +110,13 @@ class Learned:
             self._extras[key] = work()
         extra: Extra = self._extras[key]
         return extra
+
+
+def _learner_of(capture: Capture) -> Learner:
+    """A capture that is opened from the cache need not wait for the learner's import."""
+    from stateview.learning.driver import Learner
+
+    return Learner(capture)
 
 
 def _stored(entry: CacheEntry | None, part: str, kind: type[Part], work: Callable[[], Extra]) -> Part | Extra:

@@ -17,7 +17,6 @@ from stateview.basis.progress import Progress
 from stateview.capture import read_capture
 from stateview.capture.body_files import BodyFiles
 from stateview.capture.secrets import mask_text
-from stateview.learning.driver import OnTypes
 from stateview.model.plans import SelfTest
 from stateview.review.forecast import Forecast
 from stateview.review.marks import Review, Verdict, merge
@@ -32,6 +31,7 @@ from stateview.workspace.options import Options
 from stateview.workspace.stand_in import StandIn
 
 if TYPE_CHECKING:
+    from stateview.learning.driver import OnTypes
     from stateview.review.suggestions import Suggestion
     from stateview.workspace.exporting import Exported
     from stateview.workspace.previews import Preview

@@ -7,7 +7,7 @@ from stateview.basis.errors import InputError
 from stateview.basis.limits import Budget
 from stateview.basis.profile import STRICT
 from stateview.capture import read_capture
-from stateview.learning.state import learn_structure
+from stateview.learning.state.stage import learn_structure
 from stateview.learning.structure import Findings
 from tests.support.books import ATLAS, BOOKS, KELP, MOSS, TIDES, only, reads, served
 from tests.support.har import Har

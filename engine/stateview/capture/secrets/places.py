@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
@@ -35,6 +35,7 @@ _IN_TEXT: tuple[tuple[str, re.Pattern[str], Callable[[str], str]], ...] = (
 _HOLDERS = frozenset({"value", "key", "access", "refresh", "plain", "raw", "first", "second", "new", "old", "current"})
 _PAIR_NAMES = ("name", "key")
 _SHORTEST_NUMBER = 1000
+_LONGEST_REMEMBERED = 500
 
 
 class SecretPlace(NamedTuple):
@@ -71,6 +72,9 @@ class Rewriter:
         return self.visit(SecretPlace(name, found[0], NameClass.CREDENTIAL)) or found[0]
 
     def text(self, text: str) -> str:
+        return text if len(text) <= _LONGEST_REMEMBERED and _has_no_place(text) else self._text(text)
+
+    def _text(self, text: str) -> str:
         text = self.shapes(text)
         for needed, pattern, decode in _IN_TEXT:
             if needed in text:
@@ -129,3 +133,11 @@ class Rewriter:
                 pieces += [text[done:start], new]
                 done = end
         return "".join([*pieces, text[done:]])
+
+
+@lru_cache(maxsize=8192)
+def _has_no_place(text: str) -> bool:
+    """Texts repeat from answer to answer, and each is visited once to find secrets and once to mask them."""
+    places: list[SecretPlace] = []
+    Rewriter(places.append)._text(text)
+    return not places
