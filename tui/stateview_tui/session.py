@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
@@ -12,7 +13,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import stateview
 from stateview.basis.errors import InputError
+from stateview.basis.limits import MIB
 from stateview.basis.progress import Progress
+from stateview.capture.garbage_collection import collector_paused
 from stateview.learning.driver import OnTypes
 from stateview.model.model import Model
 from stateview.model.state import State
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 DEMO = Path(stateview.__file__).with_name("demo.har")
+_LARGE_CAPTURE = 8 * MIB
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +137,7 @@ class Session(Browsable):
     def __init__(self, request: Request, progress: Progress, on_types: OnTypes | None = None) -> None:
         """Slow: it reads and extracts. Raises InputError."""
         super().__init__()
-        self.workspace = _open(request, progress, on_types)
+        self.workspace = _open_for_good(request, progress, on_types)
         self.probes = read_probes(request.probes, request.options, progress)
         self.history = CallHistory(self.workspace.model)
         self.side_by_side = True
@@ -198,6 +202,18 @@ class Session(Browsable):
     def close(self) -> None:
         if self.server:
             self.server.stop()
+
+
+def _open_for_good(request: Request, progress: Progress, on_types: OnTypes | None) -> Workspace:
+    """A large capture is kept from the garbage collector, since one look at it would stall the UI for a second."""
+    if gc.get_freeze_count():
+        gc.unfreeze()
+        gc.collect()
+    with collector_paused():
+        workspace = _open(request, progress, on_types)
+        if workspace.model.capture.charged > _LARGE_CAPTURE:
+            gc.freeze()
+    return workspace
 
 
 def _open(request: Request, progress: Progress, on_types: OnTypes | None) -> Workspace:
