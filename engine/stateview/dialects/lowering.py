@@ -16,7 +16,7 @@ from stateview.dialects.plain_calls import (
     selects_rows,
     unkeyed_call,
 )
-from stateview.dialects.shapes.relations import rows_in
+from stateview.dialects.shapes.relations import rows_in, sole_object
 from stateview.dialects.shapes.schema import Link, Listing, RootField, Schema
 from stateview.dialects.shapes.sightings import Seen, SeenObject, Step, objects_at, objects_in
 from stateview.dialects.shapes.types import as_key
@@ -156,7 +156,8 @@ class Lowering:
             if link.key_places:
                 flat[asked.name] = self._stored(rows_in(below, link.key_places), Link())
                 continue
-            value, name = self._stored(below, link), asked.stored_name
+            value = self._stored(sole_object(below, link), Link()) if link.through else self._stored(below, link)
+            name = asked.stored_name
             if link.holder and type(value) is not dict:
                 value, name = as_key(value, seen.type.members.get(link.holder)), link.holder
             flat[name] = combined(flat.get(name, value), value)

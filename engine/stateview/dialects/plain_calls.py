@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Final, NamedTuple
@@ -14,6 +15,7 @@ from stateview.manifest.plain_routes import template_of
 from stateview.values.exact import ABSENT, Json, JsonObject, as_text, is_scalar, items_of
 from stateview.values.pointers import Pointer, replaced, resolve
 
+_DIRECTION: Final = re.compile(r"(?i)(asc|desc)(ending)?(_|\Z)")
 FIRST_CURSOR: Final = "(the first row's cursor)"
 LAST_CURSOR: Final = "(the last row's cursor)"
 """These stand in a plain answer where the caller gets a cursor."""
@@ -47,11 +49,14 @@ def plain_call(route: PlainRoute, arguments: JsonObject, key: Json = None) -> Pl
     if route.method != "GET":
         return PlainCall(route, Call(route.method, path, body=arguments or ABSENT))
     given = ((name, value) for name, value in arguments.items() if value is not None and value != {})
-    query = (
-        (name, value[0] if type(value) is list and len(value) == 1 and is_scalar(value[0]) else value)
-        for name, value in given
-    )
-    return PlainCall(route, Call("GET", path, tuple((name, as_text(value)) for name, value in query)))
+    return PlainCall(route, Call("GET", path, tuple((name, _as_parameter(value)) for name, value in given)))
+
+
+def _as_parameter(value: Json) -> str:
+    """An object's members have no order in a plain call, so `{year: desc, title: asc}` becomes an array."""
+    if type(value) is dict and len(value) > 1 and all(_DIRECTION.match(as_text(one)) for one in value.values()):
+        value = [{name: direction} for name, direction in value.items()]
+    return as_text(value[0] if type(value) is list and len(value) == 1 and is_scalar(value[0]) else value)
 
 
 def unkeyed_call(schema: Schema, root: RootField, asked: Selected) -> PlainCall:

@@ -20,6 +20,7 @@ from stateview.dialects.plain_calls import (
 )
 from stateview.dialects.shapes.global_ids import unwrapped
 from stateview.dialects.shapes.schema import Alternative, KeyArgument, Link, Listing, ObjectType, RootField, Schema
+from stateview.dialects.shapes.sightings import FRAME
 from stateview.dialects.wrappers import OnDemand, whole_wrapper, wrapper_of_keys
 from stateview.values.blanks import blank_like
 from stateview.values.exact import ABSENT, Json, JsonObject, is_scalar
@@ -212,6 +213,8 @@ class Raising:
 
     def _member(self, stored: JsonObject, alternative: Alternative, asked: Selected, path: _Path) -> Json:
         own = alternative.type
+        if asked.name == FRAME and own.frame_typename is not None:
+            return self._members(stored, replace(alternative, typename=own.frame_typename), None, asked, path)
         link, value = own.links.get(asked.name), stored.get(asked.stored_name, ABSENT)
         if link and link.listing and not is_failure(value) and is_scalar(stored.get(own.key)):
             answer = self._list(link.listing, asked, stored[own.key])
@@ -220,6 +223,7 @@ class Raising:
             value = wrapper_of_keys(link, value)
         elif link and link.holder and not link.listing and not asked.arguments:
             value = stored.get(link.holder, value) if not is_failure(value) else value
+            value = {link.through: value} if link.through and value is not ABSENT and not is_failure(value) else value
         if value is ABSENT:
             self._unseen[f"{own.name}.{asked.name}".lstrip(".")] = None
             return self._blank(own, link, asked, path)

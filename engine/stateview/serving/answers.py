@@ -42,6 +42,8 @@ class Selection:
     """The pointer of each sort key, and whether it descends."""
     find_count_doubts: Callable[[], tuple[Doubt, ...]] = field(default=tuple, compare=False, repr=False)
     """Those that bear on the number of matches."""
+    tested_members: frozenset[str] = frozenset()
+    """The members of an entity that its conditions read."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,6 @@ from stateview.basis.calls import Call
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.basis.profile import Tier
 from stateview.dialects.captures import schema_in
-from stateview.manifest.plain_routes import template_of
 from stateview.manifest.tools import Match
 from stateview.model.model import Model
 from stateview.model.plans import DocumentPlan, EntityPlan, Plan
@@ -142,27 +141,15 @@ def _outdated_document(case: _Answered) -> list[Doubt]:
     return [Doubt(DoubtCode.OUTDATED, "This document may depend on entities that served writes have changed.")]
 
 
-def _written_in_another_dialect(case: _Answered) -> list[Doubt]:
-    """REST and GraphQL name their members differently, so what both show is two types, and a write changes one."""
-    schema = schema_in(case.model.capture)
-    if schema is None or not case.state.writes:
+def _of_dialects(case: _Answered) -> list[Doubt]:
+    if (schema := schema_in(case.model.capture)) is None:
         return []
-    homes = {template_of(own.home).fill({}) for own in schema.types}
-    for path, before in case.model.initial.collections.items():
-        now = case.state.collections.get(path, before)
-        for entity in case.entities if now is not before and (path in homes) != bool(case.match.tool.plain) else ():
-            twin = before.entities.get(entity.id)
-            if twin and now.entities.get(entity.id) is not twin and _share_a_text(twin, entity):
-                name = case.model.types[before.type_id].name
-                return [
-                    Doubt(DoubtCode.OUTDATED, f"A write changed {entity.id} among the {name}, which may be the same.")
-                ]
-    return []
+    from stateview.serving.dialect_doubts import unselected_members, written_in_another_dialect
 
-
-def _share_a_text(one: Entity, other: Entity) -> bool:
-    texts = [{value for value in own.fields.values() if type(value) is str and value != own.id} for own in (one, other)]
-    return any(texts[0] & texts[1])
+    doubts = written_in_another_dialect(case.model, schema, case.match.tool, case.entities, case.state)
+    if case.match.tool.plain and (case.state.writes or not case.answer.exact_match):
+        doubts += unselected_members(case.model, case.plan, case.match, case.answer, case.state)
+    return doubts
 
 
 def _absent_from_a_part(case: _Answered) -> list[Doubt]:
@@ -331,7 +318,7 @@ _BY_SOURCE: Final = {
             _outdated_members,
             _borrowed_envelope,
             _outdated_document,
-            _written_in_another_dialect,
+            _of_dialects,
             _absent_from_a_part,
             _chosen_by_more_than_the_call,
             _only_others_called,

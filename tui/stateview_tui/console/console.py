@@ -87,7 +87,9 @@ class Console(Widget):
         self.set_class(not (text or self._ran), "-logging")
         self.set_entered(self.has_class("-entered"))
         self._entitle()
-        start_job(self, "evaluate", partial(self._rows_for, text, view), self.answer.show, refused=self._explain)
+        start_job(
+            self, "evaluate", partial(self._rows_for, self.prompt.value, view), self.answer.show, refused=self._explain
+        )
 
     def set_entered(self, entered: bool) -> None:
         self.set_class(entered, "-entered")
@@ -165,8 +167,8 @@ class Console(Widget):
         workspace, capture = self.session.workspace, self.session.live_capture or data_folder() / "demo.har"
         return save_task(tasks_folder(capture), name, prompt.strip(), workspace.model, workspace.state)
 
-    def _rows_for(self, text: str, view: View, _: Progress) -> Sequence[Row]:
-        workspace, server, ran = self.session.workspace, self.session.server, self._ran
+    def _rows_for(self, typed: str, view: View, _: Progress) -> Sequence[Row]:
+        workspace, server, ran, text = self.session.workspace, self.session.server, self._ran, typed.strip()
         if ran:
             return ran.rows(view) if isinstance(ran, Answered) else ran
         if text == "log" or (server and not text):
@@ -179,8 +181,10 @@ class Console(Widget):
             return [prose(accent(f"⏎ runs {text}: "), COMMANDS[text].lower())]
         call = parse_call(text, workspace.model)
         answer = workspace.preview(call)
+        if answer.reason == "bad-document" and (choices := complete(typed, workspace.model, workspace.state)):
+            return choice_rows(choices)
         if answer.tool is None and (completions := complete(text, workspace.model, workspace.state)):
-            return choice_rows(completions) if answer.reason == "bad-document" else unfinished_rows(completions)
+            return unfinished_rows(completions)
         return Answered(workspace.model, call, answer, workspace.is_write(call)).rows(view)
 
     def _explain(self, problem: str) -> None:

@@ -42,6 +42,8 @@ class Prompt(Input):
     def put(self, text: str) -> None:
         self.value = self._put_text = inert(text)
         self.cursor_position = len(self.value)
+        # The text's new width is known only once it has been laid out.
+        self.call_after_refresh(lambda: self.scroll_to(x=self.max_scroll_x, animate=False))
 
     def on_focus(self) -> None:
         self.placeholder = "Type a call; Tab completes it"

@@ -103,7 +103,7 @@ class MethodInBody:
             counts = Counter(map(freeze, frames))
             endpoint.success = max(frames, key=lambda frame: counts[freeze(frame)])
         told = ((sent, endpoint._result(answer, status)) for sent, answer, status in pairs)
-        endpoint.selectors = Selectors.of((sent[method], endpoint._given(sent), one.value) for sent, one in told)
+        endpoint.selectors = Selectors.of((*endpoint._called(sent), one.value) for sent, one in told)
         return endpoint
 
     def read(self, call: Call) -> list[Invocation] | None:
@@ -114,8 +114,19 @@ class MethodInBody:
             raise InputError(f"The batch has more than {MOST_IN_A_BATCH} calls.")
         if not all(type(one.get(self.method)) is str and one[self.method] for one in requests):
             raise InputError(f"The call does not name its method in `{self.method}`.")
-        selected = (self.selectors.selected(one[self.method], self._given(one)) for one in requests)
+        selected = (self.selectors.selected(*self._called(one)) for one in requests)
         return [Invocation(asked.name, (asked,), sent=one) for one, asked in zip(requests, selected, strict=True)]
+
+    def _called(self, sent: JsonObject) -> tuple[str, JsonObject]:
+        """`call` with `{"model": "book", "method": "read", "args": […], "kwargs": {…}}` is `book.read`."""
+        given = self._given(sent)
+        if self.parameters and type(given.get(self.method)) is str and type(given.get("args")) is list:
+            names = [value for name, value in given.items() if type(value) is str and name != self.method]
+            by_name = given["kwargs"] if type(given.get("kwargs")) is dict else {}
+            return ".".join([*names, given[self.method]]), {
+                f"arg{at}": one for at, one in enumerate(given["args"])
+            } | by_name
+        return sent[self.method], given
 
     def _given(self, sent: JsonObject) -> JsonObject:
         if self.parameters:

@@ -12,6 +12,7 @@ from stateview.values.exact import Json, JsonObject, items_of
 
 _DEEPEST: Final = 32
 _DEEPEST_WRAPPER: Final = 3
+_ALONE: Final = frozenset({"only", "only and id"})
 _Path = tuple[str, ...]
 
 
@@ -23,6 +24,8 @@ class Selectors:
     """Each that adds related objects to the usual members."""
     wrappers: dict[str, _Path] = field(default_factory=dict)
     """By method, where its result keeps the objects that they act on."""
+    adds_id: bool = False
+    """Objects show their `id` although it was not named."""
 
     @classmethod
     def of(cls, calls: Iterable[tuple[str, JsonObject, Json]]) -> Selectors:
@@ -36,9 +39,10 @@ class Selectors:
                 forms[name] = type(value)
                 if effect != "none" and parameters.get(name) is value:
                     places[method, name] = path
-        only = {name: forms[name] for name, own in effects.items() if "only" in own and "none" not in own}
+        only = {name: forms[name] for name, own in effects.items() if own & _ALONE and "none" not in own}
         also = {name: forms[name] for name, own in effects.items() if own == {"also"}}
-        return cls(only, also, {method: path for (method, name), path in places.items() if name in only | also})
+        wrappers = {method: path for (method, name), path in places.items() if name in only | also}
+        return cls(only, also, wrappers, any("only and id" in effects[name] for name in only))
 
     def selected(self, method: str, parameters: JsonObject) -> Selected:
         asked = self._field(method, parameters, 0)
@@ -52,9 +56,11 @@ class Selectors:
             raise InputError(f"The call selects members more than {_DEEPEST} levels deep.")
         choosing = {own: value for own, value in parameters.items() if own in self.only or own in self.also}
         chosen = {member: below for value in choosing.values() for member, below in (_named(value) or {}).items()}
+        whole = not any(choosing.get(own) for own in self.only)
+        chosen = {"id": {}} | chosen if self.adds_id and not whole else chosen
         selection = tuple(self._field(member, below, depth + 1) for member, below in chosen.items())
         arguments = {own: value for own, value in parameters.items() if own not in choosing}
-        return Selected(name, name, arguments, selection, whole=not any(choosing.get(own) for own in self.only))
+        return Selected(name, name, arguments, selection, whole=whole)
 
     def parameters(self, asked: Selected) -> JsonObject:
         """The inverse of `selected`."""
@@ -81,7 +87,7 @@ def _named(value: Json) -> dict[str, JsonObject] | None:
 
 
 def _effects(parameters: JsonObject, results: list[Json], depth: int) -> Iterator[tuple[str, Json, str, _Path]]:
-    """What each parameter did to the objects in the results: `only`, `also` or `none`. Empty results do not tell."""
+    """What each parameter did to the objects in the results. Empty results do not tell."""
     levels = list(_levels(results, ()))
     for name, value in parameters.items() if levels and depth < _DEEPEST else ():
         named = _named(value)
@@ -91,8 +97,10 @@ def _effects(parameters: JsonObject, results: list[Json], depth: int) -> Iterato
         elif holding:
             path, objects = holding
             are_objects = all(type(one.get(member)) in (dict, list, type(None)) for one in objects for member in named)
-            is_all = all(len(one.keys() - named.keys() - {"id"}) == 0 for one in objects)
-            yield name, value, "only" if is_all else "also" if are_objects else "none", path
+            unnamed = {member for one in objects for member in one} - named.keys()
+            is_all = unnamed <= {"id"}
+            alone = "only and id" if unnamed else "only"
+            yield name, value, alone if is_all else "also" if are_objects else "none", path
             for member, below in named.items() if is_all or are_objects else ():
                 yield from _effects(below, [one.get(member) for one in objects], depth + 1)
 

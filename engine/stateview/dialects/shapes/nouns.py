@@ -10,7 +10,7 @@ from stateview.values.words import words
 
 _EMPTY_WORDS: Final = frozenset(
     "a an the my one many single first unique or throw from into for of to pk id node edge item row record "  # noqa: SIM905
-    "data datum result returning connection collection payload response output relation type".split()
+    "data datum result returning connection collection payload response output relation type attribute entity".split()
 )
 
 

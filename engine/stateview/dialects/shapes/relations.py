@@ -76,9 +76,10 @@ def learn_relations(schema: Schema, steps: Sequence[Step]) -> None:
     links = [(own, name, link) for own in schema.types if own.key for name, link in own.links.items()]
     named: dict[Link, list[_Naming]] = {}
     for own, name, link in links:
-        target = link.only_type
+        _look_through_its_wrapper(link)
+        target = link.related
         if target and target.key and not link.many and not link.takes_arguments:
-            shown = showings.get(link, [])
+            shown = [(one, sole_object(seen, link)) for one, seen in showings.get(link, [])]
             named[link] = [(one, seen and seen.key) for one, seen in shown if seen is None or is_scalar(seen.key)]
             link.holder = _holder(own, name, target, named[link], values, schema) or name
             own.added |= {link.holder} - own.members.keys()
@@ -91,7 +92,23 @@ def learn_relations(schema: Schema, steps: Sequence[Step]) -> None:
                 child.added |= {link.holder} - child.members.keys()
                 link.listing = nested_listing(own, name, child, places, link.holder)
             elif places[0] != RowsPlace(()) and all(_is_whole(seen, places) for _, seen in showings.get(link, [])):
-                link.key_places, link.listed = places, child
+                link.key_places, link.wrapped = places, child
+
+
+def _look_through_its_wrapper(link: Link) -> None:
+    wrapper = link.only_type
+    if (
+        wrapper
+        and not (wrapper.key or wrapper.members or link.many or link.takes_arguments)
+        and len(wrapper.links) == 1
+    ):
+        ((name, inner),) = wrapper.links.items()
+        if inner.only_type and inner.only_type.key and not (inner.many or inner.takes_arguments):
+            link.through, link.wrapped = name, inner.only_type
+
+
+def sole_object(seen: Json, link: Link) -> SeenObject | None:
+    return next(iter(objects_at(seen, (link.through,))), None)
 
 
 def _is_whole(seen: Json, places: Sequence[RowsPlace]) -> bool:
@@ -126,7 +143,7 @@ def _as_listing(
     back = [
         one.holder
         for one in child.links.values()
-        if one.only_type is own and one in named and _agree(parents, named[one])
+        if one.related is own and one in named and _agree(parents, named[one])
     ]
     back.sort(key=lambda holder: -len(set(nouns_in(holder)) & set(map(singular, words(name)))))
     link.holder = next(iter(back), None) or _holder(child, own.name, own, rows, values, schema) or ""

@@ -21,6 +21,8 @@ from stateview.values.words import IDENTITY_WORDS, letters, singular, words
 
 _DEEPEST_WRAPPER: Final = 3
 _LONG_KEY: Final = 16
+_FIRST_ARGUMENTS: Final = ("/arg0", "/input")
+"""What an RPC method is sent by position, or alone."""
 
 
 def learn_roots(schema: Schema, steps: Sequence[Step], links: Mapping[tuple[str, str], Link]) -> None:
@@ -184,13 +186,21 @@ def _as_write_without_entity(root: RootField, steps: Sequence[Step], known: _Kno
     entity_types = [own for own in known.schema.types if own.key]
     named = [own for own in entity_types if not set(nouns_in(own.name)[-1:]).isdisjoint(nouns)]
     named.sort(key=lambda own: (nouns_in(own.name)[-1] != nouns[-1], -len(set(nouns_in(own.name)) & set(nouns))))
-    sent = [pair for step in steps for pair in known.keys_sent(step) if any(map(_is_id, split(pair[0])))]
+    named = named or _listed_beside(root, known.schema)
+    given = ((step, at, keys) for step in steps for at, keys in known.keys_sent(step))
+    sent = [one for one in given if any(map(_is_id, split(one[1]))) or one[1] in _FIRST_ARGUMENTS]
     for own in () if says_create else named or entity_types:
-        held = ((at, key) for at, keys in sent for key in keys if (own, key) in known.first_steps)
-        pointers = [at for at, key in held if _may_name(at, own, own.key) and (named or len(key) >= _LONG_KEY)]
-        if pointers:
+        members = sorted(filter(_is_id, own.members), key=lambda name: name == own.key)
+        keys = {
+            at: member
+            for member in members
+            for step, at, (key, *_) in sent
+            if known.was_held(own, member, key, step) and _may_name(at, own, member)
+            if (named and member == own.key) or len(key) >= _LONG_KEY
+        }
+        if keys:
             root.route = routes.write(root, own, "write")
-            root.keys = _write_keys(root, own, dict.fromkeys(pointers, own.key), steps, known)
+            root.keys = _write_keys(root, own, keys, steps, known)
             return
     if document := _written_document(root, steps, known.schema):
         reply, read = root.link.only_type, document.link.only_type
@@ -198,6 +208,14 @@ def _as_write_without_entity(root: RootField, steps: Sequence[Step], known: _Kno
         root.route = replace(root.route, document=document.route.segments, pointer="" if shows_it else None)
     elif named:
         root.route = routes.write(root, named[0], "write")
+
+
+def _listed_beside(root: RootField, schema: Schema) -> list[ObjectType]:
+    """`stock.write` acts on the one type that the reads named `stock.…` list."""
+    group = root.name.rpartition(".")[0]
+    beside = (one for one in schema.roots.values() if group and one.name.rpartition(".")[0] == group)
+    listed = {found[1] for one in beside if (found := listed_type(one.link))}
+    return list(listed) if len(listed) == 1 else []
 
 
 def _written_document(root: RootField, steps: Sequence[Step], schema: Schema) -> RootField | None:

@@ -25,6 +25,8 @@ class ObjectType:
     """Its entities are of several of the application's types, so each stores its `__typename`."""
     global_ids: dict[tuple[str, str], GlobalId] = field(default_factory=dict)
     """By member and `__typename`, which is empty unless the type is mixed."""
+    frame_typename: str | None = None
+    """Set if all but its id stands inside `attributes`."""
     added: set[str] = field(default_factory=set)
     """The members that hold a relation and that the application never showed."""
     home: tuple[str, ...] = ()
@@ -79,14 +81,16 @@ class Link:
     """With every argument that was recorded."""
     holder: str = ""
     """The member that holds the key of the one entity that it gives, or by which a listed entity names its parent."""
+    through: str = ""
+    """The entity is the only member of a wrapper, as in `author { data { id } }`."""
     has_several_parents: bool = False
     """A listed entity's holder is an array."""
     listing: Listing | None = None
     """Its entities come from a call of its own."""
     key_places: list[RowsPlace] = field(default_factory=list)
     """Its wrapper shows nothing but a whole list, which is stored as an array of keys."""
-    listed: ObjectType | None = None
-    """The type of those."""
+    wrapped: ObjectType | None = None
+    """The type of those, or of the one that it gives `through` a wrapper."""
 
     @property
     def takes_arguments(self) -> bool:
@@ -100,6 +104,10 @@ class Link:
     def only_type(self) -> ObjectType | None:
         types = {one.type for one in self.alternatives.values()}
         return types.pop() if len(types) == 1 else None
+
+    @property
+    def related(self) -> ObjectType | None:
+        return self.wrapped or self.only_type
 
 
 class KeyArgument(NamedTuple):

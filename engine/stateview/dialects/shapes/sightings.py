@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from stateview.capture.records import Record
 from stateview.dialects.invocations import (
@@ -27,6 +27,7 @@ Seen: TypeAlias = Any
 Declared: TypeAlias = Mapping[tuple[str, str], str]
 """From an introspection result: by a type's name and a field's, the object type that the field gives."""
 
+FRAME: Final = "attributes"
 _UNTYPED = ObjectType("")
 
 
@@ -56,6 +57,7 @@ class SeenObject:
     meets: set[str] = field(default_factory=set)
     misses: set[str] = field(default_factory=set)
     global_ids: dict[str, GlobalId] = field(default_factory=dict)
+    frame: SeenObject | None = None
     is_listed: bool = False
     is_below_an_id: bool = False
     """It stands inside an object that has something like an id."""
@@ -137,10 +139,20 @@ def _seen(value: Json, asked: Selected, path: tuple[str, ...], typename: str, st
             found.links.append((one, _seen(member, one, (*path, one.name), below, step, declared)))
         else:
             found.members[one.stored_name] = _plain(member, one.name, found) if names_an_id(one.name) else member
+    _lift_frame(found)
     for _, below in found.links if any(map(names_an_id, found.members)) else ():
         for inner in all_objects(below):
             inner.is_below_an_id = True
     return found
+
+
+def _lift_frame(found: SeenObject) -> None:
+    """`{id, attributes {…}}` is one entity."""
+    if len(found.links) == 1 and found.members.keys() <= {"id"} and not found.unasked:
+        ((asked, frame),) = found.links
+        if asked.name == FRAME and type(frame) is SeenObject and "id" not in frame.members:
+            found.members, found.links, found.frame = found.members | frame.members, frame.links, frame
+            found.meets |= frame.meets
 
 
 def _holds_objects(value: Json) -> bool:

@@ -51,6 +51,8 @@ def _assign(types: Mapping[Cluster, ObjectType], schema: Schema) -> None:
             for name, wrapping in one.global_ids.items():
                 own.global_ids.setdefault((name, one.typename if own.is_mixed else ""), wrapping)
                 schema.global_prefixes.add(wrapping.before)
+            if one.frame:
+                own.frame_typename = one.frame.typename or own.frame_typename or ""
             if one.typename:
                 schema.typenames[one.path] = one.typename
 

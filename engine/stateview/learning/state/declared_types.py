@@ -69,7 +69,7 @@ def declared_relations(capture: Capture, manifest: Manifest, types: Mapping[str,
     """A field that gives one entity, whatever its holder is called."""
     for own in capture.schema.types if isinstance(capture, LoweredCapture) else ():
         for name, link in own.links.items():
-            target = link.listed or link.only_type
+            target = link.related
             if target is None or link.listing or link.takes_arguments:
                 continue
             child, parent = (str(template_of(one.home)) for one in (own, target))
@@ -80,5 +80,10 @@ def declared_relations(capture: Capture, manifest: Manifest, types: Mapping[str,
                     "nested-entity", f"`{name}` gives entities of the type {target.name}.", cited, field
                 )
                 yield Relation(
-                    child, field, parent, join("", target.key), many=link.many or bool(link.listed), evidence=evidence
+                    child,
+                    field,
+                    parent,
+                    join("", target.key),
+                    many=link.many or bool(link.key_places),
+                    evidence=evidence,
                 )

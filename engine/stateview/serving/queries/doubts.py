@@ -8,13 +8,15 @@ from typing import Any, Final
 
 from stateview.basis.evidence import Doubt, DoubtCode
 from stateview.model.bindings import TIES, Choices, Grammar, Inert, Slot, Sort, parameter_slot
-from stateview.model.query_tree import POSITION, Query
+from stateview.model.query_tree import POSITION, Query, Test, pointer_to
 from stateview.model.state import Collection
 from stateview.serving.queries.execution import QueryResult, levels, run
 from stateview.serving.queries.query_building import interpret
 from stateview.serving.queries.slot_reader import SlotReader
 from stateview.serving.queries.table import Table
 from stateview.serving.queries.terms import Node, terms_of
+from stateview.values.exact import as_text
+from stateview.values.pointers import resolve
 
 _MOST_RIVAL_DOUBTS: Final = 3
 
@@ -95,6 +97,18 @@ def _unseen_order(query: Query, outcome: QueryResult, slots: SlotReader) -> Iter
     elif by_time and not _was_shown_so_far(query, outcome, slots.grammar) and _tied(query, outcome, slots):
         message = "Some entities show the same time, and the application may keep a finer one to sort by."
         yield Doubt(DoubtCode.UNTESTED_ROLE, message)
+    elif _names_keys_in_another_order(query, slots.table) and not any(
+        _names_keys_in_another_order(known, slots.table) for _, known in slots.grammar.reproduced
+    ):
+        yield Doubt(DoubtCode.UNTESTED_ROLE, "The application may list the entities in the order of the keys sent.")
+
+
+def _names_keys_in_another_order(query: Query, table: Table) -> bool:
+    for test in query.conditions:
+        if isinstance(test, Test) and test.field == table.identity and len(test.values) > 1 and not test.negated:
+            shown = [as_text(resolve(table.objects[row], pointer_to(test.field))) for row in run(table, query).page]
+            return shown != [key for key in dict.fromkeys(test.values) if key in shown]
+    return False
 
 
 def _rival_doubts(

@@ -13,7 +13,7 @@ from stateview.manifest.tools import Match
 from stateview.model.bindings import FOLDING, Cursor, Filter, Grammar, parameter_slot
 from stateview.model.model import Model
 from stateview.model.plans import ListPlan
-from stateview.model.query_tree import Group, pointer_to
+from stateview.model.query_tree import Group, leaves_of, names_in, pointer_to
 from stateview.model.state import Collection, State
 from stateview.model.types import Route
 from stateview.serving.answers import Selection, Step
@@ -154,4 +154,5 @@ def _selection(
         bool(conditions),
         sort_fields,
         of_count,
+        frozenset(name for one in conditions for test in leaves_of(one) for name in names_in(test.field)[:1]),
     )

@@ -8,6 +8,7 @@ from typing import Final
 
 from stateview.dialects.invocations import TYPENAME
 from stateview.dialects.shapes.schema import Link, ObjectType, RootField, Schema
+from stateview.dialects.shapes.sightings import FRAME
 from stateview.values.exact import Json, dumps, kind_of
 from stateview.values.text import shortened
 
@@ -72,6 +73,8 @@ def _link(scope: _Scope, field: str) -> Link | None:
 def _below(scope: _Scope, field: str) -> _Scope:
     if isinstance(scope, dict) and field not in scope:
         return {name.removeprefix(f"{field}."): root for name, root in scope.items() if name.startswith(f"{field}.")}
+    if isinstance(scope, list) and field == FRAME and any(own.frame_typename is not None for own in scope):
+        return scope
     link = _link(scope, field)
     return list(dict.fromkeys(one.type for one in link.alternatives.values())) if link else []
 
@@ -88,6 +91,7 @@ def _fields(scope: _Scope) -> Iterator[Choice]:
             yield (f"{group} {{ ", group, "fields") if dot else (_opening(name, root.link), name, _gives(root.link))
         return
     for own in scope:
+        yield from [(f"{FRAME} {{ ", FRAME, "holds the fields")] if own.frame_typename is not None else []
         plain = (name for name in own.members if name.isidentifier())
         yield from ((f"{name} ", name, _example(own.members[name])) for name in plain)
         yield from ((_opening(name, link), name, _gives(link)) for name, link in own.links.items())

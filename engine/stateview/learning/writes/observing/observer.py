@@ -257,4 +257,5 @@ def _softly_deleted(example: Example, reads_after: _ReadsAfter) -> bool:
 def _by_a_verb(example: Example) -> bool:
     """`POST /books/7/destroy` removes its entity. A PATCH after which it is gone is for the gate to judge."""
     route = example.target.route
-    return example.target.action or bool(route and any(part.place != "path" for part in route.key))
+    is_named = example.target.action or example.match.tool.plain is not None
+    return is_named or bool(route and any(part.place != "path" for part in route.key))

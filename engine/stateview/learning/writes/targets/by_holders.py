@@ -47,7 +47,7 @@ def _holdings(history: History, tool: Tool, call: Event, route: Route) -> Iterat
     """Each value of the call that a field holds; then, for a path below the type's own list, none."""
     sent: list[tuple[KeyPlace, str]] = [("path", name) for name in list(call.match.path_values)[-1:]]
     sent += [("query", name) for name, _ in call.match.call.query]
-    sent += [("body", pointer) for pointer, _ in scalars(call.match.call.body, 1)]
+    sent += [("body", pointer) for pointer, _ in scalars(call.match.call.body, 3 if tool.plain else 1)]
     for place, name in sent:
         value = key_value(KeyPart(place, name, ""), call.match)
         yield from (KeyPart(place, name, field) for field in sorted(history.fields_holding(route.type_id, value)))

@@ -19,6 +19,7 @@ from stateview.manifest.tools import Tool
 from stateview.model.types import KeyPart, Route
 from stateview.model.writes import Target
 from stateview.serving.rules import Rule, first_result
+from stateview.values.exact import ABSENT
 from stateview.values.pointers import join
 from stateview.values.words import words
 
@@ -67,7 +68,9 @@ def _declared(history: History, tool: Tool, calls: Sequence[Event]) -> Target | 
     if plain.kind == "create":
         return by_values.keyed_within(history, tool, calls, route) or Target("create", route)
     route = replace(route, kind="item", key=(KeyPart("path", "id", join("", plain.named_by)),))
-    return Target("delete" if tool.method == "DELETE" else "update", route, separator="," if plain.several else "")
+    is_action = tool.method != "DELETE" and all(call.match.call.body is ABSENT for call in calls)
+    separator = "," if plain.several else ""
+    return Target("delete" if tool.method == "DELETE" else "update", route, separator=separator, action=is_action)
 
 
 def _item(history: History, tool: Tool, calls: Sequence[Event]) -> Target | None:
