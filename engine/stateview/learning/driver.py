@@ -43,7 +43,7 @@ from stateview.learning.writes import learn_writes
 from stateview.model.model import Model
 
 UNKNOWNS = (
-    "Authorization: the capture shows what one signed-in user saw, not who else may call a route.",
+    "Authorization: the capture shows what the recorded users saw, not who else may call a route.",
     "Response semantics: fields are known by their recorded values, not by what they mean.",
     "Write effects: a write may change things that no recorded read shows.",
 )

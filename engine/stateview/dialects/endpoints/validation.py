@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from graphql import GraphQLError, GraphQLSchema, build_client_schema, validate
 from graphql.validation import (
     FieldsOnCorrectTypeRule,
@@ -27,7 +29,6 @@ _RULES = (
 
 class Validator:
     def __init__(self, introspection: Json) -> None:
-        self._valid: set[int] = set()
         self._schema: GraphQLSchema | None
         try:
             self._schema = build_client_schema({"__schema": introspection}, assume_valid=True)
@@ -36,7 +37,11 @@ class Validator:
 
     def check(self, text: str) -> None:
         """Raises InputError."""
-        if self._schema and hash(text) not in self._valid:
-            for error in validate(self._schema, parsed(text), _RULES, max_errors=1):
-                raise InputError(error.message)
-            self._valid.add(hash(text))
+        if self._schema:
+            _check(self._schema, text)
+
+
+@lru_cache(maxsize=256)
+def _check(schema: GraphQLSchema, text: str) -> None:
+    for error in validate(schema, parsed(text), _RULES, max_errors=1):
+        raise InputError(error.message)
