@@ -7,6 +7,7 @@ import tempfile
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
+from statistics import median_low
 
 from tests.benchmarks.inputs import FOLDER, trivial_capture
 from tests.benchmarks.measuring import best_of, compared, first_answer, first_extraction, output_of, seconds
@@ -14,13 +15,14 @@ from tests.support.applications import APPLICATIONS
 
 _RELEASE = "7b246de"
 _TRIVIAL_RUNS = 5
-"""It is short, so more runs are needed to see past the noise."""
+"""The two are close, and one lucky run would decide between them, so the median of more runs counts."""
 
 
 def trivial(settings):
     path, release = trivial_capture(), _released_code()
     earlier = release and partial(first_answer, path, PYTHONPATH=release)
-    ours, theirs = best_of(replace(settings, repeat=settings.repeat * _TRIVIAL_RUNS), _trivial_cost, earlier)
+    often = replace(settings, repeat=settings.repeat * _TRIVIAL_RUNS)
+    ours, theirs = best_of(often, _trivial_cost, earlier, pick=median_low)
     yield compared("A trivial capture", ours.seconds, "the first release", theirs and theirs.seconds, seconds, most=1)
 
 

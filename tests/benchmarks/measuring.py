@@ -94,10 +94,10 @@ def first_extraction(path):
     return first_answer(path, "--no-cache")
 
 
-def best_of(settings, *measurements):
+def best_of(settings, *measurements, pick=min):
     """They take turns, so that a slow spell of the machine hits all alike. One that is None gives None."""
     rounds = [[measure and measure() for measure in measurements] for _ in range(settings.repeat)]
-    return [None if None in results else min(results) for results in zip(*rounds, strict=True)]
+    return [None if None in results else pick(results) for results in zip(*rounds, strict=True)]
 
 
 def output_of(module, *arguments):
