@@ -21,7 +21,7 @@ def with_requested_members(reads: Mapping[str, ToolReads], merged: Merged) -> di
         for reading, asked in _asking_for_more(own):
             held = merged.get(reading.collection or "", {})
             for entity_id, shown in reading.identified():
-                for name in asked & shown.keys() if entity_id in held else ():
+                for name in filter(asked.__contains__, shown) if entity_id in held else ():
                     names.add(name)
                     _add(held[entity_id or ""], name, shown[name], reading)
         if names:
