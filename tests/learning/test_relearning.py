@@ -53,6 +53,7 @@ def one_of_each_kind():
         o.Incomplete(*LIST),
         o.SetDefaultOrder(*SHELVES, "/at", "descending"),
         o.SetOperator(*SHELVES, "book_id", "gte:/book_id"),
+        o.SetChooser(*SHELVES, "header:x-office"),
         o.SetMemberRule(*SHELVES, "/count", "listed"),
         RULE,
         o.RequiredField(*LIST, "/genre"),

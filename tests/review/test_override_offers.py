@@ -110,6 +110,7 @@ def test_every_newer_kind_is_offered_and_takes_effect():
     har = library()
     har.get("/api/shelves", {"count": 2, "results": [{"id": 1, "book_id": 2}, {"id": 2, "book_id": 3}]})
     har.get("/api/authors/1", {"id": 1, "name": "Ada"})
+    har.get("/api/authors/1", {"id": 1, "name": "Ada"}, request_headers={"X-Office": "north"})
     model = learned(har)
     selections = [{"type_id": name} for name in model.types] + [{"tool": name} for name in model.manifest.tools]
     selections += [{"tool": "get_books", "parameter": "genre"}, {"call": Call("GET", "/api/health")}]

@@ -9,6 +9,7 @@ from typing import Final
 
 from stateview.basis.context import Context
 from stateview.basis.evidence import Evidence
+from stateview.basis.overrides import SetChooser
 from stateview.capture.records import Capture, Record
 from stateview.manifest import api_routes
 from stateview.manifest.plain_routes import plain_tools
@@ -43,7 +44,8 @@ def build_manifest(capture: Capture, context: Context) -> Manifest:
     for tool, own_matches in plain_tools((one for one in records if one.ordinal not in reasons), set(tools), _LONGEST):
         tools[tool.name] = tool
         matches.update(own_matches)
-    for tool in steered_tools(capture, tools).values() if context.profile.goes_by_values else ():
+    choosers = context.overrides_of(SetChooser)
+    for tool in steered_tools(capture, tools, choosers).values() if context.profile.goes_by_values else ():
         tools[tool.name] = tool
         matches.update((ordinal, replace(matches[ordinal], tool=tool)) for ordinal in tool.ordinals)
     left = (record for record in records if record.ordinal not in matches)

@@ -10,10 +10,11 @@ from itertools import pairwise
 from typing import Final
 
 from stateview.basis.evidence import Evidence
+from stateview.basis.overrides import SetChooser
 from stateview.capture.logins import SIGN_OUT, login_in
 from stateview.capture.records import Capture, Record
 from stateview.manifest.body_shapes import ID_NAMES, records_in
-from stateview.manifest.tools import DENIALS, WRITE_METHODS, Chooser, Tool
+from stateview.manifest.tools import DENIALS, WRITE_METHODS, Chooser, Manifest, Tool
 from stateview.values.clocks import read_clock
 from stateview.values.equality import same
 from stateview.values.exact import Json, as_text, is_scalar
@@ -61,7 +62,7 @@ class _Repeat:
         return one != other
 
 
-def steered_tools(capture: Capture, tools: Mapping[str, Tool]) -> dict[str, Tool]:
+def steered_tools(capture: Capture, tools: Mapping[str, Tool], overrides: Sequence[SetChooser]) -> dict[str, Tool]:
     """Only those tools, each with what chooses its answer."""
     writes: list[Record] = []
     written = {}
@@ -69,10 +70,15 @@ def steered_tools(capture: Capture, tools: Mapping[str, Tool]) -> dict[str, Tool
         if record.call.method in WRITE_METHODS and not _may_be_of_the_session(record):
             writes.append(record)
         written[record.ordinal] = len(writes)
+    router = Manifest((), tools, {})
+    corrected = {tool.name: override for override in overrides if (tool := router.tool_for(override))}
     steered = {}
     for tool in (tool for tool in tools.values() if tool.method == "GET"):
         records = tool.records_in(capture)
-        found = _by_repeats(list(_repeats(records, writes, written)), capture) or _by_denial(records, capture)
+        if tool.name in corrected:
+            found = _by_override(corrected[tool.name], capture)
+        else:
+            found = _by_repeats(list(_repeats(records, writes, written)), capture) or _by_denial(records, capture)
         if found:
             steered[tool.name] = replace(tool, chosen_by=found[0], evidence=(*tool.evidence, found[1]))
     by_user = next((tool.chosen_by for tool in steered.values() if tool.chosen_by and tool.chosen_by.is_user), None)
@@ -81,6 +87,20 @@ def steered_tools(capture: Capture, tools: Mapping[str, Tool]) -> dict[str, Tool
         if not any(_may_be_of_the_session(capture.records[ordinal]) for ordinal in tool.ordinals):
             steered[tool.name] = replace(tool, chosen_by=by_user)
     return steered
+
+
+def varying_headers(records: Sequence[Record]) -> list[str]:
+    """Those that could choose between the answers."""
+    names = {name for record in records for name in record.call.headers if not name.startswith(("if-", "sec-"))}
+    return [name for name in sorted(names - _USUAL) if len({record.call.headers.get(name) for record in records}) > 1]
+
+
+def _by_override(override: SetChooser, capture: Capture) -> tuple[Chooser, Evidence] | None:
+    if override.header:
+        return Chooser(override.header), override.evidence(f"The header {override.header} chooses its answer.")
+    if override.chooser == "user" and capture.users:
+        return _user_in(capture), override.evidence("Its answer is chosen by who is signed in.")
+    return None
 
 
 def _may_be_of_the_session(record: Record) -> bool:
@@ -113,8 +133,7 @@ def _repeats(records: Sequence[Record], writes: Sequence[Record], written: Mappi
 def _by_repeats(repeats: Sequence[_Repeat], capture: Capture) -> tuple[Chooser, Evidence] | None:
     if not repeats:
         return None
-    names = {name for record in (repeats[0].earlier, repeats[0].later) for name in record.call.headers} - _USUAL
-    headers = [Chooser(name) for name in sorted(names) if not name.startswith(("if-", "sec-"))]
+    headers = list(map(Chooser, varying_headers([repeats[0].earlier, repeats[0].later])))
     if capture.users and (repeat := _between_users(repeats, user := _user_in(capture))):
         sentence = f"Its answer is chosen by who is signed in: {repeat.earlier.call.user} and {repeat.later.call.user}"
         # A header that changes under one user too, such as a tenant's name, chooses more finely.

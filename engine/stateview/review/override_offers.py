@@ -19,13 +19,15 @@ from stateview.basis.overrides import (
     PartType,
     ReadOnly,
     RequiredField,
+    SetChooser,
     UniqueField,
     UseOrigin,
     VolatileField,
     VolatileMember,
 )
+from stateview.manifest.steering import varying_headers
 from stateview.manifest.templates import Parameter
-from stateview.manifest.tools import Exclusion
+from stateview.manifest.tools import Exclusion, Tool
 from stateview.model.model import Model
 from stateview.model.plans import EntityPlan, ItemPlan, Plan
 from stateview.model.writes import WritePlan
@@ -171,6 +173,15 @@ def _for_plan(model: Model, plan: Plan) -> Iterator[Proposal | None]:
         yield on_tool(model, plan.tool, PartType) if types.partings(model, kind) else None
     yield from identities(model, plan.tool)
     yield from (volatile_at(model, plan.tool, member) for member in _envelope_members(model, plan))
+    yield from _choosers(model, model.manifest.tools[plan.tool])
+
+
+def _choosers(model: Model, tool: Tool) -> list[Override]:
+    headers = varying_headers(tool.records_in(model.capture)[:SAMPLE])
+    values = ["nothing", *["user"] * bool(model.capture.users), *(f"header:{name}" for name in headers)]
+    now = "nothing" if not tool.chosen_by else "user" if tool.chosen_by.is_user else f"header:{tool.chosen_by.header}"
+    is_obeyed = tool.method == "GET" and model.profile.goes_by_values
+    return [on_tool(model, tool.name, SetChooser, value) for value in values if is_obeyed and value != now]
 
 
 def _for_write(model: Model, write: WritePlan) -> Iterator[Proposal]:

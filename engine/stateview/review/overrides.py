@@ -18,6 +18,7 @@ from stateview.basis.overrides import (
     OutOfScope,
     Override,
     RequiredField,
+    SetChooser,
     SetDefaultOrder,
     SetFieldRule,
     SetMemberRule,
@@ -110,6 +111,8 @@ def takes_effect(override: Override, model: Model) -> bool:
             return True
         case SetDefaultOrder():
             return bool(tool and query_of(model.plans.get(tool.name))) and _names_a_field(override, model)
+        case SetChooser():
+            return bool(tool and tool.method == "GET" and bool(tool.chosen_by) == (override.chooser != "nothing"))
         case SetMemberRule():
             view = model.view(tool.name) if tool else None
             return view is not None and can_set(view, override.member)

@@ -134,6 +134,30 @@ class DecideSegment(Override):
         return f"Make {self.segment or 'a segment'} a {self.becomes} in {self.path}"
 
 
+@dataclass(frozen=True)
+class SetChooser(Override):
+    """What chooses a read's answer beside the call itself."""
+
+    kind, format = "chosen-by", 2
+    saved_as = ("value",)
+
+    chooser: str
+
+    def __post_init__(self) -> None:
+        if self.chooser not in ("user", "nothing") and not self.header:
+            raise ValueError("the value must be user, nothing, or header: and a name")
+
+    @property
+    def header(self) -> str:
+        word, _, name = self.chooser.partition(":")
+        return name.strip().lower() if word == "header" else ""
+
+    def describe(self, subject: str) -> str:
+        if self.chooser == "nothing":
+            return f"Give every caller the same answer in {subject}"
+        return f"Choose the answer by {f'the header {self.header}' if self.header else 'who is signed in'} in {subject}"
+
+
 class NoEffect(Override):
     @property
     def question(self) -> Hashable:
