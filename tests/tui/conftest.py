@@ -22,7 +22,7 @@ def _demo_learned_once(monkeypatch):
             capture = self._capture
             if capture.name not in _SHARED:
                 return super().learn(context, on_types)
-            key = capture.name, len(capture.records), context.profile, context.overrides
+            key = capture.name, tuple(capture.records), context.profile, context.overrides
             if key not in _DEMO_MODELS:
                 _DEMO_MODELS[key] = super().learn(context)
             return _DEMO_MODELS[key]
