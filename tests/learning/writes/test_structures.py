@@ -350,3 +350,16 @@ def test_an_action_on_one_entity_leaves_another_in_the_initial_state():
         har.get(f"{LIST}/{row['id']}", row)
         har.post(f"{LIST}/{row['id']}/remind", {"to": "desk"}, {"sent": True})
     assert Served(learned(har)).get(f"{LIST}/3").body == books()[2]
+
+
+def test_every_member_of_a_very_wide_create_is_stored():
+    def members(mark):
+        return {f"k{at}": f"{mark}-{at}" for at in range(230)}
+
+    har, rows = Har(), [{"id": number, **members(number)} for number in range(1, 7)]
+    har.get("/api/rows", rows[:4])
+    for number in (5, 6):
+        har.post("/api/rows", members(number), rows[number - 1])
+        har.get("/api/rows", rows[:number])
+    answer = Served(learned(har)).call("POST", "/api/rows", members("new"))
+    assert answer.body == {"id": 5, **members("new")} and not answer.doubts

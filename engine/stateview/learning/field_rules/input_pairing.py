@@ -17,7 +17,8 @@ from stateview.values.equality import same
 from stateview.values.exact import ABSENT, Json
 from stateview.values.pointers import Pointer, holders_of, nodes, resolve, within
 
-_MOST_INPUTS: Final = 200
+_MOST_FREE_INPUTS: Final = 200
+"""Each is tried for every field. Any further one is paired by its name alone."""
 _LEAST_TELLING_NUMBER: Final = 100
 
 
@@ -26,10 +27,10 @@ class Inputs:
         self._examples, self._solve = examples, solve
         self._forms = examples.model.profile.pick(FORMS)
         self._rows = [*examples.rows, *examples.shared]
-        self._reads = list(dict.fromkeys(read for row in self._rows for read in _reads_of(row)))[:_MOST_INPUTS]
+        self._reads = list(dict.fromkeys(read for row in self._rows for read in _reads_of(row)))
         self._sending = {read: [row for row in self._rows if row.compute(read) is not ABSENT] for read in self._reads}
         self._sources = Sources(self._reads)
-        self._free = [at for at, read in enumerate(self._reads) if not self._is_tied(read)]
+        self._free = [at for at, read in enumerate(self._reads) if not self._is_tied(read)][:_MOST_FREE_INPUTS]
 
     def given(self, pointer: Pointer) -> list[tuple[str, Expression]]:
         """The expressions that give the field from the call, each with its rule. Two members may write one field."""
