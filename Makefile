@@ -2,12 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint pins screenshots fidelity bench
+# Many tests start a process, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test pytest lint pins screenshots fidelity bench
 
 demo: $(READY)
 	$(BIN)/stateview demo
 
-test: lint
+test: lint pytest
+
+pytest: $(READY)
 	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: $(READY)
