@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from stateview_tui.cli import run
 os.environ.pop("NO_COLOR", None)
 # Every test learns for itself, and leaves the user's cache alone.
 os.environ["STATEVIEW_NO_CACHE"] = "1"
+# Learning and drawing make many small objects, and collecting them at the usual rate is much of the tests' time.
+gc.set_threshold(200_000)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=50, suppress_health_check=list(HealthCheck)

@@ -1,5 +1,3 @@
-import gc
-
 import pytest
 
 from stateview.learning import driver
@@ -36,15 +34,6 @@ def _demo_learned_once(monkeypatch):
 
     monkeypatch.setattr(driver, "Learner", Remembering)
     monkeypatch.setattr(estimating, "forecast", remembered_forecast)
-
-
-@pytest.fixture(autouse=True)
-def _rare_collections():
-    """Drawing makes many small objects, and collecting them at the usual rate is much of these tests' time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000, *usual[1:])
-    yield
-    gc.set_threshold(*usual)
 
 
 @pytest.fixture(autouse=True)
