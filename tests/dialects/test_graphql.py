@@ -9,6 +9,7 @@ from graphql import get_introspection_query
 from stateview.basis.calls import Call
 from stateview.dialects.endpoints.documents import DEEPEST
 from stateview.workspace import Options, Workspace
+from tests.support.books import doubts
 from tests.support.har import Har
 from tests.support.library import ADD, AUTHOR, EDIT, EVENTS, ITEM, LIST, REMOVE, Library, global_id
 
@@ -18,10 +19,6 @@ RECORDED_BOOKS = [{"id": 1, "title": "Tide"}, {"id": 2, "title": "Moss"}, {"id":
 
 def ask(stand_in, document, **variables):
     return stand_in.call(Call("POST", "/graphql", body={"query": document, "variables": variables}))
-
-
-def codes(answer):
-    return [doubt.code for doubt in answer.doubts]
 
 
 NEW_READS = {
@@ -114,7 +111,7 @@ def test_types_and_relations_come_from_typenames_and_values(library_workspace):
 
 def test_a_field_that_was_never_seen_for_the_entity_names_a_doubt(stand_in):
     seen, unseen = (ask(stand_in, ITEM, id=one) for one in (OTHER_BOOK, BOOK))
-    assert not seen.doubts and codes(unseen) == ["missing-field"] and "Book.blurb" in unseen.doubts[0].message
+    assert not seen.doubts and doubts(unseen) == ["missing-field"] and "Book.blurb" in unseen.doubts[0].message
     assert not ask(stand_in, "query($id: ID!) { book(id: $id) { title } }", id=BOOK).doubts
 
 
@@ -213,7 +210,7 @@ def test_a_rest_write_puts_the_same_entity_in_graphql_in_doubt():
     workspace.call(Call("PATCH", "/api/books/3", body={"title": "Reed"}))
     assert not ask(workspace, "{ books { name } }").doubts
     workspace.call(Call("PATCH", "/api/books/1", body={"title": "Wren"}))
-    assert codes(ask(workspace, "{ books { name } }")) == ["outdated"]
+    assert doubts(ask(workspace, "{ books { name } }")) == ["outdated"]
 
 
 BOMB = "{ me { ...F0 } }" + "".join(f" fragment F{n} on Author {{ ...F{n + 1} ...F{n + 1} }}" for n in range(30))

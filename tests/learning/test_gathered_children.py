@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.inbox import codes, recorded, serve
+from tests.support.books import doubts, reads
+from tests.support.inbox import serve
 
 ORDERS = [{"id": f"order-{name}", "buyer": name} for name in ("ada", "bram", "cleo", "dov")]
 PARTS = {"ada": ("lid", "base", "spout"), "bram": ("lid", "spout"), "cleo": ("lid", "base"), "dov": ("base", "spout")}
@@ -20,7 +21,7 @@ def item(order, arrange):
 
 def shop(arrange):
     opened = [(f"/api/orders/{order['id']}", item(order, arrange)) for order in ORDERS[:3]]
-    return serve(recorded(("/api/orders", ORDERS), ("/api/stock", rows()), *opened))
+    return serve(reads(("/api/orders", ORDERS), ("/api/stock", rows()), *opened))
 
 
 @pytest.mark.parametrize(
@@ -31,7 +32,7 @@ def shop(arrange):
 def test_the_children_come_in_the_form_and_order_of_the_opened_items(arrange):
     answer = shop(arrange).get("/api/orders/order-dov")
     assert answer.body == item(ORDERS[3], arrange)
-    assert "other-view" in codes(answer)
+    assert "other-view" in doubts(answer)
 
 
 def test_rows_that_the_opened_items_show_only_in_part_are_not_gathered():

@@ -1,8 +1,9 @@
 """Reads that came after a write teach too."""
 
 from stateview.model.timeline import Part
+from tests.support.books import doubts, reads
 from tests.support.har import Har
-from tests.support.inbox import codes, ids, messages, recorded, serve
+from tests.support.inbox import ids, messages, serve
 from tests.support.learning import learned
 
 
@@ -16,7 +17,7 @@ def about(topic, rows):
 
 
 def test_a_search_that_was_first_made_after_a_write_is_learned():
-    har = recorded(("/api/messages", messages()), ("/api/messages/1", messages()[0]))
+    har = reads(("/api/messages", messages()), ("/api/messages/1", messages()[0]))
     left = with_a_delete(har, messages())
     for topic in ("anchor", "kettle"):
         har.get(f"/api/messages?wort={topic}", about(topic, left))
@@ -39,11 +40,11 @@ def test_a_list_that_was_first_read_after_a_create_is_answered_from_the_state():
 
 def test_an_item_route_that_was_first_read_after_a_write_serves_every_item():
     rows = messages()
-    har = recorded(("/api/messages", rows))
+    har = reads(("/api/messages", rows))
     with_a_delete(har, rows)
     har.get("/api/messages/7?session=1", rows[6])
     answer = serve(har).get("/api/messages/4?session=1")
-    assert (answer.body, codes(answer)) == (rows[3], [])
+    assert (answer.body, doubts(answer)) == (rows[3], [])
 
 
 def test_a_flag_that_opening_sets_starts_unset_and_each_list_is_judged_at_its_time():
@@ -54,21 +55,21 @@ def test_a_flag_that_opening_sets_starts_unset_and_each_list_is_judged_at_its_ti
     before, after = messages(), messages()
     after[2]["read"] = True
     item = {"id": 3, "subject": before[2]["subject"], "text": "Hello"}
-    api = serve(recorded(page(before), ("/api/messages/3", item), page(after), page(after, "?q=is:unread")))
+    api = serve(reads(page(before), ("/api/messages/3", item), page(after), page(after, "?q=is:unread")))
     assert api.state.get("/api/messages", "3").fields["read"] is False
     assert ids(api.get("/api/messages?q=is:read").body["items"]) == [1, 5, 6, 10, 11]
     assert api.get("/api/messages").body["unread"] == 7
 
 
 def test_a_cors_preflight_is_no_route():
-    har = recorded(("/api/messages", messages()))
+    har = reads(("/api/messages", messages()))
     har.add("OPTIONS", "/api/messages", status=204, request_headers={"Access-Control-Request-Method": "GET"})
     manifest = learned(har).manifest
     assert (list(manifest.tools), [route.reason for route in manifest.excluded]) == (["get_messages"], ["preflight"])
 
 
 def test_an_entity_s_document_is_initial_unless_a_write_had_named_the_entity():
-    har = recorded(("/api/messages", messages()), ("/api/messages/1/headers", {"via": "north"}))
+    har = reads(("/api/messages", messages()), ("/api/messages/1/headers", {"via": "north"}))
     har.patch("/api/messages/2", {"read": True}, messages()[1] | {"read": True})
     touched, spared = (har.get(f"/api/messages/{number}/headers", {"via": "south"}) for number in (2, 3))
     entries = learned(har).timeline.entries

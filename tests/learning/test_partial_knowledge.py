@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.inbox import codes, messages, recorded, serve
+from tests.support.books import doubts, reads
+from tests.support.inbox import messages, serve
 from tests.support.learning import learned
 
 ROWS = messages()
@@ -19,7 +20,7 @@ def opened(row):
 
 
 def inbox():
-    return recorded(("/api/messages", ROWS), *((f"/api/message/{row['id']}", opened(row)) for row in ROWS[:3]))
+    return reads(("/api/messages", ROWS), *((f"/api/message/{row['id']}", opened(row)) for row in ROWS[:3]))
 
 
 def test_a_list_and_an_item_with_few_common_members_are_one_type():
@@ -40,7 +41,7 @@ def test_an_item_that_only_the_list_showed_has_its_own_fields_and_blanks_for_the
 
 
 def test_the_only_opened_item_lends_no_value_to_another():
-    api = serve(recorded(("/api/messages", ROWS), ("/api/messages/1", ROWS[0] | {"note": "For Ada alone"})))
+    api = serve(reads(("/api/messages", ROWS), ("/api/messages/1", ROWS[0] | {"note": "For Ada alone"})))
     assert api.get("/api/messages/2").body == ROWS[1] | {"note": ""}
 
 
@@ -48,7 +49,7 @@ def test_an_item_that_does_not_repeat_its_id_is_found_by_its_row():
     def item(row):
         return {"title": row["subject"], "parts": [{"id": row["id"] * 10 + n, "message": row["id"]} for n in (1, 2)]}
 
-    api = serve(recorded(("/api/messages", ROWS), *((f"/api/messages/{row['id']}", item(row)) for row in ROWS[:3])))
+    api = serve(reads(("/api/messages", ROWS), *((f"/api/messages/{row['id']}", item(row)) for row in ROWS[:3])))
     assert api.get("/api/messages/2").body == item(ROWS[1])
     assert api.get("/api/messages/9").body == {"title": ROWS[8]["subject"], "parts": []}
     assert api.get("/api/messages/99").status == 404
@@ -56,9 +57,9 @@ def test_an_item_that_does_not_repeat_its_id_is_found_by_its_row():
 
 def test_each_route_spells_an_empty_member_in_its_own_way():
     listed = [row | {"copies": None} for row in ROWS]
-    api = serve(recorded(("/api/messages", listed), ("/api/messages/1", ROWS[0] | {"copies": []})))
+    api = serve(reads(("/api/messages", listed), ("/api/messages/1", ROWS[0] | {"copies": []})))
     answer = api.get("/api/messages/2")
-    assert (answer.body["copies"], codes(answer)) == ([], [])
+    assert (answer.body["copies"], doubts(answer)) == ([], [])
 
 
 def test_a_missing_item_gets_a_404_in_the_style_of_another_error():
@@ -70,7 +71,7 @@ def test_a_missing_item_gets_a_404_in_the_style_of_another_error():
 
 
 def first_page(**envelope):
-    har = recorded(("/api/messages?limit=5", {"items": ROWS[:5], **envelope}), ("/api/messages/1", ROWS[0]))
+    har = reads(("/api/messages?limit=5", {"items": ROWS[:5], **envelope}), ("/api/messages/1", ROWS[0]))
     har.get("/api/messages/99", {"error": "none"}, status=404)
     return har
 
@@ -99,14 +100,14 @@ def test_a_count_route_counts_them_too():
     ("pages", "complete"), [({"pages": 3}, False), ({"last_page": 3}, False), ({"pages": 1}, True)]
 )
 def test_a_count_of_pages_tells_whether_the_collection_is_complete(pages, complete):
-    model = learned(recorded(("/api/messages", {"items": ROWS[:7], "page": 1, **pages})))
+    model = learned(reads(("/api/messages", {"items": ROWS[:7], "page": 1, **pages})))
     assert model.initial.collections["/api/messages"].complete is complete
 
 
 def tasks():
     rows = [{"id": n, "title": f"Task {n}", "status": ("open", "blocked")[n % 2]} for n in (1, 4, 5, 6, 8)]
     by_status = ((f"/api/tasks?status={s}", [row for row in rows if row["status"] == s]) for s in ("open", "blocked"))
-    har = recorded(("/api/tasks", rows), ("/api/tasks/1?team=a", rows[0]), *by_status)
+    har = reads(("/api/tasks", rows), ("/api/tasks/1?team=a", rows[0]), *by_status)
     har.get("/api/tasks/99?team=a", {"error": "none"}, status=404)
     return serve(har)
 
@@ -123,6 +124,6 @@ def test_an_id_past_the_last_and_a_listed_item_are_not(target):
 
 def test_an_entity_that_only_its_parent_held_is_read_on_its_own():
     folders = [{"id": 50 + n, "name": f"Folder {n}", "messages": ROWS[n * 3 : n * 3 + 3]} for n in range(2)]
-    har = recorded(*((f"/api/folders/{one['id']}", one) for one in folders), ("/api/messages/1", ROWS[0]))
+    har = reads(*((f"/api/folders/{one['id']}", one) for one in folders), ("/api/messages/1", ROWS[0]))
     har.get("/api/messages/2", ROWS[1])
     assert serve(har).get("/api/messages/5").body == ROWS[4]

@@ -7,9 +7,10 @@ import pytest
 
 import stateview
 from stateview.testing import RunningStandIn
+from tests.support.books import doubts
 from tests.support.har import Har
 from tests.support.http import connect
-from tests.support.inbox import codes, ids
+from tests.support.inbox import ids
 from tests.support.learning import learned
 from tests.support.notebook import PEOPLE, TOKENS, bearer, login, note, notes, two_visits
 
@@ -69,7 +70,7 @@ def test_a_new_entity_is_its_makers_where_no_field_says_so_and_stays_so_when_sav
     restored.load_state(app.dump_state())
     ada, bram = (restored.call(f"as {name} /api/notes") for name in PEOPLE)
     assert (ids(ada.body), ids(bram.body)) == ([1, 3, 5], [2, 4, 6, made])
-    assert "other-request" in codes(ada) and "other-request" not in codes(bram)
+    assert "other-request" in doubts(ada) and "other-request" not in doubts(bram)
 
 
 def test_anothers_entity_is_denied_as_recorded_or_else_in_doubt():
@@ -77,13 +78,13 @@ def test_anothers_entity_is_denied_as_recorded_or_else_in_doubt():
     assert [
         app.call(f"as {call}").status for call in ("ada /api/notes/5", "bram /api/notes/5", "ada /api/notes/4")
     ] == [200, 403, 403]
-    assert codes(app.call("as bram /api/notes/6")) == []
-    assert "may-be-rejected" in codes(app.call('as bram PATCH /api/notes/1 {"title": "Mine"}'))
+    assert doubts(app.call("as bram /api/notes/6")) == []
+    assert "may-be-rejected" in doubts(app.call('as bram PATCH /api/notes/1 {"title": "Mine"}'))
 
 
 def test_a_route_that_only_another_user_called_is_in_doubt():
     app = environment()
-    assert [codes(app.call(f"as {call}")) for call in ("bram /api/quota", "ada /api/quota", "bram /api/colours")] == [
+    assert [doubts(app.call(f"as {call}")) for call in ("bram /api/quota", "ada /api/quota", "bram /api/colours")] == [
         ["other-request"],
         [],
         [],

@@ -38,6 +38,10 @@ def doubts(answer):
     return [doubt.code for doubt in answer.doubts]
 
 
+def doubt_set(answer):
+    return set(doubts(answer))
+
+
 def put(stand_in, fields, collection="/api/books"):
     """Changes the state as a served write would, whatever the gate thinks of the capture's writes."""
     type_id = stand_in.state.collections[collection].type_id

@@ -71,7 +71,7 @@ class Shop:
         path, _, query = target.partition("?")
         return evaluate(self.model, self.model.initial, Call("GET", path, split_query(query)))[0]
 
-    def doubts(self, target):
+    def checked_doubts(self, target):
         """The codes of the answer's doubts, once it is seen to be the application's."""
         answer, reply = self.answer(target), self.reply(target)
         headers = {name: value for name, value in answer.headers.items() if name != "content-type"}

@@ -1,6 +1,5 @@
 """Twelve messages, for the tests of what people record when they click around."""
 
-from tests.support.har import Har
 from tests.support.learning import Served, learned
 
 TOPICS = ("kettle", "lantern", "anchor", "saddle")
@@ -22,21 +21,9 @@ def messages():
     ]
 
 
-def recorded(*calls):
-    """Each call is a target and its answer."""
-    har = Har()
-    for target, answer in calls:
-        har.get(target, answer)
-    return har
-
-
 def serve(har):
     return Served(learned(har))
 
 
 def ids(rows):
     return [row["id"] for row in rows]
-
-
-def codes(answer):
-    return [doubt.code for doubt in answer.doubts]

@@ -19,6 +19,7 @@ from stateview.basis.overrides import (
     SetOperator,
     UniqueField,
 )
+from tests.support.books import doubt_set
 from tests.support.har import Har
 from tests.support.learning import Served, learned
 from tests.support.reviewing import BOOKS, NEW_BOOK, ask, books, library, opened
@@ -32,10 +33,6 @@ def both(har, *overrides, strict=False):
 
 def ids(answer):
     return [one["id"] for one in answer.body]
-
-
-def codes(answer):
-    return {doubt.code for doubt in answer.doubts}
 
 
 def test_a_name_is_given_and_the_types_id_stays():
@@ -102,9 +99,9 @@ def test_completeness_decides_whether_an_absence_is_in_doubt():
     har.get("/api/books/2", BOOKS[1])
     har.get("/api/books/99", {"error": "not found"}, status=404)
     before, after = both(har, Complete("GET", "/api/books/1"))
-    assert "incomplete-state" in codes(before.get("/api/books/7")) - codes(after.get("/api/books/7"))
+    assert "incomplete-state" in doubt_set(before.get("/api/books/7")) - doubt_set(after.get("/api/books/7"))
     before, after = both(library(), Incomplete(*LIST))
-    assert "incomplete-state" in codes(after.get("/api/books/77")) - codes(before.get("/api/books/77"))
+    assert "incomplete-state" in doubt_set(after.get("/api/books/77")) - doubt_set(before.get("/api/books/77"))
 
 
 def test_the_default_order_holds_where_the_recordings_leave_it_open():

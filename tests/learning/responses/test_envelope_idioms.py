@@ -227,7 +227,7 @@ def test_new_calls_are_worded_as_the_application_would(word, paging):
     shop = Shop(lambda target: word(Page(target, **paging)), recorded)
     assert shop.model.plans["get_books"].result == "passes"
     for target in new:
-        assert "unexplained-response" not in shop.doubts(target), target
+        assert "unexplained-response" not in shop.checked_doubts(target), target
 
 
 def test_a_menu_with_an_entry_for_each_page_has_no_rule_and_names_a_doubt():

@@ -26,13 +26,13 @@ def items(missing, wrap=lambda row, target: row):
 )
 def test_a_404_repeats_what_was_asked(missing):
     shop = Shop(items(missing), [*ITEMS, "/api/books/999"])
-    assert shop.doubts("/api/books/77") == []
-    assert shop.doubts("/api/authors/77") == ["borrowed-convention"]
+    assert shop.checked_doubts("/api/books/77") == []
+    assert shop.checked_doubts("/api/authors/77") == ["borrowed-convention"]
 
 
 def test_a_status_that_equals_the_id_is_no_echo():
     shop = Shop(items(lambda noun, key: {"code": 404, "error": "Not Found"}), [*ITEMS, "/api/books/404"])
-    assert shop.doubts("/api/books/77") == []
+    assert shop.checked_doubts("/api/books/77") == []
 
 
 def test_without_any_recorded_absence_a_404_is_guessed():
@@ -45,12 +45,12 @@ def test_an_item_envelope_follows_the_key_and_the_entity():
     def wrap(row, target):
         return {"data": row, "links": {"self": "https://app.test" + target}, "meta": {"title": row.get("title")}}
 
-    assert Shop(items(None, wrap), ITEMS).doubts("/api/books/17") == []
+    assert Shop(items(None, wrap), ITEMS).checked_doubts("/api/books/17") == []
 
 
 def test_an_item_envelope_that_nothing_explains_is_a_doubt():
     shop = Shop(items(None, lambda row, _: {"data": row, "views": row["id"] * 7919 % 100}), ITEMS)
-    assert shop.doubts("/api/books/2") == []
+    assert shop.checked_doubts("/api/books/2") == []
     assert [doubt.code for doubt in shop.answer("/api/books/17").doubts] == ["unexplained-response"]
 
 
@@ -63,9 +63,9 @@ def refusing_far_pages(target):
 
 def test_a_page_past_the_end_is_an_error_where_one_was_recorded():
     shop = Shop(refusing_far_pages, [*browsing()[0], "/api/books?page=12", "/api/authors", "/api/authors?page=2"])
-    assert shop.doubts("/api/books?genre=poetry&page=3") == []
-    assert shop.doubts("/api/books?genre=poetry&page=2") == []
-    assert shop.doubts("/api/authors?page=3") == ["borrowed-convention"]
+    assert shop.checked_doubts("/api/books?genre=poetry&page=3") == []
+    assert shop.checked_doubts("/api/books?genre=poetry&page=2") == []
+    assert shop.checked_doubts("/api/authors?page=3") == ["borrowed-convention"]
 
 
 def test_a_page_past_the_end_is_a_doubt_where_none_was_recorded():

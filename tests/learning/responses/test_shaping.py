@@ -45,25 +45,25 @@ def selecting(parameter, kept=()):
 @pytest.mark.parametrize("parameter", ["fields", "$select", "attributesToRetrieve", "gimme"])
 def test_a_selection_is_learned_whatever_its_name(parameter):
     books = shop(selecting(parameter), [f"/api/books?{parameter}=id,title", f"/api/books?{parameter}=title,pages"])
-    assert books.doubts(f"/api/books?genre=poetry&{parameter}=pages,genre") == []
-    assert books.doubts(f"/api/books/9?{parameter}=title") == []
+    assert books.checked_doubts(f"/api/books?genre=poetry&{parameter}=pages,genre") == []
+    assert books.checked_doubts(f"/api/books/9?{parameter}=title") == []
     assert books.model.plans["get_books"].response.shaping[parameter].details == {"effect": "select"}
 
 
 def test_members_that_are_always_kept():
     books = shop(selecting("fields", kept=["id"]), ["/api/books?fields=title"])
-    assert books.doubts("/api/books/7?fields=pages") == []
+    assert books.checked_doubts("/api/books/7?fields=pages") == []
 
 
 def test_an_identity_that_was_always_asked_for_leaves_a_rival():
     books = shop(selecting("fields"), ["/api/books?fields=id,title"])
-    assert books.doubts("/api/books?fields=id,pages") == []
-    assert books.doubts("/api/books?fields=pages") == ["rival"]
+    assert books.checked_doubts("/api/books?fields=id,pages") == []
+    assert books.checked_doubts("/api/books?fields=pages") == ["rival"]
 
 
 def test_another_type_borrows_a_selection_with_a_doubt():
     books = shop(selecting("fields", kept=["id"]), ["/api/books?fields=title"])
-    assert books.doubts("/api/authors?fields=born") == ["borrowed-convention"]
+    assert books.checked_doubts("/api/authors?fields=born") == ["borrowed-convention"]
 
 
 def test_a_field_that_no_recording_shows_is_a_doubt():
@@ -75,7 +75,7 @@ def test_an_exclusion():
     def form(row, asked):
         return {name: value for name, value in row.items() if name not in asked.get("omit", "").split(",")}
 
-    assert shop(form, ["/api/books?omit=pages"]).doubts("/api/books/4?omit=title,genre") == []
+    assert shop(form, ["/api/books?omit=pages"]).checked_doubts("/api/books/4?omit=title,genre") == []
 
 
 def test_the_strict_profile_replays_a_projection():
@@ -95,13 +95,13 @@ def expanding(place):
 @pytest.mark.parametrize("place", [lambda row, found: row | found, lambda row, found: row | {"expand": found}])
 def test_a_reference_is_expanded_where_the_recordings_put_it(place):
     books = shop(expanding(place), ["/api/books/3?expand=author"])
-    assert books.doubts("/api/books?genre=poetry&expand=author") == []
-    assert books.doubts("/api/authors/104?expand=books") == ["borrowed-convention"]
+    assert books.checked_doubts("/api/books?genre=poetry&expand=author") == []
+    assert books.checked_doubts("/api/authors/104?expand=books") == ["borrowed-convention"]
 
 
 def test_children_are_expanded_from_their_reference():
     books = shop(expanding(dict.__or__), ["/api/authors/103?expand=books"])
-    assert books.doubts("/api/authors?expand=books") == []
+    assert books.checked_doubts("/api/authors?expand=books") == []
 
 
 def test_an_expansion_shows_the_live_entity():
@@ -118,7 +118,7 @@ def test_a_dotted_field_opens_a_reference():
         return shown
 
     books = shop(form, ["/api/books?fields=title,authorId.name"])
-    assert books.doubts("/api/books/8?fields=pages,authorId.born") == []
+    assert books.checked_doubts("/api/books/8?fields=pages,authorId.born") == []
 
 
 def hiding_authors(row, asked):
@@ -130,9 +130,9 @@ def hiding_authors(row, asked):
 
 def test_a_relation_that_only_expansions_show_is_kept_in_the_state():
     books = shop(hiding_authors, ["/api/books?populate=*", "/api/authors/101?populate=books"])
-    assert books.doubts("/api/books/12?populate=author") == []
-    assert books.doubts("/api/authors/105?populate=books") == []
-    assert books.doubts("/api/books/12") == []
+    assert books.checked_doubts("/api/books/12?populate=author") == []
+    assert books.checked_doubts("/api/authors/105?populate=books") == []
+    assert books.checked_doubts("/api/books/12") == []
 
 
 def test_an_entity_that_was_never_expanded_has_unknown_relatives():
@@ -147,8 +147,8 @@ def test_side_loaded_entities():
         return {"data": shown} | ({"included": authors} if "include" in asked else {})
 
     books = shop(lambda row, _: row, ["/api/books?include=author", "/api/books/3?include=author"], wrap)
-    assert books.doubts("/api/books?genre=poetry&include=author") == []
-    assert books.doubts("/api/books/9?include=author") == []
+    assert books.checked_doubts("/api/books?genre=poetry&include=author") == []
+    assert books.checked_doubts("/api/books/9?include=author") == []
 
 
 def test_a_parameter_named_like_an_expansion_may_be_a_filter():
@@ -166,6 +166,6 @@ def test_a_summary_counts_the_matches():
     books = shop(
         lambda row, _: row, ["/api/books?aggregate[count]=*", "/api/books?aggregate[count]=*&genre=travel"], wrap
     )
-    assert books.doubts("/api/books?genre=poetry&aggregate[count]=*") == []
-    assert books.doubts("/api/authors?aggregate[count]=*") == ["borrowed-convention"]
+    assert books.checked_doubts("/api/books?genre=poetry&aggregate[count]=*") == []
+    assert books.checked_doubts("/api/authors?aggregate[count]=*") == ["borrowed-convention"]
     assert books.answer("/api/books?aggregate[sum]=pages").source == "recording"

@@ -3,6 +3,7 @@
 from zlib import crc32
 
 from stateview.basis.overrides import VolatileMember
+from tests.support.books import doubts
 from tests.support.bookshop import Page, Reply, Shop, browsing
 
 RECORDED = browsing()[0]
@@ -13,19 +14,15 @@ def linked(target):
     return {"count": page.total, "next": page.link(page=page.number + 1) if page.more else None, "results": page.rows}
 
 
-def codes(answer):
-    return [doubt.code for doubt in answer.doubts]
-
-
 def test_a_list_that_never_had_a_second_page_borrows_its_links():
     shop = Shop(linked, [*RECORDED, "/api/shelves"])
-    assert "borrowed-convention" in shop.doubts("/api/shelves?limit=2")
+    assert "borrowed-convention" in shop.checked_doubts("/api/shelves?limit=2")
     assert any("taken from get_books" in sentence for sentence in shop.sentences("get_shelves"))
 
 
 def test_a_link_that_no_recording_shows_is_a_doubt():
     shop = Shop(linked, ["/api/books?limit=30", "/api/books?limit=40&genre=travel", "/api/books?limit=50&genre=poetry"])
-    assert "unexplained-response" in codes(shop.answer("/api/books?limit=2"))
+    assert "unexplained-response" in doubts(shop.answer("/api/books?limit=2"))
 
 
 def test_a_member_that_a_parameter_switches_on():
@@ -38,7 +35,7 @@ def test_a_member_that_a_parameter_switches_on():
     asked = ["genre=travel&meta=filter_count", "genre=history&meta=*", "genre=travel&page=2&meta=total_count"]
     shop = Shop(application, [*RECORDED, *(f"/api/books?{query}" for query in asked)])
     for meta in ("", "&meta=*", "&meta=filter_count", "&meta=total_count"):
-        assert shop.doubts(f"/api/books?genre=poetry{meta}") == []
+        assert shop.checked_doubts(f"/api/books?genre=poetry{meta}") == []
 
 
 def test_the_number_of_pages_of_an_empty_list_has_a_rival_until_one_is_recorded():
@@ -47,9 +44,9 @@ def test_the_number_of_pages_of_an_empty_list_has_a_rival_until_one_is_recorded(
         return {"items": page.rows, "total": page.total, "totalPages": page.count}
 
     unsettled = Shop(application, [target for target in RECORDED if "none" not in target])
-    assert unsettled.doubts("/api/books?genre=poetry") == []
-    assert unsettled.doubts("/api/books?genre=unheard") == ["rival"]
-    assert Shop(application, RECORDED).doubts("/api/books?genre=unheard") == []
+    assert unsettled.checked_doubts("/api/books?genre=poetry") == []
+    assert unsettled.checked_doubts("/api/books?genre=unheard") == ["rival"]
+    assert Shop(application, RECORDED).checked_doubts("/api/books?genre=unheard") == []
 
 
 def with_member(name):
@@ -58,18 +55,18 @@ def with_member(name):
 
 def test_a_member_that_varies_without_a_rule_is_a_doubt_on_new_calls():
     shop = Shop(with_member("weight"), RECORDED)
-    assert shop.doubts("/api/books?genre=travel") == []
-    assert codes(shop.answer("/api/books?genre=poetry")) == ["unexplained-response"]
+    assert shop.checked_doubts("/api/books?genre=travel") == []
+    assert doubts(shop.answer("/api/books?genre=poetry")) == ["unexplained-response"]
 
 
 def test_a_timing_is_no_doubt():
-    assert codes(Shop(with_member("tookMs"), RECORDED).answer("/api/books?genre=poetry")) == []
+    assert doubts(Shop(with_member("tookMs"), RECORDED).answer("/api/books?genre=poetry")) == []
 
 
 def test_a_volatile_member_override_lifts_the_doubt_and_is_marked():
     override = VolatileMember("GET", "/api/books", "/weight")
     shop = Shop(with_member("weight"), RECORDED, overrides=[override])
-    assert codes(shop.answer("/api/books?genre=poetry")) == []
+    assert doubts(shop.answer("/api/books?genre=poetry")) == []
     evidence = shop.model.plans["get_books"].response.evidence
     assert [one.rule for one in evidence if one.pointer == "/weight"] == ["override"]
 
@@ -86,7 +83,7 @@ def test_a_cursor_leads_to_the_next_page():
         return Reply({"items": page.rows} | ({"next_cursor": str(page.offset + page.size)} if page.more else {}))
 
     shop = Shop(application, ["/api/books", *(f"/api/books?cursor={n}" for n in (5, 10, 15, 20)), "/api/books?limit=3"])
-    assert "unexplained-response" not in shop.doubts("/api/books?limit=7&cursor=7")
+    assert "unexplained-response" not in shop.checked_doubts("/api/books?limit=7&cursor=7")
 
 
 def test_each_expression_has_a_sentence():

@@ -20,7 +20,7 @@ def test_a_link_by_offset_states_the_size_that_the_call_left_out():
         "?limit=4&genre=travel",
         "?limit=9&offset=18",
     ]
-    Shop(word, [f"/api/books{query}" for query in recorded]).doubts("/api/books?offset=10")
+    Shop(word, [f"/api/books{query}" for query in recorded]).checked_doubts("/api/books?offset=10")
 
 
 def test_the_links_of_one_envelope_order_their_parameters_alike():
@@ -40,7 +40,7 @@ def test_the_links_of_one_envelope_order_their_parameters_alike():
         "?genre=travel",
         "?genre=history",
     ]
-    Shop(word, [f"/api/books{query}" for query in recorded]).doubts("/api/books?sort=title&page=2&limit=3")
+    Shop(word, [f"/api/books{query}" for query in recorded]).checked_doubts("/api/books?sort=title&page=2&limit=3")
 
 
 def test_an_empty_list_that_links_to_its_last_page_counts_one():
@@ -54,7 +54,7 @@ def test_an_empty_list_that_links_to_its_last_page_counts_one():
         }
 
     recorded = ["", "?limit=30", "?page=2", "?limit=4", "?genre=travel", "?genre=history"]
-    Shop(word, [f"/api/books{query}" for query in recorded]).doubts("/api/books?genre=unheard")
+    Shop(word, [f"/api/books{query}" for query in recorded]).checked_doubts("/api/books?genre=unheard")
 
 
 def test_a_link_keeps_a_parameter_that_the_call_repeats():
@@ -91,4 +91,6 @@ def test_links_keep_an_order_of_the_applications_own():
         return {"count": page.total, "next": f"/api/books?{query}" if page.more else None, "results": page.rows}
 
     recorded = ["", "?limit=30", "?page=2", "?limit=4&sort=title", "?limit=2&genre=travel", "?genre=history"]
-    Shop(word, [f"/api/books{query}" for query in recorded]).doubts("/api/books?genre=poetry&limit=2&sort=title")
+    Shop(word, [f"/api/books{query}" for query in recorded]).checked_doubts(
+        "/api/books?genre=poetry&limit=2&sort=title"
+    )

@@ -2,16 +2,13 @@
 
 import pytest
 
+from tests.support.books import doubt_set
 from tests.support.har import Har
 from tests.support.learning import Served, learned
 from tests.support.shelf import Library, books
 
 NEW = {"title": "Salt Marsh", "shelf": "a"}
 OTHER = {"title": "Night Ferry", "shelf": "b"}
-
-
-def codes(answer):
-    return {doubt.code for doubt in answer.doubts}
 
 
 def served_after_list(library):
@@ -40,7 +37,7 @@ def test_defaults_and_reformatted_values():
     served = served_after_list(library)
     made = served.call("POST", "/api/books", {**OTHER, "price": 3.5})
     assert (made.body["price"], made.body["state"], made.doubts) == ("3.50", "new", ())
-    assert codes(served.call("POST", "/api/books", OTHER)) == {"unseen-value"}
+    assert doubt_set(served.call("POST", "/api/books", OTHER)) == {"unseen-value"}
 
 
 def test_a_field_that_no_call_sent_is_stored_with_a_doubt_and_a_stranger_is_refused():
@@ -48,8 +45,8 @@ def test_a_field_that_no_call_sent_is_stored_with_a_doubt_and_a_stranger_is_refu
     library.update(1, {"title": "Tide Tables"})
     served = served_after_list(library)
     answer = served.call("PATCH", "/api/books/2", {"shelf": "c"})
-    assert (answer.body["shelf"], codes(answer)) == ("c", {"borrowed-convention"})
-    assert codes(served.get("/api/books/2")) == {"borrowed-convention"}
+    assert (answer.body["shelf"], doubt_set(answer)) == ("c", {"borrowed-convention"})
+    assert doubt_set(served.get("/api/books/2")) == {"borrowed-convention"}
     assert served.call("PATCH", "/api/books/2", {"colour": "red"}).reason == "unknown-member"
 
 
@@ -88,7 +85,10 @@ def test_children_go_with_their_parent_in_doubt_unless_a_read_showed_it(seen):
     served = library.served(strict=False)
     served.call("DELETE", "/api/authors/12")
     answer = served.get("/api/books")
-    assert ([book["id"] for book in answer.body], codes(answer)) == ([2, 4], set() if seen else {"unmodelled-effect"})
+    assert ([book["id"] for book in answer.body], doubt_set(answer)) == (
+        [2, 4],
+        set() if seen else {"unmodelled-effect"},
+    )
 
 
 def test_a_write_to_a_child_stamps_its_parent():
@@ -112,7 +112,7 @@ def test_an_unexplained_side_effect_is_a_doubt_on_later_reads():
     library.read(2, shelf="attic")
     served = library.served(strict=False)
     assert served.call("PATCH", "/api/books/3", {"title": "Moth Traps"}).status == 200
-    assert codes(served.get("/api/books/2")) == {"unmodelled-effect"}
+    assert doubt_set(served.get("/api/books/2")) == {"unmodelled-effect"}
 
 
 def test_a_soft_delete_leaves_the_lists_and_stays_readable():
@@ -230,4 +230,4 @@ def test_an_answer_that_lacks_what_only_item_reads_show_says_so():
     library.read(1)
     served = library.served(strict=False)
     answers = [served.call("PATCH", f"/api/books/{number}", {"title": "Chains"}) for number in (2, 4)]
-    assert [codes(answer) for answer in answers] == [set(), {"missing-field"}]
+    assert [doubt_set(answer) for answer in answers] == [set(), {"missing-field"}]

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.books import doubt_set
 from tests.support.shelf import LIST, Library, books
 
 NEW = {"title": "Reeds", "shelf": "a", "copies": 2, "contact": "r@example.org"}
@@ -25,10 +26,6 @@ def create(library, **change):
     return library.served(strict=False).call("POST", LIST, sent)
 
 
-def codes(answer):
-    return {doubt.code for doubt in answer.doubts}
-
-
 @pytest.mark.parametrize("blank", ["", "  ", None, ...])
 def test_a_required_member_is_required_however_it_is_left_blank(blank):
     answer = create(library_that_rejected({"title": ""}, {"errors": {"title": "is required"}}), title=blank)
@@ -40,7 +37,7 @@ def test_an_update_may_leave_a_required_member_out_but_not_blank():
     served = library_that_rejected({"title": ...}, {"title": ["This field is required."]}).served(strict=False)
     assert served.call("PATCH", f"{LIST}/2", {"copies": 1}).status == 200
     answer = served.call("PATCH", f"{LIST}/2", {"title": ""})
-    assert (answer.status, codes(answer)) == (422, {"borrowed-convention"})
+    assert (answer.status, doubt_set(answer)) == (422, {"borrowed-convention"})
 
 
 def test_only_the_complaints_that_a_call_deserves_are_made():
@@ -68,7 +65,7 @@ def test_a_range_that_is_not_stated_is_in_doubt_between_the_accepted_and_the_rej
     library = library_that_rejected({"copies": 9}, {"error": "bad copies"})
     within, between, beyond = (create(library, copies=one) for one in (3, 6, 12))
     assert (within.status, between.status, beyond.status) == (201, 201, 422)
-    assert "may-be-rejected" in codes(between) - codes(within) and beyond.doubts
+    assert "may-be-rejected" in doubt_set(between) - doubt_set(within) and beyond.doubts
 
 
 def test_a_length_is_read_from_the_words():
@@ -83,7 +80,7 @@ def test_an_enumeration_takes_the_values_that_the_words_list():
 
 def test_an_enumeration_that_is_not_listed_is_in_doubt():
     answer = create(library_that_rejected({"shelf": "z"}, {"shelf": ['"z" is not a valid choice.']}), shelf="q")
-    assert (answer.body, codes(answer)) == ({"shelf": ['"q" is not a valid choice.']}, {"borrowed-convention"})
+    assert (answer.body, doubt_set(answer)) == ({"shelf": ['"q" is not a valid choice.']}, {"borrowed-convention"})
 
 
 def test_an_address_needs_the_mark_that_all_others_have():
@@ -101,7 +98,7 @@ def test_what_is_unique_for_a_create_is_unique_for_an_update():
 
 def test_an_unseen_value_is_in_doubt_where_the_application_checks_other_fields():
     library = library_that_rejected({"title": ""}, {"errors": {"title": "is required"}})
-    assert "may-be-rejected" in codes(create(library, shelf="q")) - codes(create(library, shelf="b"))
+    assert "may-be-rejected" in doubt_set(create(library, shelf="q")) - doubt_set(create(library, shelf="b"))
 
 
 def with_a_rule_of_state(words):
@@ -129,7 +126,7 @@ def test_a_rejection_that_no_rule_explains_holds_while_its_entity_is_unchanged()
     assert served.call("DELETE", f"{LIST}/3").status == 403
     served.call("PATCH", f"{LIST}/3", {"title": "Gnats"})
     answer = served.call("DELETE", f"{LIST}/3")
-    assert answer.status == 204 and "may-be-rejected" in codes(answer)
+    assert answer.status == 204 and "may-be-rejected" in doubt_set(answer)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.books import doubt_set
 from tests.support.har import Har
 from tests.support.learning import Served, learned
 from tests.support.shelf import LIST, Library, books
@@ -7,10 +8,6 @@ from tests.support.shelf import LIST, Library, books
 
 def ids(served):
     return [row["id"] for row in served.get(LIST).body]
-
-
-def codes(answer):
-    return {doubt.code for doubt in answer.doubts}
 
 
 BULK_DELETES = {
@@ -41,7 +38,7 @@ def test_a_bulk_delete_removes_and_counts_those_that_it_names(form):
 
 def test_a_bulk_write_passes_over_a_missing_entity_with_a_doubt():
     served = after_a_bulk_delete(BULK_DELETES["query"])
-    assert "incomplete-state" in codes(served.call("DELETE", f"{LIST}?ids=77,2"))
+    assert "incomplete-state" in doubt_set(served.call("DELETE", f"{LIST}?ids=77,2"))
     assert ids(served) == [1, 3, 4, 5]
 
 
@@ -257,7 +254,7 @@ def test_a_word_is_renamed_or_removed_in_every_entity_that_holds_it():
     served.call("PUT", "/api/tags/torn", {"name": "bent"})
     served.call("DELETE", "/api/tags/rare")
     assert [row["tags"] for row in served.get(LIST).body] == [["damp", "old"], ["damp"], ["bent", "old"], ["bent"], []]
-    assert codes(served.call("DELETE", "/api/tags/rare")) == {"incomplete-state"}
+    assert doubt_set(served.call("DELETE", "/api/tags/rare")) == {"incomplete-state"}
 
 
 def test_a_delete_of_all_that_hold_a_value():
@@ -328,7 +325,7 @@ def test_a_write_to_an_entity_on_a_page_that_nobody_saw():
     library.list()
     served = library.served(strict=False)
     answer = served.call("DELETE", f"{LIST}/9")
-    assert (answer.status, served.get(LIST).body["total"]) == (204, 14) and "incomplete-state" in codes(answer)
+    assert (answer.status, served.get(LIST).body["total"]) == (204, 14) and "incomplete-state" in doubt_set(answer)
     assert served.call("DELETE", f"{LIST}/900").status == 404
 
 
@@ -341,7 +338,7 @@ def test_an_update_moves_its_entity_as_those_of_other_routes_were_seen_to():
     library.list()
     served = library.served(strict=False)
     served.call("PUT", f"{LIST}/3", {"title": "Gnats", "shelf": "b"})
-    assert ids(served) == [1, 2, 4, 5, 3] and "unknown-place" in codes(served.get(LIST))
+    assert ids(served) == [1, 2, 4, 5, 3] and "unknown-place" in doubt_set(served.get(LIST))
 
 
 def test_an_action_on_one_entity_leaves_another_in_the_initial_state():

@@ -5,6 +5,7 @@ import pytest
 from stateview.basis.calls import Call, split_query
 from stateview.values.exact import ABSENT
 from stateview.workspace import Options, Workspace
+from tests.support.books import doubts
 from tests.support.learning import Served, learned
 from tests.support.shelf import LIST, Library, books
 
@@ -16,10 +17,6 @@ def opened(har, **options):
 def send(stand_in, method, target, body=ABSENT):
     path, _, query = target.partition("?")
     return stand_in.call(Call(method, path, split_query(query), body))
-
-
-def codes(answer):
-    return [doubt.code for doubt in answer.doubts]
 
 
 def with_a_made_up_id():
@@ -83,7 +80,7 @@ def test_a_write_without_a_model_is_answered_as_recorded_and_says_so():
     workspace = opened(with_a_payment())
     answer = send(workspace, "POST", "/api/checkout", {"amount": 40})
     assert (answer.body, answer.source) == ({"payment": "pay_7Hq2Lm9XkT4b"}, "recording")
-    assert codes(answer) == ["not-applied"]
+    assert doubts(answer) == ["not-applied"]
     assert send(workspace, "POST", "/api/checkout", {"amount": 40}).status == 200
     assert send(workspace, "POST", "/api/checkout", {"amount": 41}).status == 501
 
@@ -108,8 +105,8 @@ def test_a_bare_acknowledgement_answers_other_calls_and_later_reads_are_in_doubt
     library.post("/api/loans/32/renew", {"weeks": 2}, status=204)
     workspace = opened(library)
     answer = send(workspace, "POST", "/api/loans/40/renew", {"weeks": 3})
-    assert (answer.status, codes(answer)) == (204, ["not-applied", "other-request"])
-    assert codes(send(workspace, "GET", f"{LIST}/3")) == ["not-applied"]
+    assert (answer.status, doubts(answer)) == (204, ["not-applied", "other-request"])
+    assert doubts(send(workspace, "GET", f"{LIST}/3")) == ["not-applied"]
 
 
 @pytest.mark.parametrize("status", [307, 308])
