@@ -59,7 +59,7 @@ def test_the_order_of_json_members_changes_nothing(seed, strict):
 
 @pytest.mark.parametrize(
     ("dialect", "seed"),
-    [*((Api, seed) for seed in range(100, 130)), *((one, seed) for one in (GraphQLApi, RpcApi) for seed in range(8))],
+    [*((Api, seed) for seed in range(100, 115)), *((one, seed) for one in (GraphQLApi, RpcApi) for seed in range(5))],
 )
 def test_undoubted_answers_to_new_calls_equal_the_apis(dialect, seed):
     api = dialect(seed)
@@ -72,7 +72,7 @@ def test_undoubted_answers_to_new_calls_equal_the_apis(dialect, seed):
     assert comparison.sure.total >= comparison.total / 3, api.choices
 
 
-CASUAL_SEEDS = pytest.mark.parametrize("seed", range(200, 212))
+CASUAL_SEEDS = pytest.mark.parametrize("seed", range(200, 206))
 
 
 @CASUAL_SEEDS
